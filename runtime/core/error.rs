@@ -1,0 +1,207 @@
+//! What goes wrong, and where.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// Why a call into the library failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A pack is at fault: it does not resolve, parse or load. At least one of these is an error.
+    #[error("{}", lines(.0))]
+    Pack(Vec<Diagnostic>),
+    /// A pack asked for by the caller, and not by another pack, is nowhere to be found.
+    #[error("{0}")]
+    NotFound(Box<Diagnostic>),
+    /// The caller named something that does not exist, or passed a value of the wrong type.
+    #[error("{0}")]
+    Usage(String),
+    /// A save is damaged, is not a save, or was written by a newer release.
+    #[error("{0}")]
+    Save(String),
+    /// A file could not be read, written or watched.
+    #[error("{}: {source}", path.display())]
+    Io {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        source: std::io::Error,
+    },
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Pack(vec![diagnostic])
+    }
+}
+
+fn lines(diagnostics: &[Diagnostic]) -> String {
+    let lines: Vec<_> = diagnostics.iter().map(Diagnostic::to_string).collect();
+    lines.join("\n")
+}
+
+/// Whether a [`Diagnostic`] stops a pack from loading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// It does, or a handler failed.
+    Error,
+    /// It does not.
+    Warning,
+}
+
+/// A place in a pack.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Location {
+    /// The pack's name; empty for a file that is in no pack.
+    pub pack: String,
+    /// The path inside the pack, with `/` between folders.
+    pub file: String,
+    /// The line, from 1; `None` where the whole file is meant.
+    pub line: Option<u32>,
+}
+
+impl Location {
+    /// A line of a file, or with `None` the whole file.
+    pub fn new(pack: &str, file: &str, line: impl Into<Option<u32>>) -> Self {
+        Self {
+            pack: pack.to_owned(),
+            file: file.to_owned(),
+            line: line.into(),
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.pack.is_empty() {
+            write!(f, "{}/", self.pack)?;
+        }
+        f.write_str(&self.file)?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+/// A message for a pack's author: what is wrong, where, and what to do.
+///
+/// It quotes packs as they are, so escape it for wherever it is shown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// An error or a warning.
+    pub severity: Severity,
+    /// What is wrong, in one sentence.
+    pub message: String,
+    /// Where it is.
+    #[serde(flatten)]
+    pub location: Option<Box<Location>>,
+    /// The text of that line.
+    pub source_line: Option<String>,
+    /// The likely fix.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// An error that has no location or help yet.
+    pub fn error(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            location: None,
+            source_line: None,
+            help: None,
+        }
+    }
+
+    /// A warning that has no location or help yet.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(message)
+        }
+    }
+
+    /// The error "unknown `what` `name`", with the nearest of the `known` names as its help.
+    pub fn unknown(
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        Self {
+            help: suggest(name, known),
+            ..Self::error(format!("unknown {what} `{name}`"))
+        }
+    }
+
+    /// Says where it is.
+    #[must_use]
+    pub fn at(mut self, location: Location) -> Self {
+        self.location = Some(Box::new(location));
+        self
+    }
+
+    /// Says what to do about it.
+    #[must_use]
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Whether it is an error.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
+        f.write_str(&self.message)?;
+        self.help
+            .as_ref()
+            .map_or(Ok(()), |help| write!(f, " ({help})"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// Names the known name nearest to `name`, or lists the first few if none is near.
+fn suggest(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    const LISTED: usize = 12;
+    // The comparison is quadratic, and no real name is this long.
+    let name: String = name.chars().take(64).collect::<String>().to_lowercase();
+    let mut known: Vec<String> = known.into_iter().map(|it| it.as_ref().to_owned()).collect();
+    known.sort();
+    known.dedup();
+    let distance = |candidate: &str| {
+        let candidate: String = candidate
+            .chars()
+            .take(64)
+            .collect::<String>()
+            .to_lowercase();
+        let short = candidate.rsplit('.').next().unwrap_or_default();
+        strsim::osa_distance(&name, &candidate).min(strsim::osa_distance(&name, short))
+    };
+    let nearest = known.iter().min_by_key(|candidate| distance(candidate))?;
+    if distance(nearest) <= (name.len() / 3).max(1) {
+        return Some(format!("did you mean `{nearest}`?"));
+    }
+    let listed: Vec<_> = known
+        .iter()
+        .take(LISTED)
+        .map(|it| format!("`{it}`"))
+        .collect();
+    Some(match known.len().saturating_sub(LISTED) {
+        0 => format!("expected one of {}", listed.join(", ")),
+        more => format!(
+            "the nearest is `{nearest}`; there are {} and {more} more",
+            listed.join(", ")
+        ),
+    })
+}

@@ -1,0 +1,8 @@
+//! `brevet balance`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet balance` is not built yet")
+}

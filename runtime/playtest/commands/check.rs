@@ -1,0 +1,8 @@
+//! `brevet check`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet check` is not built yet")
+}

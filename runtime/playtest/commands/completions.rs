@@ -1,0 +1,8 @@
+//! `brevet completions`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet completions` is not built yet")
+}

@@ -1,0 +1,8 @@
+//! `brevet explain`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet explain` is not built yet")
+}

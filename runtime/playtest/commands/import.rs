@@ -1,0 +1,8 @@
+//! `brevet import`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet import` is not built yet")
+}

@@ -1,0 +1,8 @@
+//! `brevet install`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet install` is not built yet")
+}

@@ -1,0 +1,8 @@
+//! `brevet list`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet list` is not built yet")
+}

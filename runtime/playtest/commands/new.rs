@@ -1,0 +1,8 @@
+//! `brevet new`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet new` is not built yet")
+}

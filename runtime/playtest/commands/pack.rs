@@ -1,0 +1,8 @@
+//! `brevet pack`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet pack` is not built yet")
+}

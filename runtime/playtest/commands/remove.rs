@@ -1,0 +1,8 @@
+//! `brevet remove`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet remove` is not built yet")
+}

@@ -1,0 +1,8 @@
+//! `brevet run`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet run` is not built yet")
+}

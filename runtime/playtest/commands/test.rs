@@ -1,0 +1,8 @@
+//! `brevet test`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet test` is not built yet")
+}

@@ -1,0 +1,8 @@
+//! `brevet types`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
+    anyhow::bail!("`brevet types` is not built yet")
+}

@@ -1,0 +1,19 @@
+//! The `brevet` command, as its users run it.
+
+mod arena;
+mod balance;
+mod check;
+mod economy;
+mod editor;
+mod explain;
+mod import;
+mod install;
+mod play;
+mod run;
+mod runaway;
+mod saves;
+mod shipped_packs;
+mod tester;
+mod variants;
+mod watch;
+mod workspace;

@@ -1,0 +1,1 @@
+//! Tests: shipped_packs.

@@ -1,0 +1,14 @@
+//! The library, through its public API alone.
+
+mod bonuses;
+mod budgets;
+mod determinism;
+mod events;
+mod host;
+mod packs;
+mod reload;
+mod sandbox;
+mod saves;
+mod state;
+mod watching;
+mod zips;
