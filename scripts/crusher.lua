@@ -1,0 +1,4 @@
+bonus("crusher", {
+  summary = "Crushes the infantry it drives over",
+  stats = { crusher = { base = 1 } },
+})

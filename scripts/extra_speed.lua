@@ -1,0 +1,5 @@
+bonus("extra_speed", {
+  summary = "Moves faster",
+  params = { percent = 50 },
+  stats = { speed = { percent = "percent" } },
+})

@@ -1,0 +1,8 @@
+bonus("invulnerable", {
+  summary = "Cannot be harmed",
+  on = {
+    gained = function(self)
+      self.unit:add_status("invulnerable")
+    end,
+  },
+})

@@ -1,0 +1,4 @@
+bonus("two_shooter", {
+  summary = "Fires its shots in pairs",
+  stats = { burst = { base = 2 } },
+})
