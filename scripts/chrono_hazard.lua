@@ -9,5 +9,3 @@ rule("chrono_hazard", {
     end,
   },
 })
-
-bonus("chrono_shielding", { summary = "Its passengers are spared by `chrono_hazard`" })
