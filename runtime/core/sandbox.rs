@@ -1,1 +1,162 @@
-//! The sandbox.
+//! The Luau VM that scripts run in.
+//!
+//! A sandbox has two phases. While scripts load they may build whatever they like. Then it is
+//! sealed: all they built becomes constant, so a handler can leave nothing behind in Lua for a
+//! save or a rewind to miss.
+//!
+//! - `library` is everything a script can reach, made deterministic and made to pay for its work.
+//! - `rewrite` closes the holes that are in the language itself, and `compile` caches the result.
+//! - `meter` counts fuel and memory, and runs the collector between calls.
+//! - `fault` turns Lua's errors into diagnostics.
+//!
+//! A table of the host's may have three hooks in its metatable, which scripts cannot forge:
+//! `__order` gives its place among the keys of a table, as a number no other handle shares;
+//! `__fields` gives a plain table to iterate in its place; `__tostring` names it.
+
+mod compile;
+mod fault;
+mod library;
+mod meter;
+mod rewrite;
+
+use std::sync::Arc;
+
+use mlua::chunk::ChunkMode;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
+
+use crate::{Diagnostic, Limits, Location};
+pub(crate) use fault::Fault;
+use fault::Scripts;
+use library::Library;
+use meter::Meter;
+
+/// A VM with its budgets. Clones share it, so a callback must not own one: see [`Sandbox::of`].
+#[derive(Clone)]
+pub(crate) struct Sandbox {
+    lua: Lua,
+    meter: Arc<Meter>,
+}
+
+impl Sandbox {
+    /// `random` gives a number from 0 up to 1, or an error where no dice may be rolled.
+    pub fn new(limits: &Limits, random: fn() -> mlua::Result<f64>) -> mlua::Result<Self> {
+        let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        let meter = Meter::install(&lua, limits);
+        lua.set_app_data(Scripts::default());
+        lua.set_app_data(Library::build(&lua, limits, random)?);
+        Ok(Self { lua, meter })
+    }
+
+    /// The sandbox that a callback was called from.
+    pub fn of(lua: &Lua) -> Self {
+        Self {
+            lua: lua.clone(),
+            meter: Meter::of(lua),
+        }
+    }
+
+    pub fn lua(&self) -> &Lua {
+        &self.lua
+    }
+
+    /// One pack's globals: the library, and everything in `provided`.
+    pub fn environment(&self, provided: &Table) -> mlua::Result<Table> {
+        Library::function(&self.lua, "environment")?.call(provided)
+    }
+
+    /// Compiles a script without running it. `chunk` is `pack/file.lua`.
+    pub fn compile(&self, env: &Table, chunk: &str, source: &str) -> Result<Function, Fault> {
+        let script = compile::script(source, self.meter.limits().string_bytes)
+            .map_err(|refusal| refusal.in_chunk(chunk))?;
+        let link = || {
+            let helpers: mlua::MultiValue = Library::function(&self.lua, "helpers")?.call(())?;
+            self.lua
+                .load(&script.bytecode[..])
+                .set_name(format!("={chunk}"))
+                .set_mode(ChunkMode::Binary)
+                .set_environment(env.clone())
+                .call(helpers)
+        };
+        let function = link().map_err(|error| Fault::new(&self.lua, &error, None))?;
+        Scripts::add(&self.lua, chunk, env, script);
+        Ok(function)
+    }
+
+    /// Runs a top-level script, with the modules it requires, under the budgets for loading.
+    pub fn load(&self, script: &Function) -> Result<(), Fault> {
+        self.run(script, (), self.meter.limits().load_fuel)
+    }
+
+    /// Ends loading. Freezes the environments, `roots`, what load-time locals hold, and all that
+    /// these lead to, short of tables with a metatable of the host's.
+    pub fn seal(&self, roots: &[mlua::Value]) -> mlua::Result<()> {
+        let roots = self.lua.create_sequence_from(roots)?;
+        Library::function(&self.lua, "seal")?.call::<()>(roots)?;
+        self.meter.start_collecting(&self.lua);
+        Ok(())
+    }
+
+    /// Runs a handler under its budgets.
+    #[inline]
+    pub fn call<R: FromLuaMulti>(
+        &self,
+        handler: &Function,
+        args: impl IntoLuaMulti,
+    ) -> Result<R, Fault> {
+        self.run(handler, args, self.meter.limits().handler_fuel)
+    }
+
+    #[inline]
+    fn run<R: FromLuaMulti>(
+        &self,
+        function: &Function,
+        args: impl IntoLuaMulti,
+        fuel: u64,
+    ) -> Result<R, Fault> {
+        let outer = self.meter.open(&self.lua, fuel);
+        let result = function.call(args);
+        match (self.meter.close(&self.lua, outer), result) {
+            (None, Ok(value)) => Ok(value),
+            (Some(overrun), _) => Err(Fault::overrun(*overrun, function)),
+            (None, Err(error)) => Err(Fault::new(&self.lua, &error, Some(function))),
+        }
+    }
+
+    /// The fuel that the last call used.
+    pub fn fuel_spent(&self) -> u64 {
+        self.meter.spent()
+    }
+
+    /// Makes the running script pay for work done on its behalf.
+    pub fn charge(lua: &Lua, fuel: u64) -> mlua::Result<()> {
+        Meter::of(lua).charge(lua, fuel)
+    }
+
+    /// Stops the running script with an error that `pcall` cannot swallow.
+    pub fn over_budget(lua: &Lua, what: String) -> mlua::Error {
+        Meter::of(lua).stop(lua, Diagnostic::error(what))
+    }
+
+    /// The line that the innermost running script has reached.
+    pub fn caller(lua: &Lua) -> Option<Location> {
+        let frame = |level| {
+            lua.inspect_stack(level, |frame| {
+                fault::location(&frame.source().source?, frame.current_line())
+            })
+        };
+        (0..).map_while(frame).flatten().next()
+    }
+
+    /// The line on which a script's function begins.
+    pub fn defined_at(function: &Function) -> Option<Location> {
+        let info = function.info();
+        fault::location(&info.source?, info.line_defined)
+    }
+
+    /// What a script's `tostring` gives: never an address.
+    pub fn describe(lua: &Lua, value: &mlua::Value) -> mlua::Result<String> {
+        let text: mlua::LuaString = Library::function(lua, "describe")?.call(value)?;
+        Ok(text.to_string_lossy())
+    }
+}

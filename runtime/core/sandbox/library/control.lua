@@ -1,0 +1,86 @@
+-- Errors and coroutines. Whatever catches an error passes it through `visible` first.
+
+local inner, globals = ...
+local type, pcall, error, gsub = type, pcall, error, string.gsub
+local create, resume = coroutine.create, coroutine.resume
+local phase = inner.phase
+
+---An error as a script may see it. Running out of memory is not for a script to survive.
+---@param problem any
+---@return any
+local function visible(problem)
+  if type(problem) == "userdata" then return inner.explain(problem) end
+  if type(problem) ~= "string" then return problem end
+  if problem == "not enough memory" then inner.out_of_memory() end
+  return inner.sized((gsub(problem, "^%[library%]:%d+: ", "")))
+end
+
+---@param ok boolean
+---@return boolean, any ...
+local function caught(ok, ...)
+  if ok then return true, ... end
+  return false, visible((...))
+end
+
+---@param body function
+---@return boolean, any ...
+function globals.pcall(body, ...)
+  return caught(pcall(body, ...))
+end
+
+---@param handler function
+---@param ok boolean
+---@return boolean, any ...
+local function handled(handler, ok, ...)
+  if ok then return true, ... end
+  local _, result = caught(pcall(handler, visible((...))))
+  return false, result
+end
+
+---The handler runs after the stack has unwound, which without `debug` makes no difference.
+---@param body function
+---@param handler function
+---@return boolean, any ...
+function globals.xpcall(body, handler, ...)
+  return handled(handler, pcall(body, ...))
+end
+
+---@type table<thread, true>
+local made_at_load = setmetatable({}, { __mode = "k" })
+local coroutines = { status = coroutine.status, yield = coroutine.yield }
+
+---@param body function
+---@return thread
+function coroutines.create(body)
+  local thread = create(body)
+  if phase.loading then made_at_load[thread] = true end
+  return thread
+end
+
+---@param thread thread
+---@return boolean, any ...
+function coroutines.resume(thread, ...)
+  if made_at_load[thread] and not phase.loading then inner.refuse_leftover("a coroutine") end
+  return caught(resume(thread, ...))
+end
+
+---@param ok boolean
+---@return any ...
+local function raised(ok, ...)
+  if not ok then error((...), 0) end
+  return ...
+end
+
+---@param body function
+---@return function
+function coroutines.wrap(body)
+  local thread = coroutines.create(body)
+  return function(...)
+    return raised(coroutines.resume(thread, ...))
+  end
+end
+
+globals.coroutine = coroutines
+globals.assert = assert
+globals.error = error
+globals.select = select

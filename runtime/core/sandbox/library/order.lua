@@ -1,0 +1,136 @@
+-- Walks tables in one order: numbers, strings, false, true, then handles by their `__order`.
+--
+-- Luau's own order depends on addresses. Not even the fuel spent may depend on it, so nothing here
+-- sorts with a comparator or leaves a loop early.
+
+local inner, globals = ...
+local type, next, rawget, getmetatable, sort, move = type, next, rawget, getmetatable, table.sort, table.move
+local phase, charge, host_metatable = inner.phase, inner.charge, inner.host_metatable
+
+local UNORDERED =
+  "this table has no fixed order: its keys must be numbers, strings, booleans, units, houses or types"
+
+---@param keys any[] gets the sorted `others` at its end
+---@param others any[] booleans and objects
+local function append_others(keys, others)
+  local places, by_place, unordered = {}, {}, false
+  for index = 1, #others do
+    local key = others[index]
+    local place
+    if type(key) == "boolean" then
+      place = key and -1e300 or -2e300
+    else
+      local hooks = host_metatable(key)
+      place = hooks and hooks.__order and hooks.__order(key)
+    end
+    if place and by_place[place] == nil then
+      places[#places + 1], by_place[place] = place, key
+    else
+      unordered = true
+    end
+  end
+  if unordered then error(UNORDERED, 0) end
+  sort(places)
+  for index = 1, #places do
+    keys[#keys + 1] = by_place[places[index]]
+  end
+end
+
+---@param contents table
+---@return any[]
+local function sorted_keys(contents)
+  local keys, strings, others = {}, {}, nil
+  for key in next, contents do
+    local kind = type(key)
+    if kind == "number" then
+      keys[#keys + 1] = key
+    elseif kind == "string" then
+      strings[#strings + 1] = key
+    else
+      others = others or {}
+      others[#others + 1] = key
+    end
+  end
+  if #keys + #strings > 16 then charge(2 * (#keys + #strings)) end
+  if #keys > 1 then sort(keys) end
+  if #strings > 1 then sort(strings) end
+  keys = #keys == 0 and strings or move(strings, 1, #strings, #keys + 1, keys)
+  if others then append_others(keys, others) end
+  return keys
+end
+
+---The table to walk for `value`: itself, or what a handle offers in its place.
+---@param value any
+---@param caller string
+---@return table
+local function contents_of(value, caller)
+  if type(value) ~= "table" then
+    error("invalid argument #1 to '" .. caller .. "' (table expected, got " .. type(value) .. ")", 0)
+  end
+  local hooks = getmetatable(value) ~= nil and host_metatable(value)
+  return hooks and hooks.__fields and hooks.__fields(value) or value
+end
+inner.contents_of = contents_of
+
+---Keys added during the walk are not visited, and keys removed are skipped.
+---@param value table
+---@return fun(): any, any
+---@return table
+local function pairs(value)
+  local contents = contents_of(value, "pairs")
+  local keys, index, at_load = sorted_keys(contents), 0, phase.loading
+  return function()
+    if at_load and not phase.loading then inner.refuse_leftover("an iterator") end
+    while index < #keys do
+      index = index + 1
+      local key = keys[index]
+      local found = rawget(contents, key)
+      if found ~= nil then return key, found end
+    end
+    return nil
+  end,
+    value
+end
+
+---@param value table
+---@param previous any may have been removed since
+---@return any key
+---@return any value
+function globals.next(value, previous)
+  local contents = contents_of(value, "next")
+  local walked = contents
+  if previous ~= nil and rawget(contents, previous) == nil then
+    walked = { [previous] = true }
+    for key in next, contents do
+      walked[key] = true
+    end
+  end
+  local keys = sorted_keys(walked)
+  local index = 1
+  if previous ~= nil then
+    while not rawequal(keys[index], previous) do
+      index = index + 1
+    end
+    index = index + 1
+  end
+  if keys[index] == nil then return nil end
+  return keys[index], rawget(contents, keys[index])
+end
+
+---Stands between `in` and `do` of a generic `for`, where Luau would walk a bare table itself.
+---@return function iterator
+---@return any ...
+function inner.each(iterator, state, control)
+  if type(iterator) == "table" then
+    local its = getmetatable(iterator) ~= nil and inner.metatable(iterator)
+    if not (its and rawget(its, "__call")) then return pairs(iterator) end
+    return function(...)
+      return iterator(...)
+    end, state, control
+  end
+  if iterator == globals.next and control == nil then return pairs(state) end
+  return iterator, state, control
+end
+
+globals.pairs = pairs
+globals.ipairs = ipairs

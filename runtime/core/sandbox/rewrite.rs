@@ -1,0 +1,337 @@
+//! Closes the holes in the language that no library can, by inserting text without moving a line.
+//!
+//! | Written | Becomes | So that |
+//! |---|---|---|
+//! | `for k in x` | `for k in each(x)` | tables are walked in one order |
+//! | `a ^ b` | `power(a, b)` | the platform's `pow` is not used |
+//! | `a .. b` | `sized(a .. b)` | strings stay small |
+//! | a local that a closure captures | is followed by `keep(getter)` | sealing can freeze what it holds |
+//! | setting such a local, or a global | is preceded by `guard(name)` | it fails once sealed |
+//! | a long loop or function | begins with `charge(n)` | fuel bounds time |
+//!
+//! Whether a local was made at load is known only when it runs, since a function may be called in
+//! both phases. So a function whose locals are set by its closures notes the phase on entry.
+
+use full_moon::LuaVersion;
+use full_moon::ast::luau::{ConstAssignment, ConstFunction};
+use full_moon::ast::{
+    Assignment, BinOp, Block, CompoundAssignment, CompoundOp, Expression, FunctionBody,
+    FunctionDeclaration, GenericFor, LastStmt, LocalAssignment, LocalFunction, NumericFor,
+    Parameter, Prefix, Repeat, Stmt, Var, While,
+};
+use full_moon::node::Node;
+use full_moon::tokenizer::{Token, TokenReference, TokenType};
+use full_moon::visitors::Visitor;
+
+use super::compile::Refusal;
+use edits::{Edits, after, before, end, start};
+use scopes::Scopes;
+
+mod edits;
+mod scopes;
+
+/// The start of every name that the rewriter adds, which scripts therefore may not use.
+const RESERVED: &str = "__brevet";
+
+/// In the order in which the library's `helpers` returns them.
+const HEADER: &str = "local __brevet_phase, __brevet_keep, __brevet_guard, __brevet_each, \
+    __brevet_power, __brevet_operand, __brevet_sized, __brevet_charge = ...; \
+    return function(...) ";
+
+/// A loop or function of up to this many expressions pays only for the turn or the call.
+const FREE_EXPRESSIONS: usize = 100;
+const EXPRESSIONS_PER_FUEL: usize = 25;
+
+/// What else the pass learns about a script.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// Globals that are called or indexed, with their lines, to explain a nil.
+    pub globals: Vec<(usize, String)>,
+    pub sets_globals: bool,
+    /// The bytes and line of the longest literal.
+    pub longest_string: (usize, usize),
+}
+
+pub(super) fn rewrite(source: &str) -> Result<(String, Survey), Refusal> {
+    let parsed = full_moon::parse_fallible(source, LuaVersion::luau());
+    if let Some(error) = parsed.errors().first() {
+        let message = format!("syntax error: {}", error.error_message());
+        return Err(Refusal::new(error.range().0.line(), message));
+    }
+    let mut pass = Pass::default();
+    pass.scopes.enter_function(0);
+    pass.visit_ast(parsed.ast());
+    pass.scopes.leave_function(&mut pass.edits);
+    if let Some(line) = pass.reserved_on {
+        let message = format!("names that begin with `{RESERVED}` are reserved");
+        return Err(Refusal::new(line, message));
+    }
+    if pass.sets_ipairs {
+        for (from, to) in pass.ipairs_loops {
+            pass.edits.wrap(from, to, "__brevet_each");
+        }
+    }
+    let body = pass.edits.apply(source);
+    Ok((format!("{HEADER}{body}\nend"), pass.survey))
+}
+
+#[derive(Default)]
+struct Pass {
+    edits: Edits,
+    scopes: Scopes,
+    survey: Survey,
+    /// The blocks that are about to be entered as the body of a loop, with its variables.
+    loop_variables: Vec<(*const Block, Vec<String>)>,
+    /// The bodies of the `repeat`s being visited, whose scope lasts through their condition.
+    repeats: Vec<*const Block>,
+    /// For each open loop and function: where its body begins, and its expressions so far.
+    weights: Vec<(usize, usize)>,
+    /// Set between the name of a method and its body.
+    in_method: bool,
+    /// The right operand of the latest `..`: one check serves a whole chain.
+    chained: Option<*const Expression>,
+    /// Loops over `ipairs`, left on Luau's fast path unless the script replaces that global.
+    ipairs_loops: Vec<(usize, usize)>,
+    sets_ipairs: bool,
+    reserved_on: Option<usize>,
+}
+
+fn name(token: &TokenReference) -> String {
+    token.token().to_string()
+}
+
+impl Pass {
+    /// Guards the statement at `statement`, which sets the variable `target`.
+    fn set(&mut self, statement: usize, target: &TokenReference) {
+        let name = name(target);
+        let guard = match self.scopes.set(&name) {
+            scopes::Owner::ThisFunction => return,
+            scopes::Owner::Outer { flag } => {
+                format!(" if {flag} then __brevet_guard('local', '{name}') end ")
+            }
+            scopes::Owner::Global => {
+                self.survey.sets_globals = true;
+                self.sets_ipairs |= name == "ipairs";
+                format!(" __brevet_guard('global', '{name}'); ")
+            }
+        };
+        self.edits.statement(statement, guard);
+    }
+
+    fn open_body(&mut self, at: usize) {
+        self.weights.push((at, 0));
+    }
+
+    fn close_body(&mut self) {
+        if let Some((at, weight)) = self.weights.pop()
+            && weight > FREE_EXPRESSIONS
+        {
+            let fuel = weight / EXPRESSIONS_PER_FUEL;
+            self.edits
+                .statement(at, format!(" __brevet_charge({fuel}); "));
+        }
+    }
+
+    /// Luau's instruction for this form refuses anything but a function, so no table slips by.
+    fn is_over_ipairs(&mut self, node: &GenericFor) -> bool {
+        let mut expressions = node.expressions().iter();
+        let (Some(Expression::FunctionCall(call)), None) = (expressions.next(), expressions.next())
+        else {
+            return false;
+        };
+        matches!(call.prefix(), Prefix::Name(callee) if name(callee) == "ipairs")
+            && call.suffixes().count() == 1
+            && node.names().len() <= 2
+            && !self.scopes.read("ipairs")
+    }
+}
+
+impl Visitor for Pass {
+    fn visit_block(&mut self, block: &Block) {
+        self.scopes.enter_block();
+        let own = |(body, _): &mut (*const Block, _)| std::ptr::eq(*body, block);
+        if let Some((_, variables)) = self.loop_variables.pop_if(own) {
+            self.scopes.declare(variables);
+        }
+    }
+
+    fn visit_block_end(&mut self, block: &Block) {
+        if self.repeats.last() != Some(&std::ptr::from_ref(block)) {
+            self.scopes.leave_block(None, &mut self.edits);
+        }
+    }
+
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        self.scopes.reach(start(statement));
+    }
+
+    fn visit_last_stmt(&mut self, statement: &LastStmt) {
+        self.scopes.reach(start(statement));
+    }
+
+    fn visit_function_body(&mut self, body: &FunctionBody) {
+        let first = body.block().start_position();
+        let at = first.map_or(before(body.end_token()), |_| start(body.block()));
+        self.open_body(at);
+        self.scopes.enter_function(at);
+        let named = body.parameters().iter().filter_map(|it| match it {
+            Parameter::Name(parameter) => Some(name(parameter)),
+            _ => None,
+        });
+        let receiver = std::mem::take(&mut self.in_method).then(|| "self".to_owned());
+        self.scopes.declare(receiver.into_iter().chain(named));
+    }
+
+    fn visit_function_body_end(&mut self, _: &FunctionBody) {
+        self.scopes.leave_function(&mut self.edits);
+        self.close_body();
+    }
+
+    fn visit_function_declaration(&mut self, node: &FunctionDeclaration) {
+        let path = node.name();
+        self.in_method = path.method_name().is_some();
+        let Some(first) = path.names().iter().next() else {
+            return;
+        };
+        if path.names().len() == 1 && !self.in_method {
+            self.set(start(node), first);
+        } else {
+            self.scopes.read(&name(first));
+        }
+    }
+
+    fn visit_local_function(&mut self, node: &LocalFunction) {
+        self.scopes.declare([name(node.name())]);
+    }
+
+    fn visit_const_function(&mut self, node: &ConstFunction) {
+        self.scopes.declare([name(node.name())]);
+    }
+
+    fn visit_local_assignment_end(&mut self, node: &LocalAssignment) {
+        self.scopes.declare(node.names().iter().map(name));
+    }
+
+    fn visit_const_assignment_end(&mut self, node: &ConstAssignment) {
+        self.scopes.declare(node.names().iter().map(name));
+    }
+
+    fn visit_assignment(&mut self, node: &Assignment) {
+        for variable in node.variables() {
+            if let Var::Name(target) = variable {
+                self.set(start(node), target);
+            }
+        }
+    }
+
+    fn visit_compound_assignment(&mut self, node: &CompoundAssignment) {
+        if let Var::Name(target) = node.lhs() {
+            self.set(start(node), target);
+        }
+        // The target must be evaluated once, so the operand carries the operation as a metamethod.
+        if let CompoundOp::CaretEqual(operator) | CompoundOp::TwoDotsEqual(operator) =
+            node.compound_operator()
+        {
+            self.edits
+                .wrap(after(operator), end(node.rhs()), "__brevet_operand");
+        }
+    }
+
+    fn visit_numeric_for(&mut self, node: &NumericFor) {
+        self.open_body(after(node.do_token()));
+        let variables = vec![name(node.index_variable())];
+        self.loop_variables.push((node.block(), variables));
+    }
+
+    fn visit_numeric_for_end(&mut self, _: &NumericFor) {
+        self.close_body();
+    }
+
+    fn visit_generic_for(&mut self, node: &GenericFor) {
+        self.open_body(after(node.do_token()));
+        let (from, to) = (after(node.in_token()), before(node.do_token()));
+        if self.is_over_ipairs(node) {
+            self.ipairs_loops.push((from, to));
+        } else {
+            self.edits.wrap(from, to, "__brevet_each");
+        }
+        let variables = node.names().iter().map(name).collect();
+        self.loop_variables.push((node.block(), variables));
+    }
+
+    fn visit_generic_for_end(&mut self, _: &GenericFor) {
+        self.close_body();
+    }
+
+    fn visit_while(&mut self, node: &While) {
+        self.open_body(after(node.do_token()));
+    }
+
+    fn visit_while_end(&mut self, _: &While) {
+        self.close_body();
+    }
+
+    fn visit_repeat(&mut self, node: &Repeat) {
+        self.open_body(after(node.repeat_token()));
+        self.repeats.push(node.block());
+    }
+
+    fn visit_repeat_end(&mut self, node: &Repeat) {
+        self.repeats.pop();
+        let until = before(node.until_token());
+        self.scopes.leave_block(Some(until), &mut self.edits);
+        self.close_body();
+    }
+
+    fn visit_expression(&mut self, node: &Expression) {
+        if let Some((_, weight)) = self.weights.last_mut() {
+            *weight += 1;
+        }
+        let Expression::BinaryOperator { binop, rhs, .. } = node else {
+            return;
+        };
+        match binop {
+            BinOp::Caret(operator) => {
+                self.edits.wrap(start(node), end(node), "__brevet_power");
+                self.edits.comma_for(before(operator));
+            }
+            BinOp::TwoDots(_) => {
+                if self.chained != Some(node) {
+                    self.edits.wrap(start(node), end(node), "__brevet_sized");
+                }
+                self.chained = Some(&**rhs);
+            }
+            _ => {}
+        }
+    }
+
+    fn visit_var(&mut self, node: &Var) {
+        if let Var::Name(variable) = node {
+            self.scopes.read(&name(variable));
+        }
+    }
+
+    fn visit_prefix(&mut self, node: &Prefix) {
+        if let Prefix::Name(variable) = node
+            && !self.scopes.read(&name(variable))
+        {
+            let line = variable.token().start_position().line();
+            self.survey.globals.push((line, name(variable)));
+        }
+    }
+
+    fn visit_identifier(&mut self, token: &Token) {
+        if matches!(token.token_type(), TokenType::Identifier { identifier } if identifier.starts_with(RESERVED))
+        {
+            self.reserved_on
+                .get_or_insert(token.start_position().line());
+        }
+    }
+
+    fn visit_string_literal(&mut self, token: &Token) {
+        if let TokenType::StringLiteral { literal, .. } = token.token_type() {
+            let found = (literal.len(), token.start_position().line());
+            self.survey.longest_string = self.survey.longest_string.max(found);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Changes to a source text, collected in any order and applied at once.
+
+use std::cmp::Reverse;
+
+use full_moon::node::Node;
+use full_moon::tokenizer::TokenReference;
+
+pub(super) fn before(token: &TokenReference) -> usize {
+    token.token().start_position().bytes()
+}
+
+pub(super) fn after(token: &TokenReference) -> usize {
+    token.token().end_position().bytes()
+}
+
+pub(super) fn start(node: &impl Node) -> usize {
+    node.start_position().map_or(0, |it| it.bytes())
+}
+
+/// `Node::end_position` leaves out some closing brackets, so this asks every token.
+pub(super) fn end(node: &impl Node) -> usize {
+    node.tokens().map(after).max().unwrap_or(0)
+}
+
+/// The order of edits at one offset.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Close,
+    Declaration,
+    Statement,
+    /// The call that reaches furthest opens first.
+    Open(Reverse<usize>),
+    Comma,
+}
+
+#[derive(Default)]
+pub(super) struct Edits(Vec<(usize, Kind, String)>);
+
+impl Edits {
+    /// Inserts a statement that others at the same place may depend on.
+    pub fn declaration(&mut self, at: usize, text: String) {
+        self.0.push((at, Kind::Declaration, text));
+    }
+
+    pub fn statement(&mut self, at: usize, text: String) {
+        self.0.push((at, Kind::Statement, text));
+    }
+
+    /// Makes a range the arguments of a call.
+    pub fn wrap(&mut self, from: usize, to: usize, function: &str) {
+        let open = format!(" {function}(");
+        self.0.push((from, Kind::Open(Reverse(to)), open));
+        self.0.push((to, Kind::Close, ")".to_owned()));
+    }
+
+    /// Replaces an operator of one byte.
+    pub fn comma_for(&mut self, at: usize) {
+        self.0.push((at, Kind::Comma, ",".to_owned()));
+    }
+
+    pub fn apply(mut self, source: &str) -> String {
+        self.0.sort_by_key(|&(at, kind, _)| (at, kind));
+        let mut result = String::with_capacity(source.len());
+        let mut copied = 0;
+        for (at, kind, text) in self.0 {
+            result.push_str(&source[copied..at]);
+            result.push_str(&text);
+            copied = at + usize::from(kind == Kind::Comma);
+        }
+        result + &source[copied..]
+    }
+}
