@@ -1,1 +1,301 @@
-//! Packs.
+//! Packs: a manifest, scripts and data, from a folder, a zip or memory.
+//!
+//! A pack is read once and never touches the disk again, so a load sees one moment's files and a
+//! running program is safe from later edits. Every source gives the same [`files::Files`], which is
+//! why a folder and its zip act alike on every system.
+
+#[cfg(feature = "zip")]
+mod archive;
+mod data;
+mod files;
+mod finder;
+mod folder;
+mod manifest;
+mod order;
+mod resolve;
+mod set;
+mod setting;
+mod text;
+#[cfg(feature = "watch")]
+mod watch;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use data::Data;
+pub use finder::Finder;
+pub use set::{FileChange, Packs};
+pub(crate) use setting::Setting;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
+
+use crate::{Diagnostic, Error, Location};
+use files::{Files, Role};
+use manifest::{MANIFEST, Manifest};
+
+/// The pack that every other may use without naming it.
+const STD: &str = "std";
+
+/// One pack, held in memory. Clones share the files.
+#[derive(Clone)]
+pub struct Pack {
+    content: Arc<Content>,
+    origin: Origin,
+    is_root: bool,
+    dependencies: Vec<String>,
+}
+
+struct Content {
+    manifest: Manifest,
+    files: Files,
+    texts: BTreeMap<String, Arc<str>>,
+    warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+enum Origin {
+    Memory,
+    Folder(PathBuf),
+    #[cfg(feature = "zip")]
+    Zip(PathBuf),
+}
+
+impl Pack {
+    /// A pack made of these paths and contents, one of which is `mod.toml`.
+    pub fn from_files(
+        files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
+    ) -> Result<Self, Error> {
+        let mut gathered = Files::default();
+        for (path, bytes) in files {
+            gathered.add(path.as_ref(), bytes.as_ref().to_vec())?;
+        }
+        Self::new(gathered, Origin::Memory, "")
+    }
+
+    /// Reads a folder or, with the feature `zip`, a zip file. Its dependencies are not looked for.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let whole = folder::canonical(path)?;
+        let label = whole.file_name().unwrap_or_default().to_string_lossy();
+        let in_pack = |error| label_errors(error, &label);
+        if whole.is_dir() {
+            let files = folder::read(&whole, folder::Scope::Sources).map_err(in_pack)?;
+            return Self::new(files, Origin::Folder(whole.clone()), &label);
+        }
+        #[cfg(feature = "zip")]
+        let pack = archive::read(&whole)
+            .map_err(in_pack)
+            .and_then(|files| Self::new(files, Origin::Zip(whole.clone()), &label));
+        #[cfg(not(feature = "zip"))]
+        let pack = Err(Diagnostic::error(format!("`{label}` is not a folder"))
+            .help("this game does not read zips; unpack it first")
+            .into());
+        pack
+    }
+
+    /// `label` stands for the pack in messages until its manifest has given it a name.
+    fn new(files: Files, origin: Origin, label: &str) -> Result<Self, Error> {
+        let Some(manifest) = files.get(MANIFEST) else {
+            return Err(files.no_manifest(label).into());
+        };
+        let manifest = text::decode(manifest, label, MANIFEST, &mut Vec::new())?;
+        let manifest = Manifest::parse(label, &manifest)?;
+        let mut texts = BTreeMap::new();
+        let mut problems = Vec::new();
+        for (path, bytes) in files.iter().filter(|(path, _)| Role::of(path).is_some()) {
+            match text::decode(bytes, &manifest.name, path, &mut problems) {
+                Ok(text) => drop(texts.insert(path.to_owned(), text.into())),
+                Err(error) => problems.push(error),
+            }
+        }
+        let content = Content {
+            manifest,
+            files,
+            texts,
+            warnings: only_warnings(problems)?,
+        };
+        Ok(Self {
+            content: Arc::new(content),
+            origin,
+            is_root: false,
+            dependencies: Vec::new(),
+        })
+    }
+
+    /// The name in its manifest.
+    pub fn name(&self) -> &str {
+        &self.manifest().name
+    }
+
+    /// The version in its manifest, such as `1.2.0`.
+    pub fn version(&self) -> &str {
+        &self.manifest().version_text
+    }
+
+    /// The description in its manifest; empty if there is none.
+    pub fn description(&self) -> &str {
+        &self.manifest().description
+    }
+
+    /// The folder it was read from, unless it came from a zip or from memory.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Folder(folder) => Some(folder),
+            _ => None,
+        }
+    }
+
+    /// Whether the caller asked for it, and not only another pack.
+    pub fn is_root(&self) -> bool {
+        self.is_root
+    }
+
+    /// The loaded packs it depends on, directly or not, in load order and with `std`.
+    pub fn dependencies(&self) -> &[String] {
+        &self.dependencies
+    }
+
+    /// The paths of its manifest, scripts, modules, data, scenarios and tests, sorted.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.content.texts.keys().map(String::as_str)
+    }
+
+    /// One of its [files](Self::files), with LF line ends, whatever encoding it was saved in.
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.content.texts.get(path).map(|text| &**text)
+    }
+
+    /// One of its TOML files, parsed.
+    pub fn data(&self, path: &str) -> Result<Data, Error> {
+        match self.text(path) {
+            Some(text) => Data::parse(self.name(), path, text),
+            None => Err(Diagnostic::unknown("file", path, self.files()).into()),
+        }
+    }
+
+    /// Every file as it was saved, such as a README too, for copying or shipping the pack.
+    ///
+    /// Hidden files, the litter of editors and systems, and packs inside this one are left out.
+    /// A folder is read again.
+    pub fn contents(&self) -> Result<BTreeMap<String, Vec<u8>>, Error> {
+        let files = match self.folder() {
+            Some(folder) => folder::read(folder, folder::Scope::Everything),
+            None => Ok(self.content.files.clone()),
+        };
+        files
+            .map(Files::into_map)
+            .map_err(|error| label_errors(error, self.name()))
+    }
+
+    pub(crate) fn settings(&self) -> &BTreeMap<String, Setting> {
+        &self.manifest().settings
+    }
+
+    /// The paths of the scripts that run at load, in the order they run.
+    pub(crate) fn scripts(&self) -> impl Iterator<Item = &str> {
+        self.files_for(Role::Script)
+    }
+
+    fn files_for(&self, role: Role) -> impl Iterator<Item = &str> {
+        self.files()
+            .filter(move |path| Role::of(path) == Some(role))
+    }
+
+    /// Warnings for scripts and data that are kept where they are never read.
+    fn misplaced(&self) -> Vec<Diagnostic> {
+        let on_disk = self
+            .folder()
+            .and_then(|it| folder::list(it, folder::Scope::Everything).ok());
+        let paths: Vec<String> = match on_disk {
+            Some(files) => files.into_iter().map(|(path, _)| path).collect(),
+            None => self
+                .content
+                .files
+                .iter()
+                .map(|it| it.0.to_owned())
+                .collect(),
+        };
+        let warn = |path: &String| {
+            let warning = Diagnostic::warning("this file is never read");
+            let warning = warning.at(Location::new(self.name(), path, None));
+            Some(warning.help(files::proper_place(path)?))
+        };
+        paths.iter().filter_map(warn).collect()
+    }
+
+    fn manifest(&self) -> &Manifest {
+        &self.content.manifest
+    }
+
+    /// The name as it is compared: file systems that ignore case could not tell `TD` from `td`.
+    fn key(&self) -> String {
+        self.name().to_lowercase()
+    }
+
+    fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::Memory => None,
+            Origin::Folder(path) => Some(path),
+            #[cfg(feature = "zip")]
+            Origin::Zip(path) => Some(path),
+        }
+    }
+
+    /// Where it came from, to follow its name in a message.
+    fn whereabouts(&self) -> String {
+        match self.path() {
+            Some(path) => format!("at {}", path.display()),
+            None => "built in".to_owned(),
+        }
+    }
+
+    /// The files that, with the manifest, decide how a game goes.
+    fn rules(&self) -> impl Iterator<Item = (&str, &str)> {
+        let texts = self.content.texts.iter();
+        texts
+            .filter(|(path, _)| Role::of(path).is_some_and(Role::is_rules))
+            .map(|(path, text)| (path.as_str(), &**text))
+    }
+}
+
+impl std::fmt::Debug for Pack {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "{} {} ({})",
+            self.name(),
+            self.version(),
+            self.whereabouts()
+        )
+    }
+}
+
+/// Fails if any of these is an error.
+fn only_warnings(problems: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Error> {
+    if problems.iter().any(Diagnostic::is_error) {
+        return Err(Error::Pack(problems));
+    }
+    Ok(problems)
+}
+
+/// The problems of a pack that failed to load, where a file that cannot be read is one of them.
+fn problems_of(error: Error) -> Vec<Diagnostic> {
+    match error {
+        Error::Pack(problems) => problems,
+        other => vec![Diagnostic::error(other.to_string())],
+    }
+}
+
+/// Names the pack in errors that were found before its manifest was read.
+fn label_errors(mut error: Error, label: &str) -> Error {
+    if let Error::Pack(problems) = &mut error {
+        for problem in problems {
+            match &mut problem.location {
+                Some(location) => label.clone_into(&mut location.pack),
+                None => problem.location = Some(Box::new(Location::new("", label, None))),
+            }
+        }
+    }
+    error
+}

@@ -1,6 +1,100 @@
 //! What the command writes to a terminal.
+//!
+//! Text from packs passes through [`plain`] first, so it cannot move the cursor, recolour the
+//! screen or pass for a line of ours. A closed pipe is never a panic.
 
-pub fn fail(error: &anyhow::Error) -> std::process::ExitCode {
-    eprintln!("error: {error:#}");
-    std::process::ExitCode::from(2)
+use std::fmt::Display;
+use std::io::Write;
+use std::process::ExitCode;
+
+use annotate_snippets::{Group, Level, Origin, Renderer, Snippet};
+use brevet::{Diagnostic, Error};
+
+/// A generated or minified file can have lines that would fill the screen.
+const MAX_QUOTED: usize = 160;
+const MAX_MESSAGE: usize = 2000;
+
+/// Writes a problem to standard error, in the manner of rustc.
+pub fn report(diagnostic: &Diagnostic) {
+    let text = render_with(diagnostic, &Renderer::styled());
+    writeln!(anstream::stderr(), "{text}\n").ok();
+}
+
+/// What [`report`] writes, without colour.
+pub fn render(diagnostic: &Diagnostic) -> String {
+    render_with(diagnostic, &Renderer::plain())
+}
+
+fn render_with(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
+    let level = if diagnostic.is_error() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    let title = level.primary_title(shorten(&diagnostic.message, MAX_MESSAGE));
+    let mut group = Group::with_title(title);
+    if let Some(location) = &diagnostic.location {
+        group = group.element(Origin::path(plain(&location.to_string())));
+        if let Some((line, text)) = location.line.zip(diagnostic.source_line.as_ref()) {
+            let text = shorten(&text.replace('\t', "    "), MAX_QUOTED);
+            let snippet: Snippet<'_, annotate_snippets::Annotation<'_>> = Snippet::source(text);
+            group = group.element(snippet.line_start(line as usize).fold(false));
+        }
+    }
+    if let Some(help) = &diagnostic.help {
+        group = group.element(Level::HELP.message(shorten(help, MAX_MESSAGE)));
+    }
+    renderer.render(&[group])
+}
+
+fn shorten(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
+        Some((end, _)) => plain(&text[..end]) + "...",
+        None => plain(text),
+    }
+}
+
+/// `text` on one line, with its control characters spelt out.
+pub fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        let turns_text = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || turns_text {
+            plain.extend(character.escape_default());
+        } else {
+            plain.push(character);
+        }
+    }
+    plain
+}
+
+/// Writes a line to standard output, as it is.
+pub fn print(line: impl Display) {
+    writeln!(std::io::stdout(), "{line}").ok();
+}
+
+/// Writes a line for people to standard error, made [`plain`].
+pub fn say(line: impl Display) {
+    writeln!(std::io::stderr(), "{}", plain(&line.to_string())).ok();
+}
+
+/// Reports why a command failed. The status is 1 if a pack is at fault, and 2 if the call is.
+pub fn fail(error: &anyhow::Error) -> ExitCode {
+    problems(error).iter().for_each(report);
+    let is_pack = matches!(error.downcast_ref(), Some(Error::Pack(_)));
+    ExitCode::from(if is_pack { 1 } else { 2 })
+}
+
+/// Any error, as problems to report.
+pub fn problems(error: &anyhow::Error) -> Vec<Diagnostic> {
+    match (error.downcast_ref(), error.downcast_ref::<Diagnostic>()) {
+        (Some(Error::Pack(problems)), _) => problems.clone(),
+        (Some(Error::NotFound(problem)), _) => vec![(**problem).clone()],
+        (_, Some(problem)) => vec![problem.clone()],
+        // Its message holds its source already.
+        (Some(Error::Io { .. }), _) if error.chain().count() == 2 => {
+            vec![Diagnostic::error(error.to_string())]
+        }
+        _ => vec![Diagnostic::error(format!("{error:#}"))],
+    }
 }

@@ -1,0 +1,205 @@
+//! `mod.toml`: a pack's name, what it needs, what it cannot load beside, and its settings.
+
+use std::collections::BTreeMap;
+
+use semver::{Version, VersionReq};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Data, Setting, files, only_warnings, problems_of};
+use crate::{Diagnostic, Error, Value};
+
+pub(super) const MANIFEST: &str = "mod.toml";
+
+/// The newest version of the scripting API that this release offers.
+const API: u32 = 1;
+const MAX_NAME: usize = 64;
+
+pub(super) struct Manifest {
+    pub name: String,
+    pub version: Version,
+    pub version_text: String,
+    pub description: String,
+    pub dependencies: Vec<Requirement>,
+    pub conflicts: Vec<Requirement>,
+    pub settings: BTreeMap<String, Setting>,
+}
+
+/// A line of `[dependencies]` or `[conflicts]`.
+#[derive(Clone)]
+pub(super) struct Requirement {
+    /// The other pack's name, in lower case.
+    pub key: String,
+    range: VersionReq,
+    pub range_text: String,
+    pub path: Option<String>,
+    pub optional: bool,
+    pub line: Data,
+}
+
+#[derive(Deserialize)]
+struct Written {
+    name: String,
+    version: String,
+    #[serde(rename = "api")]
+    _api: u32,
+    #[serde(default)]
+    description: String,
+    #[serde(rename = "dependencies")]
+    _dependencies: Option<Lines>,
+    #[serde(rename = "conflicts")]
+    _conflicts: Option<Lines>,
+    #[serde(rename = "settings")]
+    _settings: Option<Lines>,
+}
+
+/// A table whose entries are read one by one, so that each reports its own problems.
+type Lines = BTreeMap<String, IgnoredAny>;
+
+#[derive(Default, Deserialize)]
+struct WrittenRequirement {
+    version: Option<String>,
+    path: Option<String>,
+    #[serde(default)]
+    optional: bool,
+}
+
+impl Manifest {
+    /// `label` stands for the pack in errors if its name cannot be read.
+    pub fn parse(label: &str, text: &str) -> Result<Self, Error> {
+        let mut data = Data::parse(label, MANIFEST, text)?;
+        let name = data.get("name").and_then(Data::text);
+        if let Some(name) = name.filter(|name| *name != label && check_name(name).is_ok()) {
+            data = Data::parse(name, MANIFEST, text)?;
+        }
+        // A newer manifest may have keys that we do not know, and they are not the news.
+        check_api(&data)?;
+        let mut problems = Vec::new();
+        let dependencies = section(&data, "dependencies", &mut problems, Requirement::new);
+        let conflicts = section(&data, "conflicts", &mut problems, Requirement::new);
+        let settings = section(&data, "settings", &mut problems, |name, data| {
+            Ok((name.to_owned(), Setting::new(name, data.decode()?, data)?))
+        });
+        let written = data.decode::<Written>().map_err(|error| {
+            Error::Pack([problems_of(error), std::mem::take(&mut problems)].concat())
+        })?;
+        problems.extend(
+            check_name(&written.name)
+                .err()
+                .map(|it| data.blame(&["name"], it)),
+        );
+        let version = Version::parse(&written.version).unwrap_or_else(|_| {
+            let error = Diagnostic::error(format!("`{}` is not a version", written.version));
+            problems.push(data.blame(
+                &["version"],
+                error.help("write three numbers, as in \"1.0.0\""),
+            ));
+            Version::new(0, 0, 0)
+        });
+        only_warnings(problems)?;
+        Ok(Self {
+            name: written.name,
+            version,
+            version_text: written.version,
+            description: written.description,
+            dependencies,
+            conflicts,
+            settings: settings.into_iter().collect(),
+        })
+    }
+
+    /// All in it that can change a game, as text to compare or hash.
+    pub fn meaning(&self) -> String {
+        let mut keys: Vec<_> = self.dependencies.iter().map(|it| it.key.as_str()).collect();
+        keys.sort_unstable();
+        let defaults: BTreeMap<_, _> = self
+            .settings
+            .iter()
+            .map(|(name, it)| (name, &it.default))
+            .collect();
+        serde_json::json!([self.name, self.version_text, keys, defaults]).to_string()
+    }
+}
+
+fn section<T>(
+    manifest: &Data,
+    key: &str,
+    problems: &mut Vec<Diagnostic>,
+    read: impl Fn(&str, &Data) -> Result<T, Error>,
+) -> Vec<T> {
+    let entries = manifest.get(key).into_iter().flat_map(Data::entries);
+    let read = |(name, data)| {
+        read(name, data)
+            .map_err(|error| problems.extend(problems_of(error)))
+            .ok()
+    };
+    entries.filter_map(read).collect()
+}
+
+fn check_api(data: &Data) -> Result<(), Diagnostic> {
+    let problem = match data.get("api").and_then(|api| api.to_value().as_whole()) {
+        Some(api) if api > API.into() => Diagnostic::error(format!(
+            "this pack needs api {api}, and this version of Brevet has api {API}"
+        ))
+        .help("upgrade to a newer Brevet, or use an older version of the pack"),
+        Some(api) if api < 1 => {
+            Diagnostic::error(format!("there is no api {api}")).help(format!("write `api = {API}`"))
+        }
+        _ => return Ok(()),
+    };
+    Err(data.blame(&["api"], problem))
+}
+
+/// A name is part of `pack.bonus`, of a module's name and of a file's name, and must suit all three.
+pub(super) fn check_name(name: &str) -> Result<(), Diagnostic> {
+    let is_allowed = |it: char| it.is_alphanumeric() || matches!(it, '-' | '_');
+    let help = if name.is_empty() || name.starts_with('-') || !name.chars().all(is_allowed) {
+        "use letters, digits, `-` and `_`, and do not start with `-`".to_owned()
+    } else if name.len() > MAX_NAME {
+        format!("keep it to {MAX_NAME} bytes")
+    } else if name.eq_ignore_ascii_case("lib") || files::is_device(name) {
+        "that name is reserved; choose another".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error(format!("`{name}` cannot be a pack's name")).help(help))
+}
+
+impl Requirement {
+    fn new(name: &str, line: &Data) -> Result<Self, Error> {
+        check_name(name).map_err(|error| line.blame(&[], error))?;
+        let written = match line.to_value() {
+            Value::Table(_) => line.decode()?,
+            Value::Bool(true) => WrittenRequirement::default(),
+            _ => WrittenRequirement {
+                version: Some(line.decode()?),
+                ..Default::default()
+            },
+        };
+        let range_text = written.version.unwrap_or_else(|| "*".to_owned());
+        let range = VersionReq::parse(&range_text).map_err(|_| {
+            let error = Diagnostic::error(format!("`{range_text}` is not a range of versions"));
+            line.blame(
+                &["version"],
+                error.help("write one like \"1\", \">=1.2, <3\", or \"*\" for any"),
+            )
+        })?;
+        Ok(Self {
+            key: name.to_lowercase(),
+            range,
+            range_text,
+            path: written.path.map(|path| path.replace('\\', "/")),
+            optional: written.optional,
+            line: line.clone(),
+        })
+    }
+
+    pub fn accepts(&self, version: &Version) -> bool {
+        // Semver's `*` leaves out pre-releases, which is not what "any version" means to people.
+        self.range == VersionReq::STAR || self.range.matches(version)
+    }
+
+    pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
+        self.line.blame(&[], diagnostic)
+    }
+}

@@ -1,0 +1,381 @@
+//! Finds every pack that the requested ones need.
+//!
+//! It goes in rounds. In each, all the packs in use ask for their dependencies, and each name goes
+//! to the offer from the earliest [`Place`]. So no result depends on which pack asked first, and a
+//! `path` to `std` in any one pack serves them all.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+
+use super::manifest::{Requirement, check_name};
+use super::{Finder, Pack, Packs, STD, folder, order, problems_of};
+use crate::{Diagnostic, Error};
+
+/// Where a pack was found, in the order of looking.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Requested,
+    Path,
+    Beside,
+    Installed,
+    BuiltIn,
+    /// Beside the pack that wants it, under some other name. It comes last so that a stray backup
+    /// of a pack never stands in for the real one.
+    Renamed,
+}
+
+type Reading = Result<Pack, Vec<Diagnostic>>;
+
+#[derive(Clone)]
+struct Offer {
+    place: Place,
+    pack: Reading,
+}
+
+/// The packs in use, by key, each with the chain of names that leads to it from a requested one.
+pub(super) type InUse = BTreeMap<String, (Pack, String)>;
+
+pub(super) struct Resolver<'a> {
+    finder: &'a Finder,
+    readings: BTreeMap<PathBuf, Reading>,
+    chosen: BTreeMap<String, Offer>,
+    /// Each path at which a pack was read, or at which one would be if it appeared.
+    pub trail: BTreeSet<PathBuf>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(finder: &'a Finder) -> Self {
+        Self {
+            finder,
+            readings: BTreeMap::new(),
+            chosen: BTreeMap::new(),
+            trail: BTreeSet::new(),
+        }
+    }
+
+    pub fn load(&mut self, requests: &[impl AsRef<Path>]) -> Result<Packs, Error> {
+        let (mut roots, mut problems, mut missing) = (Vec::new(), Vec::new(), None);
+        for request in requests {
+            match self.requested(request.as_ref()) {
+                Some(Ok(pack)) => roots.push(pack),
+                Some(Err(errors)) => problems.extend(errors),
+                None => missing = missing.or(Some(request.as_ref())),
+            }
+        }
+        match missing {
+            Some(request) => Err(Error::NotFound(Box::new(self.not_found(request)))),
+            None if problems.is_empty() => self.resolve(roots),
+            None => Err(Error::Pack(problems)),
+        }
+    }
+
+    fn requested(&mut self, request: &Path) -> Option<Reading> {
+        let is_manifest = request
+            .file_name()
+            .is_some_and(|it| it.eq_ignore_ascii_case(super::MANIFEST));
+        let path = match request
+            .parent()
+            .filter(|_| is_manifest && request.is_file())
+        {
+            Some(parent) => Path::new(".").join(parent),
+            None => request.to_owned(),
+        };
+        self.note(&path);
+        // A folder that merely shares a pack's name does not hide the pack.
+        let name = request.to_str().filter(|name| check_name(name).is_ok());
+        let named = name.filter(|_| !folder::is_pack(&path));
+        let offer = named.and_then(|name| self.in_stock(&name.to_lowercase(), None));
+        let offer = offer.map(|offer| offer.pack);
+        offer.or_else(|| path.exists().then(|| self.read(&path)))
+    }
+
+    pub fn resolve(&mut self, mut roots: Vec<Pack>) -> Result<Packs, Error> {
+        roots.sort_by(|a, b| a.path().cmp(&b.path()));
+        for mut pack in roots {
+            pack.is_root = true;
+            let offer = Offer {
+                place: Place::Requested,
+                pack: Ok(pack.clone()),
+            };
+            let earlier = self.chosen.insert(pack.key(), offer).map(|it| it.pack);
+            if let Some(Ok(other)) = earlier {
+                check_same(&other, &pack)?;
+            }
+        }
+        loop {
+            let in_use = self.in_use();
+            let mut problems = Vec::new();
+            if !self.round(&in_use, &mut problems) {
+                return self.finish(in_use, problems);
+            }
+        }
+    }
+
+    fn in_use(&self) -> InUse {
+        let roots = self
+            .chosen
+            .iter()
+            .filter(|(_, it)| it.place == Place::Requested);
+        let mut queue: VecDeque<_> = roots.map(|(key, _)| (key.clone(), String::new())).collect();
+        queue.push_back((STD.to_owned(), String::new()));
+        let mut in_use = InUse::new();
+        while let Some((key, before)) = queue.pop_front() {
+            if let Some(Offer { pack: Ok(pack), .. }) = self.chosen.get(&key)
+                && !in_use.contains_key(&key)
+            {
+                let chain = before + pack.name();
+                queue.extend(required(pack).map(|it| (it.key.clone(), format!("{chain} -> "))));
+                in_use.insert(key, (pack.clone(), chain));
+            }
+        }
+        in_use
+    }
+
+    /// Whether any choice changed. One only ever moves to an earlier place, so the rounds end.
+    fn round(&mut self, in_use: &InUse, problems: &mut Vec<Diagnostic>) -> bool {
+        let mut offers = Vec::new();
+        for (pack, _) in in_use.values() {
+            for wanted in required(pack) {
+                let place = self.chosen.get(&wanted.key).map(|it| it.place);
+                if place != Some(Place::Requested) {
+                    let offer = self.look_for(pack, wanted);
+                    offers.extend(offer.map(|offer| (wanted.key.clone(), offer)));
+                }
+            }
+        }
+        offers.extend(
+            self.in_stock(STD, None)
+                .map(|offer| (STD.to_owned(), offer)),
+        );
+        offers.sort_by_key(|(_, offer)| offer.place);
+        let mut has_changed = false;
+        for (key, offer) in offers {
+            match self.chosen.get(&key) {
+                Some(chosen) if chosen.place < offer.place => {}
+                Some(chosen) if chosen.place == offer.place => match (&chosen.pack, offer.pack) {
+                    (Ok(one), Ok(other)) => problems.extend(check_same(one, &other).err()),
+                    (_, other) => problems.extend(other.err().into_iter().flatten()),
+                },
+                _ => {
+                    self.chosen.insert(key, offer);
+                    has_changed = true;
+                }
+            }
+        }
+        has_changed
+    }
+
+    fn look_for(&mut self, wanter: &Pack, wanted: &Requirement) -> Option<Offer> {
+        if let Some((folder, path)) = wanter.folder().zip(wanted.path.as_ref()) {
+            let path = folder.join(path);
+            self.note(&path);
+            if path.is_file() || folder::is_pack(&path) {
+                let pack = self.read(&path).and_then(|pack| check_named(pack, wanted));
+                return Some(Offer {
+                    place: Place::Path,
+                    pack,
+                });
+            }
+        }
+        let is_installed = |it: &&Path| {
+            let mut stores = self.finder.installed.iter();
+            stores.any(|store| folder::canonical(store).is_ok_and(|store| store == *it))
+        };
+        let beside = wanter
+            .path()
+            .and_then(Path::parent)
+            .filter(|it| !is_installed(it));
+        if let Some(pack) = beside.and_then(|it| self.search(it, &wanted.key, Some(wanted))) {
+            return Some(Offer {
+                place: Place::Beside,
+                pack,
+            });
+        }
+        self.in_stock(&wanted.key, Some(wanted)).or_else(|| {
+            let mut paths = folder::children(beside?).ok()?;
+            paths.retain(|path| folder::is_pack(path) || is_zip(path));
+            let pack = self.best(&paths, &wanted.key, Some(wanted))?;
+            Some(Offer {
+                place: Place::Renamed,
+                pack: Ok(pack),
+            })
+        })
+    }
+
+    /// An installed or built-in pack.
+    fn in_stock(&mut self, key: &str, wanted: Option<&Requirement>) -> Option<Offer> {
+        let finder = self.finder;
+        let mut stores = finder.installed.iter();
+        if let Some(pack) = stores.find_map(|store| self.search(store, key, wanted)) {
+            return Some(Offer {
+                place: Place::Installed,
+                pack,
+            });
+        }
+        let pack = finder.built_in_packs().find(|pack| pack.key() == key)?;
+        Some(Offer {
+            place: Place::BuiltIn,
+            pack: Ok(pack.clone()),
+        })
+    }
+
+    /// Looks in `within` for `key` or `key.zip`, then for names with a version, as in `key-1.2.zip`.
+    fn search(
+        &mut self,
+        within: &Path,
+        key: &str,
+        wanted: Option<&Requirement>,
+    ) -> Option<Reading> {
+        self.note(&within.join(key));
+        self.note(&within.join(format!("{key}.zip")));
+        let mut versioned = Vec::new();
+        for path in folder::children(within).ok()? {
+            let name = path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_lowercase();
+            let stem = name.strip_suffix(".zip").unwrap_or(&name);
+            let Some(rest) = stem
+                .strip_prefix(key)
+                .filter(|_| is_zip(&path) || folder::is_pack(&path))
+            else {
+                continue;
+            };
+            if rest.is_empty() {
+                let pack = self.read(&path);
+                if !pack.as_ref().is_ok_and(|pack| pack.key() != key) {
+                    return Some(pack);
+                }
+            } else if is_version_suffix(rest) {
+                versioned.push(path);
+            }
+        }
+        self.best(&versioned, key, wanted).map(Ok)
+    }
+
+    /// Of the packs at `paths` that are named `key`, the newest that will do, or else the newest.
+    fn best(&mut self, paths: &[PathBuf], key: &str, wanted: Option<&Requirement>) -> Option<Pack> {
+        let packs = paths.iter().filter_map(|path| self.read(path).ok());
+        packs.filter(|pack| pack.key() == key).max_by_key(|pack| {
+            let version = pack.manifest().version.clone();
+            (wanted.is_none_or(|it| it.accepts(&version)), version)
+        })
+    }
+
+    fn read(&mut self, path: &Path) -> Reading {
+        let whole = self.note(path);
+        let read = || Pack::read(path).map_err(problems_of);
+        self.readings.entry(whole).or_insert_with(read).clone()
+    }
+
+    fn note(&mut self, path: &Path) -> PathBuf {
+        let whole = folder::canonical(path).or_else(|_| std::path::absolute(path));
+        let whole = whole.unwrap_or_else(|_| path.to_owned());
+        self.trail.insert(whole.clone());
+        whole
+    }
+
+    fn finish(&self, in_use: InUse, mut problems: Vec<Diagnostic>) -> Result<Packs, Error> {
+        let broken = |key: &str| self.chosen.get(key).and_then(|it| it.pack.clone().err());
+        problems.extend(broken(STD).into_iter().flatten());
+        for (pack, chain) in in_use.values() {
+            for wanted in required(pack).filter(|it| !in_use.contains_key(&it.key)) {
+                let missing = || vec![wanted.blame(self.missing(wanted, chain))];
+                problems.extend(broken(&wanted.key).unwrap_or_else(missing));
+            }
+        }
+        let mut seen = BTreeSet::new();
+        problems.retain(|problem| seen.insert(problem.to_string()));
+        order::arrange(&in_use, problems).map(Packs::new)
+    }
+
+    fn missing(&self, wanted: &Requirement, chain: &str) -> Diagnostic {
+        let (key, range) = (&wanted.key, &wanted.range_text);
+        let at_path = wanted
+            .path
+            .as_ref()
+            .map(|path| format!("there is no pack at its path `{path}`; "));
+        let help = self.near_name(key).unwrap_or_else(|| {
+            let at_path = at_path.unwrap_or_default();
+            format!("{at_path}install it, put it beside the pack that needs it, or name it with the others")
+        });
+        Diagnostic::error(format!("missing pack `{key}` {range}: {chain} -> {key}")).help(help)
+    }
+
+    fn not_found(&self, request: &Path) -> Diagnostic {
+        let name = request.display().to_string();
+        let help = self.near_name(&name).unwrap_or_else(|| {
+            let known = self
+                .known_names()
+                .into_iter()
+                .collect::<Vec<_>>()
+                .join(", ");
+            format!("give a folder, a zip or the name of one of these: {known}")
+        });
+        Diagnostic::error(format!("cannot find the pack `{name}`")).help(help)
+    }
+
+    fn near_name(&self, name: &str) -> Option<String> {
+        let help = Diagnostic::unknown("pack", name, self.known_names()).help;
+        help.filter(|help| help.starts_with("did you mean"))
+    }
+
+    fn known_names(&self) -> BTreeSet<String> {
+        let stores = self.finder.installed.iter();
+        let installed = stores.flat_map(|store| folder::children(store).unwrap_or_default());
+        installed
+            .filter(|path| is_zip(path) || folder::is_pack(path))
+            .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
+            .chain(self.finder.built_in_packs().map(Pack::key))
+            .chain(self.chosen.keys().cloned())
+            .collect()
+    }
+}
+
+/// An optional dependency brings nothing in: it counts only if the pack is loaded anyway.
+fn required(pack: &Pack) -> impl Iterator<Item = &Requirement> {
+    pack.manifest()
+        .dependencies
+        .iter()
+        .filter(|it| !it.optional)
+}
+
+fn is_zip(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
+        && path.is_file()
+}
+
+fn is_version_suffix(rest: &str) -> bool {
+    let version = rest
+        .strip_prefix(['-', '_'])
+        .map(|it| it.trim_start_matches('v'));
+    version.is_some_and(|it| it.starts_with(|first: char| first.is_ascii_digit()))
+}
+
+fn check_named(pack: Pack, wanted: &Requirement) -> Reading {
+    if pack.key() == wanted.key {
+        return Ok(pack);
+    }
+    let (found, place) = (pack.name(), pack.whereabouts());
+    let error = Diagnostic::error(format!(
+        "the pack {place} is `{found}`, not `{}`",
+        wanted.key
+    ));
+    Err(vec![
+        wanted.blame(error.help("correct the `path` or the name")),
+    ])
+}
+
+/// Two copies of a pack are no trouble as long as it makes no difference which is used.
+fn check_same(one: &Pack, other: &Pack) -> Result<(), Diagnostic> {
+    if one.manifest().meaning() == other.manifest().meaning() && one.rules().eq(other.rules()) {
+        return Ok(());
+    }
+    let (name, first, second) = (one.name(), one.whereabouts(), other.whereabouts());
+    Err(Diagnostic::error(format!(
+        "two different packs are named `{name}`: one {first}, one {second}"
+    ))
+    .help("name only the one you want among the packs to load, or rename one in its `mod.toml`"))
+}

@@ -1,0 +1,196 @@
+//! The packs of one game, resolved and in load order.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::path::Path;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::files::Role;
+use super::{Data, Finder, Pack, data};
+use crate::{Diagnostic, Error, Location};
+
+/// Some packs and all that they depend on, in load order. `std` is always among them.
+#[derive(Clone, Debug)]
+pub struct Packs {
+    packs: Vec<Pack>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// A file that differs between two loads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileChange {
+    /// It is new.
+    Added(Location),
+    /// Its text is different.
+    Changed(Location),
+    /// It is gone.
+    Removed(Location),
+}
+
+impl fmt::Display for FileChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Added(file) => write!(f, "added {file}"),
+            Self::Changed(file) => write!(f, "changed {file}"),
+            Self::Removed(file) => write!(f, "removed {file}"),
+        }
+    }
+}
+
+impl Packs {
+    /// Loads the packs at these paths and all that they need. See [`Finder`] to look further.
+    pub fn load(packs: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        Finder::default().load(packs)
+    }
+
+    /// Like [`load`](Self::load), for packs that have been read already.
+    pub fn resolve(packs: impl IntoIterator<Item = Pack>) -> Result<Self, Error> {
+        Finder::default().resolve(packs)
+    }
+
+    pub(super) fn new(packs: Vec<Pack>) -> Self {
+        let mut set = Self {
+            packs,
+            warnings: Vec::new(),
+        };
+        let warnings = set.iter().flat_map(|pack| &pack.content.warnings);
+        set.warnings = warnings.map(|it| set.quote(it.clone())).collect();
+        set
+    }
+
+    /// The packs, in load order.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Pack> + ExactSizeIterator + Clone {
+        self.packs.iter()
+    }
+
+    /// The pack of this name, in any letter case.
+    pub fn get(&self, name: &str) -> Option<&Pack> {
+        let exact = self.iter().find(|pack| pack.name() == name);
+        exact.or_else(|| self.iter().find(|pack| pack.key() == name.to_lowercase()))
+    }
+
+    /// What looked wrong in reading them, without stopping the load.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// What a pack's author should hear of and a player need not: data keys that two unrelated
+    /// packs both set, and scripts or data kept where they are never read.
+    pub fn lints(&self) -> Vec<Diagnostic> {
+        let mut lints = data::merge(self)
+            .map(|(_, lints)| lints)
+            .unwrap_or_default();
+        lints.extend(
+            self.iter()
+                .filter(|pack| pack.is_root())
+                .flat_map(Pack::misplaced),
+        );
+        lints
+    }
+
+    /// Every `data/*.toml`, merged in load order: a later pack changes single keys of a table, and
+    /// replaces any other value whole.
+    ///
+    /// The ids of entries (`tank` in `[units.TANK]`) and the keys of tables inside an entry are put
+    /// in lower case, except under `props`.
+    pub fn data(&self) -> Result<Data, Error> {
+        data::merge(self).map(|(data, _)| data)
+    }
+
+    /// A hash of all that decides a game: manifests, scripts, modules and data.
+    ///
+    /// Tests, scenarios, encodings, line ends, and where and how a pack is stored do not count.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        for pack in self.iter() {
+            // A manifest counts by its meaning, because shipping a pack drops its `path`s.
+            let manifest = pack.manifest().meaning();
+            let files = pack.rules().flat_map(|(path, text)| [path, text]);
+            for piece in [manifest.as_str()].into_iter().chain(files) {
+                hasher.update(&(piece.len() as u64).to_le_bytes());
+                hasher.update(piece.as_bytes());
+            }
+        }
+        hasher.digest()
+    }
+
+    /// The files that were added, changed or removed since `older`, sorted by pack and path.
+    pub fn changes(&self, older: &Self) -> Vec<FileChange> {
+        let (new, old) = (self.texts(), older.texts());
+        let files: BTreeSet<_> = new.keys().chain(old.keys()).collect();
+        let change = |file: &(&str, &str)| {
+            let location = Location::new(file.0, file.1, None);
+            match (old.get(file), new.get(file)) {
+                (None, _) => Some(FileChange::Added(location)),
+                (_, None) => Some(FileChange::Removed(location)),
+                (old, new) => (old != new).then_some(FileChange::Changed(location)),
+            }
+        };
+        files.into_iter().filter_map(change).collect()
+    }
+
+    fn texts(&self) -> BTreeMap<(&str, &str), Option<&str>> {
+        self.iter()
+            .flat_map(|pack| {
+                pack.files()
+                    .map(move |path| ((pack.name(), path), pack.text(path)))
+            })
+            .collect()
+    }
+
+    /// Gives `diagnostic` the text of the line that it points at, if it has none.
+    pub fn quote(&self, mut diagnostic: Diagnostic) -> Diagnostic {
+        let line = |at: &Location| {
+            let text = self.get(&at.pack)?.text(&at.file)?;
+            text.lines()
+                .nth((at.line? as usize).checked_sub(1)?)
+                .map(str::to_owned)
+        };
+        if diagnostic.source_line.is_none() {
+            diagnostic.source_line = diagnostic.location.as_deref().and_then(line);
+        }
+        diagnostic
+    }
+
+    /// The pack and path that `require(name)` means in a script of `from`.
+    ///
+    /// Letter case must match, as on the strictest system.
+    pub(crate) fn module(&self, from: &Pack, name: &str) -> Result<(&Pack, String), Diagnostic> {
+        let is_visible = |pack: &Pack| {
+            pack.name() == from.name() || from.dependencies().iter().any(|it| it == pack.name())
+        };
+        let mut known = Vec::new();
+        for pack in self.iter() {
+            for path in pack.files_for(Role::Module) {
+                let short = path.strip_suffix(".lua").unwrap_or(path).replace('/', ".");
+                let full = format!("{}.{short}", pack.name());
+                let usual = if pack.name() == from.name() {
+                    short
+                } else {
+                    full.clone()
+                };
+                match (name == usual || name == full, is_visible(pack)) {
+                    (true, true) => return Ok((pack, path.to_owned())),
+                    (true, false) => return Err(not_a_dependency(name, from, pack)),
+                    (false, true) => known.push(usual),
+                    (false, false) => {}
+                }
+            }
+        }
+        let error = Diagnostic::unknown("module", name, &known);
+        Err(match error.help {
+            Some(_) => error,
+            None => error.help("`require(\"lib.name\")` loads the pack's `lib/name.lua`"),
+        })
+    }
+}
+
+fn not_a_dependency(module: &str, from: &Pack, owner: &Pack) -> Diagnostic {
+    let (from, owner) = (from.name(), owner.name());
+    Diagnostic::error(format!(
+        "module `{module}` is in `{owner}`, which `{from}` does not depend on"
+    ))
+    .help(format!("add `{owner}` to `[dependencies]` in `mod.toml`"))
+}

@@ -1,0 +1,120 @@
+//! Text files as people save them.
+//!
+//! Byte order marks, UTF-16 and every kind of line end come out as one and the same string. A byte
+//! that is not UTF-8 is taken as Windows-1252, with a warning unless it is in a comment.
+
+use crate::{Diagnostic, Location};
+
+/// What Windows-1252 has at 0x80 to 0x9F. Its other bytes are their own code points.
+const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
+
+const SAVE_AS_UTF8: &str = "save the file as UTF-8";
+
+pub(super) fn decode(
+    bytes: &[u8],
+    pack: &str,
+    file: &str,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String, Diagnostic> {
+    let refuse = |why: &str| {
+        Diagnostic::error(why)
+            .at(Location::new(pack, file, None))
+            .help(SAVE_AS_UTF8)
+    };
+    let mut strays = Vec::new();
+    let text = match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+            return Err(refuse("this file is in UTF-32"));
+        }
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => Some(utf8(bytes, &mut strays)),
+    };
+    let text = text.ok_or_else(|| refuse("this file is UTF-16 that is damaged or cut short"))?;
+    // Old DOS editors end a file with Ctrl-Z.
+    let clean = line_feeds(
+        text.trim_start_matches('\u{feff}')
+            .trim_end_matches('\u{1a}'),
+    );
+    if let Some(at) = clean.find('\0') {
+        let place = Location::new(pack, file, line_at(&clean, at));
+        return Err(refuse("this file holds a NUL byte, so it is not text").at(place));
+    }
+    if let Some(at) = outside_comments(&text, &strays, file.ends_with(".lua")) {
+        let before = line_feeds(&text[..at]);
+        let warning = Diagnostic::warning("this line is not UTF-8, and is read as Windows-1252");
+        let place = Location::new(pack, file, line_at(&before, before.len()));
+        warnings.push(warning.at(place).help(SAVE_AS_UTF8));
+    }
+    Ok(clean)
+}
+
+fn line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+fn line_at(text: &str, offset: usize) -> u32 {
+    text[..offset].matches('\n').count() as u32 + 1
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
+    let (pairs, []) = bytes.as_chunks::<2>() else {
+        return None;
+    };
+    char::decode_utf16(pairs.iter().copied().map(unit))
+        .collect::<Result<_, _>>()
+        .ok()
+}
+
+/// Notes in `strays` the offset of each character that stands for a byte that was not UTF-8.
+fn utf8(bytes: &[u8], strays: &mut Vec<usize>) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        for &byte in chunk.invalid() {
+            strays.push(text.len());
+            let special = WINDOWS_1252.chars().nth(usize::from(byte & 0x7F));
+            text.push(special.unwrap_or(char::from(byte)));
+        }
+    }
+    text
+}
+
+/// The first of the sorted `offsets` that is in code or in a string.
+fn outside_comments(text: &str, offsets: &[usize], is_lua: bool) -> Option<usize> {
+    let mut at = 0;
+    for &offset in offsets {
+        while at <= offset {
+            let (length, is_comment) = next_token(&text[at..], is_lua);
+            at += length;
+            if at > offset && !is_comment {
+                return Some(offset);
+            }
+        }
+    }
+    None
+}
+
+/// The length of the comment, one-line string or lone character that `rest` starts with.
+fn next_token(rest: &str, is_lua: bool) -> (usize, bool) {
+    let line_end = || rest.find(['\n', '\r']).unwrap_or(rest.len());
+    if let Some(comment) = rest.strip_prefix(if is_lua { "--" } else { "#" }) {
+        let block = comment
+            .strip_prefix('[')
+            .filter(|_| is_lua)
+            .and_then(|open| {
+                let level = open.len() - open.trim_start_matches('=').len();
+                let close = format!("]{}]", &open[..level]);
+                let end = || rest.find(&close).unwrap_or(rest.len());
+                open[level..].starts_with('[').then(end)
+            });
+        return (block.unwrap_or_else(line_end), true);
+    }
+    let length = match rest.chars().next() {
+        Some(quote @ ('"' | '\'')) => rest[1..]
+            .find([quote, '\n', '\r'])
+            .map_or(rest.len(), |end| end + 2),
+        other => other.map_or(1, char::len_utf8),
+    };
+    (length, false)
+}

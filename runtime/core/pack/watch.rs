@@ -1,0 +1,234 @@
+//! Tells when the files of some packs have been saved, once for each save.
+//!
+//! The system's events only say when to look. What counts is a comparison of the packs' own files
+//! with how they last were, so reads, swap files and each editor's dance of renames come to nothing.
+//! A file that looks caught in mid-save is given time to be finished.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant, SystemTime};
+
+use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::files::{self, Role};
+use super::resolve::Resolver;
+use super::{Finder, folder};
+use crate::Error;
+
+/// Long enough to join the steps of one save, and short enough to leave time for the reload.
+const QUIET: Duration = Duration::from_millis(25);
+/// How long a file may be empty, missing or still open before that is taken as meant.
+const MID_SAVE: Duration = Duration::from_secs(1);
+/// Network drives and some containers report nothing, so the files are looked at this often anyway.
+const PATROL: Duration = Duration::from_millis(500);
+/// Only inotify says when a writer closes its file.
+const HEARS_CLOSES: bool = cfg!(target_os = "linux");
+
+/// The length and time of writing of each file that counts.
+type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+
+/// Watches the folders and zips that some packs load from, even while they fail to load.
+///
+/// Make it before the first load, so that no save falls between the two.
+pub struct Watcher {
+    finder: Finder,
+    requests: Vec<PathBuf>,
+    /// `None` if the system has no watches to spare, which leaves the patrol.
+    system: Option<RecommendedWatcher>,
+    events: Receiver<(Instant, notify::Event)>,
+    places: BTreeSet<PathBuf>,
+    watched: BTreeSet<PathBuf>,
+    reported: Stamps,
+    seen: Stamps,
+    being_written: BTreeSet<PathBuf>,
+    last_change: Option<Instant>,
+    last_look: Instant,
+}
+
+impl Watcher {
+    /// Watches what [`Finder::load`] would read for these packs, dependencies included.
+    pub fn new(finder: &Finder, packs: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        let whole = |pack: &Path| pack.to_owned();
+        let (sender, events) = mpsc::channel();
+        let system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            if let Some(event) = event.ok().filter(|event| !is_read(event.kind)) {
+                // The receiver is gone only while the watcher is being dropped.
+                sender.send((Instant::now(), event)).ok();
+            }
+        });
+        let mut watcher = Self {
+            finder: finder.clone(),
+            requests: packs.iter().map(|pack| whole(pack.as_ref())).collect(),
+            system: system.ok(),
+            events,
+            places: BTreeSet::new(),
+            watched: BTreeSet::new(),
+            reported: Stamps::new(),
+            seen: Stamps::new(),
+            being_written: BTreeSet::new(),
+            last_change: None,
+            last_look: Instant::now(),
+        };
+        watcher.settle();
+        Ok(watcher)
+    }
+
+    /// Whether a save has finished since it last said so. It never waits; call it every frame.
+    pub fn poll(&mut self) -> bool {
+        let has_news = self.hear();
+        if has_news || self.last_look.elapsed() >= PATROL {
+            let stamps = self.look();
+            if stamps != self.seen && !has_news {
+                self.last_change = Some(Instant::now());
+            }
+            self.seen = stamps;
+        }
+        let wait = if self.is_mid_save() { MID_SAVE } else { QUIET };
+        if self.last_change.is_none_or(|at| at.elapsed() < wait) {
+            return false;
+        }
+        let is_changed = self.seen != self.reported;
+        self.settle();
+        is_changed
+    }
+
+    /// Takes in the system's events, and says whether any was about a file that counts.
+    fn hear(&mut self) -> bool {
+        let mut has_news = false;
+        while let Ok((at, event)) = self.events.try_recv() {
+            for path in event.paths {
+                if !self.counts(&path) {
+                    continue;
+                }
+                has_news = true;
+                self.last_change = Some(at);
+                match event.kind {
+                    EventKind::Modify(ModifyKind::Data(_)) if HEARS_CLOSES => {
+                        drop(self.being_written.insert(path))
+                    }
+                    EventKind::Modify(ModifyKind::Metadata(_)) => {}
+                    _ => drop(self.being_written.remove(&path)),
+                }
+            }
+        }
+        has_news
+    }
+
+    fn counts(&self, path: &Path) -> bool {
+        let inside = self
+            .places
+            .iter()
+            .filter_map(|place| path.strip_prefix(place).ok());
+        let mut inside = inside.map(|it| it.to_string_lossy().replace('\\', "/"));
+        inside.any(|name| {
+            let top = name.split('/').next().unwrap_or_default();
+            let is_folder = files::is_layout_folder(top) && (top == name || path.is_dir());
+            name.is_empty()
+                || !name.split('/').any(files::is_litter) && (is_folder || is_live(&name))
+        })
+    }
+
+    fn look(&mut self) -> Stamps {
+        self.last_look = Instant::now();
+        let stamp = |path: PathBuf| {
+            let metadata = path
+                .symlink_metadata()
+                .and_then(|own| path.metadata().or(Ok(own)))
+                .ok()?;
+            Some((path, (metadata.len(), metadata.modified().ok())))
+        };
+        self.places
+            .iter()
+            .flat_map(|place| live_files(place))
+            .filter_map(stamp)
+            .collect()
+    }
+
+    fn is_mid_save(&self) -> bool {
+        let is_empty = |path| self.seen.get(path).is_some_and(|stamp| stamp.0 == 0);
+        !self.being_written.is_empty()
+            || self
+                .reported
+                .keys()
+                .any(|path| !self.seen.contains_key(path))
+            || self
+                .seen
+                .iter()
+                .any(|(path, stamp)| is_empty(path) && self.reported.get(path) != Some(stamp))
+    }
+
+    /// Takes the files as they are for the ones to compare with. A manifest may have changed, so
+    /// the places are worked out again.
+    fn settle(&mut self) {
+        let mut resolver = Resolver::new(&self.finder);
+        // A load that fails stops short of the dependencies, and they must stay watched.
+        if resolver.load(&self.requests).is_ok() {
+            self.places.clear();
+        }
+        self.places.append(&mut resolver.trail);
+        self.follow();
+        self.seen = self.look();
+        self.reported = self.seen.clone();
+        self.being_written.clear();
+        self.last_change = None;
+    }
+
+    /// Watches each place, the folders in it that count, and its parent, where it may reappear.
+    fn follow(&mut self) {
+        let mut wanted = BTreeSet::new();
+        for place in &self.places {
+            let inner = folder::children(place).unwrap_or_default().into_iter();
+            wanted.extend(inner.filter(|it| {
+                it.file_name()
+                    .is_some_and(|name| files::is_layout_folder(&name.to_string_lossy()))
+            }));
+            wanted.extend(
+                live_files(place)
+                    .iter()
+                    .filter_map(|it| it.parent())
+                    .map(Path::to_owned),
+            );
+            wanted.extend(place.ancestors().take(2).map(Path::to_owned));
+        }
+        wanted.retain(|path| path.is_dir());
+        if let Some(system) = &mut self.system {
+            // A watch that cannot be set or lifted is no loss: the patrol finds what it would have.
+            for path in self.watched.difference(&wanted) {
+                system.unwatch(path).ok();
+            }
+            for path in &wanted {
+                system.watch(path, RecursiveMode::NonRecursive).ok();
+            }
+        }
+        self.watched = wanted;
+    }
+}
+
+impl std::fmt::Debug for Watcher {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Watcher").field(&self.places).finish()
+    }
+}
+
+fn is_read(kind: EventKind) -> bool {
+    kind.is_access() && kind != EventKind::Access(AccessKind::Close(AccessMode::Write))
+}
+
+/// Whether a running game cares about the file at this path of a pack.
+fn is_live(name: &str) -> bool {
+    Role::of(&files::standard_case(name)).is_some_and(|role| role != Role::Test)
+}
+
+fn live_files(place: &Path) -> Vec<PathBuf> {
+    if place.is_file() {
+        return vec![place.to_owned()];
+    }
+    let files = folder::list(place, folder::Scope::Sources).unwrap_or_default();
+    files
+        .into_iter()
+        .filter(|it| is_live(&it.0))
+        .map(|it| it.1)
+        .collect()
+}
