@@ -224,6 +224,13 @@ impl Pack {
         paths.iter().filter_map(warn).collect()
     }
 
+    fn as_root(&self, is_root: bool) -> Self {
+        Self {
+            is_root,
+            ..self.clone()
+        }
+    }
+
     fn manifest(&self) -> &Manifest {
         &self.content.manifest
     }

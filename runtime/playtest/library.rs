@@ -42,6 +42,11 @@ pub fn load(packs: &[String]) -> Result<Packs, Error> {
     finder()?.load(packs)
 }
 
+/// Loads each pack by itself, with only what it needs.
+pub fn load_each(packs: &[String]) -> Result<Vec<Packs>, Error> {
+    finder()?.load_each(packs)
+}
+
 /// Watches what [`load`] reads. Make it first, so that no save is missed.
 pub fn watch(packs: &[String]) -> Result<Watcher, Error> {
     Watcher::new(&finder()?, packs)

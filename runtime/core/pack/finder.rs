@@ -45,7 +45,7 @@ impl Finder {
     #[must_use]
     pub fn built_in(mut self, pack: Pack) -> Self {
         self.built_in.retain(|other| other.key() != pack.key());
-        self.built_in.push(pack);
+        self.built_in.push(pack.as_root(false));
         self
     }
 
@@ -57,7 +57,18 @@ impl Finder {
 
     /// Like [`load`](Self::load), for packs that have been read already.
     pub fn resolve(&self, packs: impl IntoIterator<Item = Pack>) -> Result<Packs, Error> {
-        Resolver::new(self).resolve(packs.into_iter().collect())
+        Resolver::new(self).resolve(packs.into_iter().map(|pack| pack.as_root(true)).collect())
+    }
+
+    /// Loads each of these packs by itself, with only what it needs, which is looked for among
+    /// the others first. This is how a pack's tests expect to find it.
+    pub fn load_each(&self, packs: &[impl AsRef<Path>]) -> Result<Vec<Packs>, Error> {
+        let roots = Resolver::new(self).roots(packs)?;
+        let alone = |root: &Pack| {
+            let all = roots.iter().map(|it| it.as_root(it.key() == root.key()));
+            Resolver::new(self).resolve(all.collect())
+        };
+        roots.iter().map(alone).collect()
     }
 
     /// With the library's `std` last.

@@ -54,17 +54,23 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn load(&mut self, requests: &[impl AsRef<Path>]) -> Result<Packs, Error> {
+        let roots = self.roots(requests)?;
+        self.resolve(roots)
+    }
+
+    /// Reads the requested packs themselves.
+    pub fn roots(&mut self, requests: &[impl AsRef<Path>]) -> Result<Vec<Pack>, Error> {
         let (mut roots, mut problems, mut missing) = (Vec::new(), Vec::new(), None);
         for request in requests {
             match self.requested(request.as_ref()) {
-                Some(Ok(pack)) => roots.push(pack),
+                Some(Ok(pack)) => roots.push(pack.as_root(true)),
                 Some(Err(errors)) => problems.extend(errors),
                 None => missing = missing.or(Some(request.as_ref())),
             }
         }
         match missing {
             Some(request) => Err(Error::NotFound(Box::new(self.not_found(request)))),
-            None if problems.is_empty() => self.resolve(roots),
+            None if problems.is_empty() => Ok(roots),
             None => Err(Error::Pack(problems)),
         }
     }
@@ -89,10 +95,10 @@ impl<'a> Resolver<'a> {
         offer.or_else(|| path.exists().then(|| self.read(&path)))
     }
 
-    pub fn resolve(&mut self, mut roots: Vec<Pack>) -> Result<Packs, Error> {
-        roots.sort_by(|a, b| a.path().cmp(&b.path()));
-        for mut pack in roots {
-            pack.is_root = true;
+    /// Of `requested`, those that are not roots are loaded only if another pack needs them.
+    pub fn resolve(&mut self, mut requested: Vec<Pack>) -> Result<Packs, Error> {
+        requested.sort_by(|a, b| (a.is_root, a.path()).cmp(&(b.is_root, b.path())));
+        for pack in requested {
             let offer = Offer {
                 place: Place::Requested,
                 pack: Ok(pack.clone()),
@@ -115,7 +121,7 @@ impl<'a> Resolver<'a> {
         let roots = self
             .chosen
             .iter()
-            .filter(|(_, it)| it.place == Place::Requested);
+            .filter(|(_, it)| it.pack.as_ref().is_ok_and(Pack::is_root));
         let mut queue: VecDeque<_> = roots.map(|(key, _)| (key.clone(), String::new())).collect();
         queue.push_back((STD.to_owned(), String::new()));
         let mut in_use = InUse::new();

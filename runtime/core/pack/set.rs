@@ -157,7 +157,7 @@ impl Packs {
     /// The pack and path that `require(name)` means in a script of `from`.
     ///
     /// Letter case must match, as on the strictest system.
-    pub(crate) fn module(&self, from: &Pack, name: &str) -> Result<(&Pack, String), Diagnostic> {
+    pub fn module(&self, from: &Pack, name: &str) -> Result<(&Pack, String), Diagnostic> {
         let is_visible = |pack: &Pack| {
             pack.name() == from.name() || from.dependencies().iter().any(|it| it == pack.name())
         };
