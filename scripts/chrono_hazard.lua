@@ -1,11 +1,9 @@
 rule("chrono_hazard", {
   summary = "A chronoshift kills the passengers",
-  on = {
-    unit_chronoshifted = function(_, shift)
-      if shift.unit:bonus("chrono_shielding") then return end
-      for _, passenger in ipairs(shift.unit:passengers()) do
-        passenger:destroy()
-      end
+  priority = -1, -- so that a transport's own bonuses have the last word
+  before = {
+    passenger_endangered = function(_, danger)
+      if danger.cause == "chronoshift" then danger.survives = false end
     end,
   },
 })

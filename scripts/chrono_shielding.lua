@@ -1,2 +1,8 @@
--- The rule `chrono_hazard` asks each transport whether it holds this.
-bonus("chrono_shielding", { summary = "Its passengers survive a chronoshift" })
+bonus("chrono_shielding", {
+  summary = "Its passengers survive a chronoshift",
+  before = {
+    passenger_endangered = function(_, danger)
+      if danger.cause == "chronoshift" then danger.survives = true end
+    end,
+  },
+})

@@ -1,21 +1,23 @@
-local cloak = require("lib.cloak")
+---@param self Bonus
+local function hide_if_free(self)
+  if self.state.may_hide and not self.unit.in_range then self:emit("hide_now", { unit = self.unit }) end
+end
 
 bonus("quick_recloak", {
   summary = "With no target in range, its `stealth` need not sit out the weapon's whole wait",
   params = { percent = 50 }, -- of the wait
+  state = { may_hide = false },
   on = {
     weapon_fired = function(self, shot)
-      if not shot.last or shot.cause ~= "weapon" then return end
-      self:after(math.max(1, shot.delay * self.params.percent / 100), "look", world.tick + shot.delay)
+      self.state.may_hide = false
+      self:after(math.max(1, shot.wait * self.params.percent / 100), "waited")
     end,
+    in_range_changed = hide_if_free,
   },
   timers = {
-    look = function(self, wait_ends)
-      if not cloak.target_in_range(self.unit) then
-        self:emit("hide_now", { unit = self.unit })
-      elseif world.tick + 1 < wait_ends then
-        self:after(1, "look", wait_ends)
-      end
+    waited = function(self)
+      self.state.may_hide = true
+      hide_if_free(self)
     end,
   },
 })

@@ -3,10 +3,10 @@ bonus("scatter", {
   params = { weapons = { grenade = true } },
   on = {
     crusher_approaching = function(self, threat)
-      self.unit:step_aside(threat.crusher)
+      self.unit:scatter(threat.crusher)
     end,
     fired_at = function(self, shot)
-      if self.params.weapons[shot.weapon] or shot.unit.airborne then self.unit:step_aside(shot.unit) end
+      if self.params.weapons[shot.weapon] or shot.unit.airborne then self.unit:scatter(shot.unit) end
     end,
   },
 })

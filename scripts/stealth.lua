@@ -26,14 +26,14 @@ bonus("stealth", {
   before = {
     weapon_fired = function(self, shot)
       cloak.show(self)
-      if shot.cause == "weapon" and self.state.level > self.params.fire_level then shot:cancel() end
+      if not shot.extra and self.state.level > self.params.fire_level then shot:cancel() end
     end,
   },
   on = {
     gained = cloak.hide,
     hide_now = cloak.hide,
     weapon_fired = function(self, shot)
-      cloak.put_off(self, shot.delay)
+      if not shot.extra then cloak.put_off(self, shot.delay) end
     end,
     damage_taken = function(self, hit)
       if hit.lost > 0 then cloak.shimmer(self) end

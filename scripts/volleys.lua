@@ -8,7 +8,7 @@ bonus("volleys", {
   end,
   on = {
     weapon_fired = function(self, shot)
-      if not shot.last or shot.cause ~= "weapon" then return end
+      if not shot.last or shot.extra then return end
       local fired = self.state.fired + shot.shot
       self.state.fired = fired < self.params.missiles and fired or 0
     end,

@@ -10,7 +10,7 @@ grant("std.two_shooter", { to = { "1tnk", "2tnk" }, rank = 3 })
 grant("std.chrono_shielding", { to = "apc", rank = 3 })
 grant("std.armor_piercing", { to = "jeep", rank = 3 })
 grant("std.extra_range", { to = "arty", rank = 3, with = { cells = 1 } })
-grant("std.status_immunity", { to = "ctnk", with = { status = "chronoshifted" } })
+grant("std.one_way_shift", { to = "ctnk" })
 grant("std.toughness", { to = "ctnk", rank = 3, with = { percent = 20 } })
 
 -- Ships

@@ -1,10 +1,10 @@
 -- The Soviets' units. They keep these bonuses whoever owns them.
 
 -- Infantry
-grant("std.death_blast", { to = "e2", with = { amount = 50, warhead = "he" } })
 grant("std.extra_range", { to = "e2", rank = 3, with = { cells = 1 } })
-grant("std.death_blast", { to = "e4", with = { amount = 40, warhead = "fire", less_per_rank = 30 } })
+grant("std.small_blast", { to = "e4", rank = 1 })
 grant("std.careful", { to = "e4", rank = 3 })
+grant("std.lethal_bite", { to = "dog" })
 grant("std.pack_leader", { to = "dog", rank = 3 })
 
 -- Shock Trooper, Tesla Tank and Tesla Coil

@@ -20,6 +20,7 @@ local cloak = { delay = 18, patient = true, shimmer_level = false, falter_abort 
 grant("std.self_heal", { tag = "self_healing", with = { full_in = 8400 } })
 grant("std.self_heal", { tag = "self_healing", rank = 2, with = { up_to = 100 } })
 grant("std.stealth", { tag = "cloakable", with = cloak })
+grant("std.blast_credit", { tag = "explodes" })
 
 -- Rifle Infantry and Rocket Infantry
 grant("std.armor_piercing", { to = "e1", rank = 3 })
@@ -36,6 +37,7 @@ grant("std.toughness", { to = "harv", rank = 3, with = { percent = 30 } })
 grant("std.self_heal", { to = "harv", rank = 3, with = { full_in = 4200 } })
 
 -- Minelayer
+grant("std.other_mines", { to = "mnly", faction = "soviet", with = { weapon = "ap_mine" } })
 grant("std.veteran_mines", { to = "mnly", rank = 1 })
 grant("std.ammo_regrowth", { to = "mnly", rank = 3 })
 
@@ -44,4 +46,3 @@ grant("std.on_board_medic", { to = "stnk", rank = 3, with = { period = 14 } })
 
 -- Demo Truck
 grant("std.self_destruct", { to = "dtrk" })
-grant("std.death_blast", { to = "dtrk", with = { amount = 500, warhead = "nuke" } })

@@ -1,7 +1,6 @@
 -- GDI's units. Only the APC's bonus depends on who owns it.
 
--- Infantry
-grant("std.death_blast", { to = "e2", with = { amount = 30, warhead = "he", credit_killer = false } })
+-- Grenadier and Guard Tower
 grant("std.extra_range", { to = { "e2", "gtwr" }, rank = 3, with = { cells = 1 } })
 
 -- Vehicles and towers

@@ -2,21 +2,14 @@
 
 -- Flamethrower, Chem Soldier and Flame Tank
 grant("std.self_burn", { to = "e4" })
-grant(
-  "std.death_blast",
-  { to = { "e4", "e5" }, with = { amount = 80, less_per_rank = 30, credit_killer = false } }
-)
-grant("std.death_blast", { to = "e4", with = { warhead = "fire" } })
-grant("std.death_blast", { to = "e5", with = { warhead = "he" } })
-grant("std.death_blast", { to = "ftnk", with = { amount = 200, warhead = "fire" } })
+grant("std.small_blast", { to = { "e4", "e5" }, rank = 1 })
+grant("std.blast_credit", { to = "ftnk" })
 grant("std.careful", { to = { "e4", "e5", "ftnk" }, rank = 3 })
 if settings.chem_buff then grant("std.mutate_victims", { to = "e5", with = { into = "vice" } }) end
 
 -- Stealth Tank
-grant(
-  "std.stealth",
-  { to = "stnk", rank = 3, with = { falter_below = 0, notice_chance = 10, crush_shimmer = 50 } }
-)
+local better_cloak = { falter_below = 0, notice_chance = 10, crush_shimmer = 50 }
+grant("std.stealth", { to = "stnk", rank = 3, with = better_cloak })
 grant("std.cloak_armor", { to = "stnk", rank = 3 })
 grant("std.quick_recloak", { to = "stnk", rank = 3 })
 

@@ -16,6 +16,7 @@ grant("std.self_heal", { tag = "defense", rank = 3, with = { up_to = 100 } })
 grant("std.self_heal", { tag = "self_healing" })
 grant("std.self_heal", { tag = "self_healing", rank = 2, with = { up_to = 100 } })
 grant("std.stealth", { tag = "cloakable" })
+grant("std.rapid_fire", { kind = "aircraft" })
 grant("std.invulnerable", { to = "lst" })
 
 -- Minigunner, Rocket Infantry and Commando

@@ -21,12 +21,6 @@ local function badly_hurt(self)
   return self.unit.hp * 100 <= self.unit.max_hp * self.params.falter_below
 end
 
----@param unit Unit
----@return boolean
-function cloak.target_in_range(unit)
-  return unit.target ~= nil and unit:distance_to(unit.target) <= unit:stat("range")
-end
-
 ---Puts off cloaking for at least this long.
 ---@param self Bonus
 ---@param ticks integer
@@ -39,7 +33,7 @@ end
 ---@param self Bonus
 function cloak.hide(self)
   if self.state.level > 0 or self.state.step ~= 0 then return end
-  local busy = self.params.patient and cloak.target_in_range(self.unit)
+  local busy = self.params.patient and self.unit.in_range
   local falters = badly_hurt(self) and not chance(self.params.falter_start)
   if busy or falters or self.unit:has_status("revealed") then
     self:after(1, "hide")
