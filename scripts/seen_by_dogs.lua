@@ -1,6 +1,6 @@
 bonus("seen_by_dogs", {
   summary = "Cannot stay hidden while an enemy dog is near",
-  params = { cells = 7, tag = "canine", period = 3 },
+  params = { cells = 7, tag = "canine", period = 1 },
   every = "period",
   tick = function(self)
     local params = self.params

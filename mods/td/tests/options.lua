@@ -1,0 +1,81 @@
+-- The pack's settings, and what neither the table nor the worked examples cover.
+local field = require("std.tests.lib.field")
+
+test("without chem_buff nobody rises", function(t)
+  t:set("std.mutate_victims.chance", 100)
+  local function visceroids_after_a_kill()
+    local soldier = field.spawn(t, "e5")
+    field.shoot(t, soldier, field.beside(t, soldier, 512, "e1"))
+    return #soldier:nearby(5, { type = "vice" })
+  end
+  t:equal(visceroids_after_a_kill(), 1)
+  t:set("td.chem_buff", false)
+  t:equal(visceroids_after_a_kill(), 0)
+end)
+
+test("visceroids belong to the house wild, and only infantry become them", function(t)
+  t:set("std.mutate_victims.chance", 100)
+  local wild = t:house("wild")
+  field.duel(t, "e5", 0, "jeep", { hp = 1 })
+  t:equal(#wild:units(), 0)
+  field.duel(t, "e5", 0, "e1")
+  t:equal(#wild:units({ type = "vice" }), 1)
+end)
+
+test("without harvester_heals a Harvester heals like any other unit", function(t)
+  t:set("td.harvester_heals", false)
+  local green = field.spawn(t, "harv", { hp = 295 })
+  local seasoned = field.spawn(t, "harv", { rank = 2, hp = 295 })
+  t:run(160)
+  t:equal({ green.hp, seasoned.hp }, { 295, 300 })
+end)
+
+test("a green SAM Site fires an odd missile alone", function(t)
+  t:set("td.sam_missiles", 3)
+  local site = field.spawn(t, "sam")
+  t:equal(field.rhythm(field.shots(t, site, field.dummy(t, site, "tran"), 5)), { 0, 9, 62, 115, 124 })
+end)
+
+test("a veteran steps out of a crusher's way, and a recruit does not", function(t)
+  for rank, survives in pairs({ [0] = false, [1] = true }) do
+    local tank = field.spawn(t, "harv")
+    local rifleman = field.beside(t, tank, 768, "e1", { rank = rank })
+    tank:move_to(tank.x + 6, tank.y)
+    t:run(130)
+    t:equal(rifleman.alive, survives)
+  end
+end)
+
+test("a veteran steps aside from an aircraft's shot, but not from a tank's", function(t)
+  for type, moves in pairs({ orca = true, mtnk = false }) do
+    local shooter = field.spawn(t, type)
+    local rifleman = field.beside(t, shooter, 768, "e1", { rank = 1 })
+    shooter:fire(rifleman)
+    t:run(30)
+    t:equal(rifleman.x ~= shooter.x + 3 or rifleman.y ~= shooter.y, moves, type)
+  end
+end)
+
+test("a soldier who takes cover is prone after the first hit, until he gets up", function(t)
+  local commando = field.spawn(t, "rmbo")
+  commando:add_bonus("std.take_cover")
+  world.damage(commando, { amount = 10 })
+  world.damage(commando, { amount = 10 })
+  t:equal(commando.hp, 65)
+  t:run(45)
+  world.damage(commando, { amount = 10 })
+  t:equal(commando.hp, 55)
+end)
+
+test("the Hovercraft cannot be harmed", function(t)
+  local hovercraft = field.spawn(t, "lst")
+  world.damage(hovercraft, { amount = 1000 })
+  t:equal(hovercraft.hp, 400)
+end)
+
+test("a sale pays half", function(t)
+  local house = t:house("blue", { credits = 0 })
+  field.spawn(t, "gun"):sell()
+  t:run(1)
+  t:equal(house.credits, 300)
+end)
