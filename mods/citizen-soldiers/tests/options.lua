@@ -1,0 +1,40 @@
+local fight = require("tests.lib.fight")
+local spawn, enemy, kills, standing = fight.spawn, fight.enemy, fight.kills, fight.standing
+
+test("carried-over XP can pay for two tiers in one swap", function(t)
+  t:set("std.promotion.carry_over", true)
+  t:equal(spawn(t, "basic_spearman", { xp = 1200 }).type.id, "ultimate_spearman")
+  t:equal(#t:events("unit_replaced"), 1)
+end)
+
+test("small hits lose no fraction between them", function(t)
+  t:set("std.xp_loot.per_hit", true)
+  local soldier, victim = spawn(t, "basic_spearman"), enemy(t, "advanced_spearman")
+  for _ = 1, 130 do
+    world.damage(victim, { amount = 1, attacker = soldier })
+  end
+  t:equal(soldier.xp, 100)
+end)
+
+test("a trickle promotes in time, and is off by default", function(t)
+  local soldier = spawn(t, "basic_spearman")
+  t:run(seconds(2))
+  t:equal(soldier.xp, 0)
+  t:set("citizen-soldiers.trickle", 100)
+  t:run(seconds(5))
+  t:equal(standing(soldier), { "basic_spearman", 500 })
+  t:run(seconds(1))
+  t:equal(standing(soldier), { "advanced_spearman", 0 })
+end)
+
+test("near a general, a promotion takes a quarter less", function(t)
+  spawn(t, "general", { at = { 8, 10 } })
+  local near, far = spawn(t, "basic_spearman"), spawn(t, "basic_spearman", { at = { 30, 10 } })
+  t:run(seconds(1))
+  near:add_xp(449)
+  t:equal(standing(near), { "basic_spearman", 449 })
+  near:add_xp(1)
+  kills(t, far, 5)
+  t:equal(standing(near), { "advanced_spearman", 0 })
+  t:equal(standing(far), { "basic_spearman", 500 })
+end)

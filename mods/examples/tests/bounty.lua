@@ -1,0 +1,12 @@
+test("killing an enemy pays a tenth of its cost", function(t)
+  local tank = t:spawn("mtnk", { house = t:house("gdi", { credits = 0 }) })
+  world.damage(t:spawn("ltnk", { house = "nod" }), { amount = 1000, attacker = tank })
+  t:equal(tank.house.credits, 60)
+end)
+
+test("a friend, or a death with no killer, pays nothing", function(t)
+  local tank = t:spawn("mtnk", { house = t:house("gdi", { credits = 0 }) })
+  world.damage(t:spawn("jeep", { house = "gdi" }), { amount = 1000, attacker = tank })
+  t:spawn("ltnk", { house = "nod" }):destroy()
+  t:equal(tank.house.credits, 0)
+end)

@@ -1,0 +1,11 @@
+test("it heals by half of what an enemy really lost", function(t)
+  local tank = t:spawn("ltnk", { house = "nod", hp = 100 })
+  world.damage(t:spawn("mtnk", { house = "gdi", hp = 30 }), { amount = 80, attacker = tank })
+  t:equal(tank.hp, 115)
+end)
+
+test("friends give it nothing", function(t)
+  local tank = t:spawn("ltnk", { house = "nod", hp = 100 })
+  world.damage(t:spawn("bike", { house = "nod" }), { amount = 80, attacker = tank })
+  t:equal(tank.hp, 100)
+end)
