@@ -15,6 +15,7 @@ mod order;
 mod resolve;
 mod set;
 mod setting;
+mod syntax;
 mod text;
 #[cfg(feature = "watch")]
 mod watch;

@@ -7,7 +7,6 @@ mod decode;
 mod merge;
 
 use std::fmt;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -17,8 +16,7 @@ use toml::de::{DeTable, DeValue};
 
 pub(super) use merge::merge;
 
-use super::files::{self, MAX_BYTES};
-use super::{folder, text};
+use super::text;
 use crate::{Diagnostic, Error, Location, Value};
 
 /// A TOML document, the merged data of several packs, or any value inside one.
@@ -85,18 +83,7 @@ impl Data {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(folder::io_error(path))?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(files::too_large().at(Location::new("", &name, None)).into());
-        }
-        Self::parse(
-            "",
-            &name,
-            &text::decode(&bytes, "", &name, &mut Vec::new())?,
-        )
+        Self::parse("", &name, &text::read(path, &name)?)
     }
 
     /// Reads it as a `T`, or reports every problem at its own file and line.

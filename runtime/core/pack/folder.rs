@@ -21,13 +21,17 @@ pub(super) enum Scope {
 pub(super) fn read(root: &Path, scope: Scope) -> Result<Files, Error> {
     let mut files = Files::default();
     for (name, path) in list(root, scope)? {
-        let mut bytes = Vec::new();
-        fs::File::open(&path)
-            .and_then(|file| file.take(files.room() + 1).read_to_end(&mut bytes))
-            .map_err(io_error(&path))?;
-        files.add(&name, bytes)?;
+        files.add(&name, read_up_to(&path, files.room() + 1)?)?;
     }
     Ok(files)
+}
+
+pub(super) fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+        .map_err(io_error(path))?;
+    Ok(bytes)
 }
 
 /// Each file's path inside the pack and on the disk, sorted.

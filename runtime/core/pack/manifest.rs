@@ -6,7 +6,7 @@ use semver::{Version, VersionReq};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Data, Setting, files, only_warnings, problems_of};
+use super::{Data, Setting, files, problems_of};
 use crate::{Diagnostic, Error, Value};
 
 pub(super) const MANIFEST: &str = "mod.toml";
@@ -80,23 +80,19 @@ impl Manifest {
         let settings = section(&data, "settings", &mut problems, |name, data| {
             Ok((name.to_owned(), Setting::new(name, data.decode()?, data)?))
         });
-        let written = data.decode::<Written>().map_err(|error| {
-            Error::Pack([problems_of(error), std::mem::take(&mut problems)].concat())
-        })?;
-        problems.extend(
-            check_name(&written.name)
-                .err()
-                .map(|it| data.blame(&["name"], it)),
-        );
-        let version = Version::parse(&written.version).unwrap_or_else(|_| {
-            let error = Diagnostic::error(format!("`{}` is not a version", written.version));
-            problems.push(data.blame(
-                &["version"],
-                error.help("write three numbers, as in \"1.0.0\""),
-            ));
-            Version::new(0, 0, 0)
+        let field = |key| data.get(key).and_then(Data::text);
+        let bad_name = field("name").and_then(|name| check_name(name).err());
+        problems.extend(bad_name.map(|error| data.blame(&["name"], error)));
+        let version = field("version").and_then(|text| {
+            let note = |error| problems.push(data.blame(&["version"], error));
+            parse_version(text).map_err(note).ok()
         });
-        only_warnings(problems)?;
+        let written = data.decode::<Written>();
+        let written = written.map_err(|error| problems.extend(problems_of(error)));
+        let (Ok(written), Some(version), true) = (written, version, problems.is_empty()) else {
+            problems.sort_by_key(|it| it.location.as_ref().map(|at| at.line));
+            return Err(Error::Pack(problems));
+        };
         Ok(Self {
             name: written.name,
             version,
@@ -134,6 +130,13 @@ fn section<T>(
             .ok()
     };
     entries.filter_map(read).collect()
+}
+
+fn parse_version(text: &str) -> Result<Version, Diagnostic> {
+    Version::parse(text).map_err(|_| {
+        Diagnostic::error(format!("`{text}` is not a version"))
+            .help("write three numbers, as in \"1.0.0\"")
+    })
 }
 
 fn check_api(data: &Data) -> Result<(), Diagnostic> {

@@ -3,12 +3,26 @@
 //! Byte order marks, UTF-16 and every kind of line end come out as one and the same string. A byte
 //! that is not UTF-8 is taken as Windows-1252, with a warning unless it is in a comment.
 
-use crate::{Diagnostic, Location};
+use std::path::Path;
+
+use super::files::MAX_BYTES;
+use super::folder;
+use crate::{Diagnostic, Error, Location};
 
 /// What Windows-1252 has at 0x80 to 0x9F. Its other bytes are their own code points.
 const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
 
 const SAVE_AS_UTF8: &str = "save the file as UTF-8";
+
+/// Reads a file by itself. `name` stands for it in errors.
+pub(super) fn read(path: &Path, name: &str) -> Result<String, Error> {
+    let bytes = folder::read_up_to(path, MAX_BYTES + 1)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        let error = Diagnostic::error(format!("this file is over {} MiB", MAX_BYTES >> 20));
+        return Err(error.at(Location::new("", name, None)).into());
+    }
+    Ok(decode(&bytes, "", name, &mut Vec::new())?)
+}
 
 pub(super) fn decode(
     bytes: &[u8],

@@ -14,20 +14,23 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use super::files::{self, Role};
 use super::resolve::Resolver;
-use super::{Finder, folder};
+use super::{Finder, Pack, folder, syntax, text};
 use crate::Error;
 
 /// Long enough to join the steps of one save, and short enough to leave time for the reload.
 const QUIET: Duration = Duration::from_millis(25);
 /// How long a file may be empty, missing or still open before that is taken as meant.
 const MID_SAVE: Duration = Duration::from_secs(1);
+/// How long a file that does not parse is given to receive the rest of its text.
+const HALF_WRITTEN: Duration = Duration::from_millis(300);
 /// Network drives and some containers report nothing, so the files are looked at this often anyway.
 const PATROL: Duration = Duration::from_millis(500);
 /// Only inotify says when a writer closes its file.
 const HEARS_CLOSES: bool = cfg!(target_os = "linux");
 
-/// The length and time of writing of each file that counts.
-type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
+/// A file's length and time of writing.
+type Stamp = (u64, Option<SystemTime>);
+type Stamps = BTreeMap<PathBuf, Stamp>;
 
 /// Watches the folders and zips that some packs load from, even while they fail to load.
 ///
@@ -43,6 +46,7 @@ pub struct Watcher {
     reported: Stamps,
     seen: Stamps,
     being_written: BTreeSet<PathBuf>,
+    is_half_written: bool,
     last_change: Option<Instant>,
     last_look: Instant,
 }
@@ -50,7 +54,6 @@ pub struct Watcher {
 impl Watcher {
     /// Watches what [`Finder::load`] would read for these packs, dependencies included.
     pub fn new(finder: &Finder, packs: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        let whole = |pack: &Path| pack.to_owned();
         let (sender, events) = mpsc::channel();
         let system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             if let Some(event) = event.ok().filter(|event| !is_read(event.kind)) {
@@ -60,7 +63,7 @@ impl Watcher {
         });
         let mut watcher = Self {
             finder: finder.clone(),
-            requests: packs.iter().map(|pack| whole(pack.as_ref())).collect(),
+            requests: packs.iter().map(|pack| pack.as_ref().to_owned()).collect(),
             system: system.ok(),
             events,
             places: BTreeSet::new(),
@@ -68,10 +71,13 @@ impl Watcher {
             reported: Stamps::new(),
             seen: Stamps::new(),
             being_written: BTreeSet::new(),
+            is_half_written: false,
             last_change: None,
             last_look: Instant::now(),
         };
-        watcher.settle();
+        watcher.follow();
+        watcher.seen = watcher.look();
+        watcher.reported = watcher.seen.clone();
         Ok(watcher)
     }
 
@@ -83,15 +89,37 @@ impl Watcher {
             if stamps != self.seen && !has_news {
                 self.last_change = Some(Instant::now());
             }
+            self.is_half_written &= stamps == self.seen;
             self.seen = stamps;
         }
-        let wait = if self.is_mid_save() { MID_SAVE } else { QUIET };
-        if self.last_change.is_none_or(|at| at.elapsed() < wait) {
+        if !self.has_settled() {
             return false;
         }
+        self.follow();
+        let stamps = self.look();
+        let is_rewritten = |(path, old)| stamps.get(path).is_some_and(|new| new != old);
+        let has_begun_again = self.seen.iter().any(is_rewritten);
         let is_changed = self.seen != self.reported;
-        self.settle();
-        is_changed
+        self.seen = stamps;
+        self.is_half_written = false;
+        self.last_change = has_begun_again.then(Instant::now);
+        if !has_begun_again {
+            self.reported = self.seen.clone();
+            self.being_written.clear();
+        }
+        is_changed && !has_begun_again
+    }
+
+    fn has_settled(&mut self) -> bool {
+        let Some(quiet) = self.last_change.map(|at| at.elapsed()) else {
+            return false;
+        };
+        if quiet < QUIET || quiet < MID_SAVE && self.is_mid_save() {
+            return false;
+        }
+        self.is_half_written =
+            self.is_half_written || self.changed().any(|(path, _)| !parses(path));
+        !self.is_half_written || quiet >= HALF_WRITTEN
     }
 
     /// Takes in the system's events, and says whether any was about a file that counts.
@@ -99,21 +127,28 @@ impl Watcher {
         let mut has_news = false;
         while let Ok((at, event)) = self.events.try_recv() {
             for path in event.paths {
-                if !self.counts(&path) {
-                    continue;
-                }
-                has_news = true;
-                self.last_change = Some(at);
-                match event.kind {
-                    EventKind::Modify(ModifyKind::Data(_)) if HEARS_CLOSES => {
-                        drop(self.being_written.insert(path))
-                    }
-                    EventKind::Modify(ModifyKind::Metadata(_)) => {}
-                    _ => drop(self.being_written.remove(&path)),
+                if self.counts(&path) {
+                    has_news = true;
+                    self.last_change = Some(at);
+                    self.note(event.kind, path);
                 }
             }
         }
         has_news
+    }
+
+    fn note(&mut self, kind: EventKind, path: PathBuf) {
+        match kind {
+            EventKind::Modify(ModifyKind::Data(_)) if HEARS_CLOSES => {
+                self.being_written.insert(path);
+            }
+            EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Metadata(_) | ModifyKind::Any) => {}
+            _ => {
+                self.being_written.remove(&path);
+                // If it is a folder, the one that was watched may have been moved away.
+                self.unwatch(|watched| watched.starts_with(&path));
+            }
+        }
     }
 
     fn counts(&self, path: &Path) -> bool {
@@ -146,63 +181,46 @@ impl Watcher {
             .collect()
     }
 
+    fn changed(&self) -> impl Iterator<Item = (&PathBuf, &Stamp)> {
+        self.seen
+            .iter()
+            .filter(|(path, stamp)| self.reported.get(*path) != Some(stamp))
+    }
+
     fn is_mid_save(&self) -> bool {
-        let is_empty = |path| self.seen.get(path).is_some_and(|stamp| stamp.0 == 0);
         !self.being_written.is_empty()
             || self
                 .reported
                 .keys()
                 .any(|path| !self.seen.contains_key(path))
-            || self
-                .seen
-                .iter()
-                .any(|(path, stamp)| is_empty(path) && self.reported.get(path) != Some(stamp))
+            || self.changed().any(|(_, (length, _))| *length == 0)
     }
 
-    /// Takes the files as they are for the ones to compare with. A manifest may have changed, so
-    /// the places are worked out again.
-    fn settle(&mut self) {
+    /// Works the places out again, as a manifest may have changed, and watches their folders.
+    fn follow(&mut self) {
         let mut resolver = Resolver::new(&self.finder);
         // A load that fails stops short of the dependencies, and they must stay watched.
         if resolver.load(&self.requests).is_ok() {
             self.places.clear();
         }
         self.places.append(&mut resolver.trail);
-        self.follow();
-        self.seen = self.look();
-        self.reported = self.seen.clone();
-        self.being_written.clear();
-        self.last_change = None;
-    }
-
-    /// Watches each place, the folders in it that count, and its parent, where it may reappear.
-    fn follow(&mut self) {
-        let mut wanted = BTreeSet::new();
-        for place in &self.places {
-            let inner = folder::children(place).unwrap_or_default().into_iter();
-            wanted.extend(inner.filter(|it| {
-                it.file_name()
-                    .is_some_and(|name| files::is_layout_folder(&name.to_string_lossy()))
-            }));
-            wanted.extend(
-                live_files(place)
-                    .iter()
-                    .filter_map(|it| it.parent())
-                    .map(Path::to_owned),
-            );
-            wanted.extend(place.ancestors().take(2).map(Path::to_owned));
-        }
-        wanted.retain(|path| path.is_dir());
+        let wanted: BTreeSet<_> = self.places.iter().flat_map(|it| folders_for(it)).collect();
+        self.unwatch(|watched| !wanted.contains(watched));
         if let Some(system) = &mut self.system {
-            // A watch that cannot be set or lifted is no loss: the patrol finds what it would have.
-            for path in self.watched.difference(&wanted) {
-                system.unwatch(path).ok();
-            }
-            for path in &wanted {
+            // A watch that cannot be set is no loss: the patrol finds what it would have.
+            for path in wanted.difference(&self.watched) {
                 system.watch(path, RecursiveMode::NonRecursive).ok();
             }
         }
         self.watched = wanted;
+    }
+
+    fn unwatch(&mut self, is_unwanted: impl Fn(&PathBuf) -> bool) {
+        for path in self.watched.extract_if(.., |path| is_unwanted(path)) {
+            if let Some(system) = &mut self.system {
+                system.unwatch(&path).ok();
+            }
+        }
     }
 }
 
@@ -231,4 +249,35 @@ fn live_files(place: &Path) -> Vec<PathBuf> {
         .filter(|it| is_live(&it.0))
         .map(|it| it.1)
         .collect()
+}
+
+/// The place, the folders in it that count, and its parent, where it may appear or be replaced.
+fn folders_for(place: &Path) -> Vec<PathBuf> {
+    let mut folders = folder::children(place).unwrap_or_default();
+    folders.retain(|it| {
+        files::is_layout_folder(&it.file_name().unwrap_or_default().to_string_lossy())
+    });
+    folders.extend(
+        live_files(place)
+            .iter()
+            .filter_map(|it| it.parent())
+            .map(Path::to_owned),
+    );
+    folders.extend(place.ancestors().take(2).map(Path::to_owned));
+    folders.retain(|it| it.is_dir());
+    folders
+}
+
+/// The compiler keeps its work, so the reload that follows does not pay for this again.
+fn parses(path: &Path) -> bool {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    if !name.ends_with(".lua") && !name.ends_with(".toml") {
+        return Pack::read(path).is_ok();
+    }
+    let text = text::read(path, &name);
+    text.is_ok_and(|text| syntax::errors("", [(name.as_str(), text.as_str())]).is_empty())
 }
