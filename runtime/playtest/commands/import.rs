@@ -1,8 +1,53 @@
-//! `brevet import`.
+//! `brevet import`: a rules.ini as a pack.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use brevet::Pack;
+
+use crate::import::{Destination, Files, Game, import, pack_name};
+use crate::terminal;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The rules.ini, then any files that override it
+    #[arg(required = true, value_name = "FILE.ini")]
+    files: Vec<PathBuf>,
+    /// A new or empty folder; the pack is named after it
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The game that the files are for, if the import mistakes it
+    #[arg(long, value_enum, ignore_case = true)]
+    game: Option<Game>,
+    /// Print the whole report as one JSON document
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`brevet import` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let destination = Destination::claim(&args.output)?;
+    let name = pack_name(&destination.name());
+    let (files, report) = import(&args.files, &name, args.game)?;
+    check_name(&name, &files)?;
+    destination.write(&files)?;
+    if args.json {
+        terminal::print(serde_json::to_string_pretty(&report)?);
+        return Ok(ExitCode::SUCCESS);
+    }
+    let folder = args.output.display();
+    let closing = format!("Wrote the pack `{name}` to {folder}. `brevet play` or `brevet run` it.");
+    for line in report.summary().into_iter().chain([closing]) {
+        terminal::print(terminal::plain(&line));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The library decides what a pack may be called.
+fn check_name(name: &str, files: &Files) -> anyhow::Result<()> {
+    let manifest = files.get_key_value("mod.toml");
+    if name.eq_ignore_ascii_case("std") || Pack::from_files(manifest).is_err() {
+        bail!("a pack is named after its folder, and cannot be called `{name}`; give `-o` another");
+    }
+    Ok(())
 }

@@ -1,0 +1,276 @@
+//! Reading a section: its own keys first, then its ancestors', as typed values.
+//!
+//! A value is read as the games read it. Where that is unlikely to be what its author meant, or
+//! where it must change to suit the arena, a note says so.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::{Entry, Ini, Section, number};
+use crate::import::notes::{Place, Topic, quote};
+
+/// Phobos's key for a list of parents.
+const INHERITS: &str = "$Inherits";
+/// Parents followed from one section, far more than any mod has. Every read may visit them all.
+const MAX_ANCESTORS: usize = 128;
+
+/// A section together with what it inherits.
+pub struct View<'a> {
+    ini: &'a Ini,
+    /// The section, then its ancestors depth first.
+    lineage: Vec<&'a Section>,
+    /// What is wrong with that lineage.
+    faults: Vec<(&'a Place, String)>,
+    steps: usize,
+}
+
+impl Ini {
+    /// A view of a section that the import takes.
+    pub fn view<'a>(&'a self, section: &'a Section) -> View<'a> {
+        let view = self.peek(section);
+        for section in &view.lineage {
+            section.read.set(true);
+            section.own(INHERITS).inspect(|entry| entry.read.set(true));
+        }
+        for (place, fault) in &view.faults {
+            self.notes.add(Topic::Inheritance, place, fault);
+        }
+        view
+    }
+
+    /// A view of a section that the import has not decided on.
+    pub fn peek<'a>(&'a self, section: &'a Section) -> View<'a> {
+        let mut view = View::empty(self);
+        view.climb(section, &mut Vec::new());
+        view
+    }
+}
+
+impl<'a> View<'a> {
+    pub fn empty(ini: &'a Ini) -> Self {
+        Self {
+            ini,
+            lineage: Vec::new(),
+            faults: Vec::new(),
+            steps: 0,
+        }
+    }
+
+    fn climb(&mut self, section: &'a Section, path: &mut Vec<&'a Section>) {
+        self.lineage.push(section);
+        path.push(section);
+        let is_in = |list: &[&Section], it| list.iter().any(|other| std::ptr::eq(*other, it));
+        for (name, place) in parents(section) {
+            self.steps += 1;
+            if self.steps > MAX_ANCESTORS + 1 {
+                break;
+            }
+            let mut spellings = self.ini.candidates(name);
+            let other = spellings.find(|it| !std::ptr::eq(*it, section));
+            let fault = match other.or(self.ini.exactly(name)) {
+                _ if self.steps > MAX_ANCESTORS => "is too far up the family tree, and is skipped",
+                None => "has no section",
+                Some(parent) if is_in(path, parent) => "leads round in a circle, which stops here",
+                Some(parent) if is_in(&self.lineage, parent) => continue,
+                Some(parent) => {
+                    self.climb(parent, path);
+                    continue;
+                }
+            };
+            let (parent, child) = (quote(name), quote(&section.name));
+            let message = format!("{parent}, the parent of {child}, {fault}");
+            self.faults.push((place, message));
+        }
+        path.pop();
+    }
+
+    pub fn has_any(&self, keys: &[&str]) -> bool {
+        keys.iter().any(|key| self.lookup(key).is_some())
+    }
+
+    pub fn get(&self, key: &'static str) -> Option<Field<'a>> {
+        self.ini.wanted.borrow_mut().insert(key);
+        self.get_coined(key)
+    }
+
+    /// Reads a key that is made from a name in the file, such as `Versus.chitin`.
+    pub fn get_coined(&self, key: &str) -> Option<Field<'a>> {
+        let (section, entry) = self.lookup(key)?;
+        Some(Field::read(self.ini, section, entry))
+    }
+
+    pub fn flag(&self, key: &'static str) -> Option<bool> {
+        self.get(key)?.flag()
+    }
+
+    /// Whether a flag that is off by default is on.
+    pub fn is(&self, key: &'static str) -> bool {
+        self.flag(key) == Some(true)
+    }
+
+    pub fn whole(&self, key: &'static str, range: RangeInclusive<i64>) -> Option<i64> {
+        self.get(key).map(|field| field.whole(range))
+    }
+
+    pub fn number(&self, key: &'static str, range: RangeInclusive<f64>) -> Option<f64> {
+        self.get(key).map(|field| field.number(range))
+    }
+
+    pub fn names(&self, key: &'static str) -> Vec<Field<'a>> {
+        self.get(key).map(|it| it.names()).unwrap_or_default()
+    }
+
+    /// Notes each of these flags that is on, as having no effect. True if any is.
+    pub fn note_unsupported(&self, flags: &[&'static str], outcome: &str) -> bool {
+        let fields = flags.iter().filter_map(|flag| self.get(flag));
+        let set: Vec<_> = fields.filter(|it| it.flag() == Some(true)).collect();
+        for field in &set {
+            field.note(Topic::Unsupported, format!("has no effect: it {outcome}"));
+        }
+        !set.is_empty()
+    }
+
+    /// A figure that must be at least 1, and that the games take as 0 where it is missing.
+    pub fn positive(&self, key: &'static str, most: i64) -> i64 {
+        self.whole(key, 1..=most).unwrap_or_else(|| {
+            self.note_missing(key, "the games' default of 0 is raised to 1");
+            1
+        })
+    }
+
+    pub fn note_missing(&self, key: &str, outcome: &str) {
+        if let Some(section) = self.lineage.first() {
+            let message = format!("{} has no `{key}`; {outcome}", quote(&section.name));
+            self.ini.notes.add(Topic::Adjusted, &section.place, message);
+        }
+    }
+
+    fn lookup(&self, key: &str) -> Option<(&'a Section, &'a Entry)> {
+        let mut lineage = self.lineage.iter();
+        lineage.find_map(|&section| Some((section, section.own(key)?)))
+    }
+}
+
+fn parents(section: &Section) -> impl Iterator<Item = (&str, &Place)> {
+    let ares = section.parent.iter();
+    let phobos = section.own(INHERITS).into_iter().flat_map(|entry| {
+        let names = entry.value.split(',').map(str::trim);
+        names.map(move |name| (name, &entry.place))
+    });
+    (ares.map(|(name, place)| (name.as_str(), place)))
+        .chain(phobos.take(MAX_ANCESTORS + 1))
+        .filter(|(name, _)| !name.is_empty())
+}
+
+/// A key's value, or one item of it.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub text: &'a str,
+    pub key: &'a str,
+    pub place: &'a Place,
+    ini: &'a Ini,
+    section: &'a Section,
+    is_item: bool,
+}
+
+impl<'a> Field<'a> {
+    pub(super) fn read(ini: &'a Ini, section: &'a Section, entry: &'a Entry) -> Self {
+        entry.read.set(true);
+        Self {
+            text: &entry.value,
+            key: &entry.key,
+            place: &entry.place,
+            ini,
+            section,
+            is_item: false,
+        }
+    }
+
+    /// Adds a note that names the section, key and value, then says `problem`.
+    pub fn note(&self, topic: Topic, problem: impl Display) {
+        let short = |text: &str| text.chars().take(64).collect::<String>();
+        let section = short(&self.section.name);
+        let entry = match self.is_item {
+            true => format!("{} in {}", quote(self.text), quote(self.key)),
+            false => quote(&format!("{}={}", short(self.key), short(self.text))),
+        };
+        let message = format!("[{section}] {entry} {problem}");
+        self.ini.notes.add(topic, self.place, message);
+    }
+
+    /// Whether it is the games' word for no name.
+    pub fn is_none(&self) -> bool {
+        ["none", "<none>"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(self.text))
+    }
+
+    /// The items between commas. Like the games, it skips empty ones.
+    pub fn items(&self) -> Vec<Self> {
+        // A list is read again for each section that inherits it.
+        const MAX_ITEMS: usize = 256;
+        let items = self.text.splitn(MAX_ITEMS + 1, ',').map(str::trim);
+        let mut items: Vec<_> = items
+            .map(|text| Self {
+                text,
+                is_item: true,
+                ..*self
+            })
+            .collect();
+        if items.len() > MAX_ITEMS {
+            items.pop();
+            self.note(Topic::Adjusted, format!("is cut to {MAX_ITEMS} items"));
+        }
+        items.retain(|item| !item.text.is_empty());
+        items
+    }
+
+    pub fn names(&self) -> Vec<Self> {
+        let mut items = self.items();
+        items.retain(|item| !item.is_none());
+        items
+    }
+
+    pub fn flag(&self) -> Option<bool> {
+        let flag = match self.text.chars().next()?.to_ascii_lowercase() {
+            'y' | 't' | '1' => Some(true),
+            'n' | 'f' | '0' => Some(false),
+            _ => None,
+        };
+        if flag.is_none() {
+            self.note(Topic::BadValue, "is not yes or no, so the default stays");
+        }
+        flag
+    }
+
+    pub fn whole(&self, range: RangeInclusive<i64>) -> i64 {
+        let (value, is_clean) = number::whole(self.text);
+        if !is_clean {
+            let problem = format!("is not a whole number; it is read as {value}, as the games do");
+            self.note(Topic::BadValue, problem);
+        }
+        self.within(value, range)
+    }
+
+    /// A fraction: `.8`, `0.8` and `80%` are the same.
+    pub fn number(&self, range: RangeInclusive<f64>) -> f64 {
+        let (value, is_clean) = number::fraction(self.text);
+        if !is_clean {
+            let problem = format!("is not a number; it is read as {value}, as the games do");
+            self.note(Topic::BadValue, problem);
+        }
+        self.within(value, range)
+    }
+
+    fn within<T: PartialOrd + Display + Copy>(&self, value: T, range: RangeInclusive<T>) -> T {
+        let (change, limit) = if value < *range.start() {
+            ("raised", *range.start())
+        } else if value > *range.end() {
+            ("lowered", *range.end())
+        } else {
+            return value;
+        };
+        self.note(Topic::Adjusted, format!("is {change} to {limit}"));
+        limit
+    }
+}

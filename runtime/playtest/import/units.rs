@@ -1,0 +1,331 @@
+//! The unit types, in a file for each kind: how they move and fight.
+//! `production` adds how they are built, and `veterancy` how they are promoted.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::catalog::{Item, plain_id};
+use super::ini::{Field, View};
+use super::notes::Topic;
+use super::production::Production;
+use super::roster::Kind;
+use super::sheet::{Row, Sheet, figure};
+use super::veterancy::Veterancy;
+use super::weapons::Weapon;
+use super::{
+    Files, Game, MAX_CELLS, MAX_TICKS, MAX_WHOLE, Rules, TICKS_PER_MINUTE, cells_per_second,
+    red_alert,
+};
+
+const MAX_NAME_CHARS: usize = 80;
+const MAX_SEATS: i64 = 1_000;
+const MAX_AMMO: i64 = 1_000_000;
+/// Flags that are tags in the pack.
+const TAGS: [(&str, &str); 10] = [
+    ("SelfHealing", "self_healing"),
+    ("Cloakable", "cloakable"),
+    ("Sensors", "detector"),
+    ("Underwater", "submarine"),
+    ("Fighter", "fixed_wing"),
+    ("IsCanine", "canine"),
+    ("Disguised", "disguised"),
+    ("Explodes", "explodes"),
+    ("Harvester", "harvester"),
+    ("DontScore", "dont_score"),
+];
+
+/// What the scripts and the scenario need to know of a type.
+pub struct Unit<'a> {
+    pub id: &'a str,
+    pub kind: Kind,
+    pub cost: i64,
+    pub hp: i64,
+    pub armor: String,
+    pub speed: f64,
+    /// Where it is not its kind's.
+    pub movement: Option<&'static str>,
+    pub weapons: Vec<&'a Weapon<'a>>,
+    /// It can fire only so many times, or must dock to go on.
+    pub runs_dry: bool,
+    pub tags: BTreeSet<&'static str>,
+    /// Empty for all.
+    pub factions: Vec<String>,
+    pub tech_level: i64,
+    /// A hero, or a prize for stolen technology.
+    pub is_rare: bool,
+}
+
+/// A type on its way into the pack.
+pub struct Draft<'a> {
+    pub rules: &'a Rules<'a>,
+    pub view: View<'a>,
+    pub unit: Unit<'a>,
+    pub row: Row,
+    pub props: Row,
+}
+
+pub fn write<'a>(
+    rules: &'a Rules<'a>,
+    weapons: &'a [Weapon<'a>],
+    production: &Production,
+    veterancy: &Veterancy,
+    files: &mut Files,
+) -> Vec<Unit<'a>> {
+    let mut sheets: BTreeMap<Kind, Sheet> = BTreeMap::new();
+    let mut units = Vec::new();
+    for (item, &kind) in rules.roster.types.items.iter().zip(&rules.roster.kinds) {
+        let mut draft = Draft::new(rules, item, kind);
+        draft.add_tags();
+        draft.add_movement();
+        draft.add_weapons(weapons);
+        draft.add_ammo();
+        draft.add_death_blast(weapons);
+        production.add_to(&mut draft);
+        veterancy.add_to(&mut draft);
+        draft.row.list("tags", draft.unit.tags.iter().copied());
+        draft.row.inline("props", draft.props);
+        let sheet = sheets.entry(kind).or_default();
+        sheet.entry("units", &item.id, &item.section.place, draft.row);
+        units.push(draft.unit);
+    }
+    for (kind, sheet) in sheets {
+        let text =
+            sheet.text("`speed` is in cells a second, `sight` in cells, and times are in ticks.");
+        files.insert(format!("data/{}.toml", kind.plural()), text);
+    }
+    units
+}
+
+impl<'a> Draft<'a> {
+    fn new(rules: &'a Rules<'a>, item: &'a Item<'a>, kind: Kind) -> Self {
+        let view = rules.ini.view(item.section);
+        let unit = Unit {
+            id: &item.id,
+            kind,
+            cost: view.whole("Cost", -MAX_WHOLE - 1..=MAX_WHOLE).unwrap_or(0),
+            hp: view.positive("Strength", MAX_WHOLE),
+            armor: plain_id(view.get("Armor").map_or("none", |it| it.text)),
+            speed: 0.0,
+            movement: None,
+            weapons: Vec::new(),
+            runs_dry: false,
+            tags: BTreeSet::new(),
+            factions: Vec::new(),
+            tech_level: -1,
+            is_rare: false,
+        };
+        let built_in = red_alert::built_in(&item.id).filter(|_| rules.game == Game::Ra);
+        let name = view
+            .get("Name")
+            .map(|it| it.text)
+            .or(built_in.map(|it| it.1));
+        let name = name.unwrap_or(&item.section.name).chars();
+        let name: String = name
+            .filter(|it| !it.is_control())
+            .take(MAX_NAME_CHARS)
+            .collect();
+        let mut row = Row::default();
+        row.maybe("name", Some(name).filter(|it| !it.is_empty()));
+        row.set("kind", kind.name())
+            .set("cost", unit.cost)
+            .set("hp", unit.hp);
+        row.set("armor", &unit.armor);
+        Self {
+            rules,
+            view,
+            unit,
+            row,
+            props: Row::default(),
+        }
+    }
+
+    /// Whether a flag is on, by its key or because Red Alert has it built in.
+    pub fn is(&self, flag: &'static str) -> bool {
+        let is_built_in = || self.rules.game == Game::Ra && red_alert::implies(self.unit.id, flag);
+        self.view.flag(flag).unwrap_or_else(is_built_in)
+    }
+
+    pub fn tag(&mut self, tag: &'static str, is_on: bool) {
+        self.unit.tags.extend(is_on.then_some(tag));
+    }
+
+    fn add_tags(&mut self) {
+        for (flag, tag) in TAGS {
+            self.tag(tag, self.is(flag));
+        }
+        let has_senses = matches!(self.unit.kind, Kind::Infantry | Kind::Ship);
+        self.tag("detector", self.rules.game == Game::Ra && has_senses);
+    }
+
+    fn add_movement(&mut self) {
+        let kind = self.unit.kind;
+        if kind != Kind::Structure {
+            let speed = self.view.number("Speed", 0.0..=100.0).unwrap_or_else(|| {
+                self.view
+                    .note_missing("Speed", "at the games' default of 0 it cannot move");
+                0.0
+            });
+            self.unit.speed = cells_per_second(speed);
+            self.unit.movement = self.movement();
+            self.row.set("speed", figure(self.unit.speed));
+            self.row.maybe("movement", self.unit.movement);
+        }
+        let sight = self.view.number("Sight", 0.0..=MAX_CELLS).unwrap_or(1.0);
+        self.row.set("sight", figure(sight));
+        let is_plane = kind == Kind::Aircraft && self.unit.tags.contains("fixed_wing");
+        self.row.flag("circles", is_plane);
+        let is_crusher = self.is("Crusher");
+        self.row.flag("crusher", is_crusher);
+        let crushable = self.view.flag("Crushable");
+        self.row.maybe(
+            "crushable",
+            crushable.filter(|&it| it != (kind == Kind::Infantry)),
+        );
+        let seats = self
+            .view
+            .whole("Passengers", 0..=MAX_SEATS)
+            .filter(|&it| it > 0);
+        self.row.maybe("passengers", seats);
+        let largest = self
+            .view
+            .number("SizeLimit", f64::MIN..=f64::MAX)
+            .unwrap_or(0.0);
+        // A tank's `Size` is 3.
+        if seats.is_some() && (largest >= 3.0 || self.is("IsVehicleTransport")) {
+            self.row.list("carries", ["infantry", "vehicle"]);
+        }
+    }
+
+    fn movement(&self) -> Option<&'static str> {
+        let zone = self
+            .view
+            .get("MovementZone")
+            .map(|it| it.text.to_lowercase());
+        match (self.unit.kind, zone?.as_str()) {
+            (Kind::Aircraft, _) => None,
+            (_, "fly") => Some("air"),
+            (_, zone) => zone.starts_with("amphibious").then_some("amphibious"),
+        }
+    }
+
+    /// The keys for its two weapons, or their stand-ins in a type that numbers its weapons.
+    pub fn slots(
+        &self,
+        keys: [&'static str; 2],
+        numbered: [&'static str; 2],
+    ) -> [Option<Field<'a>>; 2] {
+        let [first, second] = numbered.map(|key| self.view.get(key));
+        // A `Gunner`'s later weapons depend on who rides in it.
+        let second = second.filter(|_| !self.view.is("Gunner"));
+        [
+            self.view.get(keys[0]).or(first),
+            self.view.get(keys[1]).or(second),
+        ]
+    }
+
+    fn add_weapons(&mut self, weapons: &'a [Weapon<'a>]) {
+        let fields = self.slots(["Primary", "Secondary"], ["Weapon1", "Weapon2"]);
+        let catalog = &self.rules.roster.weapons;
+        let [primary, secondary] = fields.map(|it| Some(&weapons[catalog.resolve(it?)?]));
+        self.row.maybe("primary", primary.map(|it| it.id));
+        self.row.maybe("secondary", secondary.map(|it| it.id));
+        self.unit.weapons = primary.into_iter().chain(secondary).collect();
+        let is_bomb = self.is("HunterSeeker") || primary.is_some_and(|it| it.is_suicide);
+        self.tag("suicidal", is_bomb);
+        // In Red Alert, the same weapon twice is a pair of shots.
+        let is_pair = matches!(self.unit.weapons[..], [a, b] if a.id == b.id && a.burst == 1);
+        if is_pair && self.rules.game == Game::Ra {
+            self.row.set("burst", 2);
+        }
+        if self.view.is("C4") {
+            let minutes = self
+                .rules
+                .combat_figure("C4Delay")
+                .map(|it| it.number(0.0..=1000.0));
+            self.row.set("c4", ticks(minutes.unwrap_or(0.03)));
+        }
+        if let Some(third) = self.view.get("Weapon3") {
+            third.note(
+                Topic::Unsupported,
+                "and the weapons after it are not used: a type has two",
+            );
+        }
+    }
+
+    fn add_ammo(&mut self) {
+        let Some(rounds @ 1..) = self.view.whole("Ammo", -1..=MAX_AMMO) else {
+            return;
+        };
+        let reload = self
+            .view
+            .whole("Reload", 0..=MAX_TICKS)
+            .filter(|&it| it > 0);
+        let is_charged = self.unit.weapons.first().is_some_and(|it| it.charges);
+        match self.unit.kind {
+            // A Tesla Coil fires its rounds one after another, and any structure refills at once.
+            Kind::Structure if is_charged && self.rules.game == Game::Ra => {
+                self.row.set("burst", rounds.min(100)).set("burst_gap", 1);
+            }
+            Kind::Structure if reload.is_none() => {}
+            Kind::Aircraft => {
+                let minutes = self
+                    .rules
+                    .ini
+                    .named("General")
+                    .number("ReloadRate", 0.0..=1000.0);
+                self.row
+                    .set("ammo", rounds)
+                    .maybe("rearm", minutes.map(ticks));
+                self.row.list("docks", self.docks());
+                self.unit.runs_dry = true;
+            }
+            _ => {
+                let is_launcher = self.rules.game == Game::Ra && self.unit.id == "v2rl";
+                let reload = reload.or(is_launcher.then_some(red_alert::RELOAD_TICKS));
+                self.row.set("ammo", rounds).maybe("reload", reload);
+                self.unit.runs_dry = reload.is_none();
+            }
+        }
+    }
+
+    fn docks(&self) -> Vec<&'a str> {
+        let types = &self.rules.roster.types;
+        if self.rules.game == Game::Ra {
+            let dock = if self.unit.tags.contains("fixed_wing") {
+                "afld"
+            } else {
+                "hpad"
+            };
+            return types
+                .position(dock)
+                .map(|it| types.items[it].id.as_str())
+                .into_iter()
+                .collect();
+        }
+        let named = self.view.names("Dock").into_iter();
+        named.filter_map(|it| types.id_of(it)).collect()
+    }
+
+    /// Red Alert's blast is as strong as the unit was. Later games fire a weapon.
+    fn add_death_blast(&mut self, weapons: &'a [Weapon<'a>]) {
+        let named = self
+            .view
+            .get("DeathWeapon")
+            .and_then(|it| self.rules.roster.weapons.resolve(it));
+        let own = self.unit.weapons.first().copied();
+        let explodes = self.unit.tags.contains("explodes");
+        let weapon = named.map(|index| &weapons[index]).or(own);
+        let Some(weapon) = weapon.filter(|it| explodes && it.damage > 0) else {
+            return;
+        };
+        let is_bomb = self.rules.game > Game::Ra || self.unit.tags.contains("suicidal");
+        let mut blast = Row::default();
+        blast.set("damage", if is_bomb { weapon.damage } else { self.unit.hp });
+        blast.maybe("warhead", weapon.warhead.map(|(id, _)| id));
+        self.row.inline("death_blast", blast);
+    }
+}
+
+/// Minutes as ticks, at least 1.
+pub fn ticks(minutes: f64) -> i64 {
+    (minutes * TICKS_PER_MINUTE).round().max(1.0) as i64
+}

@@ -1,0 +1,179 @@
+//! `data/weapons.toml`. A weapon's projectile is folded into it.
+
+use toml_edit::Array;
+
+use super::ini::{Field, View};
+use super::notes::Topic;
+use super::sheet::{Row, Sheet, figure};
+use super::warheads::Warhead;
+use super::{Files, MAX_CELLS, MAX_TICKS, MAX_WHOLE, Rules, cells_per_second};
+
+/// The keys with which a type names a weapon that it gets here.
+pub const SLOT_KEYS: [&str; 10] = [
+    "Primary",
+    "Secondary",
+    "Weapon1",
+    "Weapon2",
+    "Elite",
+    "ElitePrimary",
+    "EliteSecondary",
+    "EliteWeapon1",
+    "EliteWeapon2",
+    "DeathWeapon",
+];
+const PROJECTILE_KEYS: &[&str] = &["AA", "AG", "Inviso", "Arcing", "Shadow", "Arm", "High"];
+/// Flags that make a weapon do something other than shoot at its target.
+const EFFECTS: [&str; 4] = ["Spawner", "DrainWeapon", "AreaFire", "Camera"];
+/// The `Range` that Red Alert 2 reads as "anywhere".
+const ENDLESS_RANGE: &str = "-2";
+/// The `Speed` at which a shot arrives at once.
+const INSTANT: f64 = 100.0;
+const MAX_BURST: i64 = 1_000;
+
+/// What types and the scenario need to know of a weapon.
+pub struct Weapon<'a> {
+    pub id: &'a str,
+    pub damage: i64,
+    pub rof: i64,
+    pub burst: i64,
+    pub range: f64,
+    pub warhead: Option<(&'a str, &'a Warhead)>,
+    pub hits_land: bool,
+    pub only: Option<&'static str>,
+    /// In the games it does something other than its damage.
+    pub is_special: bool,
+    pub is_suicide: bool,
+    pub charges: bool,
+}
+
+impl Weapon<'_> {
+    pub fn versus(&self, armor: &str) -> f64 {
+        let share = self.warhead.and_then(|(_, it)| it.versus.get(armor));
+        share.copied().unwrap_or(1.0)
+    }
+}
+
+pub fn write<'a>(rules: &'a Rules, warheads: &'a [Warhead], files: &mut Files) -> Vec<Weapon<'a>> {
+    let mut sheet = Sheet::default();
+    let mut weapons = Vec::new();
+    for item in &rules.roster.weapons.items {
+        let view = rules.ini.view(item.section);
+        let mut weapon = read(rules, &item.id, &view, warheads);
+        let mut row = Row::default();
+        row.set("damage", weapon.damage).set("rof", weapon.rof);
+        row.set("range", figure(weapon.range));
+        row.maybe("burst", Some(weapon.burst).filter(|&it| it > 1));
+        row.maybe("warhead", weapon.warhead.map(|(id, _)| id));
+        let projectile = projectile(rules, &view);
+        flight(&view, &projectile, &mut row);
+        targets(&view, &projectile, &mut weapon, &mut row);
+        sheet.entry("weapons", &item.id, &item.section.place, row);
+        weapons.push(weapon);
+    }
+    let text =
+        sheet.text("`rof` is in ticks, `range` in cells and `projectile_speed` in cells a second.");
+    files.insert("data/weapons.toml".into(), text);
+    weapons
+}
+
+fn read<'a>(rules: &'a Rules, id: &'a str, view: &View, warheads: &'a [Warhead]) -> Weapon<'a> {
+    let catalog = &rules.roster.warheads;
+    let warhead = view.get("Warhead").and_then(|it| catalog.resolve(it));
+    let warhead = warhead.map(|index| (catalog.items[index].id.as_str(), &warheads[index]));
+    let damage = view
+        .whole("Damage", -MAX_WHOLE..=MAX_WHOLE)
+        .unwrap_or_else(|| {
+            view.note_missing("Damage", "it does none");
+            0
+        });
+    let ambient = view
+        .get("AmbientDamage")
+        .filter(|it| it.whole(i64::MIN..=i64::MAX) != 0);
+    ambient.inspect(|it| {
+        it.note(
+            Topic::Unsupported,
+            "has no effect: it does only its `Damage`",
+        )
+    });
+    let has_effect = view.note_unsupported(&EFFECTS, "is an ordinary shot");
+    Weapon {
+        id,
+        damage,
+        rof: view.positive("ROF", MAX_TICKS),
+        burst: view.whole("Burst", 1..=MAX_BURST).unwrap_or(1),
+        range: range(view),
+        warhead,
+        hits_land: true,
+        // The games tell a medic's and a dog's weapon from a mechanic's by these two names.
+        only: match warhead {
+            Some(("organic", _)) => Some("infantry"),
+            Some(("mechanical", _)) if damage < 0 => Some("vehicle"),
+            _ => None,
+        },
+        is_special: has_effect || ambient.is_some() || warhead.is_some_and(|(_, it)| it.is_special),
+        is_suicide: view.is("Suicide"),
+        charges: view.is("Charges"),
+    }
+}
+
+fn range(view: &View) -> f64 {
+    match view.get("Range") {
+        Some(Field {
+            text: ENDLESS_RANGE,
+            ..
+        }) => MAX_CELLS,
+        Some(field) => field.number(0.0..=MAX_CELLS),
+        None => {
+            view.note_missing("Range", "at the games' default of 0 it reaches nothing");
+            0.0
+        }
+    }
+}
+
+fn projectile<'a>(rules: &Rules<'a>, weapon: &View<'a>) -> View<'a> {
+    let field = weapon.get("Projectile").filter(|it| !it.is_none());
+    let section = field.and_then(|field| {
+        let section = rules.ini.find(field.text, PROJECTILE_KEYS);
+        if section.is_none() {
+            field.note(
+                Topic::DanglingName,
+                "names no section, so it hits the ground only",
+            );
+        }
+        section
+    });
+    section.map_or(View::empty(rules.ini), |it| rules.ini.view(it))
+}
+
+fn flight(weapon: &View, projectile: &View, row: &mut Row) {
+    let speed = weapon.number("Speed", 0.0..=f64::MAX).unwrap_or(INSTANT);
+    let is_instant = projectile.is("Inviso") || speed >= INSTANT || cells_per_second(speed) == 0.0;
+    let is_lobbed = projectile.is("Arcing") & projectile.is("Inaccurate");
+    let is_dropped = projectile.is("Dropping");
+    if !is_instant {
+        let rounded = (cells_per_second(speed) * 100.0).round() / 100.0;
+        row.set("projectile_speed", figure(rounded));
+        row.maybe("homing", (is_lobbed || is_dropped).then_some(false));
+    }
+}
+
+fn targets(view: &View, projectile: &View, weapon: &mut Weapon, row: &mut Row) {
+    let hits_ground = projectile.flag("AG").unwrap_or(true);
+    let stays_in_water = projectile.is("UnderWater") | projectile.is("Level");
+    let is_depth_charge = projectile.is("ASW") && !hits_ground;
+    let is_used = !view.is("NeverUse");
+    weapon.hits_land = is_used && hits_ground && !stays_in_water;
+    let reach = [
+        ("land", weapon.hits_land),
+        ("water", is_used && (hits_ground || is_depth_charge)),
+        ("air", is_used && projectile.is("AA")),
+    ];
+    if !reach.iter().all(|(_, hits)| *hits) {
+        let reached = reach.into_iter().filter(|(_, hits)| *hits);
+        row.set("targets", Array::from_iter(reached.map(|(place, _)| place)));
+    }
+    if is_depth_charge && !projectile.is("AA") {
+        weapon.only = Some("submarine");
+    }
+    row.list("only", weapon.only);
+}
