@@ -1,0 +1,2 @@
+-- A sale pays half the cost.
+enable("std.refund", { percent = 50 })
