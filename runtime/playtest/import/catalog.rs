@@ -51,6 +51,10 @@ impl<'a> Catalog<'a> {
         self.by_section.contains_key(section.name.as_str())
     }
 
+    pub fn has_id(&self, id: &str) -> bool {
+        self.ids.contains(id)
+    }
+
     /// Adds a section; false if it is there already, or there is no room.
     pub fn add(&mut self, section: &'a Section) -> bool {
         if self.holds(section) {

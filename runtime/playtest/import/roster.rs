@@ -3,11 +3,11 @@
 //! Types come from the lists, or in Red Alert from the built-in ids. Weapons and warheads are the
 //! sections that something names as one, and any others that have their keys.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, plain_id};
 use super::ini::{Field, Ini, Section, View};
 use super::notes::{Place, Topic, quote};
 use super::{Game, red_alert, weapons};
@@ -62,6 +62,8 @@ pub struct Roster<'a> {
     /// The kind of each of `types`.
     pub kinds: Vec<Kind>,
     pub weapons: Catalog<'a>,
+    /// The ids of weapons that a type carries but no section defines, and where each is first named.
+    pub blank_weapons: BTreeMap<String, &'a Place>,
     pub warheads: Catalog<'a>,
     pub lists: Vec<List>,
 }
@@ -87,6 +89,7 @@ impl<'a> Roster<'a> {
             types: Catalog::new(ini, "type", TYPE_KEYS),
             kinds: Vec::new(),
             weapons: Catalog::new(ini, "weapon", WEAPON_KEYS),
+            blank_weapons: BTreeMap::new(),
             warheads: Catalog::new(ini, "warhead", WARHEAD_KEYS),
             lists: Vec::new(),
         };
@@ -100,6 +103,9 @@ impl<'a> Roster<'a> {
             return Err(refusal(ini));
         }
         roster.take_arms(ini);
+        if game > Game::Ra {
+            roster.take_blank_weapons(ini);
+        }
         roster.note_if_partial(ini);
         Ok(roster)
     }
@@ -172,6 +178,22 @@ impl<'a> Roster<'a> {
             } else if is_type_like && view.has_any(&["Cost", "Primary", "Speed"]) {
                 let message = format!("{name} is in no list of types, so the games ignore it too");
                 ini.notes.add(Topic::UnlistedType, &section.place, message);
+            }
+        }
+    }
+
+    /// The later games make a weapon of any name, which does nothing until a section fills it in.
+    fn take_blank_weapons(&mut self, ini: &'a Ini) {
+        for item in &self.types.items {
+            let view = ini.view(item.section);
+            let fields = ["Primary", "Secondary"]
+                .into_iter()
+                .filter_map(|key| view.get(key));
+            for field in fields.filter(|it| !it.is_none()) {
+                let id = plain_id(field.text);
+                if self.weapons.section_named(field.text).is_none() && !self.weapons.has_id(&id) {
+                    self.blank_weapons.entry(id).or_insert(field.place);
+                }
             }
         }
     }

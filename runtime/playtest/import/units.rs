@@ -223,11 +223,9 @@ impl<'a> Draft<'a> {
     }
 
     fn add_weapons(&mut self, weapons: &'a [Weapon<'a>]) {
-        let fields = self.slots(["Primary", "Secondary"], ["Weapon1", "Weapon2"]);
-        let catalog = &self.rules.roster.weapons;
-        let [primary, secondary] = fields.map(|it| Some(&weapons[catalog.resolve(it?)?]));
-        self.row.maybe("primary", primary.map(|it| it.id));
-        self.row.maybe("secondary", secondary.map(|it| it.id));
+        let [primary, secondary] = self.slots(["Primary", "Secondary"], ["Weapon1", "Weapon2"]);
+        let primary = primary.and_then(|it| self.equip("primary", it, weapons));
+        let secondary = secondary.and_then(|it| self.equip("secondary", it, weapons));
         self.unit.weapons = primary.into_iter().chain(secondary).collect();
         let is_bomb = self.is("HunterSeeker") || primary.is_some_and(|it| it.is_suicide);
         self.tag("suicidal", is_bomb);
@@ -249,6 +247,27 @@ impl<'a> Draft<'a> {
                 "and the weapons after it are not used: a type has two",
             );
         }
+    }
+
+    /// Fills a slot, and gives the weapon unless it is a blank.
+    fn equip(
+        &mut self,
+        slot: &str,
+        field: Field,
+        weapons: &'a [Weapon<'a>],
+    ) -> Option<&'a Weapon<'a>> {
+        let (roster, id) = (&self.rules.roster, plain_id(field.text));
+        if roster.weapons.position(field.text).is_none() && roster.blank_weapons.contains_key(&id) {
+            field.note(
+                Topic::DanglingName,
+                "names no weapon, so it gets one that never fires",
+            );
+            self.row.set(slot, id);
+            return None;
+        }
+        let weapon = &weapons[roster.weapons.resolve(field)?];
+        self.row.set(slot, weapon.id);
+        Some(weapon)
     }
 
     fn add_ammo(&mut self) {

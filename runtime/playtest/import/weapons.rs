@@ -70,6 +70,11 @@ pub fn write<'a>(rules: &'a Rules, warheads: &'a [Warhead], files: &mut Files) -
         sheet.entry("weapons", &item.id, &item.section.place, row);
         weapons.push(weapon);
     }
+    for (id, place) in &rules.roster.blank_weapons {
+        let mut row = Row::default();
+        row.set("damage", 0).set("targets", Array::new());
+        sheet.entry("weapons", id, place, row);
+    }
     let text =
         sheet.text("`rof` is in ticks, `range` in cells and `projectile_speed` in cells a second.");
     files.insert("data/weapons.toml".into(), text);

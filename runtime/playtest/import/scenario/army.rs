@@ -39,8 +39,8 @@ enum Fitness {
     Reserve,
     /// It fights, but hides, flies, sails, runs dry or is free.
     Irregular,
-    /// It is armed, and cannot move.
-    Emplaced,
+    /// It is armed, but cannot move or can do next to no harm.
+    Feeble,
     Unarmed,
     Scenery,
 }
@@ -49,8 +49,8 @@ fn fitness(unit: &Unit, tech_level: i64) -> Fitness {
     let has_odd_tag = ["cloakable", "harvester", "suicidal"]
         .iter()
         .any(|it| unit.tags.contains(it));
-    let has_plain_gun =
-        (unit.weapons.iter()).any(|it| it.damage > 1 && it.hits_land && it.only.is_none());
+    let has_plain_gun = (unit.weapons.iter())
+        .any(|it| it.damage > 1 && it.hits_land && it.only.is_none() && !it.is_special);
     let is_plain = unit.kind <= Kind::Vehicle
         && unit.movement != Some("air")
         && unit.cost > 0
@@ -60,8 +60,8 @@ fn fitness(unit: &Unit, tech_level: i64) -> Fitness {
     match (unit.reach() > 0.0, unit.speed > 0.0) {
         (true, true) if is_plain && is_common => Fitness::Regular,
         (true, true) if is_plain => Fitness::Reserve,
-        (true, true) => Fitness::Irregular,
-        (true, false) => Fitness::Emplaced,
+        (true, true) if has_plain_gun => Fitness::Irregular,
+        (true, _) => Fitness::Feeble,
         (false, true) => Fitness::Unarmed,
         (false, false) => Fitness::Scenery,
     }

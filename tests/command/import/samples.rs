@@ -1,0 +1,165 @@
+//! Real files, which are not ours to ship. These tests read them from `../shared/data/rules-ini`,
+//! beside an `EXPECTED.tsv` of file, section, key and value.
+
+use serde_json::Value;
+
+use super::{Imported, count};
+use crate::workspace::{Workspace, checkout};
+
+const EARLY_ARMOR: &str = "none wood light heavy concrete";
+const LATE_ARMOR: &str =
+    "none flak plate light medium heavy wood steel concrete special_1 special_2";
+/// An add-on, and the file that it goes on top of.
+const ADD_ON: (&str, &str) = ("ra1-aftermath-stock.ini", "ra1-stock.ini");
+
+fn sample(file: &str) -> String {
+    checkout(&format!("../shared/data/rules-ini/{file}"))
+}
+
+fn samples() -> Vec<String> {
+    let files = std::fs::read_dir(sample("")).expect("the folder of real files");
+    let names = files.map(|it| it.unwrap().file_name().into_string().unwrap());
+    let names: Vec<_> = names.filter(|it| it.ends_with(".ini")).collect();
+    assert!(!names.is_empty());
+    names
+}
+
+fn import(file: &str) -> Imported {
+    let files = (file == ADD_ON.0)
+        .then_some(ADD_ON.1)
+        .into_iter()
+        .chain([file]);
+    let paths: Vec<_> = files.map(sample).collect();
+    Imported::with(
+        Workspace::new(),
+        &paths.iter().map(String::as_str).collect::<Vec<_>>(),
+    )
+}
+
+#[test]
+#[ignore = "needs the real files"]
+fn real_files_agree_with_the_expected_values() {
+    let table = std::fs::read_to_string(sample("EXPECTED.tsv")).unwrap();
+    for file in samples() {
+        let pack = import(&file);
+        let rows = table.lines().map(|it| it.split('\t').collect::<Vec<_>>());
+        let mut compared = 0;
+        for row in rows.filter(|row| row[0] == file) {
+            if let Some((got, expected)) = comparison(&pack, row[1], row[2], row[3]) {
+                assert_eq!(got, expected, "{row:?}");
+                compared += 1;
+            }
+        }
+        assert!(compared >= 5, "{file}: only {compared} rows compared");
+    }
+}
+
+#[test]
+#[ignore = "needs the real files"]
+fn real_files_pass_the_check_and_fight() {
+    for file in samples() {
+        let log = import(&file).checks().has_even_armies().fight(&[]);
+        let (deaths, promotions) = (count(&log, "unit_destroyed"), count(&log, "rank_reached"));
+        assert!(
+            deaths >= 20 && promotions >= 2,
+            "{file}: {deaths} deaths, {promotions} promotions"
+        );
+    }
+}
+
+/// What the pack has and what it should have, in one form; `None` for a key that is not imported.
+fn comparison(pack: &Imported, section: &str, key: &str, value: &str) -> Option<(String, String)> {
+    let entry = |sort: &str, group: &str| {
+        let mut taken = pack.report[sort].as_array().unwrap().iter();
+        let id = &taken.find(|it| it["section"] == section).expect(section)["id"];
+        &pack.data[group][id.as_str().unwrap()]
+    };
+    let (unit, weapon) = (|| entry("types", "units"), || entry("weapons", "weapons"));
+    let figure = |got: &Value| (got.as_f64().unwrap().to_string(), number(value).to_string());
+    let name = |got: &Value| {
+        (
+            got.as_str().unwrap_or("none").to_owned(),
+            value.to_lowercase(),
+        )
+    };
+    Some(match key {
+        "Cost" => figure(&unit()["cost"]),
+        "Strength" => figure(&unit()["hp"]),
+        "Armor" => name(&unit()["armor"]),
+        "Primary" | "Weapon1" => name(&unit()["primary"]),
+        "Secondary" => name(&unit()["secondary"]),
+        "ElitePrimary" => name(&unit()["loadouts"][0]["primary"]),
+        "Damage" => figure(&weapon()["damage"]),
+        "ROF" => figure(&weapon()["rof"]),
+        "Range" => figure(&weapon()["range"]),
+        "Verses" => verses(pack, &entry("warheads", "warheads")["versus"], value),
+        "VeteranAbilities" => {
+            let got = unit()["props"]["veteran_abilities"]
+                .as_array()
+                .unwrap()
+                .iter();
+            name(
+                &got.map(|it| it.as_str().unwrap())
+                    .collect::<Vec<_>>()
+                    .join(",")
+                    .into(),
+            )
+        }
+        "#count" => {
+            let list = pack.report["lists"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|it| it["name"] == section)
+                .unwrap();
+            figure(&(types_of(pack, section) + list["skipped"].as_array().unwrap().len()).into())
+        }
+        "BuildSpeed" => figure(&in_script(pack, "economy", "build_time")),
+        "RefundPercent" => {
+            figure(&(in_script(pack, "economy", "refund").as_f64().unwrap() / 100.0).into())
+        }
+        _ if key.starts_with("Veteran") => figure(&in_script(pack, "veterancy", key)),
+        _ => return None,
+    })
+}
+
+/// The number that a value starts with, as a fraction if it is a percentage.
+fn number(text: &str) -> f64 {
+    let (digits, rest) = text.split_at(text.find('%').unwrap_or(text.len()));
+    digits.parse::<f64>().unwrap() / if rest.is_empty() { 1.0 } else { 100.0 }
+}
+
+fn verses(pack: &Imported, versus: &Value, value: &str) -> (String, String) {
+    let is_early = pack.report["game"] == "ra" || pack.report["game"] == "ts";
+    let classes = if is_early { EARLY_ARMOR } else { LATE_ARMOR }.split(' ');
+    let pairs = classes
+        .zip(value.split(','))
+        .map(|(class, it)| (versus[class].as_f64().unwrap() / 100.0, number(it)));
+    let (got, expected): (Vec<_>, Vec<_>) = pairs.unzip();
+    (format!("{got:?}"), format!("{expected:?}"))
+}
+
+fn types_of(pack: &Imported, list: &str) -> usize {
+    let kinds: &[&str] = match list {
+        "InfantryTypes" => &["infantry"],
+        "VehicleTypes" => &["vehicle", "ship"],
+        "AircraftTypes" => &["aircraft"],
+        _ => &["structure"],
+    };
+    let units = pack.data["units"].as_object().unwrap().values();
+    units
+        .filter(|it| kinds.contains(&it["kind"].as_str().unwrap()))
+        .count()
+}
+
+/// The figure on the line of a script that holds `word`.
+fn in_script(pack: &Imported, script: &str, word: &str) -> Value {
+    let script = pack.workspace.read(&format!("pack/{script}.lua"));
+    let line = script
+        .lines()
+        .filter(|it| !it.starts_with("--"))
+        .find(|it| it.contains(word))
+        .expect(word);
+    let mut words = line.split([' ', '(', ')', ',']);
+    words.find_map(|it| it.parse::<f64>().ok()).unwrap().into()
+}
