@@ -64,7 +64,7 @@ fn check_names(files: &Files) {
 }
 
 fn check_report(report: &import::Report) {
-    assert!(report.summary().len() < 100);
+    assert!(report.summary().len() + report.doubts().len() < 100);
     let report = serde_json::to_value(report).unwrap();
     let [blue, red] = [0, 1].map(|side| report["armies"][side]["cost"].as_i64().unwrap());
     assert!((blue - red).abs() * 10 <= blue.abs().min(red.abs()));

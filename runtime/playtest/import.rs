@@ -64,10 +64,7 @@ pub fn import(
     name: &str,
     game: Option<Game>,
 ) -> anyhow::Result<(Files, Report)> {
-    let mut ini = Ini::default();
-    for path in paths {
-        ini.read(path)?;
-    }
+    let ini = Ini::read(paths)?;
     let game = game.unwrap_or_else(|| Game::detect(&ini));
     let roster = Roster::find(&ini, game)?;
     let rules = Rules {

@@ -35,11 +35,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         terminal::print(serde_json::to_string_pretty(&report)?);
         return Ok(ExitCode::SUCCESS);
     }
-    let folder = args.output.display();
-    let closing = format!("Wrote the pack `{name}` to {folder}. `brevet play` or `brevet run` it.");
-    for line in report.summary().into_iter().chain([closing]) {
+    for line in report.summary() {
         terminal::print(terminal::plain(&line));
     }
+    report.doubts().into_iter().for_each(terminal::say);
+    let folder = terminal::plain(&args.output.display().to_string());
+    let quote = if folder.contains(' ') { "\"" } else { "" };
+    terminal::print(format!(
+        "Wrote the pack `{name}`. Next: brevet play {quote}{folder}{quote}"
+    ));
     Ok(ExitCode::SUCCESS)
 }
 

@@ -20,14 +20,16 @@ pub const LATE_CLASSES: [&str; 11] = [
     "special_1",
     "special_2",
 ];
-/// Every warhead has a figure for each. The largest mods add under two hundred.
+/// Classes that a file may add, and those times its warheads, each of which has a figure for each.
 const MAX_ADDED: usize = 400;
+const MAX_ADDED_FIGURES: usize = 500_000;
 /// The most that a warhead multiplies damage by.
 pub const MAX_VERSUS: f64 = 10_000.0;
 
 pub struct Armors {
     pub stock: &'static [&'static str],
     pub added: Vec<Added>,
+    room: usize,
 }
 
 pub struct Added {
@@ -53,6 +55,7 @@ impl Armors {
                 &LATE_CLASSES
             },
             added: Vec::new(),
+            room: MAX_ADDED.min(MAX_ADDED_FIGURES / rules.roster.warheads.items.len().max(1)),
         };
         for field in rules.ini.list("ArmorTypes") {
             let default = armors.fallback(field);
@@ -110,7 +113,7 @@ impl Armors {
                 Topic::Repeat,
                 "is an armour class already, and stays as it was",
             ),
-            None if self.added.len() == MAX_ADDED => {
+            None if self.added.len() == self.room => {
                 field.note(
                     Topic::Adjusted,
                     "is one armour class too many, and takes 100% of everything",

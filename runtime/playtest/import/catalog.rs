@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use super::ini::{Field, Ini, Section};
 use super::notes::{Topic, quote};
 
-/// Of each sort. The largest mods have about two thousand.
+/// Of each sort: many times what the stock games have.
 const MAX_ITEMS: usize = 10_000;
 const MAX_ID_CHARS: usize = 48;
 

@@ -6,6 +6,7 @@
 mod audit;
 mod decode;
 mod files;
+mod inherit;
 mod number;
 mod parse;
 mod view;
@@ -14,6 +15,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 
 pub use self::files::Source;
+use self::inherit::Lineage;
 pub use self::view::{Field, View};
 use super::notes::{Notes, Place, Topic, quote};
 
@@ -37,6 +39,7 @@ pub struct Section {
     latest: HashMap<String, usize>,
     /// From Ares's `[Child]:[Parent]`.
     parent: Option<(String, Place)>,
+    lineage: Lineage,
     read: Cell<bool>,
     is_list: Cell<bool>,
 }
@@ -62,11 +65,15 @@ impl Ini {
 
     /// The sections that a name may mean: the exact one, then those that differ only in case.
     pub fn candidates(&self, name: &str) -> impl Iterator<Item = &Section> {
-        // No real name has more spellings, and a search must stay quick.
-        const SPELLINGS: usize = 8;
+        self.spellings(name).map(|index| &self.sections[index])
+    }
+
+    fn spellings(&self, name: &str) -> impl Iterator<Item = usize> {
+        // No real name has more, and a search must stay quick.
+        const MOST: usize = 8;
         let others = self.by_lower_name.get(&name.to_lowercase());
-        let others = others.into_iter().flatten().take(SPELLINGS);
-        (self.exactly(name).into_iter()).chain(others.map(|&index| &self.sections[index]))
+        let others = others.into_iter().flatten().take(MOST);
+        self.by_name.get(name).into_iter().chain(others).copied()
     }
 
     /// The section a name means. Among spellings, one that has any of `keys` comes first:
@@ -123,6 +130,7 @@ impl Ini {
             entries: Vec::new(),
             latest: HashMap::new(),
             parent: None,
+            lineage: Lineage::default(),
             read: Cell::new(false),
             is_list: Cell::new(false),
         });

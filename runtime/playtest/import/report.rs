@@ -130,13 +130,17 @@ impl Report {
         }
     }
 
-    /// The summary, line by line. It quotes the file as it is, so escape it for a terminal.
+    /// What was taken and left out, in short. Like [`Self::doubts`] it quotes the file as it is, so
+    /// escape each line for a terminal.
     pub fn summary(&self) -> Vec<String> {
         let mut lines = self.taken();
         lines.extend(self.digest("Left out", &self.left_out, SHOWN_LEFT_OUT));
-        lines.extend(self.digest("Looked wrong", &self.warnings, SHOWN_WARNINGS));
-        lines.push("`--json` lists everything.".to_owned());
         lines
+    }
+
+    /// What looked wrong, in short.
+    pub fn doubts(&self) -> Vec<String> {
+        self.digest("Looked wrong", &self.warnings, SHOWN_WARNINGS)
     }
 
     fn taken(&self) -> Vec<String> {
@@ -212,7 +216,12 @@ impl Report {
             );
         }
         if !lines.is_empty() {
-            lines.insert(0, format!("{heading}:"));
+            let hint = if notes.len() > SHORT_LIST {
+                " (`--json` lists all)"
+            } else {
+                ""
+            };
+            lines.insert(0, format!("{heading}{hint}:"));
         }
         lines
     }

@@ -41,7 +41,8 @@ pub fn write(rules: &Rules, armors: &Armors, files: &mut Files) -> Vec<Warhead> 
     let mut warheads = Vec::new();
     for item in &rules.roster.warheads.items {
         let view = rules.ini.view(item.section);
-        let shares = || armors.ids().zip(versus(&view, armors));
+        let shares = versus(&view, armors);
+        let shares = || armors.ids().zip(shares.iter().copied());
         let mut percents = Row::default();
         for (class, share) in shares() {
             percents.set(class, figure(share * 100.0));

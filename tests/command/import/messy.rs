@@ -220,7 +220,7 @@ fn text_from_the_file_stays_data() {
         .workspace
         .brevet(&["import", file, "-o", "again"])
         .exits(0)
-        .stdout;
+        .stderr;
     assert!(
         summary.contains(r"\u{1b}[2J") && !summary.contains('\u{1b}'),
         "{summary}"
@@ -235,7 +235,7 @@ fn the_summary_is_short_and_the_json_is_whole() {
         .workspace
         .brevet(&["import", "rules.ini", "-o", "again"])
         .exits(0)
-        .stdout;
+        .stderr;
     assert!(summary.lines().count() < 25, "{summary}");
     assert!(
         summary.contains("3 of 500") && summary.contains("rules.ini:5: `junk`"),

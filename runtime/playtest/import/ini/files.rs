@@ -30,8 +30,17 @@ pub struct Source {
 }
 
 impl Ini {
-    /// Reads a file over what is there, then its includes, depth first.
-    pub fn read(&mut self, path: &Path) -> anyhow::Result<()> {
+    /// Reads files, later over earlier.
+    pub fn read(paths: &[PathBuf]) -> anyhow::Result<Self> {
+        let mut ini = Self::default();
+        for path in paths {
+            ini.read_with_includes(path)?;
+        }
+        ini.link();
+        Ok(ini)
+    }
+
+    fn read_with_includes(&mut self, path: &Path) -> anyhow::Result<()> {
         let shown = path.display().to_string();
         if path.is_dir() {
             bail!("{shown} is a folder; name the rules.ini inside it");
@@ -76,6 +85,7 @@ impl Ini {
         Some(parse(self, file.into(), &text))
     }
 
+    /// Reads the includes depth first, so that each overrides the file that names it.
     fn follow(&mut self, top: &Path, parsed: Parsed) {
         let mut includes = Includes {
             folder: top.parent().unwrap_or(top).to_owned(),

@@ -10,6 +10,8 @@ use crate::import::notes::{Place, Topic, quote};
 const INCLUDE_SECTIONS: [&str; 2] = ["#include", "$Include"];
 /// The key with which Ares and Phobos append to a list.
 const APPEND: &str = "+";
+/// Far more than the games read. A value is read again for each section that inherits it.
+const MAX_LINE_BYTES: usize = 4096;
 
 /// Adds a file to `ini`, over what is there.
 pub fn parse(ini: &mut Ini, file: Rc<str>, text: &str) -> Parsed {
@@ -55,6 +57,10 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn line(&mut self, line: &'a str, place: Place) {
         let line = trim(line.split(';').next().unwrap_or_default());
+        let (line, excess) = line.split_at(line.floor_char_boundary(MAX_LINE_BYTES));
+        if !excess.is_empty() {
+            self.junk(excess, &place, "is skipped, as its line is too long");
+        }
         if let Some((name, rest)) = bracketed(line) {
             self.header(name, trim(rest), place);
         } else if let Some((key, value)) = line.split_once('=') {

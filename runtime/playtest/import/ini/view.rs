@@ -6,33 +6,25 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use super::inherit::INHERITS;
 use super::{Entry, Ini, Section, number};
 use crate::import::notes::{Place, Topic, quote};
-
-/// Phobos's key for a list of parents.
-const INHERITS: &str = "$Inherits";
-/// Parents followed from one section, far more than any mod has. Every read may visit them all.
-const MAX_ANCESTORS: usize = 128;
 
 /// A section together with what it inherits.
 pub struct View<'a> {
     ini: &'a Ini,
-    /// The section, then its ancestors depth first.
-    lineage: Vec<&'a Section>,
-    /// What is wrong with that lineage.
-    faults: Vec<(&'a Place, String)>,
-    steps: usize,
+    section: Option<&'a Section>,
 }
 
 impl Ini {
     /// A view of a section that the import takes.
     pub fn view<'a>(&'a self, section: &'a Section) -> View<'a> {
         let view = self.peek(section);
-        for section in &view.lineage {
+        for section in view.lineage() {
             section.read.set(true);
             section.own(INHERITS).inspect(|entry| entry.read.set(true));
         }
-        for (place, fault) in &view.faults {
+        for (place, fault) in &section.lineage.faults {
             self.notes.add(Topic::Inheritance, place, fault);
         }
         view
@@ -40,48 +32,28 @@ impl Ini {
 
     /// A view of a section that the import has not decided on.
     pub fn peek<'a>(&'a self, section: &'a Section) -> View<'a> {
-        let mut view = View::empty(self);
-        view.climb(section, &mut Vec::new());
-        view
+        View {
+            ini: self,
+            section: Some(section),
+        }
     }
 }
 
 impl<'a> View<'a> {
     pub fn empty(ini: &'a Ini) -> Self {
-        Self {
-            ini,
-            lineage: Vec::new(),
-            faults: Vec::new(),
-            steps: 0,
-        }
+        Self { ini, section: None }
     }
 
-    fn climb(&mut self, section: &'a Section, path: &mut Vec<&'a Section>) {
-        self.lineage.push(section);
-        path.push(section);
-        let is_in = |list: &[&Section], it| list.iter().any(|other| std::ptr::eq(*other, it));
-        for (name, place) in parents(section) {
-            self.steps += 1;
-            if self.steps > MAX_ANCESTORS + 1 {
-                break;
-            }
-            let mut spellings = self.ini.candidates(name);
-            let other = spellings.find(|it| !std::ptr::eq(*it, section));
-            let fault = match other.or(self.ini.exactly(name)) {
-                _ if self.steps > MAX_ANCESTORS => "is too far up the family tree, and is skipped",
-                None => "has no section",
-                Some(parent) if is_in(path, parent) => "leads round in a circle, which stops here",
-                Some(parent) if is_in(&self.lineage, parent) => continue,
-                Some(parent) => {
-                    self.climb(parent, path);
-                    continue;
-                }
-            };
-            let (parent, child) = (quote(name), quote(&section.name));
-            let message = format!("{parent}, the parent of {child}, {fault}");
-            self.faults.push((place, message));
-        }
-        path.pop();
+    /// The section, then its ancestors.
+    fn lineage(&self) -> impl Iterator<Item = &'a Section> {
+        let ancestors = self
+            .section
+            .into_iter()
+            .flat_map(|it| &it.lineage.ancestors);
+        let sections = &self.ini.sections;
+        self.section
+            .into_iter()
+            .chain(ancestors.map(|&index| &sections[index]))
     }
 
     pub fn has_any(&self, keys: &[&str]) -> bool {
@@ -139,27 +111,16 @@ impl<'a> View<'a> {
     }
 
     pub fn note_missing(&self, key: &str, outcome: &str) {
-        if let Some(section) = self.lineage.first() {
+        if let Some(section) = self.section {
             let message = format!("{} has no `{key}`; {outcome}", quote(&section.name));
             self.ini.notes.add(Topic::Adjusted, &section.place, message);
         }
     }
 
     fn lookup(&self, key: &str) -> Option<(&'a Section, &'a Entry)> {
-        let mut lineage = self.lineage.iter();
-        lineage.find_map(|&section| Some((section, section.own(key)?)))
+        self.lineage()
+            .find_map(|section| Some((section, section.own(key)?)))
     }
-}
-
-fn parents(section: &Section) -> impl Iterator<Item = (&str, &Place)> {
-    let ares = section.parent.iter();
-    let phobos = section.own(INHERITS).into_iter().flat_map(|entry| {
-        let names = entry.value.split(',').map(str::trim);
-        names.map(move |name| (name, &entry.place))
-    });
-    (ares.map(|(name, place)| (name.as_str(), place)))
-        .chain(phobos.take(MAX_ANCESTORS + 1))
-        .filter(|(name, _)| !name.is_empty())
 }
 
 /// A key's value, or one item of it.
