@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Diagnostic;
+
 /// A unit, as the runtime knows it. Ids count up from 1 and are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -264,5 +266,82 @@ impl Value {
         let json =
             serde_json::to_value(data).map_err(|error| crate::Error::Usage(error.to_string()));
         json.map(convert)
+    }
+}
+
+/// Checks on what scripts hand over.
+impl Value {
+    /// A list if the keys, which are in order, run from 1 to n; else a table.
+    pub(crate) fn from_sorted(entries: Vec<(Key, Value)>) -> Self {
+        match (1..).zip(&entries).all(|(place, (key, _))| *key == Key::Index(place)) {
+            true => entries.into_iter().map(|(_, value)| value).collect(),
+            false => Self::Table(Table(entries)),
+        }
+    }
+
+    pub(crate) fn is_table(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Table(_))
+    }
+
+    /// What an error calls it.
+    pub(crate) fn wording(&self) -> &'static str {
+        match self {
+            Self::Nil => "nil",
+            Self::Bool(_) => "a boolean",
+            Self::Number(_) => "a number",
+            Self::Text(_) => "a string",
+            Self::Unit(_) => "a unit",
+            Self::House(_) => "a house",
+            Self::Type(_) => "a unit type",
+            Self::List(_) | Self::Table(_) => "a table",
+        }
+    }
+
+    pub(crate) fn mismatch(&self, what: &str, expected: &str) -> Diagnostic {
+        Diagnostic::error(format!("{what} must be {expected}, not {}", self.wording()))
+    }
+
+    /// A number of ticks to wait. Less than one counts as one, so that time always moves on.
+    pub(crate) fn duration(&self, what: &str) -> Result<u64, Diagnostic> {
+        match self.as_whole() {
+            Some(ticks @ 0..) => Ok(ticks.clamp(1, u32::MAX.into()) as u64),
+            Some(ticks) => Err(Diagnostic::error(format!("{what} must not be negative, but is {ticks}"))),
+            None => Err(self.mismatch(what, "a number of ticks")),
+        }
+    }
+
+    /// The entries of a table that has only names for keys. Nil counts as an empty one.
+    pub(crate) fn named(&self, what: &str) -> Result<Vec<(&str, &Value)>, Diagnostic> {
+        let unnamed = || Diagnostic::error(format!("{what} takes `name = value` pairs, not a list"));
+        match self {
+            Self::Nil => Ok(Vec::new()),
+            Self::List(items) if items.is_empty() => Ok(Vec::new()),
+            Self::List(_) => Err(unnamed()),
+            Self::Table(table) => (table.iter())
+                .map(|(key, value)| match key {
+                    Key::Name(name) => Ok((&**name, value)),
+                    Key::Index(_) => Err(unnamed()),
+                })
+                .collect(),
+            other => Err(other.mismatch(what, "a table")),
+        }
+    }
+
+    /// Checks that a table has no keys but these.
+    pub(crate) fn check_keys(&self, what: &str, known: &[&str]) -> Result<(), Diagnostic> {
+        match self.named(what)?.into_iter().find(|(key, _)| !known.contains(key)) {
+            Some((key, _)) => Err(Diagnostic::unknown("key", key, known)),
+            None => Ok(()),
+        }
+    }
+
+    /// Calls `visit` on this value and on everything inside it.
+    pub(crate) fn walk(&self, visit: &mut impl FnMut(&Value)) {
+        visit(self);
+        match self {
+            Self::List(items) => items.iter().for_each(|item| item.walk(visit)),
+            Self::Table(table) => table.iter().for_each(|(_, value)| value.walk(visit)),
+            _ => {}
+        }
     }
 }

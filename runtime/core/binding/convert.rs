@@ -1,0 +1,213 @@
+//! Values into Lua and back.
+
+use mlua::Value as Lua;
+
+use super::{Call, Handles, Vm, address, raise};
+use crate::catalogue::Types;
+use crate::{Diagnostic, Key, Value};
+
+/// What a conversion needs. At load there are no units or houses, and so no `live` part.
+pub(crate) struct Bridge<'a> {
+    pub vm: &'a Vm,
+    pub types: &'a Types,
+    pub live: Option<(&'a Call<'a>, std::cell::RefCell<&'a mut Handles>)>,
+}
+
+impl<'a> Bridge<'a> {
+    pub fn at_load(vm: &'a Vm, types: &'a Types) -> Self {
+        Self { vm, types, live: None }
+    }
+
+    pub(super) fn new(call: &'a Call<'a>, handles: &'a mut Handles) -> Self {
+        let program = &call.view.program;
+        Self { vm: &program.vm, types: &program.types, live: Some((call, handles.into())) }
+    }
+
+    /// The value that a handle stands for.
+    pub(super) fn handle(&self, table: &mlua::Table) -> Option<Value> {
+        let address = address(table);
+        let live = self.live.as_ref().and_then(|(_, handles)| handles.borrow().identify(address));
+        live.or_else(|| self.vm.type_by_address.get(&address).map(|index| self.types.value(*index)))
+    }
+}
+
+/// A value for Lua. Its tables are new, and `frozen` ones cannot be changed.
+pub(crate) fn export(bridge: &Bridge, value: &Value, frozen: bool) -> mlua::Result<Lua> {
+    let lua = bridge.vm.lua();
+    let table = match (value, &bridge.live) {
+        (Value::Nil, _) | (Value::Unit(_) | Value::House(_), None) => return Ok(Lua::Nil),
+        (Value::Bool(flag), _) => return Ok(Lua::Boolean(*flag)),
+        (Value::Number(number), _) => return Ok(Lua::Number(*number)),
+        (Value::Text(text), _) => return lua.create_string(&**text).map(Lua::String),
+        (Value::Unit(id), Some((call, handles))) => {
+            return Ok(handles.borrow_mut().unit(call, *id)?.cloned().map_or(Lua::Nil, Lua::Table));
+        }
+        (Value::House(id), Some((call, handles))) => {
+            return Ok(handles.borrow_mut().house(call, *id)?.map_or(Lua::Nil, Lua::Table));
+        }
+        (Value::Type(id), _) => return super::handles::type_handle(bridge.vm, bridge.types, id).map(Lua::Table),
+        (Value::List(items), _) => {
+            let table = lua.create_table_with_capacity(items.len(), 0)?;
+            for (at, item) in items.iter().enumerate() {
+                table.raw_seti(at + 1, export(bridge, item, frozen)?)?;
+            }
+            table
+        }
+        (Value::Table(entries), _) => {
+            let table = lua.create_table_with_capacity(0, entries.iter().len())?;
+            for (key, item) in entries.iter() {
+                let item = export(bridge, item, frozen)?;
+                match key {
+                    Key::Index(index) => table.raw_set(*index as f64, item)?,
+                    Key::Name(name) => table.raw_set(&**name, item)?,
+                }
+            }
+            table
+        }
+    };
+    if frozen {
+        table.set_readonly(true);
+    }
+    Ok(Lua::Table(table))
+}
+
+/// A script's value as plain data, with its size. An error names the key's path, from `root`.
+pub(crate) fn import(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<(Value, usize)> {
+    let mut reader = Reader { bridge, size: 0, open: smallvec::SmallVec::new() };
+    match reader.read(value) {
+        Ok(value) => Ok((value, reader.size)),
+        Err(refusal) => Err(refusal.into_error(bridge.vm, root)),
+    }
+}
+
+/// Bytes of a string that count as one value.
+const BYTES_A_VALUE: usize = 16;
+/// Above this, a float no longer holds every whole number.
+const LARGEST_KEY: f64 = 9e15;
+
+struct Reader<'a, 'b> {
+    bridge: &'a Bridge<'b>,
+    size: usize,
+    /// The addresses of the tables being read, outermost first.
+    open: smallvec::SmallVec<[usize; 8]>,
+}
+
+struct Refusal {
+    reason: Reason,
+    /// The keys that lead to the fault, innermost first.
+    path: Vec<Key>,
+}
+
+enum Reason {
+    Unfit(String, &'static str),
+    TooLarge,
+    TooDeep,
+}
+
+fn refuse<T>(reason: Reason) -> Result<T, Box<Refusal>> {
+    Err(Box::new(Refusal { reason, path: Vec::new() }))
+}
+
+fn unfit<T>(fault: impl Into<String>, help: &'static str) -> Result<T, Box<Refusal>> {
+    refuse(Reason::Unfit(fault.into(), help))
+}
+
+const PLAIN: &str = "use booleans, numbers, strings, units, houses and plain tables of those";
+
+impl Reader<'_, '_> {
+    fn count(&mut self, size: usize) -> Result<(), Box<Refusal>> {
+        self.size += size;
+        if self.size > self.bridge.vm.limits.state_values { refuse(Reason::TooLarge) } else { Ok(()) }
+    }
+
+    fn read(&mut self, value: &Lua) -> Result<Value, Box<Refusal>> {
+        self.count(1)?;
+        match value {
+            Lua::Nil => Ok(Value::Nil),
+            Lua::Boolean(flag) => Ok(Value::Bool(*flag)),
+            Lua::Integer(number) => Ok(Value::Number(*number as f64)),
+            Lua::Number(number) if number.is_finite() => Ok(Value::Number(*number + 0.0)),
+            Lua::Number(number) if number.is_nan() => unfit("is NaN", "look for 0 / 0, or arithmetic on infinity"),
+            Lua::Number(_) => unfit("is infinite", "look for a division by zero, or `math.huge`"),
+            Lua::String(text) => self.text(text).map(Value::Text),
+            Lua::Table(table) if table.has_metatable() => match self.bridge.handle(table) {
+                Some(handle) => Ok(handle),
+                // A copy of `self.params` is as good as any plain table.
+                None if table.metatable().as_ref() == Some(&self.bridge.vm.params_metatable) => self.table(table),
+                None => unfit("is an event, `self`, `world` or a table with a metatable", "copy the fields you need into a plain table"),
+            },
+            Lua::Table(table) => self.table(table),
+            other => unfit(format!("is a {}", other.type_name()), PLAIN),
+        }
+    }
+
+    fn text(&mut self, text: &mlua::LuaString) -> Result<std::sync::Arc<str>, Box<Refusal>> {
+        let Ok(text) = text.to_str() else {
+            return unfit("holds text that is not UTF-8", "cut strings between characters, not inside one");
+        };
+        self.count(text.len() / BYTES_A_VALUE)?;
+        Ok((*text).into())
+    }
+
+    fn key(&mut self, key: &Lua) -> Result<Key, Box<Refusal>> {
+        match key {
+            Lua::String(name) => self.text(name).map(Key::Name),
+            Lua::Integer(index) if (*index as f64).abs() < LARGEST_KEY => Ok(Key::Index(*index as f64 as i64)),
+            Lua::Number(index) if index.fract() == 0.0 && index.abs() < LARGEST_KEY => Ok(Key::Index(*index as i64)),
+            _ => unfit("has a key that is neither a string nor a whole number", "to key by a unit, use `unit.id`"),
+        }
+    }
+
+    fn table(&mut self, table: &mlua::Table) -> Result<Value, Box<Refusal>> {
+        if self.open.contains(&address(table)) {
+            return unfit("is a cycle: it refers to a table that holds it", "keep an id or a key instead of the table");
+        }
+        if self.open.len() >= self.bridge.vm.limits.state_depth {
+            return refuse(Reason::TooDeep);
+        }
+        // Sorted before it is read, so that the same fault is found first in every process.
+        let mut raw: smallvec::SmallVec<[(Key, Lua); 8]> = smallvec::SmallVec::new();
+        let mut refusal = None;
+        let _ = table.for_each(|key: Lua, value: Lua| {
+            let room = self.bridge.vm.limits.state_values.saturating_sub(self.size);
+            match if raw.len() > room { refuse(Reason::TooLarge) } else { self.key(&key) } {
+                Ok(key) => raw.push((key, value)),
+                Err(found) => refusal = Some(found),
+            }
+            refusal.as_ref().map_or(Ok(()), |_| Err(mlua::Error::StackError))
+        });
+        if let Some(refusal) = refusal {
+            return Err(refusal);
+        }
+        raw.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+
+        self.open.push(address(table));
+        let mut entries = Vec::with_capacity(raw.len());
+        for (key, value) in raw {
+            match self.read(&value) {
+                Ok(value) => entries.push((key, value)),
+                Err(mut refusal) => {
+                    refusal.path.push(key);
+                    return Err(refusal);
+                }
+            }
+        }
+        self.open.pop();
+        Ok(Value::from_sorted(entries))
+    }
+}
+
+impl Refusal {
+    fn into_error(self, vm: &Vm, root: &str) -> mlua::Error {
+        let path = self.path.iter().rev().fold(root.to_owned(), |path, key| match key {
+            Key::Index(index) => format!("{path}[{index}]"),
+            Key::Name(name) => format!("{path}.{name}"),
+        });
+        let over = |what| super::over_budget(vm.lua(), what);
+        match self.reason {
+            Reason::Unfit(fault, help) => raise(Diagnostic::error(format!("`{path}` {fault}")).help(help)),
+            Reason::TooLarge => over(format!("`{root}` holds more than {} values", vm.limits.state_values)),
+            Reason::TooDeep => over(format!("`{path}` is more than {} tables deep", vm.limits.state_depth)),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The fields, queries and commands of units, houses and `world`, bound from the vocabulary.
+
+use mlua::{Function, Lua, MultiValue, Table};
+use smallvec::SmallVec;
+
+use super::{Bridge, Call, Purpose, Scratch, export, import, in_call, key_text, protected, raise};
+use crate::program::{Member, Words};
+use crate::runtime::Order;
+use crate::sandbox::Sandbox;
+use crate::vocabulary::EntryKind;
+use crate::{Diagnostic, Value};
+
+/// Finds methods without leaving Lua, and passes fields on by number.
+const INDEX: &str = "
+    local methods, fields, read, unknown = ...
+    return function(handle, key)
+        local method = methods[key]
+        if method then return method end
+        local field = fields[key]
+        if field then return read(handle, field) end
+        return unknown(key)
+    end";
+
+/// The metatable of every handle of one `owner`: `unit`, `house` or `world`.
+pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::Result<Table> {
+    let (methods, fields) = (lua.create_table()?, lua.create_table()?);
+    let mut known = Vec::new();
+    for (at, member) in words.members.iter().enumerate().filter(|(_, it)| it.entry.owner() == owner) {
+        known.push(member.entry.member().to_owned());
+        match member.entry.kind {
+            EntryKind::Field => fields.raw_set(member.entry.member(), at)?,
+            _ => methods.raw_set(member.entry.member(), method(lua, at)?)?,
+        }
+    }
+    let read = lua.create_function(|lua, (handle, at): (Table, usize)| {
+        in_call(|call, scratch| {
+            let receiver = Bridge::new(call, &mut scratch.handles).handle(&handle);
+            ask(lua, call, scratch, &call.view.program.words.members[at], receiver.as_slice())
+        })
+    })?;
+    let unknown = lua.create_function(move |_, key: mlua::Value| -> mlua::Result<()> {
+        Err(raise(Diagnostic::unknown(&format!("{owner} field"), &key_text(&key), &known)))
+    })?;
+    let index: Function = lua.load(INDEX).set_name("=[runtime]").call((methods, fields, read, unknown))?;
+    let assign = lua.create_function(move |_, (_, key): (Table, mlua::Value)| -> mlua::Result<()> {
+        let message = format!("`{owner}.{}` cannot be set: a {owner} is read-only", key_text(&key));
+        Err(raise(Diagnostic::error(message).help("use a command to change it, or `self.state` to remember something")))
+    })?;
+    let text = lua.create_function(move |_, handle: Table| match owner {
+        "unit" => {
+            let type_id: String = handle.raw_get::<Table>("type")?.raw_get("id")?;
+            Ok(format!("{type_id}#{}", handle.raw_get::<u32>("id")?))
+        }
+        "house" => handle.raw_get("name"),
+        _ => Ok(owner.to_owned()),
+    })?;
+    let order = lua.create_function(|_, handle: Table| {
+        in_call(|call, scratch| {
+            // Houses sort before types, which sort by their index, and units after them.
+            Ok(match Bridge::new(call, &mut scratch.handles).handle(&handle) {
+                Some(Value::Unit(unit)) => f64::from(u32::MAX) + f64::from(unit.0),
+                Some(Value::House(house)) => f64::from(house.0) - f64::from(u32::MAX),
+                _ => 0.0,
+            })
+        })
+    })?;
+    let entries = [("__index", index), ("__newindex", assign), ("__tostring", text), ("__order", order)];
+    protected(lua, entries.map(|(name, function)| (name, mlua::Value::Function(function))))
+}
+
+fn method(lua: &Lua, at: usize) -> mlua::Result<Function> {
+    lua.create_function(move |lua, given: MultiValue| {
+        in_call(|call, scratch| {
+            let member = &call.view.program.words.members[at];
+            let raw = arguments(lua, call, scratch, member, &given)?;
+            let args = call.view.program.arguments(member, &raw, call.pack).map_err(raise)?;
+            if member.entry.kind == EntryKind::Query {
+                return ask(lua, call, scratch, member, &args);
+            }
+            order(lua, call, scratch, Order::new(member, args))?;
+            Ok(mlua::Nil)
+        })
+    })
+}
+
+fn arguments(
+    lua: &Lua,
+    call: &Call,
+    scratch: &mut Scratch,
+    member: &Member,
+    given: &MultiValue,
+) -> mlua::Result<SmallVec<[Value; 4]>> {
+    let bridge = Bridge::new(call, &mut scratch.handles);
+    let mut raw = SmallVec::new();
+    for (at, value) in given.iter().enumerate() {
+        let (value, size) = import(&bridge, value, member.argument_name(at))?;
+        if size > 1 {
+            Sandbox::charge(lua, size as u64)?;
+        }
+        raw.push(value);
+    }
+    Ok(raw)
+}
+
+fn ask(lua: &Lua, call: &Call, scratch: &mut Scratch, member: &Member, args: &[Value]) -> mlua::Result<mlua::Value> {
+    if call.purpose == Purpose::Stats {
+        return Err(super::this::beyond_stats(&member.entry.name));
+    }
+    let mut work = 0;
+    let answer = call.view.ask(call.world, member, args, &mut work).map_err(raise)?;
+    if answer.is_table() {
+        answer.walk(&mut |_| work += 1);
+        Sandbox::charge(lua, work)?;
+    }
+    // A list is the script's own, to sort or shorten; another bonus's state is not.
+    let frozen = matches!(answer, Value::Table(_));
+    export(&Bridge::new(call, &mut scratch.handles), &answer, frozen)
+}
+
+/// Adds a command to the handler's effects, within its budgets.
+pub(super) fn order(lua: &Lua, call: &Call, scratch: &mut Scratch, order: Order) -> mlua::Result<()> {
+    call.must_act("a command")?;
+    let (effects, limits) = (&mut scratch.effects, &call.view.program.vm.limits);
+    effects.spawns += usize::from(order.spawns);
+    if effects.spawns > limits.spawns {
+        return Err(super::over_budget(lua, format!("more than {} spawns in one handler", limits.spawns)));
+    }
+    if effects.orders.len() >= limits.commands {
+        return Err(super::over_budget(lua, format!("more than {} commands in one handler", limits.commands)));
+    }
+    effects.orders.push(order);
+    Ok(())
+}

@@ -1,0 +1,162 @@
+//! Setting the stage for a call, making it, and reading back what it left.
+//!
+//! Each handler has its own two proxies, for `self` and its event: empty frozen tables in front of
+//! hidden ones. A field is fetched from Rust the first time the handler reads it, and from then on
+//! is written ahead of each call, but only when it changed. Neither way costs fuel, and scripts
+//! cannot tell them apart, so what has been learned never shows in a result.
+
+use mlua::{FromLuaMulti, Function, LuaString, Table};
+
+use super::{Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, fault, import, protected};
+use crate::program::Handler;
+use crate::sandbox::Fault;
+use crate::{UnitId, Value};
+
+/// What a runtime keeps between calls to make them cheap. Dropping it changes no result.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub handles: Handles,
+    pub effects: Effects,
+    /// By handler.
+    pub(super) stages: Vec<Option<Stage>>,
+    /// The running handler's index in `stages`.
+    pub(super) running: usize,
+    /// `self.state`, once the running handler has it.
+    pub(super) state: Option<Table>,
+    /// Writable event fields that hold tables, which the handler may change in place.
+    pub(super) open_fields: Vec<(usize, Table)>,
+}
+
+pub(super) struct Stage {
+    pub this: Proxy,
+    pub event: Proxy,
+    /// The unit in `self.unit`, once that has been read.
+    pub unit: Option<UnitId>,
+    /// The address of `self.params`, once that has been read.
+    pub params: Option<usize>,
+    pub reads_state: bool,
+    pub fields: Vec<Shown>,
+}
+
+pub(super) struct Proxy {
+    front: Table,
+    pub hidden: Table,
+}
+
+/// An event's field, as the hidden table holds it.
+pub(super) struct Shown {
+    pub slot: usize,
+    pub key: LuaString,
+    pub value: Value,
+}
+
+/// What a handler is passed after `self`.
+#[derive(Clone, Copy)]
+pub(crate) enum Argument<'a> {
+    /// The call's event.
+    Event,
+    Value(&'a Value),
+}
+
+impl Proxy {
+    fn new(vm: &Vm, hooks: &Hooks) -> mlua::Result<Self> {
+        let lua = vm.lua();
+        let hidden = lua.create_table_from(hooks.methods.iter().cloned())?;
+        hidden.set_metatable(Some(hooks.fallback.clone()))?;
+        let front = lua.create_table()?;
+        front.set_metatable(Some(protected(lua, [
+            ("__index", mlua::Value::Table(hidden.clone())),
+            ("__newindex", mlua::Value::Function(hooks.assign.clone())),
+            ("__fields", mlua::Value::Function(hooks.fields.clone())),
+        ])?))?;
+        front.set_readonly(true);
+        Ok(Self { front, hidden })
+    }
+}
+
+impl Scratch {
+    /// The running handler's stage, beside the handles that filling it needs.
+    pub(super) fn stage(&mut self) -> mlua::Result<(&mut Stage, &mut Handles)> {
+        let stage = self.stages.get_mut(self.running).and_then(Option::as_mut);
+        Ok((stage.ok_or_else(|| mlua::Error::runtime("no handler is running"))?, &mut self.handles))
+    }
+
+    /// Calls a function of a definition with `self` and an argument. On success, `self.effects`
+    /// holds what it asked for.
+    pub fn run<R: FromLuaMulti>(&mut self, call: &Call, handler: &Handler, argument: Argument) -> Result<R, Fault> {
+        self.begin();
+        let prepared = self.prepare(call, handler, argument);
+        let (this, argument) = prepared.map_err(fault)?;
+        let result = self.enter(call, &handler.function, (this, argument))?;
+        self.read_back(call).map_err(fault)?;
+        Ok(result)
+    }
+
+    /// Calls a function with plain values, and gives what it returns. If that is nothing and it may
+    /// work `in_place`, gives its first argument as it left it.
+    pub fn run_plain(&mut self, call: &Call, function: &Function, args: &[Value], root: &str, in_place: bool) -> Result<Value, Fault> {
+        self.begin();
+        let bridge = Bridge::new(call, &mut self.handles);
+        let args: mlua::Result<mlua::MultiValue> = args.iter().map(|value| export(&bridge, value, false)).collect();
+        let args = args.map_err(fault)?;
+        let first = args.front().filter(|_| in_place).cloned().unwrap_or_default();
+        let returned: mlua::Value = self.enter(call, function, args)?;
+        self.import(call, if returned.is_nil() { &first } else { &returned }, root)
+    }
+
+    /// A function's result as a plain value.
+    pub fn import(&mut self, call: &Call, value: &mlua::Value, root: &str) -> Result<Value, Fault> {
+        let imported = import(&Bridge::new(call, &mut self.handles), value, root);
+        imported.map(|(value, _)| value).map_err(fault)
+    }
+
+    fn begin(&mut self) {
+        self.handles.call += 1;
+        self.state = None;
+        self.open_fields.clear();
+        let effects = &mut self.effects;
+        effects.orders.clear();
+        effects.timers.clear();
+        effects.changes.clear();
+        (effects.cancelled, effects.state, effects.draws, effects.spawns) = (false, None, 0, 0);
+    }
+
+    fn enter<R: FromLuaMulti>(&mut self, call: &Call, function: &Function, args: impl mlua::IntoLuaMulti) -> Result<R, Fault> {
+        CALL.set(call, || SCRATCH.set(self, || call.view.program.vm.sandbox.call(function, args)))
+    }
+
+    fn prepare(&mut self, call: &Call, handler: &Handler, argument: Argument) -> mlua::Result<(Table, mlua::Value)> {
+        let vm = &call.view.program.vm;
+        self.running = handler.index;
+        if self.stages.len() <= handler.index {
+            self.stages.resize_with(handler.index + 1, || None);
+        }
+        if self.stages[handler.index].is_none() {
+            let (this, event) = (Proxy::new(vm, &vm.this_hooks)?, Proxy::new(vm, &vm.event_hooks)?);
+            let stage = Stage { this, event, unit: None, params: None, reads_state: false, fields: Vec::new() };
+            self.stages[handler.index] = Some(stage);
+        }
+        super::this::fill(call, self)?;
+        let (stage, handles) = self.stage()?;
+        let argument = match argument {
+            Argument::Event => {
+                super::event::fill(call, stage, handles)?;
+                mlua::Value::Table(stage.event.front.clone())
+            }
+            Argument::Value(value) => export(&Bridge::new(call, handles), value, false)?,
+        };
+        Ok((stage.this.front.clone(), argument))
+    }
+
+    fn read_back(&mut self, call: &Call) -> mlua::Result<()> {
+        if let Some((state, actor)) = self.state.take().zip(call.actor) {
+            let bridge = Bridge::new(call, &mut self.handles);
+            let (state, _) = import(&bridge, &mlua::Value::Table(state), "self.state")?;
+            self.effects.state = (state != *actor.state).then_some(state);
+        }
+        while let Some((slot, table)) = self.open_fields.pop() {
+            super::event::change(call, self, slot, &mlua::Value::Table(table))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! The host's side of the boundary: the world it lends, and the commands it gets back.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CommandId, HouseId, QueryId, StatId, UnitId, Value, View};
+
+/// The game's world, lent to the runtime for the length of one call.
+pub trait World {
+    /// Answers a field or query that the host opted into.
+    ///
+    /// `args` holds the unit or house that is asked (nothing for `world.`), then the declared
+    /// arguments. For a list of units, give every candidate in any order: the runtime applies the
+    /// filter, drops the asker and the dead, and sorts.
+    fn answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value;
+
+    /// A stat before bonuses, for scripts' `unit:stat`. `None` means the stat's declared default.
+    fn base_stat(&self, unit: UnitId, stat: StatId, weapon: Option<&str>) -> Option<f64> {
+        let _ = (unit, stat, weapon);
+        None
+    }
+
+    /// Whether two houses are on one side. By default a house is allied only with itself.
+    fn allied(&self, a: HouseId, b: HouseId) -> bool {
+        a == b
+    }
+}
+
+/// Something that a script has ordered and the host is to carry out.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Command {
+    /// Which command.
+    pub id: CommandId,
+    /// The unit or house it was called on (nothing for `world.`), then every declared argument in
+    /// order, checked against its type and nil where left out. The unit that it acts on is alive;
+    /// any other may be dead.
+    pub args: Vec<Value>,
+    /// To be handed back with the events that it leads to.
+    pub cause: Cause,
+}
+
+/// Why something happens: scripts read it as `event.cause`.
+///
+/// It also counts the links of a chain of commands, which is how endless chains are stopped. So
+/// keep a command's cause with whatever it sets in motion, such as a projectile.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cause {
+    name: Arc<str>,
+    pub(crate) depth: u32,
+    /// A Bloom filter of the bonuses that issued the chain's commands.
+    trail: u64,
+    /// Whether one of them issued two.
+    pub(crate) looped: bool,
+}
+
+impl Cause {
+    /// A cause that starts with the host, such as `"weapon"` or `"scenario"`.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), depth: 0, trail: 0, looped: false }
+    }
+
+    /// The same chain under another name, as when a hit leads to an `"explosion"`.
+    #[must_use]
+    pub fn then(&self, name: &str) -> Self {
+        Self { name: name.into(), ..*self }
+    }
+
+    /// The host's name for it, or the full name of the bonus whose command it was.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn value(&self) -> Value {
+        Value::Text(self.name.clone())
+    }
+
+    /// Whether the bonus with this hash of its name is already part of the chain.
+    pub(crate) fn involves(&self, hash: u64) -> bool {
+        self.trail & Self::mark(hash) == Self::mark(hash)
+    }
+
+    /// The cause of a command that a bonus issues, in answer to an event or on a timer.
+    pub(crate) fn through(event: Option<&Self>, bonus: &Arc<str>, hash: u64) -> Self {
+        Self {
+            name: bonus.clone(),
+            depth: event.map_or(0, |event| event.depth).saturating_add(1),
+            trail: event.map_or(0, |event| event.trail) | Self::mark(hash),
+            looped: event.is_some_and(|event| event.looped || event.involves(hash)),
+        }
+    }
+
+    fn mark(hash: u64) -> u64 {
+        (0..3).fold(0, |mark, part| mark | 1 << (hash >> (6 * part) & 63))
+    }
+}

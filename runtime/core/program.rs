@@ -1,0 +1,200 @@
+//! Packs, compiled against a host's vocabulary and catalogue.
+//!
+//! Compiling runs every script, which only collects what they declare. Then names are resolved and
+//! everything is checked, so that file order does not matter and all problems are found in one go.
+//! A program never changes afterwards: whatever changes in a match is the runtime's.
+
+mod arguments;
+mod declare;
+mod definition;
+mod events;
+mod grants;
+mod info;
+mod lints;
+mod modifiers;
+mod names;
+mod overrides;
+mod ranks;
+mod source;
+mod words;
+
+use std::collections::BTreeMap;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+pub(crate) use definition::{Definition, Every, Handler, Stats};
+pub(crate) use events::Event;
+pub(crate) use arguments::LARGEST;
+pub(crate) use grants::{Holder, Params};
+pub(crate) use source::locate;
+pub(crate) use ranks::MOST_RANKS;
+pub use info::{DefinitionInfo, GrantInfo, SettingInfo};
+pub(crate) use modifiers::Step;
+pub(crate) use words::{Builtin, Member, Provider, Words};
+
+use crate::binding::Vm;
+use crate::catalogue::Types;
+use crate::{Catalogue, Diagnostic, Error, Limits, Packs, Table, Value, Vocabulary};
+
+/// Shared ownership, atomic only where a runtime may move between threads.
+#[cfg(feature = "send")]
+pub(crate) type Shared<T> = std::sync::Arc<T>;
+#[cfg(not(feature = "send"))]
+pub(crate) type Shared<T> = std::rc::Rc<T>;
+
+/// What a host may vary when it compiles.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The scripts' budgets.
+    pub limits: Limits,
+    /// Values that beat all others: `pack.setting` or `pack.bonus.param`, and the value as text.
+    pub set: Vec<(String, String)>,
+    /// Bonuses and rules to leave out.
+    pub without: Vec<String>,
+}
+
+/// The scripts of a set of packs, checked and ready for a [`Runtime`](crate::Runtime).
+pub struct Program(pub(crate) Shared<Compiled>);
+
+pub(crate) struct Compiled {
+    pub packs: Packs,
+    pub words: Words,
+    pub types: Types,
+    pub data: Value,
+    pub factions: Vec<String>,
+    pub vm: Vm,
+    /// Each pack's globals.
+    pub environments: Vec<mlua::Table>,
+    /// By full name.
+    pub settings: BTreeMap<String, Value>,
+    /// In the order that they run: by priority, then load order, then name.
+    pub definitions: Vec<Definition>,
+    pub by_name: BTreeMap<String, usize>,
+    /// The host's events, then the packs' own.
+    pub events: Vec<Event>,
+    /// By type: the total XP for each rank.
+    pub thresholds: Vec<Vec<i64>>,
+    pub warnings: Vec<Diagnostic>,
+    /// Oddities that turned up while names were resolved.
+    pub lints: Vec<Diagnostic>,
+    /// What scripts printed as they loaded, with the pack's name.
+    pub prints: Vec<(String, String)>,
+    pub fingerprint: u64,
+}
+
+impl Program {
+    /// Runs the packs' scripts in a new sandbox and checks what they declare.
+    ///
+    /// # Errors
+    /// [`Error::Pack`] with every problem found, or [`Error::Usage`] if `options` name something
+    /// that the packs do not have.
+    pub fn compile(packs: &Packs, vocabulary: &Vocabulary, catalogue: Catalogue, options: &Options) -> Result<Self, Error> {
+        let mut program = Compiled::empty(packs, vocabulary, catalogue, options)?;
+        let mut problems = Vec::new();
+        let declared = declare::run_scripts(&mut program, &mut problems)?;
+        let scripts_ran = problems.is_empty();
+        events::declare(&mut program, &declared, &mut problems);
+        definition::read_all(&mut program, &declared, &mut problems);
+        // After a script has failed, what it would have defined would be reported as unknown too.
+        if scripts_ran {
+            grants::put_to_work(&mut program, &declared, &mut problems);
+            program.thresholds = ranks::thresholds(&program, &declared, &mut problems);
+        }
+        problems.extend(program.definitions.iter().flat_map(|it| it.problems_to_report()));
+        if !problems.is_empty() {
+            return Err(Error::Pack(program.in_reading_order(problems)));
+        }
+        overrides::apply(&mut program, options)?;
+        events::route(&mut program);
+        program.fingerprint = program.take_fingerprint(options);
+        Ok(Self(Shared::new(program)))
+    }
+
+    /// A hash of all that decides how scripts behave: their text, the manifests and data, the
+    /// options, the vocabulary and the versions of Brevet and Luau. Lockstep peers compare it.
+    pub fn fingerprint(&self) -> u64 {
+        self.0.fingerprint
+    }
+
+    /// The packs it was compiled from.
+    pub fn packs(&self) -> &Packs {
+        &self.0.packs
+    }
+
+    /// What scripts passed to `warn` as they loaded.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// Looks for what loads but is probably a mistake, such as a bonus that nobody holds.
+    pub fn lints(&self) -> Vec<Diagnostic> {
+        self.0.in_reading_order(lints::find(&self.0))
+    }
+
+    /// The total XP for each rank of a type, from rank 1. Empty if it has no ranks.
+    pub fn thresholds(&self, type_id: &str) -> &[i64] {
+        self.0.types.index(type_id).map_or(&[], |index| &self.0.thresholds[index])
+    }
+}
+
+impl std::fmt::Debug for Program {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Program({:016x})", self.0.fingerprint)
+    }
+}
+
+impl Compiled {
+    fn empty(packs: &Packs, vocabulary: &Vocabulary, catalogue: Catalogue, options: &Options) -> Result<Self, Error> {
+        let words = Words::new(vocabulary);
+        let types = Types::new(catalogue.types).map_err(Error::Usage)?;
+        let vm = Vm::new(format!("{:?}", options.limits), &words, &types, &catalogue.data).map_err(vm_error)?;
+        Ok(Self {
+            packs: packs.clone(),
+            settings: overrides::settings(packs, options)?,
+            words,
+            types,
+            data: catalogue.data,
+            factions: catalogue.factions,
+            vm,
+            environments: Vec::new(),
+            definitions: Vec::new(),
+            by_name: BTreeMap::new(),
+            events: Vec::new(),
+            thresholds: Vec::new(),
+            warnings: Vec::new(),
+            lints: Vec::new(),
+            prints: Vec::new(),
+            fingerprint: 0,
+        })
+    }
+
+    /// Sorts by pack, file and line, drops repeats, and quotes each line.
+    fn in_reading_order(&self, mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        problems.sort_by_cached_key(|problem| {
+            let at = problem.location.as_deref().cloned().unwrap_or_default();
+            (self.packs.iter().position(|pack| pack.name() == at.pack), at.file, at.line)
+        });
+        problems.dedup();
+        problems.into_iter().map(|problem| self.packs.quote(problem)).collect()
+    }
+
+    fn take_fingerprint(&self, options: &Options) -> u64 {
+        let mut names: Vec<_> = self.words.vocabulary.entries().map(|entry| &entry.name).collect();
+        names.sort();
+        let set: Vec<&Table> = self.definitions.iter().map(|definition| &definition.forced).collect();
+        let left_out: Vec<_> = self.definitions.iter().map(|definition| definition.left_out).collect();
+        let types: Vec<_> = self.types.all.iter().map(|it| it.fields(0)).collect();
+        let parts = (
+            (env!("CARGO_PKG_VERSION"), self.vm.luau_version(), self.packs.fingerprint()),
+            (format!("{:?}", options.limits), &self.settings, set, left_out),
+            (self.words.vocabulary.ticks_per_second, names, types, &self.data),
+        );
+        xxh3_64(&serde_json::to_vec(&parts).expect("plain data serialises"))
+    }
+}
+
+/// The VM itself has failed, as it may when a host sets the memory limit too low.
+fn vm_error(error: mlua::Error) -> Error {
+    crate::binding::fault(error).diagnostic.into()
+}

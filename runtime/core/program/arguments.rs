@@ -1,0 +1,117 @@
+//! Checks what scripts pass against the declared types, and puts it in the form the host expects.
+
+use super::{Builtin, Compiled, Member, Provider};
+use crate::value::cut;
+use crate::vocabulary::{Base, Field};
+use crate::{Diagnostic, Table, UnitId, Value};
+
+/// Numbers are held within this, where floats are exact and a host's sums cannot overflow.
+pub(crate) const LARGEST: f64 = 1e15;
+
+impl Compiled {
+    /// Turns a call's values, with any named ones in a last table, into one per declared argument.
+    pub fn arguments(&self, member: &Member, given: &[Value], pack: Option<usize>) -> Result<Vec<Value>, Diagnostic> {
+        let entry = &member.entry;
+        let with_usage = |mut error: Diagnostic| {
+            error.help.get_or_insert_with(|| format!("call it as `{}`", member.usage()));
+            error
+        };
+        let mut args = Vec::with_capacity(entry.fields.len() + 1);
+        let mut given = given.iter();
+        if member.has_receiver {
+            args.push(receiver(member, given.next()).map_err(with_usage)?);
+        }
+        let positional = entry.fields.iter().filter(|field| !field.named).count();
+        let has_named = positional < entry.fields.len();
+        let options = given.as_slice().get(positional).filter(|_| has_named).unwrap_or(&Value::Nil);
+        if given.clone().skip(positional + usize::from(has_named)).any(|extra| !extra.is_nil()) {
+            return Err(with_usage(Diagnostic::error(format!("too many arguments for `{}`", entry.name))));
+        }
+        if !options.is_nil() {
+            let named: Vec<_> = entry.fields.iter().filter(|it| it.named).map(|it| it.name.as_str()).collect();
+            options.check_keys("the last argument", &named).map_err(with_usage)?;
+        }
+        for field in &entry.fields {
+            let value = if field.named { options.get(&field.name) } else { given.next().unwrap_or(&Value::Nil) };
+            args.push(self.conform(value, field, &entry.name, pack).map_err(with_usage)?);
+        }
+        if member.provider == Provider::Runtime(Builtin::AddBonus) {
+            self.check_loan(args[1].as_text().unwrap_or_default(), &args[2])?;
+        }
+        Ok(args)
+    }
+
+    fn check_loan(&self, name: &str, with: &Value) -> Result<(), Diagnostic> {
+        let definition = &self.definitions[self.definition(name, None)?];
+        definition.must_be_bonus("lent")?;
+        match definition.problems.first() {
+            Some(problem) => Err(problem.clone()),
+            None => definition.check_params(with).map(drop),
+        }
+    }
+
+    /// Checks one value against its declaration, in the entry called `of`.
+    pub fn conform(&self, value: &Value, field: &Field, of: &str, pack: Option<usize>) -> Result<Value, Diagnostic> {
+        match value {
+            Value::Nil if field.shape.optional => Ok(Value::Nil),
+            Value::List(items) if field.shape.list => items.iter().map(|item| self.conform_one(item, field, of, pack)).collect(),
+            _ if field.shape.list => Err(value.mismatch(&format!("`{}` of `{of}`", field.name), "a list")),
+            _ => self.conform_one(value, field, of, pack),
+        }
+    }
+
+    fn conform_one(&self, value: &Value, field: &Field, of: &str, pack: Option<usize>) -> Result<Value, Diagnostic> {
+        let what = || format!("`{}` of `{of}`", field.name);
+        Ok(match (field.shape.base, value) {
+            (_, Value::Number(number)) if !number.is_finite() => {
+                return Err(Diagnostic::error(format!("{} is NaN or infinite", what())));
+            }
+            (Base::Whole, Value::Number(number)) => cut(number.clamp(-LARGEST, LARGEST)).into(),
+            (Base::Number | Base::Exact, Value::Number(number)) => number.clamp(-LARGEST, LARGEST).into(),
+            (Base::Ticks, _) => value.duration(&what())?.into(),
+            (Base::String, Value::Text(text)) if field.data.is_some() => self.data_key(field, text)?,
+            (Base::Type, Value::Type(id) | Value::Text(id)) => self.types.value(self.types.find(id)?),
+            (Base::Stat, Value::Text(name)) => self.words.stat(name).map(|_| value.clone())?,
+            (Base::Bonus, Value::Text(name)) => self.definitions[self.definition(name, pack)?].name.clone().into(),
+            (Base::Any, _)
+            | (Base::Boolean, Value::Bool(_))
+            | (Base::String | Base::Status, Value::Text(_))
+            | (Base::Unit, Value::Unit(_))
+            | (Base::House, Value::House(_))
+            | (Base::Filter | Base::Table | Base::Set, Value::List(_) | Value::Table(_)) => value.clone(),
+            (base, _) => return Err(value.mismatch(&what(), base.wording())),
+        })
+    }
+
+    /// An id that must be in one of the host's tables of data, if the host has that table.
+    fn data_key(&self, field: &Field, id: &str) -> Result<Value, Diagnostic> {
+        let table = self.data.get(field.data.as_deref().unwrap_or_default());
+        let id = id.to_lowercase();
+        if table.is_nil() || !table.get(&id).is_nil() {
+            return Ok(id.into());
+        }
+        let known = table.named("data")?.into_iter().map(|(id, _)| id);
+        Err(Diagnostic::unknown(&field.name, &id, known))
+    }
+
+    /// Checks a `self:emit`. Gives the event's full name and its fields by name.
+    pub fn emission(&self, name: &str, fields: &Value, emitter: Option<UnitId>, pack: Option<usize>) -> Result<Vec<Value>, Diagnostic> {
+        let entry = &self.own_event(name, pack)?.entry;
+        let known: Vec<_> = entry.fields.iter().map(|field| field.name.as_str()).collect();
+        fields.check_keys("an event's fields", &known)?;
+        let mut checked = Table::default();
+        for field in &entry.fields {
+            let own_unit = emitter.filter(|_| field.name == "unit" && fields.get("unit").is_nil()).map(Value::Unit);
+            let value = own_unit.as_ref().unwrap_or_else(|| fields.get(&field.name));
+            checked.set(field.name.as_str(), self.conform(value, field, &entry.name, pack)?);
+        }
+        Ok(vec![entry.name.as_str().into(), checked.into()])
+    }
+}
+
+fn receiver(member: &Member, given: Option<&Value>) -> Result<Value, Diagnostic> {
+    match (member.entry.owner(), given) {
+        ("unit", Some(it @ Value::Unit(_))) | ("house", Some(it @ Value::House(_))) | ("type", Some(it @ Value::Type(_))) => Ok(it.clone()),
+        (owner, _) => Err(Diagnostic::error(format!("`{}` must be called on a {owner}, with a colon", member.entry.member()))),
+    }
+}

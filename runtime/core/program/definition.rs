@@ -1,0 +1,175 @@
+//! A bonus or rule, read from the table that its script gave and from any overrides.
+
+pub(super) mod reader;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::declare::{Statement, Verb};
+use super::grants::Use;
+use super::words::NOT_OFFERED;
+use super::{Compiled, names};
+use crate::{Diagnostic, Location, Table, Value};
+
+pub(crate) struct Definition {
+    /// The full name.
+    pub name: Arc<str>,
+    /// Of the name: seeds its dice.
+    pub hash: u64,
+    pub is_rule: bool,
+    pub pack: usize,
+    pub location: Location,
+    pub summary: String,
+    pub priority: i64,
+    pub params: Table,
+    pub state: Value,
+    pub stats: Stats,
+    /// Where the search for a modifier's line starts.
+    pub stats_location: Location,
+    pub every: Option<Every>,
+    pub aligned: bool,
+    pub tick: Option<Handler>,
+    /// In name order.
+    pub timers: Vec<(Arc<str>, Handler)>,
+    pub hooks: Vec<Hook>,
+    pub migrate: Option<Handler>,
+    /// Why it cannot be put to work in this game.
+    pub problems: Vec<Diagnostic>,
+    /// Grants, revocations and tunings, in load order.
+    pub uses: Vec<Use>,
+    /// For a rule that is on: its params, and where it was enabled.
+    pub enabled: Option<(Table, Location)>,
+    /// The params of the host's `set`.
+    pub forced: Table,
+    pub left_out: bool,
+}
+
+/// A function of a definition.
+#[derive(Clone)]
+pub(crate) struct Handler {
+    pub function: mlua::Function,
+    /// Its place among all the handlers of the program.
+    pub index: usize,
+    /// The pack that supplied it, which an override makes differ from the definition's.
+    pub pack: usize,
+    pub location: Location,
+}
+
+/// A handler of `before` or `on`.
+pub(crate) struct Hook {
+    pub event: usize,
+    pub before: bool,
+    /// Its place in the event's `heard_by`; `None` if it hears the event whoever is in it.
+    pub role: Option<usize>,
+    pub handler: Handler,
+}
+
+pub(crate) enum Stats { None, Table(Value), Function(Handler) }
+
+pub(crate) enum Every { Ticks(u64), Param(Arc<str>), Function(Handler) }
+
+/// A definition's own table, then those of its overrides.
+type Layers<'a> = Vec<&'a Statement>;
+
+pub(super) fn read_all(program: &mut Compiled, statements: &[Statement], problems: &mut Vec<Diagnostic>) {
+    let mut layers: BTreeMap<String, Layers> = BTreeMap::new();
+    for statement in statements.iter().filter(|it| matches!(it.verb, Verb::Bonus | Verb::Rule)) {
+        if let Err(problem) = add_definition(program, &mut layers, statement) {
+            problems.push(problem.at(statement.location.clone()));
+        }
+    }
+    for statement in statements.iter().filter(|it| it.verb == Verb::Override) {
+        match layers.get_mut(&program.full_name(&statement.name, statement.pack)) {
+            Some(layers) => layers.push(statement),
+            None => problems.push(Diagnostic::unknown("bonus or rule", &statement.name, layers.keys()).at(statement.location.clone())),
+        }
+    }
+    let mut handlers = 0;
+    let mut definitions: Vec<_> = layers.iter().map(|(name, layers)| reader::read(program, name, layers, &mut handlers)).collect();
+    definitions.sort_by(|a, b| (a.priority, a.pack, &a.name).cmp(&(b.priority, b.pack, &b.name)));
+    program.by_name = definitions.iter().enumerate().map(|(at, it)| (it.name.to_string(), at)).collect();
+    program.definitions = definitions;
+    let clashes: Vec<_> = layers.iter().flat_map(|(name, layers)| super::lints::clashing_overrides(program, name, &layers[1..])).collect();
+    program.lints.extend(clashes);
+}
+
+fn add_definition<'a>(program: &Compiled, layers: &mut BTreeMap<String, Layers<'a>>, statement: &'a Statement) -> Result<(), Diagnostic> {
+    names::check(&statement.name)?;
+    let layers = layers.entry(program.full_name(&statement.name, statement.pack)).or_default();
+    if let Some(first) = layers.first() {
+        let help = format!("the first is at {}; rename one of them", first.location);
+        return Err(Diagnostic::error(format!("`{}` is defined twice", statement.name)).help(help));
+    }
+    layers.push(statement);
+    Ok(())
+}
+
+impl Definition {
+    pub fn in_use(&self) -> bool {
+        !self.left_out && (self.enabled.is_some() || self.uses.iter().any(Use::is_grant))
+    }
+
+    /// One that is not in use may have been written for another host, whose words this one lacks.
+    /// In `std` those can be any words; elsewhere only standard ones, so that misspellings show.
+    pub(super) fn problems_to_report(&self) -> impl Iterator<Item = Diagnostic> {
+        let foreign = |problem: &&Diagnostic| {
+            let unknown_word = ["unknown event", "unknown stat"].iter().any(|it| problem.message.starts_with(it));
+            let in_std = problem.location.as_ref().is_some_and(|at| at.pack == "std");
+            problem.message.starts_with(NOT_OFFERED) || in_std && unknown_word
+        };
+        self.problems.iter().filter(move |problem| self.in_use() || !foreign(problem)).cloned()
+    }
+
+    /// Whether it has a function that must run again when its state changes.
+    pub fn follows_state(&self) -> bool {
+        matches!(self.stats, Stats::Function(_)) || matches!(self.every, Some(Every::Function(_)))
+    }
+
+    pub fn must_be_bonus(&self, done: &str) -> Result<(), Diagnostic> {
+        if !self.is_rule {
+            return Ok(());
+        }
+        let help = format!("switch a rule on or off with `enable(\"{0}\")` or `disable(\"{0}\")`", self.name);
+        Err(Diagnostic::error(format!("`{}` is a rule, and only a bonus can be {done}", self.name)).help(help))
+    }
+
+    pub fn timer(&self, name: &str) -> Result<usize, Diagnostic> {
+        self.timers.iter().position(|(known, _)| **known == *name).ok_or_else(|| {
+            let mut error = Diagnostic::unknown("timer", name, self.timers.iter().map(|(known, _)| known));
+            error.help.get_or_insert_with(|| format!("define it: `timers = {{ {name} = function(self) ... end }}`"));
+            error
+        })
+    }
+
+    pub fn hook(&self, event: crate::EventId) -> Option<&Handler> {
+        self.hooks.iter().find(|hook| hook.event == event.0).map(|hook| &hook.handler)
+    }
+
+    /// Checks that each of these params exists and keeps its type. Gives them as a table.
+    pub fn check_params(&self, with: &Value) -> Result<Table, Diagnostic> {
+        let entries = with.named("`with`")?;
+        for &(name, value) in &entries {
+            let default = self.params.get(name);
+            if default.is_nil() {
+                let mut error = Diagnostic::unknown("param", name, self.params.iter().map(|(known, _)| known.to_string()));
+                error.help.get_or_insert_with(|| format!("`{}` has no params", self.name));
+                return Err(error);
+            }
+            // `false` stands for "not given", so it gives way to any type.
+            if default.wording() != value.wording() && *default != Value::Bool(false) {
+                return Err(value.mismatch(&format!("the param `{name}`"), default.wording()));
+            }
+            if matches!(&self.every, Some(Every::Param(period)) if **period == *name) && *value != Value::Bool(false) {
+                check_period(value, &format!("the param `{name}`, which `every` names,"))?;
+            }
+        }
+        Ok(entries.into_iter().map(|(name, value)| (name, value.clone())).collect())
+    }
+}
+
+fn check_period(value: &Value, what: &str) -> Result<u64, Diagnostic> {
+    match value.as_whole() {
+        Some(..1) => Err(Diagnostic::error(format!("{what} must be at least 1 tick"))),
+        _ => value.duration(what),
+    }
+}

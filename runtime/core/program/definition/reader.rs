@@ -1,0 +1,226 @@
+//! Reads a definition's keys one by one, noting every problem on its own line.
+
+use mlua::Value as Lua;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{Definition, Every, Handler, Hook, Stats, check_period};
+use crate::program::declare::{Statement, Verb};
+use crate::program::source::locate;
+use crate::program::{Compiled, events};
+use crate::sandbox::Sandbox;
+use crate::{Diagnostic, Table, Value};
+
+const KEYS: [&str; 12] = ["summary", "params", "state", "stats", "before", "on", "every", "tick", "aligned", "timers", "priority", "migrate"];
+
+struct Reader<'a> {
+    program: &'a Compiled,
+    handlers: &'a mut usize,
+    definition: Definition,
+}
+
+pub(super) fn read(program: &Compiled, name: &str, layers: &[&Statement], handlers: &mut usize) -> Definition {
+    let mut reader = Reader { program, handlers, definition: blank(name, layers[0]) };
+    let mut supplied_by = std::collections::BTreeMap::new();
+    for layer in layers {
+        let entries = entries(&layer.code, "a definition").unwrap_or_else(|problem| {
+            reader.note(problem, layer, &[]);
+            Vec::new()
+        });
+        for (key, value) in entries {
+            if let Err(problem) = reader.key(layer, &key, &value) {
+                reader.note(problem, layer, &[&key]);
+            }
+            supplied_by.insert(key, *layer);
+        }
+    }
+    for (key, problem) in reader.cross_check() {
+        reader.note(problem, supplied_by.get(key).unwrap_or(&layers[0]), &[key]);
+    }
+    reader.definition
+}
+
+fn blank(name: &str, statement: &Statement) -> Definition {
+    Definition {
+        name: name.into(),
+        hash: xxh3_64(name.as_bytes()),
+        is_rule: statement.verb == Verb::Rule,
+        pack: statement.pack,
+        location: statement.location.clone(),
+        summary: String::new(),
+        priority: 0,
+        params: Table::default(),
+        state: Value::List(Vec::new()),
+        stats: Stats::None,
+        stats_location: statement.location.clone(),
+        every: None,
+        aligned: false,
+        tick: None,
+        timers: Vec::new(),
+        hooks: Vec::new(),
+        migrate: None,
+        problems: Vec::new(),
+        uses: Vec::new(),
+        enabled: None,
+        forced: Table::default(),
+        left_out: false,
+    }
+}
+
+/// A table's entries in name order. `false` is an empty table, with which an override clears a key.
+pub(in crate::program) fn entries(table: &Lua, what: &str) -> Result<Vec<(String, Lua)>, Diagnostic> {
+    let mut entries = Vec::new();
+    let table = match table {
+        Lua::Table(table) => table,
+        Lua::Boolean(false) => return Ok(entries),
+        other => return Err(mismatch(what, "a table", other)),
+    };
+    for (key, value) in table.pairs::<Lua, Lua>().flatten() {
+        let Lua::String(key) = key else {
+            return Err(Diagnostic::error(format!("{what} takes `name = value` pairs, not a list")));
+        };
+        entries.push((key.to_string_lossy(), value));
+    }
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(entries)
+}
+
+fn mismatch(what: &str, expected: &str, given: &Lua) -> Diagnostic {
+    let given = if given.is_integer() { "number" } else { given.type_name() };
+    Diagnostic::error(format!("{what} must be {expected}, not a {given}"))
+}
+
+impl Reader<'_> {
+    fn note(&mut self, problem: Diagnostic, layer: &Statement, path: &[&str]) {
+        self.definition.problems.push(self.program.blame(problem, &layer.location, path));
+    }
+
+    fn key(&mut self, layer: &Statement, key: &str, value: &Lua) -> Result<(), Diagnostic> {
+        let what = format!("`{key}`");
+        let program = self.program;
+        let plain = || program.plain(value, key);
+        let cleared = *value == Lua::Boolean(false);
+        match key {
+            "summary" => self.definition.summary = value.as_string().ok_or_else(|| mismatch(&what, "a string", value))?.to_string_lossy(),
+            "priority" => self.definition.priority = plain()?.as_whole().ok_or_else(|| mismatch(&what, "a number", value))?,
+            "aligned" => self.definition.aligned = value.as_boolean().ok_or_else(|| mismatch(&what, "true or false", value))?,
+            // An override changes single params, since the handlers that it leaves read the rest.
+            "params" => {
+                for (name, default) in plain()?.named(&what)? {
+                    self.definition.params.set(name, default.clone());
+                }
+            }
+            "state" => self.definition.state = Some(plain()?).filter(Value::is_table).ok_or_else(|| mismatch(&what, "a table", value))?,
+            "stats" => self.stats(layer, value)?,
+            "every" if cleared => self.definition.every = None,
+            "every" => self.definition.every = Some(self.every(layer, value)?),
+            "tick" => self.definition.tick = (!cleared).then(|| self.handler(layer, &what, value)).transpose()?,
+            "migrate" => self.definition.migrate = (!cleared).then(|| self.handler(layer, &what, value)).transpose()?,
+            "timers" | "before" | "on" => self.handlers(layer, key, value)?,
+            _ => return Err(self.unknown_key(layer, key)),
+        }
+        Ok(())
+    }
+
+    fn unknown_key(&self, layer: &Statement, key: &str) -> Diagnostic {
+        let error = Diagnostic::unknown("key", key, KEYS);
+        match events::heard_as(self.program, key, layer.pack, true) {
+            Ok(_) => error.help(format!("handlers go inside `on` or `before`: `on = {{ {key} = function(self, event) ... end }}`")),
+            Err(_) => error,
+        }
+    }
+
+    fn handler(&mut self, layer: &Statement, what: &str, value: &Lua) -> Result<Handler, Diagnostic> {
+        let function = value.as_function().ok_or_else(|| mismatch(what, "a function", value))?;
+        *self.handlers += 1;
+        Ok(Handler {
+            function: function.clone(),
+            index: *self.handlers - 1,
+            pack: layer.pack,
+            location: Sandbox::defined_at(function).unwrap_or_else(|| layer.location.clone()),
+        })
+    }
+
+    fn stats(&mut self, layer: &Statement, value: &Lua) -> Result<(), Diagnostic> {
+        if self.definition.is_rule {
+            let help = "a stat belongs to a unit: make this a bonus, and `grant` it with no `to` to reach every unit";
+            return Err(Diagnostic::error("a rule cannot have `stats`").help(help));
+        }
+        self.definition.stats_location = locate(&self.program.packs, &layer.location, &["stats"]);
+        self.definition.stats = match value {
+            Lua::Boolean(false) => Stats::None,
+            Lua::Function(_) => {
+                let handler = self.handler(layer, "`stats`", value)?;
+                self.definition.stats_location = handler.location.clone();
+                Stats::Function(handler)
+            }
+            _ => Stats::Table(self.program.plain(value, "stats")?),
+        };
+        Ok(())
+    }
+
+    fn every(&mut self, layer: &Statement, value: &Lua) -> Result<Every, Diagnostic> {
+        match value {
+            Lua::Function(_) => self.handler(layer, "`every`", value).map(Every::Function),
+            Lua::String(param) => Ok(Every::Param(param.to_string_lossy().into())),
+            _ => check_period(&self.program.plain(value, "every")?, "`every`").map(Every::Ticks),
+        }
+    }
+
+    fn handlers(&mut self, layer: &Statement, key: &str, table: &Lua) -> Result<(), Diagnostic> {
+        let before = key == "before";
+        match key {
+            "timers" => self.definition.timers.clear(),
+            _ => self.definition.hooks.retain(|hook| hook.before != before),
+        }
+        for (name, value) in entries(table, &format!("`{key}`"))? {
+            let added = self.handler(layer, &format!("`{name}`"), &value).and_then(|handler| match key {
+                "timers" => {
+                    self.definition.timers.push((name.as_str().into(), handler));
+                    Ok(())
+                }
+                _ => self.hook(&name, before, handler),
+            });
+            if let Err(problem) = added {
+                self.note(problem, layer, &[key, &name]);
+            }
+        }
+        Ok(())
+    }
+
+    fn hook(&mut self, name: &str, before: bool, handler: Handler) -> Result<(), Diagnostic> {
+        let (event, role) = events::heard_as(self.program, name, handler.pack, self.definition.is_rule)?;
+        if before && !self.program.events[event].entry.before {
+            let help = "it is announced only once it has happened: move the handler to `on`";
+            return Err(Diagnostic::error(format!("`{name}` has no `before`")).help(help));
+        }
+        if self.definition.hooks.iter().any(|it| (it.event, it.before, it.role) == (event, before, role)) {
+            return Err(Diagnostic::error(format!("`{name}` is heard twice, by its short and its full name")));
+        }
+        self.definition.hooks.push(Hook { event, before, role, handler });
+        Ok(())
+    }
+
+    /// What can be judged only once every key is in. Each problem comes with the key to blame.
+    fn cross_check(&self) -> Vec<(&'static str, Diagnostic)> {
+        let definition = &self.definition;
+        let mut problems = Vec::new();
+        if let Stats::Table(stats) = &definition.stats {
+            let (_, found) = self.program.modifiers(stats, &definition.params);
+            problems.extend(found.into_iter().map(|problem| ("stats", problem)));
+        }
+        if let Some(Every::Param(name)) = &definition.every {
+            let default = definition.params.get(name);
+            let with: Table = [(&**name, if default.is_nil() { true.into() } else { default.clone() })].into_iter().collect();
+            problems.extend(definition.check_params(&with.into()).err().map(|problem| ("every", problem)));
+        }
+        // A key that failed to read looks absent, and has been reported already.
+        let lacks = |has, key| Diagnostic::error(format!("`{has}` needs `{key}`")).help("a repeating handler is `every = ticks, tick = function(self) ... end`");
+        match (&definition.every, &definition.tick) {
+            _ if !definition.problems.is_empty() => {}
+            (Some(_), None) => problems.push(("every", lacks("every", "tick"))),
+            (None, Some(_)) => problems.push(("tick", lacks("tick", "every"))),
+            _ => {}
+        }
+        problems
+    }
+}

@@ -1,0 +1,142 @@
+//! The events of a program: the packs' own, the names they are heard by, and who listens.
+
+use super::declare::{Statement, Verb};
+use super::{Compiled, names};
+use crate::catalogue::{names as name_list, texts};
+use crate::vocabulary::{Base, Entry, EntryKind, Field};
+use crate::{Diagnostic, EventId, Value};
+
+pub(crate) struct Event {
+    pub entry: Entry,
+    /// For each of the entry's `heard_by`, the index of its field.
+    pub roles: Vec<usize>,
+    /// The fields that are cut after the last `before` handler.
+    pub exact: Vec<usize>,
+    /// For `on` and then `before`: by definition, the indices of its hooks for this event.
+    pub hooks: [Vec<smallvec::SmallVec<[u32; 2]>>; 2],
+    /// For `on` and then `before`: the rules that are on and have such a hook.
+    pub rules: [Vec<usize>; 2],
+}
+
+impl Event {
+    fn new(entry: Entry) -> Self {
+        let roles = entry.heard_by.iter().filter_map(|(field, _)| entry.field(field)).collect();
+        let exact = (0..entry.fields.len()).filter(|at| entry.fields[*at].shape.base == Base::Exact).collect();
+        Self { entry, roles, exact, hooks: Default::default(), rules: Default::default() }
+    }
+
+    /// Each name that a handler may have for it, with the role that the name stands for.
+    fn names(&self) -> impl Iterator<Item = (&str, Option<usize>)> {
+        let roles = self.entry.heard_by.iter().enumerate().map(|(role, (_, name))| (name.as_str(), Some(role)));
+        roles.chain([(self.entry.name.as_str(), None)])
+    }
+}
+
+pub(super) fn declare(program: &mut Compiled, statements: &[Statement], problems: &mut Vec<Diagnostic>) {
+    program.events = program.words.vocabulary.by_id(EntryKind::Event).into_iter().map(Event::new).collect();
+    let mut declared: Vec<_> = statements.iter().filter(|it| it.verb == Verb::Event).collect();
+    declared.sort_by_key(|statement| (statement.pack, &statement.name));
+    for statement in declared {
+        match read(program, statement) {
+            Ok(entry) => program.events.push(Event::new(entry)),
+            Err(problem) => problems.push(program.blame(problem, &statement.location, &[])),
+        }
+    }
+}
+
+fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> {
+    let options = &statement.options;
+    options.check_keys("an event", &["fields", "heard_by", "summary"])?;
+    let full_name = |name: &str| {
+        names::check(name)?;
+        let full = program.full_name(name, statement.pack);
+        match program.events.iter().flat_map(Event::names).any(|(known, _)| known == name || known == full) {
+            true => Err(Diagnostic::error(format!("there is already an event `{name}`")).help("choose another name")),
+            false => Ok(full),
+        }
+    };
+    let name = full_name(&statement.name)?;
+    let mut fields = fields(options)?;
+    let heard_by: Vec<(String, String)> = match options.get("heard_by") {
+        // By default it is about the unit that emits it.
+        Value::Nil => {
+            if fields.iter().all(|field| field.name != "unit") {
+                fields.push(Field::new("unit", "unit?")?);
+            }
+            vec![("unit".to_owned(), name.clone())]
+        }
+        table @ Value::Table(_) => {
+            let role = |(field, heard): (&str, &Value)| match heard.as_text() {
+                Some(heard) => Ok((field.to_owned(), full_name(heard)?)),
+                None => Err(heard.mismatch(&format!("`{field}` of `heard_by`"), "the name it is heard by")),
+            };
+            table.named("`heard_by`")?.into_iter().map(role).collect::<Result<_, _>>()?
+        }
+        _ => texts(name_list(options, "heard_by")?.unwrap_or_default()).map(|field| (field.to_owned(), name.clone())).collect(),
+    };
+    for field in &mut fields {
+        field.writable = heard_by.iter().all(|(hearer, _)| *hearer != field.name);
+    }
+    let units = || fields.iter().filter(|it| matches!(it.shape.base, Base::Unit | Base::Any) && !it.shape.list).map(|it| &it.name);
+    if let Some((missing, _)) = heard_by.iter().find(|(hearer, _)| !units().any(|name| name == hearer)) {
+        return Err(Diagnostic::unknown("unit field", missing, units()));
+    }
+    let mut entry = Entry::event(&name, fields, heard_by);
+    options.get("summary").as_text().unwrap_or_default().clone_into(&mut entry.doc);
+    Ok(entry)
+}
+
+/// A list of names, which may hold anything, or a table of names and types.
+fn fields(options: &Value) -> Result<Vec<Field>, Diagnostic> {
+    let mut typed = Vec::new();
+    if let table @ Value::Table(_) = options.get("fields") {
+        for (name, type_name) in table.named("`fields`")? {
+            let mismatch = || type_name.mismatch(&format!("the field `{name}`"), "a type's name, such as \"number\" or \"unit\"");
+            typed.push((name, type_name.as_text().ok_or_else(mismatch)?));
+        }
+    } else {
+        typed.extend(texts(name_list(options, "fields")?.unwrap_or_default()).map(|name| (name, "any")));
+    }
+    let field = |(name, type_name)| match name {
+        "cause" | "cancel" => Err(Diagnostic::error(format!("every event has `{name}` already")).help("choose another name")),
+        _ => Field::new(name, type_name),
+    };
+    typed.into_iter().map(field).collect()
+}
+
+/// The event and role that a handler's name stands for. No role means every unit's event.
+pub(super) fn heard_as(program: &Compiled, name: &str, pack: usize, is_rule: bool) -> Result<(usize, Option<usize>), Diagnostic> {
+    let full = program.full_name(name, pack);
+    for (index, event) in program.events.iter().enumerate() {
+        let roles: Vec<_> = event.names().filter(|(known, _)| *known == name || *known == full).map(|(_, role)| role).collect();
+        let about_itself = [EventId::GAINED.0, EventId::LOST.0].contains(&index);
+        return match roles[..] {
+            [] => continue,
+            [.., None] if is_rule || about_itself => Ok((index, None)),
+            [None] => {
+                let other_names: Vec<_> = event.entry.heard_by.iter().map(|(_, name)| format!("`{name}`")).collect();
+                let help = match other_names.is_empty() {
+                    true => "it is about no unit: use `rule` in place of `bonus`, and `enable` it".to_owned(),
+                    false => format!("a bonus hears it as {}", other_names.join(" or ")),
+                };
+                Err(Diagnostic::error(format!("only a rule can hear `{name}`")).help(help))
+            }
+            [role, ..] => Ok((index, role)),
+        };
+    }
+    Err(program.words.unknown("event", name, program.events.iter().flat_map(Event::names).map(|(name, _)| name)))
+}
+
+/// Indexes every hook by its event.
+pub(super) fn route(program: &mut Compiled) {
+    for (index, definition) in program.definitions.iter().enumerate() {
+        for (at, hook) in definition.hooks.iter().enumerate() {
+            let (event, phase) = (&mut program.events[hook.event], usize::from(hook.before));
+            event.hooks[phase].resize(program.definitions.len(), Default::default());
+            event.hooks[phase][index].push(at as u32);
+            if definition.is_rule && definition.in_use() && event.rules[phase].last() != Some(&index) {
+                event.rules[phase].push(index);
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! What a program defines, for tools that list it.
+
+use super::{Compiled, Definition, Program};
+use crate::{Entry, Location, Table, Value};
+
+/// A bonus or a rule.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DefinitionInfo {
+    /// Its full name.
+    pub name: String,
+    /// Whether it is a rule.
+    pub is_rule: bool,
+    /// Whether it is granted or enabled.
+    pub in_use: bool,
+    /// Its line for people.
+    pub summary: String,
+    /// Where it is defined.
+    pub location: Location,
+    /// Its params' defaults.
+    pub params: Table,
+    /// A bonus's grants.
+    pub grants: Vec<GrantInfo>,
+}
+
+/// One call of `grant`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GrantInfo {
+    /// The ids of the types that it reaches, less those it was revoked from.
+    pub types: Vec<String>,
+    /// The factions that it is limited to; empty for all.
+    pub factions: Vec<String>,
+    /// The rank from which it holds.
+    pub rank: u32,
+    /// The params that it changes.
+    pub with: Table,
+    /// Where it is.
+    pub location: Location,
+}
+
+/// A setting from a manifest.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SettingInfo {
+    /// The pack that declares it.
+    pub pack: String,
+    /// Its name in that pack.
+    pub name: String,
+    /// What it is for.
+    pub description: String,
+    /// Its value in the manifest.
+    pub default: Value,
+    /// Its value in this program.
+    pub value: Value,
+}
+
+impl Program {
+    /// Every bonus and rule, in name order.
+    pub fn definitions(&self) -> Vec<DefinitionInfo> {
+        self.0.by_name.values().map(|index| describe(&self.0, &self.0.definitions[*index])).collect()
+    }
+
+    /// Every setting, in load order.
+    pub fn settings(&self) -> Vec<SettingInfo> {
+        let of_pack = |pack: &crate::Pack| {
+            let describe = |(name, setting): (&String, &crate::pack::Setting)| SettingInfo {
+                pack: pack.name().to_owned(),
+                name: name.clone(),
+                description: setting.description.clone(),
+                default: setting.default.clone(),
+                value: self.0.settings[&format!("{}.{name}", pack.name())].clone(),
+            };
+            pack.settings().iter().map(describe).collect::<Vec<_>>()
+        };
+        self.0.packs.iter().flat_map(of_pack).collect()
+    }
+
+    /// Every event: the vocabulary's, then the packs' own, by their full names.
+    pub fn events(&self) -> impl Iterator<Item = &Entry> {
+        self.0.events.iter().map(|event| &event.entry)
+    }
+}
+
+fn describe(program: &Compiled, definition: &Definition) -> DefinitionInfo {
+    let grants = definition.uses.iter().filter(|it| it.is_grant()).map(|grant| {
+        let reached = |index: &usize| grant.types[*index] && !definition.revoked(grant, *index, None);
+        GrantInfo {
+            types: (0..grant.types.len()).filter(reached).map(|index| program.types.ids[index].to_string()).collect(),
+            factions: grant.factions.clone().unwrap_or_default(),
+            rank: grant.rank.unwrap_or(0),
+            with: grant.with.clone(),
+            location: grant.location.clone(),
+        }
+    });
+    DefinitionInfo {
+        name: definition.name.to_string(),
+        is_rule: definition.is_rule,
+        in_use: definition.in_use(),
+        summary: definition.summary.clone(),
+        location: definition.location.clone(),
+        params: definition.params.clone(),
+        grants: grants.collect(),
+    }
+}

@@ -1,0 +1,78 @@
+//! Reads a table of `stats` into numbers.
+
+use super::Compiled;
+use super::arguments::LARGEST;
+use crate::{Diagnostic, StatId, Table, Value};
+
+/// What one bonus does to one stat, or all of them together.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Step {
+    pub stat: StatId,
+    pub base: Option<f64>,
+    pub add: f64,
+    pub percent: f64,
+    pub scale: f64,
+}
+
+impl Step {
+    /// Takes in another modifier of the same stat. Of two bases the higher stays.
+    pub fn absorb(&mut self, other: &Self) {
+        self.base = self.base.into_iter().chain(other.base).reduce(f64::max);
+        self.add += other.add;
+        self.percent += other.percent;
+        self.scale = (self.scale * other.scale).clamp(-LARGEST, LARGEST);
+    }
+
+    #[inline]
+    pub fn apply(&self, base: f64) -> f64 {
+        ((self.base.unwrap_or(base) + self.add) * (100.0 + self.percent) / 100.0 * self.scale).clamp(-LARGEST, LARGEST)
+    }
+}
+
+impl Compiled {
+    /// The modifiers in a table, in which a string names a param, and what is wrong with the rest.
+    pub fn modifiers(&self, stats: &Value, params: &Table) -> (Vec<Step>, Vec<Diagnostic>) {
+        let (mut steps, mut problems) = (Vec::new(), Vec::new());
+        match stats.named("`stats`") {
+            Err(problem) => problems.push(problem),
+            Ok(entries) => {
+                for (name, modifier) in entries {
+                    match self.step(name, modifier, params) {
+                        Ok(step) => steps.push(step),
+                        Err(problem) => problems.push(problem),
+                    }
+                }
+            }
+        }
+        (steps, problems)
+    }
+
+    fn step(&self, name: &str, modifier: &Value, params: &Table) -> Result<Step, Diagnostic> {
+        let stat = self.words.stat(name)?;
+        modifier.check_keys(&format!("`{name}`"), &["base", "add", "percent", "scale"]).map_err(|mut error| {
+            error.help.get_or_insert_with(|| format!("say how it changes, as in `{name} = {{ percent = 10 }}`"));
+            error
+        })?;
+        let term = |key: &str| {
+            let value = match modifier.get(key) {
+                Value::Text(param) if params.get(param).is_nil() => {
+                    return Err(Diagnostic::unknown("param", param, params.iter().map(|(known, _)| known.to_string())));
+                }
+                Value::Text(param) => params.get(param),
+                value => value,
+            };
+            match value {
+                Value::Nil | Value::Bool(false) => Ok(None),
+                Value::Number(number) => Ok(Some(number.clamp(-LARGEST, LARGEST))),
+                other => Err(other.mismatch(&format!("`{key}` of `{name}`"), "a number, or the name of a param that is one")),
+            }
+        };
+        Ok(Step {
+            stat,
+            base: term("base")?,
+            add: term("add")?.unwrap_or(0.0),
+            percent: term("percent")?.unwrap_or(0.0),
+            scale: term("scale")?.unwrap_or(1.0),
+        })
+    }
+}

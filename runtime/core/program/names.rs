@@ -1,0 +1,52 @@
+//! Full and short names. The full name is `pack.name`; inside its own pack the short one will do.
+
+use super::{Compiled, Event};
+use crate::{Diagnostic, Pack};
+
+impl Compiled {
+    pub fn pack(&self, index: usize) -> &Pack {
+        self.packs.iter().nth(index).expect("pack indices come from these packs")
+    }
+
+    pub fn full_name(&self, name: &str, pack: usize) -> String {
+        match name.contains('.') {
+            true => name.to_owned(),
+            false => format!("{}.{name}", self.pack(pack).name()),
+        }
+    }
+
+    /// The full names that `name` may stand for. From outside any pack, the last loaded comes first.
+    fn candidates(&self, name: &str, pack: Option<usize>) -> impl Iterator<Item = String> {
+        let packs = pack.map_or(0..self.packs.iter().len(), |pack| pack..pack + 1);
+        packs.rev().map(move |pack| self.full_name(name, pack))
+    }
+
+    pub fn definition(&self, name: &str, pack: Option<usize>) -> Result<usize, Diagnostic> {
+        let found = self.by_name.get(name).or_else(|| self.candidates(name, pack).find_map(|full| self.by_name.get(&full)));
+        found.copied().ok_or_else(|| Diagnostic::unknown("bonus or rule", name, self.by_name.keys()))
+    }
+
+    /// An event that a pack declared.
+    pub fn own_event(&self, name: &str, pack: Option<usize>) -> Result<&Event, Diagnostic> {
+        let declared = || self.events.iter().filter(|event| event.entry.id.is_none());
+        if let Some(event) = self.candidates(name, pack).find_map(|full| declared().find(|it| it.entry.name == full)) {
+            return Ok(event);
+        }
+        let mut error = Diagnostic::unknown("event", name, declared().map(|event| &event.entry.name));
+        if self.events.iter().any(|event| event.entry.name == name) {
+            error = Diagnostic::error(format!("only the game raises `{name}`"));
+        }
+        error.help.get_or_insert_with(|| "a pack emits the events that it declares with `event(name, { ... })`".into());
+        Err(error)
+    }
+}
+
+/// Checks the name that a script gives to something of its own.
+pub(super) fn check(name: &str) -> Result<(), Diagnostic> {
+    const LONGEST: usize = 100;
+    if !name.is_empty() && name.len() <= LONGEST && !name.contains(['.', '=']) {
+        return Ok(());
+    }
+    let help = format!("a name has 1 to {LONGEST} bytes and no `.` or `=`; the pack's name is put in front for you");
+    Err(Diagnostic::error(format!("`{name}` cannot be a name")).help(help))
+}

@@ -1,0 +1,140 @@
+//! The vocabulary, arranged for look-up by index.
+
+use crate::vocabulary::{Entry, EntryKind};
+use crate::{CommandId, Diagnostic, QueryId, StatId, Vocabulary};
+
+pub(crate) struct Words {
+    pub vocabulary: Vocabulary,
+    /// Fields, queries and commands.
+    pub members: Vec<Member>,
+    /// By id.
+    pub stats: Vec<Entry>,
+    /// By id.
+    pub statuses: Vec<std::sync::Arc<str>>,
+}
+
+pub(crate) struct Member {
+    pub entry: Entry,
+    pub provider: Provider,
+    /// Whether the first argument is the unit, house or type that it is called on.
+    pub has_receiver: bool,
+    /// The argument whose death drops a command.
+    pub acts_on: Option<usize>,
+}
+
+/// Who answers or obeys.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Provider {
+    HostQuery(QueryId),
+    HostCommand(CommandId),
+    Runtime(Builtin),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Builtin {
+    UnitId, UnitType, UnitHouse, Alive, Xp, Rank, NextRankXp, IsEnemy, Stat, HasStatus, Bonus,
+    HouseName, HouseFaction, HouseProps, HouseUnits, TypeField, Tick, Data, Houses, Types, Type,
+    AddXp, AddStatus, RemoveStatus, AddBonus, RemoveBonus,
+}
+
+impl Builtin {
+    fn named(name: &str) -> Self {
+        match name {
+            "unit.id" => Self::UnitId,
+            "unit.type" => Self::UnitType,
+            "unit.house" => Self::UnitHouse,
+            "unit.alive" => Self::Alive,
+            "unit.xp" => Self::Xp,
+            "unit.rank" => Self::Rank,
+            "unit.next_rank_xp" => Self::NextRankXp,
+            "unit.is_enemy" => Self::IsEnemy,
+            "unit.stat" => Self::Stat,
+            "unit.has_status" => Self::HasStatus,
+            "unit.bonus" => Self::Bonus,
+            "house.name" => Self::HouseName,
+            "house.faction" => Self::HouseFaction,
+            "house.props" => Self::HouseProps,
+            "house.units" => Self::HouseUnits,
+            "world.tick" => Self::Tick,
+            "world.data" => Self::Data,
+            "world.houses" => Self::Houses,
+            "world.types" => Self::Types,
+            "world.type" => Self::Type,
+            "unit.add_xp" => Self::AddXp,
+            "unit.add_status" => Self::AddStatus,
+            "unit.remove_status" => Self::RemoveStatus,
+            "unit.add_bonus" => Self::AddBonus,
+            "unit.remove_bonus" => Self::RemoveBonus,
+            _ if name.starts_with("type.") => Self::TypeField,
+            _ => unreachable!("standard.toml marks `{name}` as built in"),
+        }
+    }
+}
+
+impl Words {
+    pub fn new(vocabulary: &Vocabulary) -> Self {
+        let is_member = |entry: &&Entry| matches!(entry.kind, EntryKind::Field | EntryKind::Query | EntryKind::Command);
+        Self {
+            vocabulary: vocabulary.clone(),
+            members: vocabulary.entries().filter(is_member).map(Member::new).collect(),
+            stats: vocabulary.by_id(EntryKind::Stat),
+            statuses: vocabulary.by_id(EntryKind::Status).iter().map(|entry| entry.name.as_str().into()).collect(),
+        }
+    }
+
+    pub fn member(&self, name: &str) -> Result<&Member, Diagnostic> {
+        let known = self.members.iter().map(|member| &member.entry.name);
+        let found = self.members.iter().find(|member| member.entry.name == name);
+        found.ok_or_else(|| Diagnostic::unknown("field, query or command", name, known))
+    }
+
+    pub fn stat(&self, name: &str) -> Result<StatId, Diagnostic> {
+        let found = self.stats.iter().position(|stat| stat.name == name).map(StatId);
+        found.ok_or_else(|| self.unknown("stat", name, self.stats.iter().map(|stat| stat.name.as_str())))
+    }
+
+    /// Tells a misspelling from a name that this host does not offer.
+    pub fn unknown<'a>(&self, what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
+        match self.vocabulary.withholds(name) {
+            true => Diagnostic::error(format!("{NOT_OFFERED}{what} `{name}`")),
+            false => Diagnostic::unknown(what, name, known),
+        }
+    }
+}
+
+/// How a message begins that is about the host, and not about a mistake in the script.
+pub(super) const NOT_OFFERED: &str = "this game does not offer the ";
+
+impl Member {
+    fn new(entry: &Entry) -> Self {
+        let has_receiver = entry.owner() != "world";
+        let named = entry.acts_on.as_ref().and_then(|name| entry.field(name));
+        Self {
+            provider: match entry.id {
+                None => Provider::Runtime(Builtin::named(&entry.name)),
+                Some(id) if entry.kind == EntryKind::Command => Provider::HostCommand(CommandId(id)),
+                Some(id) => Provider::HostQuery(QueryId(id)),
+            },
+            has_receiver,
+            acts_on: named.map(|at| at + usize::from(has_receiver)).or((entry.owner() == "unit").then_some(0)),
+            entry: entry.clone(),
+        }
+    }
+
+    /// What an error calls the value that a script passed in this place.
+    pub fn argument_name(&self, place: usize) -> &str {
+        let Some(place) = place.checked_sub(self.has_receiver.into()) else { return self.entry.owner() };
+        let field = self.entry.fields.iter().filter(|field| !field.named).nth(place);
+        field.map_or("options", |field| &field.name)
+    }
+
+    /// How a script calls it, as in `unit:fire(target, { weapon, from })`.
+    pub fn usage(&self) -> String {
+        let names = |named| self.entry.fields.iter().filter(move |field| field.named == named).map(|field| field.name.clone());
+        let options: Vec<_> = names(true).collect();
+        let options = (!options.is_empty()).then(|| format!("{{ {} }}", options.join(", ")));
+        let args: Vec<_> = names(false).chain(options).collect();
+        let separator = if self.has_receiver { ':' } else { '.' };
+        format!("{}{separator}{}({})", self.entry.owner(), self.entry.member(), args.join(", "))
+    }
+}

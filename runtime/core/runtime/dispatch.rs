@@ -1,0 +1,164 @@
+//! Takes an event to the handlers that hear it, in order.
+
+use smallvec::SmallVec;
+
+use super::view::Owner;
+use super::{Amendment, Notice, Runtime};
+use crate::binding::{Argument, Heard};
+use crate::program::{Compiled, Event};
+use crate::value::cut;
+use crate::{Cause, EventId, Location, Table, Value, World};
+
+/// A hook that is to run. They sort in running order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Listener {
+    priority: i64,
+    /// The actor's bonuses, the subject's, then rules.
+    role: usize,
+    owner: Owner,
+    hook: u32,
+}
+
+type Listeners = SmallVec<[Listener; 4]>;
+
+impl Runtime {
+    /// Whether any bonus or rule now hears this event. If not, a host may skip building its fields.
+    #[inline]
+    pub fn listens(&self, event: EventId) -> bool {
+        self.listeners[event.0] != [0, 0] || self.reports.tracing
+    }
+
+    /// Lets scripts amend what the host is about to do. False if one of them cancels it.
+    ///
+    /// `fields` are those that the host named when it opted in, in that order. Those known only
+    /// afterwards may be left off the end.
+    #[must_use = "a cancelled action must not happen"]
+    #[inline]
+    pub fn before(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &mut [Value]) -> bool {
+        self.reports.amendments.clear();
+        self.listeners[event.0][1] == 0 || self.run_before(world, event, cause, fields)
+    }
+
+    /// Tells scripts what the host has done.
+    #[inline]
+    pub fn emit(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &[Value]) {
+        if self.reports.tracing {
+            self.record_event(event, cause, fields);
+        }
+        if self.listeners[event.0][0] > 0 {
+            self.run_on(world, event, cause, fields);
+        }
+    }
+
+    fn run_before(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &mut [Value]) -> bool {
+        self.welcome(world);
+        self.budget.count(cause, 1);
+        let program = self.compiled();
+        let event = &program.events[event.0];
+        let passed = fields.len().min(event.entry.passed);
+        let fields = &mut fields[..passed];
+        let (mut proceed, mut amendments) = (true, Vec::new());
+        for listener in self.listeners_of(&program, event, true, fields) {
+            if !self.hear(world, &program, listener, Heard { entry: &event.entry, before: true, fields, cause }) {
+                continue;
+            }
+            let definition = &program.definitions[listener.owner.definition];
+            let handler = &definition.hooks[listener.hook as usize].handler;
+            let mut amend = |field: &str, from: Value, to: &Value, location: Option<Location>| {
+                if self.reports.tracing && from != *to {
+                    let location = location.unwrap_or_else(|| handler.location.clone());
+                    amendments.push(Amendment { bonus: definition.name.to_string(), location, field: field.to_owned(), from, to: to.clone() });
+                }
+            };
+            for (slot, value, location) in self.scratch.effects.changes.drain(..) {
+                let from = std::mem::replace(&mut fields[slot], value);
+                amend(&event.entry.fields[slot].name, from, &fields[slot], location);
+            }
+            if self.scratch.effects.cancelled {
+                amend("cancelled", false.into(), &true.into(), None);
+                proceed = false;
+                break;
+            }
+        }
+        for slot in &event.exact {
+            if let Some(Value::Number(number)) = fields.get_mut(*slot) {
+                *number = cut(*number);
+            }
+        }
+        self.reports.amendments = amendments;
+        proceed
+    }
+
+    fn record_event(&mut self, event: EventId, cause: &Cause, fields: &[Value]) {
+        let entry = &self.view.program.events[event.0].entry;
+        let named: Table = entry.fields.iter().zip(fields).map(|(field, value)| (field.name.as_str(), value.clone())).collect();
+        self.reports.notices.push(Notice::Event { name: entry.name.clone(), cause: cause.name().to_owned(), fields: named });
+    }
+
+    fn run_on(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &[Value]) {
+        self.welcome(world);
+        self.budget.count(cause, 1);
+        let program = self.compiled();
+        let event = &program.events[event.0];
+        let fields = &fields[..fields.len().min(event.entry.passed)];
+        for listener in self.listeners_of(&program, event, false, fields) {
+            self.hear(world, &program, listener, Heard { entry: &event.entry, before: false, fields, cause });
+        }
+    }
+
+    #[inline]
+    fn hear(&mut self, world: &dyn World, program: &Compiled, listener: Listener, heard: Heard) -> bool {
+        let handler = &program.definitions[listener.owner.definition].hooks[listener.hook as usize].handler;
+        self.act(world, listener.owner, handler, Some(heard), Argument::Event)
+    }
+
+    fn listeners_of(&self, program: &Compiled, event: &Event, before: bool, fields: &[Value]) -> Listeners {
+        let phase = usize::from(before);
+        let mut found = Listeners::new();
+        let hooks = &event.hooks[phase];
+        let unit_in = |role: usize| fields.get(event.roles[role]).and_then(Value::as_unit);
+        let heard_as = |role: usize| &event.entry.heard_by[role].1;
+        for role in 0..event.roles.len() {
+            let Some(unit) = unit_in(role) else { continue };
+            for instance in self.view.instances(Some(unit)) {
+                for &hook in &hooks[instance.definition] {
+                    let definition = &program.definitions[instance.definition];
+                    let owner = Owner { unit: Some(unit), definition: instance.definition };
+                    // Roles that are heard by one name share a hook, which a unit runs once.
+                    let wanted = definition.hooks[hook as usize].role.is_some_and(|own| own == role || heard_as(own) == heard_as(role));
+                    if wanted && !found.iter().any(|it| (it.owner, it.hook) == (owner, hook)) {
+                        found.push(Listener { priority: definition.priority, role, owner, hook });
+                    }
+                }
+            }
+        }
+        for &index in &event.rules[phase] {
+            let definition = &program.definitions[index];
+            for &hook in hooks[index].iter().filter(|hook| definition.hooks[**hook as usize].role.is_none_or(|role| unit_in(role).is_some())) {
+                let owner = Owner { unit: None, definition: index };
+                found.push(Listener { priority: definition.priority, role: usize::MAX, owner, hook });
+            }
+        }
+        found.sort_unstable();
+        found
+    }
+
+    /// Tells one instance that it has been `gained` or is being `lost`.
+    pub(super) fn tell(&mut self, world: &dyn World, owner: Owner, event: EventId, cause: &Cause) {
+        let program = self.compiled();
+        if let Some(handler) = program.definitions[owner.definition].hook(event) {
+            let heard = Heard { entry: &program.events[event.0].entry, before: false, fields: &[owner.unit.into()], cause };
+            self.act(world, owner, handler, Some(heard), Argument::Event);
+        }
+    }
+
+    /// Raises a pack's own event: its `before` handlers and then, unless cancelled, its `on` ones.
+    pub(super) fn raise(&mut self, world: &dyn World, name: &str, named: &Value, cause: &Cause) {
+        let program = self.compiled();
+        let Some(index) = program.events.iter().position(|event| event.entry.name == name) else { return };
+        let mut fields: Vec<_> = program.events[index].entry.fields.iter().map(|field| named.get(&field.name).clone()).collect();
+        if self.before(world, EventId(index), cause, &mut fields) {
+            self.emit(world, EventId(index), cause, &fields);
+        }
+    }
+}

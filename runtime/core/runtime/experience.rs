@@ -1,0 +1,52 @@
+//! XP and rank. The runtime only counts: who earns how much is a rule's business.
+
+use super::Runtime;
+use crate::program::{LARGEST, MOST_RANKS};
+use crate::{Cause, EventId, UnitId, Value, World};
+
+impl Runtime {
+    /// Gives a unit a rank and the XP that it takes, as a playtester might. Each rank gained raises
+    /// `rank_reached`.
+    pub fn set_rank(&mut self, world: &dyn World, unit: UnitId, rank: u32, cause: &Cause) {
+        self.welcome(world);
+        let program = self.compiled();
+        let Some(state) = self.view.units.get_mut(&unit).filter(|it| it.alive) else { return };
+        state.xp = xp_at(&program.thresholds[state.type_index], rank);
+        if rank < state.rank {
+            state.rank = rank;
+            self.regrant(world, Some(unit), cause);
+        }
+        self.promote(world, unit, rank.min(MOST_RANKS as u32), cause);
+    }
+
+    pub(super) fn award(&mut self, world: &dyn World, id: UnitId, amount: i64, cause: &Cause) {
+        let mut fields = [Value::Unit(id), amount.into()];
+        if !self.before(world, EventId::XP_GAINED, cause, &mut fields) {
+            return;
+        }
+        let Some(unit) = self.view.units.get_mut(&id) else { return };
+        unit.xp = unit.xp.saturating_add(fields[1].as_whole().unwrap_or(0)).clamp(0, LARGEST as i64);
+        let earned = rank_at(&self.view.program.thresholds[unit.type_index], unit.xp);
+        self.emit(world, EventId::XP_GAINED, cause, &fields);
+        self.promote(world, id, earned, cause);
+    }
+
+    /// For each rank up to `to`: grants, stats, `gained`, then `rank_reached`.
+    fn promote(&mut self, world: &dyn World, id: UnitId, to: u32, cause: &Cause) {
+        while let Some(unit) = self.view.units.get_mut(&id).filter(|unit| unit.rank < to) {
+            unit.rank += 1;
+            let fields = [Value::Unit(id), unit.rank.into()];
+            self.regrant(world, Some(id), cause);
+            self.emit(world, EventId::RANK_REACHED, cause, &fields);
+        }
+    }
+}
+
+pub(super) fn rank_at(thresholds: &[i64], xp: i64) -> u32 {
+    thresholds.partition_point(|needed| *needed <= xp) as u32
+}
+
+/// The least XP that a unit of this rank has.
+pub(super) fn xp_at(thresholds: &[i64], rank: u32) -> i64 {
+    thresholds.iter().take(rank as usize).next_back().copied().unwrap_or(0)
+}

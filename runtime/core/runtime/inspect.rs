@@ -1,0 +1,87 @@
+//! Why a unit is as it is, for tools that explain it.
+
+use super::View;
+use super::view::Instance;
+use crate::program::locate;
+use crate::{Location, StatId, Table, UnitId, Value};
+
+/// A bonus on a unit, or a rule that is on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Held {
+    /// Its full name.
+    pub name: String,
+    /// Its merged params.
+    pub params: Table,
+    /// Its state.
+    pub state: Value,
+    /// Each pending timer with the tick it is due on. The repeating handler is called `tick`.
+    pub timers: Vec<(String, u64)>,
+    /// The `grant` or `enable` behind it; `None` if it is only lent.
+    pub granted_at: Option<Location>,
+}
+
+/// What one bonus does to one stat.
+///
+/// The stat is (base + all `add`s) × (100 + all `percent`s) / 100 × all `scale`s, where the highest
+/// `base` of any modifier replaces the host's.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Modifier {
+    /// The bonus's full name.
+    pub bonus: String,
+    /// The line that gives it.
+    pub location: Location,
+    /// A new base.
+    pub base: Option<f64>,
+    /// Added to the base.
+    pub add: f64,
+    /// Added to 100 percent.
+    pub percent: f64,
+    /// A factor on top.
+    pub scale: f64,
+}
+
+impl View {
+    /// The bonuses that a unit holds, in running order.
+    pub fn bonuses(&self, unit: UnitId) -> Vec<Held> {
+        self.describe(Some(unit))
+    }
+
+    /// The rules that are on, in running order.
+    pub fn rules(&self) -> Vec<Held> {
+        self.describe(None)
+    }
+
+    fn describe(&self, unit: Option<UnitId>) -> Vec<Held> {
+        let describe = |instance: &Instance| {
+            let definition = &self.program.definitions[instance.definition];
+            let named = instance.timers.iter().map(|timer| (definition.timers[timer.index].0.to_string(), timer.due));
+            Held {
+                name: definition.name.to_string(),
+                params: instance.params.values.clone(),
+                state: instance.state.clone(),
+                timers: named.chain(instance.beat.map(|beat| ("tick".to_owned(), beat.due))).collect(),
+                granted_at: instance.params.source.clone(),
+            }
+        };
+        self.instances(unit).iter().map(describe).collect()
+    }
+
+    /// The modifiers of one stat of a unit, in the order of their bonuses.
+    pub fn modifiers(&self, unit: UnitId, stat: StatId) -> Vec<Modifier> {
+        let modifier = |instance: &Instance| {
+            let step = instance.steps.as_deref()?.iter().find(|step| step.stat == stat)?;
+            let definition = &self.program.definitions[instance.definition];
+            Some(Modifier {
+                bonus: definition.name.to_string(),
+                location: locate(&self.program.packs, &definition.stats_location, &[&self.program.words.stats[stat.0].name]),
+                base: step.base,
+                add: step.add,
+                percent: step.percent,
+                scale: step.scale,
+            })
+        };
+        self.instances(Some(unit)).iter().filter_map(modifier).collect()
+    }
+}

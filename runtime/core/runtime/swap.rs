@@ -1,0 +1,206 @@
+//! Reload, resume and rewind, which are one thing: a program takes over a snapshot.
+//!
+//! The successor is built beside the running match, so a failure leaves that untouched. If the
+//! program is the one that the snapshot was taken under, nothing else happens. Otherwise state is
+//! migrated, ranks and grants are matched again, and `lost` and `gained` fire for real changes.
+
+mod changes;
+mod revive;
+
+use super::experience::rank_at;
+use super::snapshot::Origin;
+use super::view::Owner;
+use super::{Notice, Runtime, Snapshot};
+use crate::binding::{Call, Purpose, Scratch};
+use crate::program::Handler;
+use crate::{Cause, Diagnostic, Error, EventId, Program, UnitId, Value, World};
+
+/// The outcome of [`Runtime::swap`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Swap {
+    /// The program that was running. With a snapshot from before, [`Runtime::resume`] undoes the swap.
+    pub old: Program,
+    /// What changed, a line each, for people.
+    pub changes: Vec<String>,
+}
+
+impl Runtime {
+    /// Goes on with the same match under a new program. Call it between ticks, once the host answers
+    /// with its new data, and then drain the commands.
+    ///
+    /// # Errors
+    /// [`Error::Pack`] if a living unit's type is gone or a `migrate` fails, and [`Error::Usage`] if
+    /// commands are still waiting. Then nothing has changed.
+    pub fn swap(&mut self, world: &dyn World, program: Program) -> Result<Swap, Error> {
+        let changes = changes::between(&self.program, &program);
+        let (mut next, origin) = Self::successor(world, program, self.snapshot())?;
+        if origin.is_some() {
+            self.bid_farewell(world, &mut next);
+            self.reports.code_changed();
+        }
+        let old = self.hand_over(next);
+        if let Some(origin) = origin {
+            self.announce_load();
+            self.reconcile(world, &origin);
+        }
+        Ok(Swap { old, changes })
+    }
+
+    /// Goes on from a snapshot; drain the commands afterwards. Under other packs than it was taken
+    /// with, this acts as a [`swap`](Self::swap).
+    ///
+    /// # Errors
+    /// As for a swap, and [`Error::Save`] if the snapshot is damaged or from a later release.
+    pub fn resume(program: Program, snapshot: Snapshot, world: &dyn World) -> Result<Self, Error> {
+        let (mut runtime, origin) = Self::successor(world, program, snapshot)?;
+        if let Some(origin) = origin {
+            runtime.reconcile(world, &origin);
+        }
+        Ok(runtime)
+    }
+
+    /// Rewinds to a snapshot, keeping the program. It is [`resume`](Self::resume) in place.
+    ///
+    /// # Errors
+    /// As for a resume. Then nothing has changed.
+    pub fn restore(&mut self, world: &dyn World, snapshot: Snapshot) -> Result<(), Error> {
+        let (next, origin) = Self::successor(world, Program(self.compiled()), snapshot)?;
+        self.hand_over(next);
+        if let Some(origin) = origin {
+            self.reconcile(world, &origin);
+        }
+        Ok(())
+    }
+
+    /// The snapshot's state under a program, and the snapshot's origin if that was another one.
+    fn successor(world: &dyn World, program: Program, snapshot: Snapshot) -> Result<(Self, Option<Origin>), Error> {
+        snapshot.check()?;
+        let differs = snapshot.origin.fingerprint != format!("{:016x}", program.fingerprint());
+        let mut next = Self::revive(program, snapshot.state, differs)?;
+        if !differs {
+            next.find_all_stats();
+            return Ok((next, None));
+        }
+        next.migrate(world, &snapshot.origin)?;
+        Ok((next, Some(snapshot.origin)))
+    }
+
+    /// Makes `next` the running match, with this one's reports. Gives this one's program.
+    fn hand_over(&mut self, mut next: Self) -> Program {
+        let mut reports = std::mem::take(&mut self.reports);
+        let printed = next.take_notices().into_iter().filter(|it| matches!(it, Notice::Print { .. }));
+        reports.notices.extend(printed);
+        next.reports = reports;
+        next.budget.tick = self.budget.tick.without_blame();
+        std::mem::replace(self, next).into_program()
+    }
+
+    /// Works out stats again under the program that they were stored with. Any failure in that has
+    /// been counted before.
+    fn find_all_stats(&mut self) {
+        let strikes = self.budget.strikes.clone();
+        for unit in self.view.holders() {
+            for owner in self.view.owners(unit) {
+                self.find_steps(owner);
+                self.budget.strikes[owner.definition] = strikes[owner.definition];
+            }
+            self.total_up(unit);
+        }
+        self.budget.to_clear.clear();
+    }
+
+    /// A definition that the new program lacks hears `lost` while its code is still there.
+    fn bid_farewell(&mut self, world: &dyn World, next: &mut Self) {
+        let (program, cause) = (self.compiled(), Cause::new("reload"));
+        for (index, definition) in program.definitions.iter().enumerate() {
+            if definition.hook(EventId::LOST).is_some() && next.view.program.heir(&definition.name, definition.is_rule).is_none() {
+                for unit in self.view.holders() {
+                    self.tell(world, Owner { unit, definition: index }, EventId::LOST, &cause);
+                }
+            }
+        }
+        for mut queued in self.queue.drain(..) {
+            queued.owner = queued.owner.map(|owner| Owner { definition: Owner::GONE, ..owner });
+            next.queue.push_back(queued);
+        }
+    }
+
+    fn migrate(&mut self, world: &dyn World, origin: &Origin) -> Result<(), Error> {
+        let program = self.compiled();
+        for (index, definition) in program.definitions.iter().enumerate() {
+            let migration = definition.migrate.as_ref().and_then(|handler| {
+                let pack = program.pack(handler.pack);
+                Some((handler, origin.packs.get(pack.name()).filter(|old| *old != pack.version())?))
+            });
+            let old_defaults = origin.states.get(&definition.name).filter(|old| **old != definition.state);
+            if migration.is_none() && old_defaults.is_none() {
+                continue;
+            }
+            for unit in self.view.holders() {
+                let owner = Owner { unit, definition: index };
+                let Some(mut state) = self.view.instance(owner).map(|it| it.state.clone()) else { continue };
+                if let Some((handler, version)) = migration {
+                    state = self.run_migration(world, owner, handler, [state, version.as_str().into()])?;
+                }
+                if let Some(old_defaults) = old_defaults {
+                    state = revive::with_new_keys(state, old_defaults, &definition.state);
+                }
+                if let Some(instance) = self.view.instance_mut(owner) {
+                    instance.state = state;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run_migration(&mut self, world: &dyn World, owner: Owner, handler: &Handler, args: [Value; 2]) -> Result<Value, Error> {
+        let run = |scratch: &mut Scratch, call: &Call| scratch.run_plain(call, &handler.function, &args, "state", true);
+        let mut problem = match self.enter(world, owner, handler, Purpose::Read, None, run) {
+            Some(Ok(state)) if state.is_table() => return Ok(state),
+            Some(Ok(other)) => other.mismatch("what it returns", "the new state, or nothing"),
+            Some(Err(fault)) => fault.diagnostic,
+            None => Diagnostic::error("it did not run"),
+        };
+        let program = &self.view.program;
+        problem.message = format!("`migrate` of `{}` failed: {}", program.definitions[owner.definition].name, problem.message);
+        problem.location.get_or_insert_with(|| Box::new(handler.location.clone()));
+        Err(program.packs.quote(problem).into())
+    }
+
+    /// Matches ranks and grants against a program other than the one that the state came from.
+    fn reconcile(&mut self, world: &dyn World, origin: &Origin) {
+        let (program, cause) = (self.compiled(), Cause::new("reload"));
+        let moved: Vec<_> = (program.types.ids.iter().zip(&program.thresholds)).map(|(id, new)| origin.thresholds.get(id) != Some(new)).collect();
+        for unit in self.view.units.values_mut().filter(|unit| moved[unit.type_index]) {
+            unit.rank = rank_at(&program.thresholds[unit.type_index], unit.xp);
+        }
+        // Every unit's stats are in place before any handler can ask about another unit.
+        let holders = self.view.holders();
+        for unit in &holders {
+            self.refit(*unit);
+        }
+        for unit in holders {
+            let kept = self.view.owners(unit);
+            self.regrant(world, unit, &cause);
+            kept.into_iter().filter(|it| program.definitions[it.definition].every.is_some()).for_each(|owner| self.retime(world, owner));
+            self.changed.extend(unit);
+        }
+        let orphaned = |(owner, _): &&(Owner, _)| self.view.instance(*owner).is_none();
+        let mut orphans: Vec<Owner> = self.lent.iter().filter(orphaned).map(|(owner, _)| *owner).collect();
+        orphans.dedup();
+        orphans.into_iter().for_each(|owner| self.release(owner, &cause));
+    }
+
+    /// Gives the bonuses that a unit keeps their new params and stats.
+    fn refit(&mut self, unit: Option<UnitId>) {
+        for (definition, params) in self.wanted(unit) {
+            let owner = Owner { unit, definition };
+            if let Some(instance) = self.view.instance_mut(owner) {
+                instance.params = params;
+                self.find_steps(owner);
+            }
+        }
+        self.total_up(unit);
+    }
+}

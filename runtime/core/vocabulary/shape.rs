@@ -1,0 +1,77 @@
+//! The types that a declaration can name.
+
+use crate::Diagnostic;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Base {
+    #[default]
+    Any,
+    Boolean,
+    Number,
+    /// Cut toward zero as it is handed over.
+    Whole,
+    /// Keeps its fraction through the `before` handlers, and is cut once after the last.
+    Exact,
+    /// A duration: whole, and at least 1.
+    Ticks,
+    String,
+    Unit,
+    House,
+    Type,
+    Filter,
+    Table,
+    Set,
+    Stat,
+    Status,
+    Bonus,
+}
+
+/// Each type's name in a declaration, and what an error calls it.
+const BASES: [(Base, &str, &str); 16] = [
+    (Base::Any, "any", "a value"),
+    (Base::Boolean, "boolean", "true or false"),
+    (Base::Number, "number", "a number"),
+    (Base::Whole, "whole", "a number"),
+    (Base::Exact, "exact", "a number"),
+    (Base::Ticks, "ticks", "a number of ticks"),
+    (Base::String, "string", "a string"),
+    (Base::Unit, "unit", "a unit"),
+    (Base::House, "house", "a house"),
+    (Base::Type, "type", "a unit type or its id"),
+    (Base::Filter, "filter", "a filter table"),
+    (Base::Table, "table", "a table"),
+    (Base::Set, "set", "a table"),
+    (Base::Stat, "stat", "a stat's name"),
+    (Base::Status, "status", "a status's name"),
+    (Base::Bonus, "bonus", "a bonus's name"),
+];
+
+impl Base {
+    pub(crate) fn wording(self) -> &'static str {
+        BASES.iter().find(|(base, ..)| *base == self).map_or("a value", |(.., wording)| wording)
+    }
+}
+
+/// A type such as `whole`, `unit[]` or `string?`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub base: Base,
+    pub list: bool,
+    pub optional: bool,
+}
+
+impl Shape {
+    pub(crate) fn parse(text: &str) -> Result<Self, Diagnostic> {
+        let required = text.strip_suffix('?');
+        let single = required.unwrap_or(text).strip_suffix("[]");
+        let name = single.or(required).unwrap_or(text);
+        let Some((base, ..)) = BASES.iter().find(|(_, known, _)| *known == name) else {
+            return Err(Diagnostic::unknown("type", name, BASES.map(|(_, name, _)| name)));
+        };
+        Ok(Self {
+            base: *base,
+            list: single.is_some(),
+            optional: required.is_some() || *base == Base::Any,
+        })
+    }
+}
