@@ -125,7 +125,11 @@ impl Vm {
     pub fn new(limits: &Limits, words: &Words, types: &Types, data: &Value) -> mlua::Result<Self> {
         let sandbox = Sandbox::new(limits, random)?;
         let lua = sandbox.lua();
-        let hot = words.members.iter().enumerate().filter(|(_, it)| it.entry.hot && it.entry.owner() == "unit");
+        let hot = words
+            .members
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.entry.hot && it.entry.owner() == "unit");
         let hot = hot.map(|(at, member)| Ok((at, lua.create_string(member.entry.member())?)));
         let mut vm = Self {
             limits: limits.clone(),
@@ -177,14 +181,20 @@ pub(crate) const OVER_BUDGET: &str = "over budget: ";
 pub(crate) fn fault(error: mlua::Error) -> Fault {
     let known = error.downcast_ref::<Diagnostic>().cloned();
     let diagnostic = known.unwrap_or_else(|| Diagnostic::error(error.to_string()));
-    Fault { over_budget: diagnostic.message.starts_with(OVER_BUDGET), diagnostic }
+    Fault {
+        over_budget: diagnostic.message.starts_with(OVER_BUDGET),
+        diagnostic,
+    }
 }
 
 /// Runs the body of a callback that needs a match to be going on.
 fn in_call<R>(body: impl FnOnce(&Call, &mut Scratch) -> mlua::Result<R>) -> mlua::Result<R> {
     if !SCRATCH.is_set() {
-        let help = "use it inside a handler, such as `on = { match_started = function(self) ... end }`";
-        return Err(raise(Diagnostic::error("there is no match yet while scripts load").help(help)));
+        let help =
+            "use it inside a handler, such as `on = { match_started = function(self) ... end }`";
+        return Err(raise(
+            Diagnostic::error("there is no match yet while scripts load").help(help),
+        ));
     }
     CALL.with(|call| SCRATCH.with(|scratch| body(call, scratch)))
 }
@@ -196,7 +206,9 @@ impl Call<'_> {
             return Ok(());
         }
         let message = format!("{what} is not allowed in a `stats`, `every` or `migrate` function");
-        Err(raise(Diagnostic::error(message).help("do it in a handler, and keep the result in `self.state`")))
+        Err(raise(Diagnostic::error(message).help(
+            "do it in a handler, and keep the result in `self.state`",
+        )))
     }
 }
 
@@ -208,7 +220,10 @@ pub(crate) fn output(lua: &Lua, line: &Result<String, Diagnostic>) -> mlua::Resu
     in_call(|call, scratch| {
         let most = call.view.program.vm.limits.prints;
         if scratch.effects.prints.len() >= most {
-            return Err(over_budget(lua, format!("more than {most} prints in one handler")));
+            return Err(over_budget(
+                lua,
+                format!("more than {most} prints in one handler"),
+            ));
         }
         scratch.effects.prints.push(line.clone());
         Ok(true)
@@ -220,7 +235,10 @@ fn address(table: &mlua::Table) -> usize {
 }
 
 /// A frozen metatable that scripts cannot reach.
-fn protected<const N: usize>(lua: &Lua, entries: [(&str, mlua::Value); N]) -> mlua::Result<mlua::Table> {
+fn protected<const N: usize>(
+    lua: &Lua,
+    entries: [(&str, mlua::Value); N],
+) -> mlua::Result<mlua::Table> {
     let metatable = lua.create_table_from(entries)?;
     metatable.raw_set("__metatable", false)?;
     metatable.set_readonly(true);
@@ -229,18 +247,23 @@ fn protected<const N: usize>(lua: &Lua, entries: [(&str, mlua::Value); N]) -> ml
 
 /// Makes reading a missing key an error that names the nearest one there is.
 pub(crate) fn strict_metatable(lua: &Lua, what: &'static str) -> mlua::Result<mlua::Table> {
-    protected(lua, [("__index", mlua::Value::Function(unknown_key(lua, what)?))])
+    protected(
+        lua,
+        [("__index", mlua::Value::Function(unknown_key(lua, what)?))],
+    )
 }
 
 fn unknown_key(lua: &Lua, what: &'static str) -> mlua::Result<Function> {
-    lua.create_function(move |_, (table, key): (mlua::Table, mlua::Value)| -> mlua::Result<()> {
-        let mut known = Vec::new();
-        table.for_each(|name: String, _: mlua::Value| {
-            known.push(name);
-            Ok(())
-        })?;
-        Err(raise(Diagnostic::unknown(what, &key_text(&key), known)))
-    })
+    lua.create_function(
+        move |_, (table, key): (mlua::Table, mlua::Value)| -> mlua::Result<()> {
+            let mut known = Vec::new();
+            table.for_each(|name: String, _: mlua::Value| {
+                known.push(name);
+                Ok(())
+            })?;
+            Err(raise(Diagnostic::unknown(what, &key_text(&key), known)))
+        },
+    )
 }
 
 /// A key as an error quotes it.

@@ -21,7 +21,10 @@ pub struct Catalogue {
 
 impl FromIterator<UnitType> for Catalogue {
     fn from_iter<I: IntoIterator<Item = UnitType>>(types: I) -> Self {
-        Self { types: types.into_iter().collect(), ..Self::default() }
+        Self {
+            types: types.into_iter().collect(),
+            ..Self::default()
+        }
     }
 }
 
@@ -102,16 +105,30 @@ impl Types {
             }
             ids.push(id);
         }
-        let kinds = all.iter().map(|it| it.kind.as_str()).chain(STANDARD_KINDS).map(String::from).collect();
-        Ok(Self { all, ids, by_id, kinds })
+        let kinds = all
+            .iter()
+            .map(|it| it.kind.as_str())
+            .chain(STANDARD_KINDS)
+            .map(String::from)
+            .collect();
+        Ok(Self {
+            all,
+            ids,
+            by_id,
+            kinds,
+        })
     }
 
     pub fn index(&self, id: &str) -> Option<usize> {
-        self.by_id.get(id).or_else(|| self.by_id.get(id.to_lowercase().as_str())).copied()
+        self.by_id
+            .get(id)
+            .or_else(|| self.by_id.get(id.to_lowercase().as_str()))
+            .copied()
     }
 
     pub fn find(&self, id: &str) -> Result<usize, Diagnostic> {
-        self.index(id).ok_or_else(|| Diagnostic::unknown("unit type", id, &self.ids))
+        self.index(id)
+            .ok_or_else(|| Diagnostic::unknown("unit type", id, &self.ids))
     }
 
     pub fn value(&self, index: usize) -> Value {
@@ -140,20 +157,33 @@ impl<'a> Selector<'a> {
     pub fn new(table: &'a Value, types_key: &str, types: &Types) -> Result<Self, Diagnostic> {
         let kinds = names(table, "kind")?;
         texts(kinds.unwrap_or_default()).try_for_each(|kind| types.check_kind(kind))?;
-        Ok(Self { kinds, tags: names(table, "tag")?, ..Self::by_id(table, types_key, types)? })
+        Ok(Self {
+            kinds,
+            tags: names(table, "tag")?,
+            ..Self::by_id(table, types_key, types)?
+        })
     }
 
     /// Reads only the type ids under `key`.
     pub fn by_id(table: &'a Value, key: &str, types: &Types) -> Result<Self, Diagnostic> {
         let listed = names(table, key)?.map(|ids| texts(ids).map(|id| types.find(id)).collect());
-        Ok(Self { types: listed.transpose()?, ..Self::default() })
+        Ok(Self {
+            types: listed.transpose()?,
+            ..Self::default()
+        })
     }
 
     pub fn matches(&self, types: &Types, index: usize) -> bool {
         let unit_type = &types.all[index];
-        self.types.as_ref().is_none_or(|listed| listed.contains(&index))
-            && self.kinds.is_none_or(|kinds| texts(kinds).any(|kind| kind == unit_type.kind))
-            && self.tags.is_none_or(|tags| texts(tags).any(|tag| unit_type.tags.contains(tag)))
+        self.types
+            .as_ref()
+            .is_none_or(|listed| listed.contains(&index))
+            && self
+                .kinds
+                .is_none_or(|kinds| texts(kinds).any(|kind| kind == unit_type.kind))
+            && self
+                .tags
+                .is_none_or(|tags| texts(tags).any(|tag| unit_type.tags.contains(tag)))
     }
 }
 

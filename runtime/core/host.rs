@@ -58,13 +58,21 @@ pub struct Cause {
 impl Cause {
     /// A cause that starts with the host, such as `"weapon"` or `"scenario"`.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), depth: 0, trail: 0, looped: false }
+        Self {
+            name: name.into(),
+            depth: 0,
+            trail: 0,
+            looped: false,
+        }
     }
 
     /// The same chain under another name, as when a hit leads to an `"explosion"`.
     #[must_use]
     pub fn then(&self, name: &str) -> Self {
-        Self { name: name.into(), ..*self }
+        Self {
+            name: name.into(),
+            ..*self
+        }
     }
 
     /// The host's name for it, or the full name of the bonus whose command it was.

@@ -22,14 +22,14 @@ use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+pub(crate) use arguments::LARGEST;
 pub(crate) use definition::{Definition, Every, Handler, Stats};
 pub(crate) use events::Event;
-pub(crate) use arguments::LARGEST;
 pub(crate) use grants::{Holder, Params};
-pub(crate) use source::locate;
-pub(crate) use ranks::MOST_RANKS;
 pub use info::{DefinitionInfo, GrantInfo, SettingInfo};
 pub(crate) use modifiers::Step;
+pub(crate) use ranks::MOST_RANKS;
+pub(crate) use source::locate;
 pub(crate) use words::{Builtin, Member, Provider, Words};
 
 use crate::binding::Vm;
@@ -89,7 +89,12 @@ impl Program {
     /// # Errors
     /// [`Error::Pack`] with every problem found, or [`Error::Usage`] if `options` name something
     /// that the packs do not have.
-    pub fn compile(packs: &Packs, vocabulary: &Vocabulary, catalogue: Catalogue, options: &Options) -> Result<Self, Error> {
+    pub fn compile(
+        packs: &Packs,
+        vocabulary: &Vocabulary,
+        catalogue: Catalogue,
+        options: &Options,
+    ) -> Result<Self, Error> {
         let mut program = Compiled::empty(packs, vocabulary, catalogue, options)?;
         let mut problems = Vec::new();
         let declared = declare::run_scripts(&mut program, &mut problems)?;
@@ -101,7 +106,12 @@ impl Program {
             grants::put_to_work(&mut program, &declared, &mut problems);
             program.thresholds = ranks::thresholds(&program, &declared, &mut problems);
         }
-        problems.extend(program.definitions.iter().flat_map(|it| it.problems_to_report()));
+        problems.extend(
+            program
+                .definitions
+                .iter()
+                .flat_map(|it| it.problems_to_report()),
+        );
         if !problems.is_empty() {
             return Err(Error::Pack(program.in_reading_order(problems)));
         }
@@ -134,7 +144,10 @@ impl Program {
 
     /// The total XP for each rank of a type, from rank 1. Empty if it has no ranks.
     pub fn thresholds(&self, type_id: &str) -> &[i64] {
-        self.0.types.index(type_id).map_or(&[], |index| &self.0.thresholds[index])
+        self.0
+            .types
+            .index(type_id)
+            .map_or(&[], |index| &self.0.thresholds[index])
     }
 }
 
@@ -145,10 +158,15 @@ impl std::fmt::Debug for Program {
 }
 
 impl Compiled {
-    fn empty(packs: &Packs, vocabulary: &Vocabulary, catalogue: Catalogue, options: &Options) -> Result<Self, Error> {
+    fn empty(
+        packs: &Packs,
+        vocabulary: &Vocabulary,
+        catalogue: Catalogue,
+        options: &Options,
+    ) -> Result<Self, Error> {
         let words = Words::new(vocabulary);
         let types = Types::new(catalogue.types).map_err(Error::Usage)?;
-        let vm = Vm::new(format!("{:?}", options.limits), &words, &types, &catalogue.data).map_err(vm_error)?;
+        let vm = Vm::new(&options.limits, &words, &types, &catalogue.data).map_err(vm_error)?;
         Ok(Self {
             packs: packs.clone(),
             settings: overrides::settings(packs, options)?,
@@ -173,22 +191,56 @@ impl Compiled {
     fn in_reading_order(&self, mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
         problems.sort_by_cached_key(|problem| {
             let at = problem.location.as_deref().cloned().unwrap_or_default();
-            (self.packs.iter().position(|pack| pack.name() == at.pack), at.file, at.line)
+            (
+                self.packs.iter().position(|pack| pack.name() == at.pack),
+                at.file,
+                at.line,
+            )
         });
         problems.dedup();
-        problems.into_iter().map(|problem| self.packs.quote(problem)).collect()
+        problems
+            .into_iter()
+            .map(|problem| self.packs.quote(problem))
+            .collect()
     }
 
     fn take_fingerprint(&self, options: &Options) -> u64 {
-        let mut names: Vec<_> = self.words.vocabulary.entries().map(|entry| &entry.name).collect();
+        let mut names: Vec<_> = self
+            .words
+            .vocabulary
+            .entries()
+            .map(|entry| &entry.name)
+            .collect();
         names.sort();
-        let set: Vec<&Table> = self.definitions.iter().map(|definition| &definition.forced).collect();
-        let left_out: Vec<_> = self.definitions.iter().map(|definition| definition.left_out).collect();
+        let set: Vec<&Table> = self
+            .definitions
+            .iter()
+            .map(|definition| &definition.forced)
+            .collect();
+        let left_out: Vec<_> = self
+            .definitions
+            .iter()
+            .map(|definition| definition.left_out)
+            .collect();
         let types: Vec<_> = self.types.all.iter().map(|it| it.fields(0)).collect();
         let parts = (
-            (env!("CARGO_PKG_VERSION"), self.vm.luau_version(), self.packs.fingerprint()),
-            (format!("{:?}", options.limits), &self.settings, set, left_out),
-            (self.words.vocabulary.ticks_per_second, names, types, &self.data),
+            (
+                env!("CARGO_PKG_VERSION"),
+                self.vm.luau_version(),
+                self.packs.fingerprint(),
+            ),
+            (
+                format!("{:?}", options.limits),
+                &self.settings,
+                set,
+                left_out,
+            ),
+            (
+                self.words.vocabulary.ticks_per_second,
+                names,
+                types,
+                &self.data,
+            ),
         );
         xxh3_64(&serde_json::to_vec(&parts).expect("plain data serialises"))
     }

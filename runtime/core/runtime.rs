@@ -101,9 +101,16 @@ impl Runtime {
     /// Adds a house, or gives the one of that name another faction and props. Grants follow a new
     /// faction for the units that are spawned afterwards, and for the rest at their next promotion.
     pub fn add_house(&mut self, name: &str, faction: Option<&str>, props: Table) -> HouseId {
-        let house = view::House { name: name.to_owned(), faction: faction.map(str::to_lowercase), props };
+        let house = view::House {
+            name: name.to_owned(),
+            faction: faction.map(str::to_lowercase),
+            props,
+        };
         let houses = &mut self.view.houses;
-        let index = houses.iter().position(|known| known.name == name).unwrap_or(houses.len());
+        let index = houses
+            .iter()
+            .position(|known| known.name == name)
+            .unwrap_or(houses.len());
         if index == houses.len() {
             houses.push(house);
             self.view.members.push(BTreeSet::new());
@@ -145,6 +152,9 @@ impl std::ops::Deref for Runtime {
 
 impl std::fmt::Debug for Runtime {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Runtime").field("tick", &self.view.tick).field("units", &self.view.units.len()).finish_non_exhaustive()
+        f.debug_struct("Runtime")
+            .field("tick", &self.view.tick)
+            .field("units", &self.view.units.len())
+            .finish_non_exhaustive()
     }
 }

@@ -34,20 +34,42 @@ struct Body<R, H> {
 /// # Errors
 /// [`Error::Io`], or [`Error::Usage`] if the snapshot was taken with commands waiting or `host`
 /// cannot be written as JSON.
-pub fn write_save(path: impl AsRef<Path>, snapshot: &Snapshot, host: &impl Serialize) -> Result<(), Error> {
+pub fn write_save(
+    path: impl AsRef<Path>,
+    snapshot: &Snapshot,
+    host: &impl Serialize,
+) -> Result<(), Error> {
     let path = path.as_ref();
     snapshot.check()?;
-    let body = serde_json::to_vec(&Body { runtime: snapshot, host });
-    let body = body.map_err(|error| Error::Usage(format!("the host's state cannot be saved: {error}")))?;
+    let body = serde_json::to_vec(&Body {
+        runtime: snapshot,
+        host,
+    });
+    let body =
+        body.map_err(|error| Error::Usage(format!("the host's state cannot be saved: {error}")))?;
     let write = || {
-        let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|it| !it.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        serde_json::to_writer(&mut file, &Header { brevet_save: FORMAT, checksum: checksum(&body) })?;
+        serde_json::to_writer(
+            &mut file,
+            &Header {
+                brevet_save: FORMAT,
+                checksum: checksum(&body),
+            },
+        )?;
         file.write_all(&[b"\n", &body[..], b"\n"].concat())?;
         file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
+        file.persist(path)
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
-    write().map_err(|source| Error::Io { path: path.to_owned(), source })
+    write().map_err(|source| Error::Io {
+        path: path.to_owned(),
+        source,
+    })
 }
 
 /// Reads a save, for [`Runtime::resume`](crate::Runtime::resume).
@@ -57,26 +79,45 @@ pub fn write_save(path: impl AsRef<Path>, snapshot: &Snapshot, host: &impl Seria
 pub fn read_save<H: DeserializeOwned>(path: impl AsRef<Path>) -> Result<(Snapshot, H), Error> {
     let path = path.as_ref();
     let refuse = |why: String| Error::Save(format!("{} {why}", path.display()));
-    let damaged = |why: &str| refuse(format!("is damaged: {why}; use another copy of it, or start a new battle"));
+    let damaged = |why: &str| {
+        refuse(format!(
+            "is damaged: {why}; use another copy of it, or start a new battle"
+        ))
+    };
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_BYTES).read_to_end(&mut bytes));
-    read.map_err(|source| Error::Io { path: path.to_owned(), source })?;
+    let read =
+        std::fs::File::open(path).and_then(|file| file.take(LARGEST_BYTES).read_to_end(&mut bytes));
+    read.map_err(|source| Error::Io {
+        path: path.to_owned(),
+        source,
+    })?;
 
     // Editors and version control may add a byte-order mark or change the line ends.
     let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
     if !bytes.starts_with(MAGIC) {
-        return Err(refuse("is not a Brevet save, or its start is damaged".into()));
+        return Err(refuse(
+            "is not a Brevet save, or its start is damaged".into(),
+        ));
     }
-    let (header, body) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\n').unwrap_or(bytes.len()));
-    let header: Header = serde_json::from_slice(header).map_err(|_| damaged("its first line cannot be read"))?;
+    let (header, body) = bytes.split_at(
+        bytes
+            .iter()
+            .position(|byte| *byte == b'\n')
+            .unwrap_or(bytes.len()),
+    );
+    let header: Header =
+        serde_json::from_slice(header).map_err(|_| damaged("its first line cannot be read"))?;
     if header.brevet_save > FORMAT {
         let newer = header.brevet_save;
-        return Err(refuse(format!("is from a newer Brevet: it has format {newer}, and this one reads format {FORMAT}; upgrade to open it")));
+        return Err(refuse(format!(
+            "is from a newer Brevet: it has format {newer}, and this one reads format {FORMAT}; upgrade to open it"
+        )));
     }
     if header.brevet_save != FORMAT || header.checksum != checksum(body.trim_ascii()) {
         return Err(damaged("it was cut short or changed after it was written"));
     }
-    let body: Body<Snapshot, H> = serde_json::from_slice(body).map_err(|error| refuse(format!("is not a save of this game: {error}")))?;
+    let body: Body<Snapshot, H> = serde_json::from_slice(body)
+        .map_err(|error| refuse(format!("is not a save of this game: {error}")))?;
     body.runtime.check()?;
     Ok((body.runtime, body.host))
 }

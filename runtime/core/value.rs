@@ -273,7 +273,10 @@ impl Value {
 impl Value {
     /// A list if the keys, which are in order, run from 1 to n; else a table.
     pub(crate) fn from_sorted(entries: Vec<(Key, Value)>) -> Self {
-        match (1..).zip(&entries).all(|(place, (key, _))| *key == Key::Index(place)) {
+        match (1..)
+            .zip(&entries)
+            .all(|(place, (key, _))| *key == Key::Index(place))
+        {
             true => entries.into_iter().map(|(_, value)| value).collect(),
             false => Self::Table(Table(entries)),
         }
@@ -305,14 +308,17 @@ impl Value {
     pub(crate) fn duration(&self, what: &str) -> Result<u64, Diagnostic> {
         match self.as_whole() {
             Some(ticks @ 0..) => Ok(ticks.clamp(1, u32::MAX.into()) as u64),
-            Some(ticks) => Err(Diagnostic::error(format!("{what} must not be negative, but is {ticks}"))),
+            Some(ticks) => Err(Diagnostic::error(format!(
+                "{what} must not be negative, but is {ticks}"
+            ))),
             None => Err(self.mismatch(what, "a number of ticks")),
         }
     }
 
     /// The entries of a table that has only names for keys. Nil counts as an empty one.
     pub(crate) fn named(&self, what: &str) -> Result<Vec<(&str, &Value)>, Diagnostic> {
-        let unnamed = || Diagnostic::error(format!("{what} takes `name = value` pairs, not a list"));
+        let unnamed =
+            || Diagnostic::error(format!("{what} takes `name = value` pairs, not a list"));
         match self {
             Self::Nil => Ok(Vec::new()),
             Self::List(items) if items.is_empty() => Ok(Vec::new()),
@@ -329,7 +335,11 @@ impl Value {
 
     /// Checks that a table has no keys but these.
     pub(crate) fn check_keys(&self, what: &str, known: &[&str]) -> Result<(), Diagnostic> {
-        match self.named(what)?.into_iter().find(|(key, _)| !known.contains(key)) {
+        match self
+            .named(what)?
+            .into_iter()
+            .find(|(key, _)| !known.contains(key))
+        {
             Some((key, _)) => Err(Diagnostic::unknown("key", key, known)),
             None => Ok(()),
         }

@@ -88,10 +88,16 @@ impl Vocabulary {
     /// A vocabulary with only what the runtime provides itself, for a game at this tick rate.
     pub fn new(ticks_per_second: u32) -> Self {
         let mut declared = STANDARD.clone();
-        for entry in declared.iter_mut().filter(|entry| entry.kind == EntryKind::Event) {
+        for entry in declared
+            .iter_mut()
+            .filter(|entry| entry.kind == EntryKind::Event)
+        {
             entry.id = OWN_EVENTS.iter().position(|name| *name == entry.name);
         }
-        Self { ticks_per_second, declared }
+        Self {
+            ticks_per_second,
+            declared,
+        }
     }
 
     /// Declares entries of the host's own, written in TOML.
@@ -131,12 +137,18 @@ impl Vocabulary {
         let at = self.position(&[EntryKind::Event], name)?;
         let entry = &mut self.declared[at];
         if entry.id.is_some() {
-            return Err(Error::Usage(format!("the event `{name}` is already in use")));
+            return Err(Error::Usage(format!(
+                "the event `{name}` is already in use"
+            )));
         }
         for (place, field) in fields.iter().enumerate() {
             let Some(found) = entry.field(field).filter(|found| *found >= place) else {
                 let known = entry.fields[place..].iter().map(|field| &field.name);
-                return Err(usage(Diagnostic::unknown(&format!("`{name}` field"), field, known)));
+                return Err(usage(Diagnostic::unknown(
+                    &format!("`{name}` field"),
+                    field,
+                    known,
+                )));
             };
             entry.fields[place..=found].rotate_right(1);
         }
@@ -151,7 +163,8 @@ impl Vocabulary {
 
     /// Opts into a field or a query, such as `unit.hp` or `unit.nearby`.
     pub fn query(&mut self, name: &str) -> Result<QueryId, Error> {
-        self.bind(&[EntryKind::Field, EntryKind::Query], name).map(QueryId)
+        self.bind(&[EntryKind::Field, EntryKind::Query], name)
+            .map(QueryId)
     }
 
     /// Opts into a stat, such as `firepower`.
@@ -163,14 +176,18 @@ impl Vocabulary {
     pub fn status(&mut self, name: &str) -> Result<StatusId, Error> {
         // A unit keeps the host's statuses as the bits of one word.
         if self.offered(EntryKind::Status).count() >= u64::BITS as usize {
-            return Err(Error::Usage("a host can opt into at most 64 statuses".into()));
+            return Err(Error::Usage(
+                "a host can opt into at most 64 statuses".into(),
+            ));
         }
         self.bind(&[EntryKind::Status], name).map(StatusId)
     }
 
     /// What scripts can use: the runtime's own entries and those opted into, as declared.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.declared.iter().filter(|entry| entry.builtin || entry.id.is_some())
+        self.declared
+            .iter()
+            .filter(|entry| entry.builtin || entry.id.is_some())
     }
 
     pub(crate) fn offered(&self, kind: EntryKind) -> impl Iterator<Item = &Entry> {
@@ -186,20 +203,31 @@ impl Vocabulary {
 
     /// Whether a stat or an event is declared by this name, but the host has not opted into it.
     pub(crate) fn withholds(&self, name: &str) -> bool {
-        let named = |entry: &Entry| entry.name == name || entry.heard_by.iter().any(|(_, heard)| heard == name);
+        let named = |entry: &Entry| {
+            entry.name == name || entry.heard_by.iter().any(|(_, heard)| heard == name)
+        };
         self.declared.iter().any(named) && !self.entries().any(named)
     }
 
     fn position(&self, kinds: &[EntryKind], name: &str) -> Result<usize, Error> {
         let of_kind = |entry: &&Entry| kinds.contains(&entry.kind);
-        let found = self.declared.iter().position(|entry| of_kind(&entry) && entry.name == name);
+        let found = self
+            .declared
+            .iter()
+            .position(|entry| of_kind(&entry) && entry.name == name);
         let Some(at) = found else {
-            let known = self.declared.iter().filter(of_kind).map(|entry| &entry.name);
+            let known = self
+                .declared
+                .iter()
+                .filter(of_kind)
+                .map(|entry| &entry.name);
             let what = format!("{:?}", kinds[0]).to_lowercase();
             return Err(usage(Diagnostic::unknown(&what, name, known)));
         };
         if self.declared[at].builtin {
-            return Err(Error::Usage(format!("the runtime provides `{name}` itself")));
+            return Err(Error::Usage(format!(
+                "the runtime provides `{name}` itself"
+            )));
         }
         Ok(at)
     }

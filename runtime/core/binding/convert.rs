@@ -15,19 +15,35 @@ pub(crate) struct Bridge<'a> {
 
 impl<'a> Bridge<'a> {
     pub fn at_load(vm: &'a Vm, types: &'a Types) -> Self {
-        Self { vm, types, live: None }
+        Self {
+            vm,
+            types,
+            live: None,
+        }
     }
 
     pub(super) fn new(call: &'a Call<'a>, handles: &'a mut Handles) -> Self {
         let program = &call.view.program;
-        Self { vm: &program.vm, types: &program.types, live: Some((call, handles.into())) }
+        Self {
+            vm: &program.vm,
+            types: &program.types,
+            live: Some((call, handles.into())),
+        }
     }
 
     /// The value that a handle stands for.
     pub(super) fn handle(&self, table: &mlua::Table) -> Option<Value> {
         let address = address(table);
-        let live = self.live.as_ref().and_then(|(_, handles)| handles.borrow().identify(address));
-        live.or_else(|| self.vm.type_by_address.get(&address).map(|index| self.types.value(*index)))
+        let live = self
+            .live
+            .as_ref()
+            .and_then(|(_, handles)| handles.borrow().identify(address));
+        live.or_else(|| {
+            self.vm
+                .type_by_address
+                .get(&address)
+                .map(|index| self.types.value(*index))
+        })
     }
 }
 
@@ -40,12 +56,21 @@ pub(crate) fn export(bridge: &Bridge, value: &Value, frozen: bool) -> mlua::Resu
         (Value::Number(number), _) => return Ok(Lua::Number(*number)),
         (Value::Text(text), _) => return lua.create_string(&**text).map(Lua::String),
         (Value::Unit(id), Some((call, handles))) => {
-            return Ok(handles.borrow_mut().unit(call, *id)?.cloned().map_or(Lua::Nil, Lua::Table));
+            return Ok(handles
+                .borrow_mut()
+                .unit(call, *id)?
+                .cloned()
+                .map_or(Lua::Nil, Lua::Table));
         }
         (Value::House(id), Some((call, handles))) => {
-            return Ok(handles.borrow_mut().house(call, *id)?.map_or(Lua::Nil, Lua::Table));
+            return Ok(handles
+                .borrow_mut()
+                .house(call, *id)?
+                .map_or(Lua::Nil, Lua::Table));
         }
-        (Value::Type(id), _) => return super::handles::type_handle(bridge.vm, bridge.types, id).map(Lua::Table),
+        (Value::Type(id), _) => {
+            return super::handles::type_handle(bridge.vm, bridge.types, id).map(Lua::Table);
+        }
         (Value::List(items), _) => {
             let table = lua.create_table_with_capacity(items.len(), 0)?;
             for (at, item) in items.iter().enumerate() {
@@ -73,7 +98,11 @@ pub(crate) fn export(bridge: &Bridge, value: &Value, frozen: bool) -> mlua::Resu
 
 /// A script's value as plain data, with its size. An error names the key's path, from `root`.
 pub(crate) fn import(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<(Value, usize)> {
-    let mut reader = Reader { bridge, size: 0, open: smallvec::SmallVec::new() };
+    let mut reader = Reader {
+        bridge,
+        size: 0,
+        open: smallvec::SmallVec::new(),
+    };
     match reader.read(value) {
         Ok(value) => Ok((value, reader.size)),
         Err(refusal) => Err(refusal.into_error(bridge.vm, root)),
@@ -105,7 +134,10 @@ enum Reason {
 }
 
 fn refuse<T>(reason: Reason) -> Result<T, Box<Refusal>> {
-    Err(Box::new(Refusal { reason, path: Vec::new() }))
+    Err(Box::new(Refusal {
+        reason,
+        path: Vec::new(),
+    }))
 }
 
 fn unfit<T>(fault: impl Into<String>, help: &'static str) -> Result<T, Box<Refusal>> {
@@ -117,7 +149,11 @@ const PLAIN: &str = "use booleans, numbers, strings, units, houses and plain tab
 impl Reader<'_, '_> {
     fn count(&mut self, size: usize) -> Result<(), Box<Refusal>> {
         self.size += size;
-        if self.size > self.bridge.vm.limits.state_values { refuse(Reason::TooLarge) } else { Ok(()) }
+        if self.size > self.bridge.vm.limits.state_values {
+            refuse(Reason::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 
     fn read(&mut self, value: &Lua) -> Result<Value, Box<Refusal>> {
@@ -127,14 +163,21 @@ impl Reader<'_, '_> {
             Lua::Boolean(flag) => Ok(Value::Bool(*flag)),
             Lua::Integer(number) => Ok(Value::Number(*number as f64)),
             Lua::Number(number) if number.is_finite() => Ok(Value::Number(*number + 0.0)),
-            Lua::Number(number) if number.is_nan() => unfit("is NaN", "look for 0 / 0, or arithmetic on infinity"),
+            Lua::Number(number) if number.is_nan() => {
+                unfit("is NaN", "look for 0 / 0, or arithmetic on infinity")
+            }
             Lua::Number(_) => unfit("is infinite", "look for a division by zero, or `math.huge`"),
             Lua::String(text) => self.text(text).map(Value::Text),
             Lua::Table(table) if table.has_metatable() => match self.bridge.handle(table) {
                 Some(handle) => Ok(handle),
                 // A copy of `self.params` is as good as any plain table.
-                None if table.metatable().as_ref() == Some(&self.bridge.vm.params_metatable) => self.table(table),
-                None => unfit("is an event, `self`, `world` or a table with a metatable", "copy the fields you need into a plain table"),
+                None if table.metatable().as_ref() == Some(&self.bridge.vm.params_metatable) => {
+                    self.table(table)
+                }
+                None => unfit(
+                    "is an event, `self`, `world` or a table with a metatable",
+                    "copy the fields you need into a plain table",
+                ),
             },
             Lua::Table(table) => self.table(table),
             other => unfit(format!("is a {}", other.type_name()), PLAIN),
@@ -143,7 +186,10 @@ impl Reader<'_, '_> {
 
     fn text(&mut self, text: &mlua::LuaString) -> Result<std::sync::Arc<str>, Box<Refusal>> {
         let Ok(text) = text.to_str() else {
-            return unfit("holds text that is not UTF-8", "cut strings between characters, not inside one");
+            return unfit(
+                "holds text that is not UTF-8",
+                "cut strings between characters, not inside one",
+            );
         };
         self.count(text.len() / BYTES_A_VALUE)?;
         Ok((*text).into())
@@ -152,15 +198,25 @@ impl Reader<'_, '_> {
     fn key(&mut self, key: &Lua) -> Result<Key, Box<Refusal>> {
         match key {
             Lua::String(name) => self.text(name).map(Key::Name),
-            Lua::Integer(index) if (*index as f64).abs() < LARGEST_KEY => Ok(Key::Index(*index as f64 as i64)),
-            Lua::Number(index) if index.fract() == 0.0 && index.abs() < LARGEST_KEY => Ok(Key::Index(*index as i64)),
-            _ => unfit("has a key that is neither a string nor a whole number", "to key by a unit, use `unit.id`"),
+            Lua::Integer(index) if (*index as f64).abs() < LARGEST_KEY => {
+                Ok(Key::Index(*index as f64 as i64))
+            }
+            Lua::Number(index) if index.fract() == 0.0 && index.abs() < LARGEST_KEY => {
+                Ok(Key::Index(*index as i64))
+            }
+            _ => unfit(
+                "has a key that is neither a string nor a whole number",
+                "to key by a unit, use `unit.id`",
+            ),
         }
     }
 
     fn table(&mut self, table: &mlua::Table) -> Result<Value, Box<Refusal>> {
         if self.open.contains(&address(table)) {
-            return unfit("is a cycle: it refers to a table that holds it", "keep an id or a key instead of the table");
+            return unfit(
+                "is a cycle: it refers to a table that holds it",
+                "keep an id or a key instead of the table",
+            );
         }
         if self.open.len() >= self.bridge.vm.limits.state_depth {
             return refuse(Reason::TooDeep);
@@ -170,11 +226,17 @@ impl Reader<'_, '_> {
         let mut refusal = None;
         let _ = table.for_each(|key: Lua, value: Lua| {
             let room = self.bridge.vm.limits.state_values.saturating_sub(self.size);
-            match if raw.len() > room { refuse(Reason::TooLarge) } else { self.key(&key) } {
+            match if raw.len() > room {
+                refuse(Reason::TooLarge)
+            } else {
+                self.key(&key)
+            } {
                 Ok(key) => raw.push((key, value)),
                 Err(found) => refusal = Some(found),
             }
-            refusal.as_ref().map_or(Ok(()), |_| Err(mlua::Error::StackError))
+            refusal
+                .as_ref()
+                .map_or(Ok(()), |_| Err(mlua::Error::StackError))
         });
         if let Some(refusal) = refusal {
             return Err(refusal);
@@ -199,15 +261,27 @@ impl Reader<'_, '_> {
 
 impl Refusal {
     fn into_error(self, vm: &Vm, root: &str) -> mlua::Error {
-        let path = self.path.iter().rev().fold(root.to_owned(), |path, key| match key {
-            Key::Index(index) => format!("{path}[{index}]"),
-            Key::Name(name) => format!("{path}.{name}"),
-        });
+        let path = self
+            .path
+            .iter()
+            .rev()
+            .fold(root.to_owned(), |path, key| match key {
+                Key::Index(index) => format!("{path}[{index}]"),
+                Key::Name(name) => format!("{path}.{name}"),
+            });
         let over = |what| super::over_budget(vm.lua(), what);
         match self.reason {
-            Reason::Unfit(fault, help) => raise(Diagnostic::error(format!("`{path}` {fault}")).help(help)),
-            Reason::TooLarge => over(format!("`{root}` holds more than {} values", vm.limits.state_values)),
-            Reason::TooDeep => over(format!("`{path}` is more than {} tables deep", vm.limits.state_depth)),
+            Reason::Unfit(fault, help) => {
+                raise(Diagnostic::error(format!("`{path}` {fault}")).help(help))
+            }
+            Reason::TooLarge => over(format!(
+                "`{root}` holds more than {} values",
+                vm.limits.state_values
+            )),
+            Reason::TooDeep => over(format!(
+                "`{path}` is more than {} tables deep",
+                vm.limits.state_depth
+            )),
         }
     }
 }

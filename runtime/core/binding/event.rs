@@ -3,7 +3,10 @@
 use mlua::{Lua, Table};
 
 use super::stage::{Shown, Stage};
-use super::{Bridge, Call, Handles, Heard, Hooks, Scratch, export, import, in_call, key_text, protected, raise};
+use super::{
+    Bridge, Call, Handles, Heard, Hooks, Scratch, export, import, in_call, key_text, protected,
+    raise,
+};
 use crate::sandbox::Sandbox;
 use crate::{Diagnostic, Value};
 
@@ -14,9 +17,11 @@ pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
     let fetch = lua.create_function(|_, (_, key): (mlua::Value, mlua::Value)| {
         in_call(|call, scratch| read(call, scratch, slot(call, &key)?, key.as_string()))
     })?;
-    let assign = lua.create_function(|_, (_, key, value): (mlua::Value, mlua::Value, mlua::Value)| {
-        in_call(|call, scratch| write(call, scratch, slot(call, &key)?, &value))
-    })?;
+    let assign = lua.create_function(
+        |_, (_, key, value): (mlua::Value, mlua::Value, mlua::Value)| {
+            in_call(|call, scratch| write(call, scratch, slot(call, &key)?, &value))
+        },
+    )?;
     let fields = lua.create_function(|lua, ()| {
         in_call(|call, scratch| {
             let all = lua.create_table()?;
@@ -35,7 +40,12 @@ pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
         })
     })?;
     let fallback = protected(lua, [("__index", mlua::Value::Function(fetch))])?;
-    Ok(Hooks { fallback, assign, fields, methods: vec![("cancel", cancel)] })
+    Ok(Hooks {
+        fallback,
+        assign,
+        fields,
+        methods: vec![("cancel", cancel)],
+    })
 }
 
 /// Brings the fields that this handler is known to read up to date.
@@ -43,15 +53,33 @@ pub(super) fn fill(call: &Call, stage: &mut Stage, handles: &mut Handles) -> mlu
     let heard = heard(call)?;
     for shown in &mut stage.fields {
         if shown.slot != CAUSE {
-            show(call, &stage.event.hidden, shown, heard.field(shown.slot), handles)?;
+            show(
+                call,
+                &stage.event.hidden,
+                shown,
+                heard.field(shown.slot),
+                handles,
+            )?;
         } else if shown.value.as_text() != Some(heard.cause.name()) {
-            show(call, &stage.event.hidden, shown, &heard.cause.value(), handles)?;
+            show(
+                call,
+                &stage.event.hidden,
+                shown,
+                &heard.cause.value(),
+                handles,
+            )?;
         }
     }
     Ok(())
 }
 
-fn show(call: &Call, hidden: &Table, shown: &mut Shown, value: &Value, handles: &mut Handles) -> mlua::Result<()> {
+fn show(
+    call: &Call,
+    hidden: &Table,
+    shown: &mut Shown,
+    value: &Value,
+    handles: &mut Handles,
+) -> mlua::Result<()> {
     match value {
         Value::Unit(id) => {
             let table = handles.unit(call, *id)?;
@@ -64,7 +92,10 @@ fn show(call: &Call, hidden: &Table, shown: &mut Shown, value: &Value, handles: 
         Value::Number(number) => hidden.raw_set(&shown.key, *number)?,
         // Tables may hold units and may be changed in place, so they are fetched anew each call.
         Value::List(_) | Value::Table(_) => return show(call, hidden, shown, &Value::Nil, handles),
-        _ => hidden.raw_set(&shown.key, export(&Bridge::new(call, handles), value, true)?)?,
+        _ => hidden.raw_set(
+            &shown.key,
+            export(&Bridge::new(call, handles), value, true)?,
+        )?,
     }
     shown.value = value.clone();
     Ok(())
@@ -80,7 +111,8 @@ impl<'a> Heard<'a> {
 }
 
 fn heard<'a>(call: &Call<'a>) -> mlua::Result<Heard<'a>> {
-    call.heard.ok_or_else(|| mlua::Error::runtime("no event is being heard"))
+    call.heard
+        .ok_or_else(|| mlua::Error::runtime("no event is being heard"))
 }
 
 fn slot(call: &Call, key: &mlua::Value) -> mlua::Result<usize> {
@@ -88,25 +120,47 @@ fn slot(call: &Call, key: &mlua::Value) -> mlua::Result<usize> {
     let name = key.as_string().and_then(|name| name.to_str().ok());
     let found = name.and_then(|name| entry.field(&name).or((name == "cause").then_some(CAUSE)));
     found.ok_or_else(|| {
-        let known = entry.fields.iter().map(|field| field.name.as_str()).chain(["cause"]);
-        raise(Diagnostic::unknown(&format!("`{}` field", entry.name), &key_text(key), known))
+        let known = entry
+            .fields
+            .iter()
+            .map(|field| field.name.as_str())
+            .chain(["cause"]);
+        raise(Diagnostic::unknown(
+            &format!("`{}` field", entry.name),
+            &key_text(key),
+            known,
+        ))
     })
 }
 
 /// Fetches a field that the hidden table lacks. Given its `key`, it is shown from now on.
-fn read(call: &Call, scratch: &mut Scratch, slot: usize, key: Option<&mlua::LuaString>) -> mlua::Result<mlua::Value> {
+fn read(
+    call: &Call,
+    scratch: &mut Scratch,
+    slot: usize,
+    key: Option<&mlua::LuaString>,
+) -> mlua::Result<mlua::Value> {
     if let Some((_, table)) = scratch.open_fields.iter().find(|(open, _)| *open == slot) {
         return Ok(mlua::Value::Table(table.clone()));
     }
     let heard = heard(call)?;
-    let value = match scratch.effects.changes.iter().rfind(|(changed, ..)| *changed == slot) {
+    let value = match scratch
+        .effects
+        .changes
+        .iter()
+        .rfind(|(changed, ..)| *changed == slot)
+    {
         Some((_, value, _)) => value.clone(),
         None if slot == CAUSE => heard.cause.value(),
         None => heard.field(slot).clone(),
     };
     let (stage, handles) = scratch.stage()?;
     if let Some(key) = key.filter(|_| stage.fields.iter().all(|shown| shown.slot != slot)) {
-        let mut shown = Shown { slot, key: key.clone(), value: Value::Nil };
+        let mut shown = Shown {
+            slot,
+            key: key.clone(),
+            value: Value::Nil,
+        };
         show(call, &stage.event.hidden, &mut shown, &value, handles)?;
         stage.fields.push(shown);
     }
@@ -125,14 +179,23 @@ fn write(call: &Call, scratch: &mut Scratch, slot: usize, value: &mlua::Value) -
     let heard = heard(call)?;
     must_be_before(heard, "change")?;
     if !writable(heard, slot) {
-        let name = heard.entry.fields.get(slot).map_or("cause", |field| &field.name);
+        let name = heard
+            .entry
+            .fields
+            .get(slot)
+            .map_or("cause", |field| &field.name);
         let open = (0..heard.fields.len()).filter(|slot| writable(heard, *slot));
-        let open: Vec<_> = open.map(|slot| format!("`{}`", heard.entry.fields[slot].name)).collect();
+        let open: Vec<_> = open
+            .map(|slot| format!("`{}`", heard.entry.fields[slot].name))
+            .collect();
         let help = match open.is_empty() {
             true => "this event can only be cancelled".to_owned(),
             false => format!("a handler may set {}", open.join(" and ")),
         };
-        return Err(raise(Diagnostic::error(format!("`{name}` of `{}` is read-only", heard.entry.name)).help(help)));
+        return Err(raise(
+            Diagnostic::error(format!("`{name}` of `{}` is read-only", heard.entry.name))
+                .help(help),
+        ));
     }
     scratch.open_fields.retain(|(open, _)| *open != slot);
     let checked = change(call, scratch, slot, value)?;
@@ -148,17 +211,30 @@ fn write(call: &Call, scratch: &mut Scratch, slot: usize, value: &mlua::Value) -
 }
 
 /// Checks a field's new value and records the change. Gives the value as the host will see it.
-pub(super) fn change(call: &Call, scratch: &mut Scratch, slot: usize, value: &mlua::Value) -> mlua::Result<Value> {
+pub(super) fn change(
+    call: &Call,
+    scratch: &mut Scratch,
+    slot: usize,
+    value: &mlua::Value,
+) -> mlua::Result<Value> {
     let heard = heard(call)?;
     if !writable(heard, slot) {
         return Ok(Value::Nil);
     }
     let (program, field) = (&call.view.program, &heard.entry.fields[slot]);
     let (value, _) = import(&Bridge::new(call, &mut scratch.handles), value, &field.name)?;
-    let value = program.conform(&value, field, &heard.entry.name, call.pack).map_err(raise)?;
+    let value = program
+        .conform(&value, field, &heard.entry.name, call.pack)
+        .map_err(raise)?;
     let changes = &mut scratch.effects.changes;
-    let earlier = changes.iter().position(|(changed, ..)| *changed == slot).map(|at| changes.remove(at));
-    let location = call.tracing.then(|| Sandbox::caller(program.vm.lua())).flatten();
+    let earlier = changes
+        .iter()
+        .position(|(changed, ..)| *changed == slot)
+        .map(|at| changes.remove(at));
+    let location = call
+        .tracing
+        .then(|| Sandbox::caller(program.vm.lua()))
+        .flatten();
     changes.push((slot, value.clone(), location.or_else(|| earlier?.2)));
     Ok(value)
 }
@@ -167,6 +243,13 @@ fn must_be_before(heard: Heard, verb: &str) -> mlua::Result<()> {
     if heard.before {
         return Ok(());
     }
-    let error = Diagnostic::error(format!("an `on` handler cannot {verb} `{}`: it has happened", heard.entry.name));
-    Err(raise(if heard.entry.before { error.help("move this handler from `on` to `before`") } else { error }))
+    let error = Diagnostic::error(format!(
+        "an `on` handler cannot {verb} `{}`: it has happened",
+        heard.entry.name
+    ));
+    Err(raise(if heard.entry.before {
+        error.help("move this handler from `on` to `before`")
+    } else {
+        error
+    }))
 }

@@ -38,18 +38,30 @@ impl Handles {
 
     /// A unit's table, up to date. `None` for an id that the runtime does not know.
     pub(super) fn unit(&mut self, call: &Call, id: UnitId) -> mlua::Result<Option<&Table>> {
-        let Some(standing) = call.view.standing(id) else { return Ok(None) };
+        let Some(standing) = call.view.standing(id) else {
+            return Ok(None);
+        };
         let vm = &call.view.program.vm;
         let handle = match self.units.entry(id) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(vacant) => {
-                let table = vm.lua().create_table_with_capacity(0, 5 + vm.hot_fields.len())?;
+                let table = vm
+                    .lua()
+                    .create_table_with_capacity(0, 5 + vm.hot_fields.len())?;
                 table.raw_set("id", id.0)?;
-                table.raw_set("house", house(&mut self.houses, &mut self.by_address, call, standing.house)?)?;
+                table.raw_set(
+                    "house",
+                    house(&mut self.houses, &mut self.by_address, call, standing.house)?,
+                )?;
                 table.set_metatable(Some(vm.unit_metatable.clone()))?;
                 self.by_address.insert(address(&table), id.into());
                 let hot = smallvec::smallvec![Value::Nil; vm.hot_fields.len()];
-                vacant.insert(UnitHandle { table, refreshed: 0, standing: None, hot })
+                vacant.insert(UnitHandle {
+                    table,
+                    refreshed: 0,
+                    standing: None,
+                    hot,
+                })
             }
         };
         if std::mem::replace(&mut handle.refreshed, self.call) != self.call {
@@ -79,12 +91,17 @@ impl UnitHandle {
             self.table.set_readonly(false);
             self.table.raw_set("alive", standing.alive)?;
             self.table.raw_set("rank", standing.rank)?;
-            self.table.raw_set("type", type_handle(&program.vm, &program.types, call.view.type_id(id))?)?;
+            self.table.raw_set(
+                "type",
+                type_handle(&program.vm, &program.types, call.view.type_id(id))?,
+            )?;
             self.standing = Some(standing);
         }
         let args = [Value::Unit(id)];
         for ((member, key), shown) in program.vm.hot_fields.iter().zip(&mut self.hot) {
-            let value = call.view.host_field(call.world, &program.words.members[*member], standing, &args);
+            let value =
+                call.view
+                    .host_field(call.world, &program.words.members[*member], standing, &args);
             if value == *shown {
                 continue;
             }
@@ -113,7 +130,9 @@ fn house(
     if let Some(table) = houses.get(&id) {
         return Ok(Some(table.clone()));
     }
-    let Some(house) = call.view.houses.get(id.0 as usize) else { return Ok(None) };
+    let Some(house) = call.view.houses.get(id.0 as usize) else {
+        return Ok(None);
+    };
     let program = &call.view.program;
     let bridge = Bridge::at_load(&program.vm, &program.types);
     let table = program.vm.lua().create_table()?;
@@ -127,7 +146,11 @@ fn house(
     Ok(Some(table))
 }
 
-pub(super) fn type_table(bridge: &Bridge, unit_type: &UnitType, index: usize) -> mlua::Result<Table> {
+pub(super) fn type_table(
+    bridge: &Bridge,
+    unit_type: &UnitType,
+    index: usize,
+) -> mlua::Result<Table> {
     let table = bridge.vm.lua().create_table()?;
     for (key, value) in unit_type.fields(index) {
         table.raw_set(key, export(bridge, &value, true)?)?;
@@ -141,16 +164,26 @@ pub(super) fn type_table(bridge: &Bridge, unit_type: &UnitType, index: usize) ->
 pub(super) fn type_handle(vm: &Vm, types: &Types, id: &str) -> mlua::Result<Table> {
     match types.index(id).and_then(|index| vm.types.get(index)) {
         Some(table) => Ok(table.clone()),
-        None => type_table(&Bridge::at_load(vm, types), &UnitType::new(id, "", 0, 1), types.all.len()),
+        None => type_table(
+            &Bridge::at_load(vm, types),
+            &UnitType::new(id, "", 0, 1),
+            types.all.len(),
+        ),
     }
 }
 
 pub(super) fn type_metatable(lua: &Lua) -> mlua::Result<Table> {
     let order = lua.create_function(|_, handle: Table| handle.raw_get::<f64>("index"))?;
     let text = lua.create_function(|_, handle: Table| handle.raw_get::<mlua::LuaString>("id"))?;
-    protected(lua, [
-        ("__index", mlua::Value::Function(unknown_key(lua, "field of a unit type")?)),
-        ("__order", mlua::Value::Function(order)),
-        ("__tostring", mlua::Value::Function(text)),
-    ])
+    protected(
+        lua,
+        [
+            (
+                "__index",
+                mlua::Value::Function(unknown_key(lua, "field of a unit type")?),
+            ),
+            ("__order", mlua::Value::Function(order)),
+            ("__tostring", mlua::Value::Function(text)),
+        ],
+    )
 }

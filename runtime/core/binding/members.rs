@@ -25,7 +25,12 @@ const INDEX: &str = "
 pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::Result<Table> {
     let (methods, fields) = (lua.create_table()?, lua.create_table()?);
     let mut known = Vec::new();
-    for (at, member) in words.members.iter().enumerate().filter(|(_, it)| it.entry.owner() == owner) {
+    for (at, member) in words
+        .members
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.entry.owner() == owner)
+    {
         known.push(member.entry.member().to_owned());
         match member.entry.kind {
             EntryKind::Field => fields.raw_set(member.entry.member(), at)?,
@@ -35,17 +40,37 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
     let read = lua.create_function(|lua, (handle, at): (Table, usize)| {
         in_call(|call, scratch| {
             let receiver = Bridge::new(call, &mut scratch.handles).handle(&handle);
-            ask(lua, call, scratch, &call.view.program.words.members[at], receiver.as_slice())
+            ask(
+                lua,
+                call,
+                scratch,
+                &call.view.program.words.members[at],
+                receiver.as_slice(),
+            )
         })
     })?;
     let unknown = lua.create_function(move |_, key: mlua::Value| -> mlua::Result<()> {
-        Err(raise(Diagnostic::unknown(&format!("{owner} field"), &key_text(&key), &known)))
+        Err(raise(Diagnostic::unknown(
+            &format!("{owner} field"),
+            &key_text(&key),
+            &known,
+        )))
     })?;
-    let index: Function = lua.load(INDEX).set_name("=[runtime]").call((methods, fields, read, unknown))?;
-    let assign = lua.create_function(move |_, (_, key): (Table, mlua::Value)| -> mlua::Result<()> {
-        let message = format!("`{owner}.{}` cannot be set: a {owner} is read-only", key_text(&key));
-        Err(raise(Diagnostic::error(message).help("use a command to change it, or `self.state` to remember something")))
-    })?;
+    let index: Function = lua
+        .load(INDEX)
+        .set_name("=[runtime]")
+        .call((methods, fields, read, unknown))?;
+    let assign = lua.create_function(
+        move |_, (_, key): (Table, mlua::Value)| -> mlua::Result<()> {
+            let message = format!(
+                "`{owner}.{}` cannot be set: a {owner} is read-only",
+                key_text(&key)
+            );
+            Err(raise(Diagnostic::error(message).help(
+                "use a command to change it, or `self.state` to remember something",
+            )))
+        },
+    )?;
     let text = lua.create_function(move |_, handle: Table| match owner {
         "unit" => {
             let type_id: String = handle.raw_get::<Table>("type")?.raw_get("id")?;
@@ -57,15 +82,25 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
     let order = lua.create_function(|_, handle: Table| {
         in_call(|call, scratch| {
             // Houses sort before types, which sort by their index, and units after them.
-            Ok(match Bridge::new(call, &mut scratch.handles).handle(&handle) {
-                Some(Value::Unit(unit)) => f64::from(u32::MAX) + f64::from(unit.0),
-                Some(Value::House(house)) => f64::from(house.0) - f64::from(u32::MAX),
-                _ => 0.0,
-            })
+            Ok(
+                match Bridge::new(call, &mut scratch.handles).handle(&handle) {
+                    Some(Value::Unit(unit)) => f64::from(u32::MAX) + f64::from(unit.0),
+                    Some(Value::House(house)) => f64::from(house.0) - f64::from(u32::MAX),
+                    _ => 0.0,
+                },
+            )
         })
     })?;
-    let entries = [("__index", index), ("__newindex", assign), ("__tostring", text), ("__order", order)];
-    protected(lua, entries.map(|(name, function)| (name, mlua::Value::Function(function))))
+    let entries = [
+        ("__index", index),
+        ("__newindex", assign),
+        ("__tostring", text),
+        ("__order", order),
+    ];
+    protected(
+        lua,
+        entries.map(|(name, function)| (name, mlua::Value::Function(function))),
+    )
 }
 
 fn method(lua: &Lua, at: usize) -> mlua::Result<Function> {
@@ -73,7 +108,11 @@ fn method(lua: &Lua, at: usize) -> mlua::Result<Function> {
         in_call(|call, scratch| {
             let member = &call.view.program.words.members[at];
             let raw = arguments(lua, call, scratch, member, &given)?;
-            let args = call.view.program.arguments(member, &raw, call.pack).map_err(raise)?;
+            let args = call
+                .view
+                .program
+                .arguments(member, &raw, call.pack)
+                .map_err(raise)?;
             if member.entry.kind == EntryKind::Query {
                 return ask(lua, call, scratch, member, &args);
             }
@@ -102,12 +141,21 @@ fn arguments(
     Ok(raw)
 }
 
-fn ask(lua: &Lua, call: &Call, scratch: &mut Scratch, member: &Member, args: &[Value]) -> mlua::Result<mlua::Value> {
+fn ask(
+    lua: &Lua,
+    call: &Call,
+    scratch: &mut Scratch,
+    member: &Member,
+    args: &[Value],
+) -> mlua::Result<mlua::Value> {
     if call.purpose == Purpose::Stats {
         return Err(super::this::beyond_stats(&member.entry.name));
     }
     let mut work = 0;
-    let answer = call.view.ask(call.world, member, args, &mut work).map_err(raise)?;
+    let answer = call
+        .view
+        .ask(call.world, member, args, &mut work)
+        .map_err(raise)?;
     if answer.is_table() {
         answer.walk(&mut |_| work += 1);
         Sandbox::charge(lua, work)?;
@@ -118,15 +166,26 @@ fn ask(lua: &Lua, call: &Call, scratch: &mut Scratch, member: &Member, args: &[V
 }
 
 /// Adds a command to the handler's effects, within its budgets.
-pub(super) fn order(lua: &Lua, call: &Call, scratch: &mut Scratch, order: Order) -> mlua::Result<()> {
+pub(super) fn order(
+    lua: &Lua,
+    call: &Call,
+    scratch: &mut Scratch,
+    order: Order,
+) -> mlua::Result<()> {
     call.must_act("a command")?;
     let (effects, limits) = (&mut scratch.effects, &call.view.program.vm.limits);
     effects.spawns += usize::from(order.spawns);
     if effects.spawns > limits.spawns {
-        return Err(super::over_budget(lua, format!("more than {} spawns in one handler", limits.spawns)));
+        return Err(super::over_budget(
+            lua,
+            format!("more than {} spawns in one handler", limits.spawns),
+        ));
     }
     if effects.orders.len() >= limits.commands {
-        return Err(super::over_budget(lua, format!("more than {} commands in one handler", limits.commands)));
+        return Err(super::over_budget(
+            lua,
+            format!("more than {} commands in one handler", limits.commands),
+        ));
     }
     effects.orders.push(order);
     Ok(())

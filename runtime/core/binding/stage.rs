@@ -7,7 +7,9 @@
 
 use mlua::{FromLuaMulti, Function, LuaString, Table};
 
-use super::{Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, fault, import, protected};
+use super::{
+    Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, fault, import, protected,
+};
 use crate::program::Handler;
 use crate::sandbox::Fault;
 use crate::{UnitId, Value};
@@ -64,11 +66,14 @@ impl Proxy {
         let hidden = lua.create_table_from(hooks.methods.iter().cloned())?;
         hidden.set_metatable(Some(hooks.fallback.clone()))?;
         let front = lua.create_table()?;
-        front.set_metatable(Some(protected(lua, [
-            ("__index", mlua::Value::Table(hidden.clone())),
-            ("__newindex", mlua::Value::Function(hooks.assign.clone())),
-            ("__fields", mlua::Value::Function(hooks.fields.clone())),
-        ])?))?;
+        front.set_metatable(Some(protected(
+            lua,
+            [
+                ("__index", mlua::Value::Table(hidden.clone())),
+                ("__newindex", mlua::Value::Function(hooks.assign.clone())),
+                ("__fields", mlua::Value::Function(hooks.fields.clone())),
+            ],
+        )?))?;
         front.set_readonly(true);
         Ok(Self { front, hidden })
     }
@@ -78,12 +83,20 @@ impl Scratch {
     /// The running handler's stage, beside the handles that filling it needs.
     pub(super) fn stage(&mut self) -> mlua::Result<(&mut Stage, &mut Handles)> {
         let stage = self.stages.get_mut(self.running).and_then(Option::as_mut);
-        Ok((stage.ok_or_else(|| mlua::Error::runtime("no handler is running"))?, &mut self.handles))
+        Ok((
+            stage.ok_or_else(|| mlua::Error::runtime("no handler is running"))?,
+            &mut self.handles,
+        ))
     }
 
     /// Calls a function of a definition with `self` and an argument. On success, `self.effects`
     /// holds what it asked for.
-    pub fn run<R: FromLuaMulti>(&mut self, call: &Call, handler: &Handler, argument: Argument) -> Result<R, Fault> {
+    pub fn run<R: FromLuaMulti>(
+        &mut self,
+        call: &Call,
+        handler: &Handler,
+        argument: Argument,
+    ) -> Result<R, Fault> {
         self.begin();
         let prepared = self.prepare(call, handler, argument);
         let (this, argument) = prepared.map_err(fault)?;
@@ -94,14 +107,32 @@ impl Scratch {
 
     /// Calls a function with plain values, and gives what it returns. If that is nothing and it may
     /// work `in_place`, gives its first argument as it left it.
-    pub fn run_plain(&mut self, call: &Call, function: &Function, args: &[Value], root: &str, in_place: bool) -> Result<Value, Fault> {
+    pub fn run_plain(
+        &mut self,
+        call: &Call,
+        function: &Function,
+        args: &[Value],
+        root: &str,
+        in_place: bool,
+    ) -> Result<Value, Fault> {
         self.begin();
         let bridge = Bridge::new(call, &mut self.handles);
-        let args: mlua::Result<mlua::MultiValue> = args.iter().map(|value| export(&bridge, value, false)).collect();
+        let args: mlua::Result<mlua::MultiValue> = args
+            .iter()
+            .map(|value| export(&bridge, value, false))
+            .collect();
         let args = args.map_err(fault)?;
-        let first = args.front().filter(|_| in_place).cloned().unwrap_or_default();
+        let first = args
+            .front()
+            .filter(|_| in_place)
+            .cloned()
+            .unwrap_or_default();
         let returned: mlua::Value = self.enter(call, function, args)?;
-        self.import(call, if returned.is_nil() { &first } else { &returned }, root)
+        self.import(
+            call,
+            if returned.is_nil() { &first } else { &returned },
+            root,
+        )
     }
 
     /// A function's result as a plain value.
@@ -118,22 +149,49 @@ impl Scratch {
         effects.orders.clear();
         effects.timers.clear();
         effects.changes.clear();
-        (effects.cancelled, effects.state, effects.draws, effects.spawns) = (false, None, 0, 0);
+        (
+            effects.cancelled,
+            effects.state,
+            effects.draws,
+            effects.spawns,
+        ) = (false, None, 0, 0);
     }
 
-    fn enter<R: FromLuaMulti>(&mut self, call: &Call, function: &Function, args: impl mlua::IntoLuaMulti) -> Result<R, Fault> {
-        CALL.set(call, || SCRATCH.set(self, || call.view.program.vm.sandbox.call(function, args)))
+    fn enter<R: FromLuaMulti>(
+        &mut self,
+        call: &Call,
+        function: &Function,
+        args: impl mlua::IntoLuaMulti,
+    ) -> Result<R, Fault> {
+        CALL.set(call, || {
+            SCRATCH.set(self, || call.view.program.vm.sandbox.call(function, args))
+        })
     }
 
-    fn prepare(&mut self, call: &Call, handler: &Handler, argument: Argument) -> mlua::Result<(Table, mlua::Value)> {
+    fn prepare(
+        &mut self,
+        call: &Call,
+        handler: &Handler,
+        argument: Argument,
+    ) -> mlua::Result<(Table, mlua::Value)> {
         let vm = &call.view.program.vm;
         self.running = handler.index;
         if self.stages.len() <= handler.index {
             self.stages.resize_with(handler.index + 1, || None);
         }
         if self.stages[handler.index].is_none() {
-            let (this, event) = (Proxy::new(vm, &vm.this_hooks)?, Proxy::new(vm, &vm.event_hooks)?);
-            let stage = Stage { this, event, unit: None, params: None, reads_state: false, fields: Vec::new() };
+            let (this, event) = (
+                Proxy::new(vm, &vm.this_hooks)?,
+                Proxy::new(vm, &vm.event_hooks)?,
+            );
+            let stage = Stage {
+                this,
+                event,
+                unit: None,
+                params: None,
+                reads_state: false,
+                fields: Vec::new(),
+            };
             self.stages[handler.index] = Some(stage);
         }
         super::this::fill(call, self)?;

@@ -2,7 +2,10 @@
 
 use mlua::{Lua, Table};
 
-use super::{Actor, Bridge, Call, Hooks, Purpose, Scratch, address, export, import, in_call, key_text, members, protected, raise};
+use super::{
+    Actor, Bridge, Call, Hooks, Purpose, Scratch, address, export, import, in_call, key_text,
+    members, protected, raise,
+};
 use crate::program::Params;
 use crate::runtime::Order;
 use crate::sandbox::Sandbox;
@@ -16,31 +19,45 @@ pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
     let fetch = lua.create_function(|_, (_, key): (mlua::Value, mlua::Value)| {
         in_call(|call, scratch| read(call, scratch, &key_text(&key)))
     })?;
-    let assign = lua.create_function(|_, (_, key, value): (mlua::Value, mlua::Value, mlua::Value)| {
-        in_call(|call, scratch| write(call, scratch, &key_text(&key), value))
-    })?;
+    let assign = lua.create_function(
+        |_, (_, key, value): (mlua::Value, mlua::Value, mlua::Value)| {
+            in_call(|call, scratch| write(call, scratch, &key_text(&key), value))
+        },
+    )?;
     let fields = lua.create_function(|lua, ()| {
         in_call(|call, scratch| {
             let fields = FIELDS.map(|name| Ok((name, read(call, scratch, name)?)));
             lua.create_table_from(fields.into_iter().collect::<mlua::Result<Vec<_>>>()?)
         })
     })?;
-    let method = |name: &'static str, body: fn(&Lua, &Call, &mut Scratch, [Value; 3]) -> mlua::Result<()>| {
-        let function = lua.create_function(move |lua, given: Given| {
-            in_call(|call, scratch| {
-                let args = arguments(lua, call, scratch, name, given)?;
-                body(lua, call, scratch, args)
-            })
-        });
-        function.map(|function| (name, function))
-    };
-    let methods = vec![method("after", after)?, method("cancel", cancel)?, method("emit", emit)?];
+    let method =
+        |name: &'static str,
+         body: fn(&Lua, &Call, &mut Scratch, [Value; 3]) -> mlua::Result<()>| {
+            let function = lua.create_function(move |lua, given: Given| {
+                in_call(|call, scratch| {
+                    let args = arguments(lua, call, scratch, name, given)?;
+                    body(lua, call, scratch, args)
+                })
+            });
+            function.map(|function| (name, function))
+        };
+    let methods = vec![
+        method("after", after)?,
+        method("cancel", cancel)?,
+        method("emit", emit)?,
+    ];
     let fallback = protected(lua, [("__index", mlua::Value::Function(fetch))])?;
-    Ok(Hooks { fallback, assign, fields, methods })
+    Ok(Hooks {
+        fallback,
+        assign,
+        fields,
+        methods,
+    })
 }
 
 fn actor<'a>(call: &Call<'a>) -> mlua::Result<Actor<'a>> {
-    call.actor.ok_or_else(|| mlua::Error::runtime("no bonus is running"))
+    call.actor
+        .ok_or_else(|| mlua::Error::runtime("no bonus is running"))
 }
 
 /// Brings the parts of `self` that this handler is known to read up to date.
@@ -54,7 +71,11 @@ pub(super) fn fill(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
     }
     if let Some(shown) = &mut stage.params {
         let params = actor(call)?.params;
-        if params.table.get().is_none_or(|(_, address)| address != shown) {
+        if params
+            .table
+            .get()
+            .is_none_or(|(_, address)| address != shown)
+        {
             let table = params_table(&Bridge::new(call, handles), params)?;
             *shown = address(&table);
             stage.this.hidden.raw_set("params", table)?;
@@ -72,7 +93,14 @@ fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Val
     let (stage, handles) = scratch.stage()?;
     let bridge = Bridge::new(call, handles);
     let value = match key {
-        "name" => export(&bridge, &call.view.program.definitions[actor.definition].name.clone().into(), true)?,
+        "name" => export(
+            &bridge,
+            &call.view.program.definitions[actor.definition]
+                .name
+                .clone()
+                .into(),
+            true,
+        )?,
         "unit" if call.purpose == Purpose::Stats => return unit_for_stats(call),
         "unit" => {
             stage.unit = call.unit;
@@ -86,7 +114,10 @@ fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Val
         "state" => {
             stage.reads_state = true;
             let frozen = call.purpose != Purpose::Act;
-            state.map_or_else(|| export(&bridge, actor.state, frozen), |it| Ok(mlua::Value::Table(it)))?
+            state.map_or_else(
+                || export(&bridge, actor.state, frozen),
+                |it| Ok(mlua::Value::Table(it)),
+            )?
         }
         _ => {
             let known = FIELDS.into_iter().chain(["after", "cancel", "emit"]);
@@ -107,10 +138,15 @@ fn write(call: &Call, scratch: &mut Scratch, key: &str, value: mlua::Value) -> m
             scratch.state = Some(table);
             read(call, scratch, key).map(drop)
         }
-        _ if key == "state" => Err(raise(Diagnostic::error("`self.state` must be a plain table"))),
+        _ if key == "state" => Err(raise(Diagnostic::error(
+            "`self.state` must be a plain table",
+        ))),
         _ => {
-            let help = format!("what a bonus remembers goes in its state: `self.state.{key} = ...`");
-            Err(raise(Diagnostic::error(format!("`self.{key}` cannot be set")).help(help)))
+            let help =
+                format!("what a bonus remembers goes in its state: `self.state.{key} = ...`");
+            Err(raise(
+                Diagnostic::error(format!("`self.{key}` cannot be set")).help(help),
+            ))
         }
     }
 }
@@ -140,7 +176,9 @@ pub(super) fn beyond_stats(what: &str) -> mlua::Error {
 
 fn unit_for_stats(call: &Call) -> mlua::Result<mlua::Value> {
     let program = &call.view.program;
-    let Some(unit) = call.unit.and_then(|id| call.view.units.get(&id)) else { return Ok(mlua::Nil) };
+    let Some(unit) = call.unit.and_then(|id| call.view.units.get(&id)) else {
+        return Ok(mlua::Nil);
+    };
     let table = program.vm.lua().create_table()?;
     table.raw_set("rank", unit.rank)?;
     table.raw_set("type", &program.vm.types[unit.type_index])?;
@@ -156,44 +194,95 @@ pub(super) fn stats_unit_metatable(lua: &Lua) -> mlua::Result<Table> {
     protected(lua, [("__index", mlua::Value::Function(refuse))])
 }
 
-fn arguments(lua: &Lua, call: &Call, scratch: &mut Scratch, method: &str, given: Given) -> mlua::Result<[Value; 3]> {
+fn arguments(
+    lua: &Lua,
+    call: &Call,
+    scratch: &mut Scratch,
+    method: &str,
+    given: Given,
+) -> mlua::Result<[Value; 3]> {
     call.must_act("a timer or an event")?;
     if !given.0.is_table() {
         let help = format!("call it with a colon: `self:{method}(...)`");
-        return Err(raise(Diagnostic::error(format!("`{method}` needs `self`")).help(help)));
+        return Err(raise(
+            Diagnostic::error(format!("`{method}` needs `self`")).help(help),
+        ));
     }
     let bridge = Bridge::new(call, &mut scratch.handles);
-    let names = if method == "after" { ["ticks", "name", "value"] } else { ["name", "fields", "argument"] };
-    let [a, b, c] = [(given.1, names[0]), (given.2, names[1]), (given.3, names[2])].map(|(value, name)| {
+    let names = if method == "after" {
+        ["ticks", "name", "value"]
+    } else {
+        ["name", "fields", "argument"]
+    };
+    let [a, b, c] = [
+        (given.1, names[0]),
+        (given.2, names[1]),
+        (given.3, names[2]),
+    ]
+    .map(|(value, name)| {
         let (value, size) = import(&bridge, &value, name)?;
         Sandbox::charge(lua, size as u64).map(|()| value)
     });
     Ok([a?, b?, c?])
 }
 
-fn after(lua: &Lua, call: &Call, scratch: &mut Scratch, [ticks, name, value]: [Value; 3]) -> mlua::Result<()> {
+fn after(
+    lua: &Lua,
+    call: &Call,
+    scratch: &mut Scratch,
+    [ticks, name, value]: [Value; 3],
+) -> mlua::Result<()> {
     let ticks = ticks.duration("`ticks` of `self:after`").map_err(raise)?;
     set_timer(lua, call, scratch, &name, Some((ticks, value)))
 }
 
-fn cancel(lua: &Lua, call: &Call, scratch: &mut Scratch, [name, ..]: [Value; 3]) -> mlua::Result<()> {
+fn cancel(
+    lua: &Lua,
+    call: &Call,
+    scratch: &mut Scratch,
+    [name, ..]: [Value; 3],
+) -> mlua::Result<()> {
     set_timer(lua, call, scratch, &name, None)
 }
 
-fn set_timer(lua: &Lua, call: &Call, scratch: &mut Scratch, name: &Value, start: Option<(u64, Value)>) -> mlua::Result<()> {
+fn set_timer(
+    lua: &Lua,
+    call: &Call,
+    scratch: &mut Scratch,
+    name: &Value,
+    start: Option<(u64, Value)>,
+) -> mlua::Result<()> {
     let program = &call.view.program;
-    let name = name.as_text().ok_or_else(|| raise(name.mismatch("a timer's name", "a string")))?;
-    let timer = program.definitions[actor(call)?.definition].timer(name).map_err(raise)?;
+    let name = name
+        .as_text()
+        .ok_or_else(|| raise(name.mismatch("a timer's name", "a string")))?;
+    let timer = program.definitions[actor(call)?.definition]
+        .timer(name)
+        .map_err(raise)?;
     let most = program.vm.limits.timers;
     if scratch.effects.timers.len() >= most {
-        return Err(super::over_budget(lua, format!("more than {most} timers in one handler")));
+        return Err(super::over_budget(
+            lua,
+            format!("more than {most} timers in one handler"),
+        ));
     }
     scratch.effects.timers.push((timer, start));
     Ok(())
 }
 
-fn emit(lua: &Lua, call: &Call, scratch: &mut Scratch, [name, fields, _]: [Value; 3]) -> mlua::Result<()> {
-    let name = name.as_text().ok_or_else(|| raise(name.mismatch("an event's name", "a string")))?;
-    let args = call.view.program.emission(name, &fields, call.unit, call.pack).map_err(raise)?;
+fn emit(
+    lua: &Lua,
+    call: &Call,
+    scratch: &mut Scratch,
+    [name, fields, _]: [Value; 3],
+) -> mlua::Result<()> {
+    let name = name
+        .as_text()
+        .ok_or_else(|| raise(name.mismatch("an event's name", "a string")))?;
+    let args = call
+        .view
+        .program
+        .emission(name, &fields, call.unit, call.pack)
+        .map_err(raise)?;
     members::order(lua, call, scratch, Order::emit(args))
 }

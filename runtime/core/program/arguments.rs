@@ -10,10 +10,17 @@ pub(crate) const LARGEST: f64 = 1e15;
 
 impl Compiled {
     /// Turns a call's values, with any named ones in a last table, into one per declared argument.
-    pub fn arguments(&self, member: &Member, given: &[Value], pack: Option<usize>) -> Result<Vec<Value>, Diagnostic> {
+    pub fn arguments(
+        &self,
+        member: &Member,
+        given: &[Value],
+        pack: Option<usize>,
+    ) -> Result<Vec<Value>, Diagnostic> {
         let entry = &member.entry;
         let with_usage = |mut error: Diagnostic| {
-            error.help.get_or_insert_with(|| format!("call it as `{}`", member.usage()));
+            error
+                .help
+                .get_or_insert_with(|| format!("call it as `{}`", member.usage()));
             error
         };
         let mut args = Vec::with_capacity(entry.fields.len() + 1);
@@ -23,17 +30,42 @@ impl Compiled {
         }
         let positional = entry.fields.iter().filter(|field| !field.named).count();
         let has_named = positional < entry.fields.len();
-        let options = given.as_slice().get(positional).filter(|_| has_named).unwrap_or(&Value::Nil);
-        if given.clone().skip(positional + usize::from(has_named)).any(|extra| !extra.is_nil()) {
-            return Err(with_usage(Diagnostic::error(format!("too many arguments for `{}`", entry.name))));
+        let options = given
+            .as_slice()
+            .get(positional)
+            .filter(|_| has_named)
+            .unwrap_or(&Value::Nil);
+        if given
+            .clone()
+            .skip(positional + usize::from(has_named))
+            .any(|extra| !extra.is_nil())
+        {
+            return Err(with_usage(Diagnostic::error(format!(
+                "too many arguments for `{}`",
+                entry.name
+            ))));
         }
         if !options.is_nil() {
-            let named: Vec<_> = entry.fields.iter().filter(|it| it.named).map(|it| it.name.as_str()).collect();
-            options.check_keys("the last argument", &named).map_err(with_usage)?;
+            let named: Vec<_> = entry
+                .fields
+                .iter()
+                .filter(|it| it.named)
+                .map(|it| it.name.as_str())
+                .collect();
+            options
+                .check_keys("the last argument", &named)
+                .map_err(with_usage)?;
         }
         for field in &entry.fields {
-            let value = if field.named { options.get(&field.name) } else { given.next().unwrap_or(&Value::Nil) };
-            args.push(self.conform(value, field, &entry.name, pack).map_err(with_usage)?);
+            let value = if field.named {
+                options.get(&field.name)
+            } else {
+                given.next().unwrap_or(&Value::Nil)
+            };
+            args.push(
+                self.conform(value, field, &entry.name, pack)
+                    .map_err(with_usage)?,
+            );
         }
         if member.provider == Provider::Runtime(Builtin::AddBonus) {
             self.check_loan(args[1].as_text().unwrap_or_default(), &args[2])?;
@@ -51,34 +83,62 @@ impl Compiled {
     }
 
     /// Checks one value against its declaration, in the entry called `of`.
-    pub fn conform(&self, value: &Value, field: &Field, of: &str, pack: Option<usize>) -> Result<Value, Diagnostic> {
+    pub fn conform(
+        &self,
+        value: &Value,
+        field: &Field,
+        of: &str,
+        pack: Option<usize>,
+    ) -> Result<Value, Diagnostic> {
         match value {
             Value::Nil if field.shape.optional => Ok(Value::Nil),
-            Value::List(items) if field.shape.list => items.iter().map(|item| self.conform_one(item, field, of, pack)).collect(),
-            _ if field.shape.list => Err(value.mismatch(&format!("`{}` of `{of}`", field.name), "a list")),
+            Value::List(items) if field.shape.list => items
+                .iter()
+                .map(|item| self.conform_one(item, field, of, pack))
+                .collect(),
+            _ if field.shape.list => {
+                Err(value.mismatch(&format!("`{}` of `{of}`", field.name), "a list"))
+            }
             _ => self.conform_one(value, field, of, pack),
         }
     }
 
-    fn conform_one(&self, value: &Value, field: &Field, of: &str, pack: Option<usize>) -> Result<Value, Diagnostic> {
+    fn conform_one(
+        &self,
+        value: &Value,
+        field: &Field,
+        of: &str,
+        pack: Option<usize>,
+    ) -> Result<Value, Diagnostic> {
         let what = || format!("`{}` of `{of}`", field.name);
         Ok(match (field.shape.base, value) {
             (_, Value::Number(number)) if !number.is_finite() => {
                 return Err(Diagnostic::error(format!("{} is NaN or infinite", what())));
             }
             (Base::Whole, Value::Number(number)) => cut(number.clamp(-LARGEST, LARGEST)).into(),
-            (Base::Number | Base::Exact, Value::Number(number)) => number.clamp(-LARGEST, LARGEST).into(),
+            (Base::Number | Base::Exact, Value::Number(number)) => {
+                number.clamp(-LARGEST, LARGEST).into()
+            }
             (Base::Ticks, _) => value.duration(&what())?.into(),
-            (Base::String, Value::Text(text)) if field.data.is_some() => self.data_key(field, text)?,
-            (Base::Type, Value::Type(id) | Value::Text(id)) => self.types.value(self.types.find(id)?),
+            (Base::String, Value::Text(text)) if field.data.is_some() => {
+                self.data_key(field, text)?
+            }
+            (Base::Type, Value::Type(id) | Value::Text(id)) => {
+                self.types.value(self.types.find(id)?)
+            }
             (Base::Stat, Value::Text(name)) => self.words.stat(name).map(|_| value.clone())?,
-            (Base::Bonus, Value::Text(name)) => self.definitions[self.definition(name, pack)?].name.clone().into(),
+            (Base::Bonus, Value::Text(name)) => self.definitions[self.definition(name, pack)?]
+                .name
+                .clone()
+                .into(),
             (Base::Any, _)
             | (Base::Boolean, Value::Bool(_))
             | (Base::String | Base::Status, Value::Text(_))
             | (Base::Unit, Value::Unit(_))
             | (Base::House, Value::House(_))
-            | (Base::Filter | Base::Table | Base::Set, Value::List(_) | Value::Table(_)) => value.clone(),
+            | (Base::Filter | Base::Table | Base::Set, Value::List(_) | Value::Table(_)) => {
+                value.clone()
+            }
             (base, _) => return Err(value.mismatch(&what(), base.wording())),
         })
     }
@@ -95,15 +155,30 @@ impl Compiled {
     }
 
     /// Checks a `self:emit`. Gives the event's full name and its fields by name.
-    pub fn emission(&self, name: &str, fields: &Value, emitter: Option<UnitId>, pack: Option<usize>) -> Result<Vec<Value>, Diagnostic> {
+    pub fn emission(
+        &self,
+        name: &str,
+        fields: &Value,
+        emitter: Option<UnitId>,
+        pack: Option<usize>,
+    ) -> Result<Vec<Value>, Diagnostic> {
         let entry = &self.own_event(name, pack)?.entry;
-        let known: Vec<_> = entry.fields.iter().map(|field| field.name.as_str()).collect();
+        let known: Vec<_> = entry
+            .fields
+            .iter()
+            .map(|field| field.name.as_str())
+            .collect();
         fields.check_keys("an event's fields", &known)?;
         let mut checked = Table::default();
         for field in &entry.fields {
-            let own_unit = emitter.filter(|_| field.name == "unit" && fields.get("unit").is_nil()).map(Value::Unit);
+            let own_unit = emitter
+                .filter(|_| field.name == "unit" && fields.get("unit").is_nil())
+                .map(Value::Unit);
             let value = own_unit.as_ref().unwrap_or_else(|| fields.get(&field.name));
-            checked.set(field.name.as_str(), self.conform(value, field, &entry.name, pack)?);
+            checked.set(
+                field.name.as_str(),
+                self.conform(value, field, &entry.name, pack)?,
+            );
         }
         Ok(vec![entry.name.as_str().into(), checked.into()])
     }
@@ -111,7 +186,12 @@ impl Compiled {
 
 fn receiver(member: &Member, given: Option<&Value>) -> Result<Value, Diagnostic> {
     match (member.entry.owner(), given) {
-        ("unit", Some(it @ Value::Unit(_))) | ("house", Some(it @ Value::House(_))) | ("type", Some(it @ Value::Type(_))) => Ok(it.clone()),
-        (owner, _) => Err(Diagnostic::error(format!("`{}` must be called on a {owner}, with a colon", member.entry.member()))),
+        ("unit", Some(it @ Value::Unit(_)))
+        | ("house", Some(it @ Value::House(_)))
+        | ("type", Some(it @ Value::Type(_))) => Ok(it.clone()),
+        (owner, _) => Err(Diagnostic::error(format!(
+            "`{}` must be called on a {owner}, with a colon",
+            member.entry.member()
+        ))),
     }
 }

@@ -12,7 +12,18 @@ use crate::{Diagnostic, Error, Location, Pack, Packs, Value};
 
 /// The functions that scripts call at load.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Verb { Bonus, Rule, Override, Grant, Revoke, Tune, Enable, Disable, Ranks, Event }
+pub(super) enum Verb {
+    Bonus,
+    Rule,
+    Override,
+    Grant,
+    Revoke,
+    Tune,
+    Enable,
+    Disable,
+    Ranks,
+    Event,
+}
 
 const VERBS: [(&str, Verb); 10] = [
     ("bonus", Verb::Bonus),
@@ -57,28 +68,53 @@ scoped_thread_local!(static mut LOADING: Loading);
 const MOST_STATEMENTS: usize = 20_000;
 const MOST_PRINTS: usize = 1_000;
 
-pub(super) fn run_scripts(program: &mut Compiled, problems: &mut Vec<Diagnostic>) -> Result<Vec<Statement>, Error> {
+pub(super) fn run_scripts(
+    program: &mut Compiled,
+    problems: &mut Vec<Diagnostic>,
+) -> Result<Vec<Statement>, Error> {
     let environments = (0..program.packs.iter().len()).map(|pack| environment(program, pack));
-    program.environments = environments.collect::<mlua::Result<_>>().map_err(vm_error)?;
+    program.environments = environments
+        .collect::<mlua::Result<_>>()
+        .map_err(vm_error)?;
     let mut loading = Loading::default();
     let sandbox = &program.vm.sandbox;
     for (index, pack) in program.packs.iter().enumerate() {
         for file in pack.scripts() {
             loading.pack = index;
             let chunk = format!("{}/{file}", pack.name());
-            let script = sandbox.compile(&program.environments[index], &chunk, pack.text(file).unwrap_or_default());
-            let run = |script| PROGRAM.set(program, || LOADING.set(&mut loading, || sandbox.load(&script)));
+            let script = sandbox.compile(
+                &program.environments[index],
+                &chunk,
+                pack.text(file).unwrap_or_default(),
+            );
+            let run = |script| {
+                PROGRAM.set(program, || {
+                    LOADING.set(&mut loading, || sandbox.load(&script))
+                })
+            };
             if let Err(fault) = script.and_then(run) {
-                problems.push(program.blame(fault.diagnostic, &Location::new(pack.name(), file, None), &[]));
+                problems.push(program.blame(
+                    fault.diagnostic,
+                    &Location::new(pack.name(), file, None),
+                    &[],
+                ));
             }
         }
     }
-    let code = loading.statements.iter().map(|statement| statement.code.clone());
-    let roots: Vec<_> = code.chain(loading.modules.into_values().flatten()).filter(|it| !it.is_nil()).collect();
+    let code = loading
+        .statements
+        .iter()
+        .map(|statement| statement.code.clone());
+    let roots: Vec<_> = code
+        .chain(loading.modules.into_values().flatten())
+        .filter(|it| !it.is_nil())
+        .collect();
     sandbox.seal(&roots).map_err(vm_error)?;
     for (pack, line) in loading.output {
         match line {
-            Ok(text) => program.prints.push((program.pack(pack).name().to_owned(), text)),
+            Ok(text) => program
+                .prints
+                .push((program.pack(pack).name().to_owned(), text)),
             Err(warning) => program.warnings.push(program.packs.quote(warning)),
         }
     }
@@ -89,13 +125,23 @@ fn environment(program: &Compiled, pack: usize) -> mlua::Result<mlua::Table> {
     let lua = program.vm.lua();
     let provided = lua.create_table_from(program.vm.globals.iter().cloned())?;
     for (name, verb) in VERBS {
-        provided.raw_set(name, lua.create_function(move |lua, given| declare(lua, name, verb, given))?)?;
+        provided.raw_set(
+            name,
+            lua.create_function(move |lua, given| declare(lua, name, verb, given))?,
+        )?;
     }
-    provided.raw_set("require", lua.create_function(move |_, name| require(pack, name))?)?;
+    provided.raw_set(
+        "require",
+        lua.create_function(move |_, name| require(pack, name))?,
+    )?;
     provided.raw_set("print", output(lua, |_, text| Ok(text))?)?;
     provided.raw_set("warn", output(lua, |lua, text| Err(warning(lua, text)))?)?;
     provided.raw_set("settings", settings(program, pack)?)?;
-    let versions: crate::Table = program.packs.iter().map(|pack| (pack.name(), pack.version())).collect();
+    let versions: crate::Table = program
+        .packs
+        .iter()
+        .map(|pack| (pack.name(), pack.version()))
+        .collect();
     provided.raw_set("packs", export(&program.bridge(), &versions.into(), true)?)?;
     program.vm.sandbox.environment(&provided)
 }
@@ -108,7 +154,9 @@ impl Compiled {
     /// A script's value as plain data.
     pub(super) fn plain(&self, value: &mlua::Value, root: &str) -> Result<Value, Diagnostic> {
         let imported = import(&self.bridge(), value, root);
-        imported.map(|(value, _)| value).map_err(|error| binding::fault(error).diagnostic)
+        imported
+            .map(|(value, _)| value)
+            .map_err(|error| binding::fault(error).diagnostic)
     }
 }
 
@@ -136,17 +184,31 @@ pub(super) fn visible<'a>(packs: &'a Packs, pack: &'a Pack) -> impl Iterator<Ite
 fn only_at_load(function: &str, help: &str) -> mlua::Result<()> {
     match LOADING.is_set() {
         true => Ok(()),
-        false => Err(raise(Diagnostic::error(format!("`{function}` works only while scripts load")).help(help))),
+        false => Err(raise(
+            Diagnostic::error(format!("`{function}` works only while scripts load")).help(help),
+        )),
     }
 }
 
-fn declare(lua: &Lua, function: &str, verb: Verb, given: (mlua::Value, mlua::Value, mlua::Value)) -> mlua::Result<()> {
-    only_at_load(function, "move it to the top level of a script; in a handler, lend a bonus with `unit:add_bonus`")?;
+fn declare(
+    lua: &Lua,
+    function: &str,
+    verb: Verb,
+    given: (mlua::Value, mlua::Value, mlua::Value),
+) -> mlua::Result<()> {
+    only_at_load(
+        function,
+        "move it to the top level of a script; in a handler, lend a bonus with `unit:add_bonus`",
+    )?;
     let defines = matches!(verb, Verb::Bonus | Verb::Rule | Verb::Override);
     let (name, body) = match (verb, given) {
         (Verb::Ranks, (body, mlua::Nil, mlua::Nil)) if body.is_function() => (String::new(), body),
-        (Verb::Ranks, _) => return Err(misuse(function, "function(type) return { type.cost } end")),
-        (_, (mlua::Value::String(name), body, mlua::Nil)) if body.is_table() && verb != Verb::Disable || body.is_nil() && !defines => {
+        (Verb::Ranks, _) => {
+            return Err(misuse(function, "function(type) return { type.cost } end"));
+        }
+        (_, (mlua::Value::String(name), body, mlua::Nil))
+            if body.is_table() && verb != Verb::Disable || body.is_nil() && !defines =>
+        {
             (name.to_string_lossy(), body)
         }
         (Verb::Disable, _) => return Err(misuse(function, "\"name\"")),
@@ -155,7 +217,8 @@ fn declare(lua: &Lua, function: &str, verb: Verb, given: (mlua::Value, mlua::Val
     let (code, options) = match defines || verb == Verb::Ranks {
         true => (body, Value::Nil),
         false => {
-            let (options, size) = PROGRAM.with(|program| import(&program.bridge(), &body, function))?;
+            let (options, size) =
+                PROGRAM.with(|program| import(&program.bridge(), &body, function))?;
             Sandbox::charge(lua, size as u64)?;
             (mlua::Nil, options)
         }
@@ -163,35 +226,71 @@ fn declare(lua: &Lua, function: &str, verb: Verb, given: (mlua::Value, mlua::Val
     let location = Sandbox::caller(lua).unwrap_or_default();
     LOADING.with(|loading| {
         if loading.statements.len() >= MOST_STATEMENTS {
-            return Err(binding::over_budget(lua, format!("more than {MOST_STATEMENTS} definitions and grants")));
+            return Err(binding::over_budget(
+                lua,
+                format!("more than {MOST_STATEMENTS} definitions and grants"),
+            ));
         }
-        loading.statements.push(Statement { verb, pack: loading.pack, location, name, code, options });
+        loading.statements.push(Statement {
+            verb,
+            pack: loading.pack,
+            location,
+            name,
+            code,
+            options,
+        });
         Ok(())
     })
 }
 
 fn misuse(function: &str, arguments: &str) -> mlua::Error {
-    raise(Diagnostic::error(format!("wrong arguments for `{function}`")).help(format!("call it as `{function}({arguments})`")))
+    raise(
+        Diagnostic::error(format!("wrong arguments for `{function}`"))
+            .help(format!("call it as `{function}({arguments})`")),
+    )
 }
 
 fn require(from: usize, name: mlua::Value) -> mlua::Result<mlua::Value> {
-    only_at_load("require", "move it to the top of the file: `local helper = require(\"lib.helper\")`")?;
-    let name = name.as_string().ok_or_else(|| misuse("require", "\"lib.name\""))?.to_string_lossy();
+    only_at_load(
+        "require",
+        "move it to the top of the file: `local helper = require(\"lib.helper\")`",
+    )?;
+    let name = name
+        .as_string()
+        .ok_or_else(|| misuse("require", "\"lib.name\""))?
+        .to_string_lossy();
     PROGRAM.with(|program| {
-        let (pack, file) = program.packs.module(program.pack(from), &name).map_err(raise)?;
+        let (pack, file) = program
+            .packs
+            .module(program.pack(from), &name)
+            .map_err(raise)?;
         let chunk = format!("{}/{file}", pack.name());
         match LOADING.with(|loading| loading.modules.get(&chunk).cloned()) {
             Some(Some(module)) => return Ok(module),
             Some(None) => {
                 let help = "move what both modules need into a third";
-                return Err(raise(Diagnostic::error(format!("the module `{name}` requires itself, in a cycle")).help(help)));
+                return Err(raise(
+                    Diagnostic::error(format!("the module `{name}` requires itself, in a cycle"))
+                        .help(help),
+                ));
             }
             None => {}
         }
-        let index = program.packs.iter().position(|other| other.name() == pack.name()).unwrap_or(from);
+        let index = program
+            .packs
+            .iter()
+            .position(|other| other.name() == pack.name())
+            .unwrap_or(from);
         let source = pack.text(&file).unwrap_or_default();
-        let script = program.vm.sandbox.compile(&program.environments[index], &chunk, source);
-        run_module(&script.map_err(|fault| raise(fault.diagnostic))?, chunk, index)
+        let script = program
+            .vm
+            .sandbox
+            .compile(&program.environments[index], &chunk, source);
+        run_module(
+            &script.map_err(|fault| raise(fault.diagnostic))?,
+            chunk,
+            index,
+        )
     })
 }
 
@@ -200,7 +299,13 @@ fn run_module(script: &Function, chunk: String, pack: usize) -> mlua::Result<mlu
         loading.modules.insert(chunk.clone(), None);
         std::mem::replace(&mut loading.pack, pack)
     });
-    let result = script.call(()).map(|module: mlua::Value| if module.is_nil() { mlua::Value::Boolean(true) } else { module });
+    let result = script.call(()).map(|module: mlua::Value| {
+        if module.is_nil() {
+            mlua::Value::Boolean(true)
+        } else {
+            module
+        }
+    });
     LOADING.with(|loading| {
         loading.pack = requirer;
         match &result {
@@ -218,7 +323,10 @@ fn warning(lua: &Lua, text: String) -> Diagnostic {
 }
 
 /// `print` or `warn`, at load and in handlers.
-fn output(lua: &Lua, line: fn(&Lua, String) -> Result<String, Diagnostic>) -> mlua::Result<Function> {
+fn output(
+    lua: &Lua,
+    line: fn(&Lua, String) -> Result<String, Diagnostic>,
+) -> mlua::Result<Function> {
     /// Longer output is cut, so that a print a tick cannot flood a log.
     const LONGEST: usize = 4_000;
     lua.create_function(move |lua, values: MultiValue| {
@@ -239,7 +347,10 @@ fn output(lua: &Lua, line: fn(&Lua, String) -> Result<String, Diagnostic>) -> ml
         }
         LOADING.with(|loading| {
             if loading.output.len() >= MOST_PRINTS {
-                return Err(binding::over_budget(lua, format!("more than {MOST_PRINTS} prints at load")));
+                return Err(binding::over_budget(
+                    lua,
+                    format!("more than {MOST_PRINTS} prints at load"),
+                ));
             }
             loading.output.push((loading.pack, line));
             Ok(())

@@ -64,16 +64,31 @@ pub(crate) struct Hook {
     pub handler: Handler,
 }
 
-pub(crate) enum Stats { None, Table(Value), Function(Handler) }
+pub(crate) enum Stats {
+    None,
+    Table(Value),
+    Function(Handler),
+}
 
-pub(crate) enum Every { Ticks(u64), Param(Arc<str>), Function(Handler) }
+pub(crate) enum Every {
+    Ticks(u64),
+    Param(Arc<str>),
+    Function(Handler),
+}
 
 /// A definition's own table, then those of its overrides.
 type Layers<'a> = Vec<&'a Statement>;
 
-pub(super) fn read_all(program: &mut Compiled, statements: &[Statement], problems: &mut Vec<Diagnostic>) {
+pub(super) fn read_all(
+    program: &mut Compiled,
+    statements: &[Statement],
+    problems: &mut Vec<Diagnostic>,
+) {
     let mut layers: BTreeMap<String, Layers> = BTreeMap::new();
-    for statement in statements.iter().filter(|it| matches!(it.verb, Verb::Bonus | Verb::Rule)) {
+    for statement in statements
+        .iter()
+        .filter(|it| matches!(it.verb, Verb::Bonus | Verb::Rule))
+    {
         if let Err(problem) = add_definition(program, &mut layers, statement) {
             problems.push(problem.at(statement.location.clone()));
         }
@@ -81,21 +96,40 @@ pub(super) fn read_all(program: &mut Compiled, statements: &[Statement], problem
     for statement in statements.iter().filter(|it| it.verb == Verb::Override) {
         match layers.get_mut(&program.full_name(&statement.name, statement.pack)) {
             Some(layers) => layers.push(statement),
-            None => problems.push(Diagnostic::unknown("bonus or rule", &statement.name, layers.keys()).at(statement.location.clone())),
+            None => problems.push(
+                Diagnostic::unknown("bonus or rule", &statement.name, layers.keys())
+                    .at(statement.location.clone()),
+            ),
         }
     }
     let mut handlers = 0;
-    let mut definitions: Vec<_> = layers.iter().map(|(name, layers)| reader::read(program, name, layers, &mut handlers)).collect();
+    let mut definitions: Vec<_> = layers
+        .iter()
+        .map(|(name, layers)| reader::read(program, name, layers, &mut handlers))
+        .collect();
     definitions.sort_by(|a, b| (a.priority, a.pack, &a.name).cmp(&(b.priority, b.pack, &b.name)));
-    program.by_name = definitions.iter().enumerate().map(|(at, it)| (it.name.to_string(), at)).collect();
+    program.by_name = definitions
+        .iter()
+        .enumerate()
+        .map(|(at, it)| (it.name.to_string(), at))
+        .collect();
     program.definitions = definitions;
-    let clashes: Vec<_> = layers.iter().flat_map(|(name, layers)| super::lints::clashing_overrides(program, name, &layers[1..])).collect();
+    let clashes: Vec<_> = layers
+        .iter()
+        .flat_map(|(name, layers)| super::lints::clashing_overrides(program, name, &layers[1..]))
+        .collect();
     program.lints.extend(clashes);
 }
 
-fn add_definition<'a>(program: &Compiled, layers: &mut BTreeMap<String, Layers<'a>>, statement: &'a Statement) -> Result<(), Diagnostic> {
+fn add_definition<'a>(
+    program: &Compiled,
+    layers: &mut BTreeMap<String, Layers<'a>>,
+    statement: &'a Statement,
+) -> Result<(), Diagnostic> {
     names::check(&statement.name)?;
-    let layers = layers.entry(program.full_name(&statement.name, statement.pack)).or_default();
+    let layers = layers
+        .entry(program.full_name(&statement.name, statement.pack))
+        .or_default();
     if let Some(first) = layers.first() {
         let help = format!("the first is at {}; rename one of them", first.location);
         return Err(Diagnostic::error(format!("`{}` is defined twice", statement.name)).help(help));
@@ -113,11 +147,16 @@ impl Definition {
     /// In `std` those can be any words; elsewhere only standard ones, so that misspellings show.
     pub(super) fn problems_to_report(&self) -> impl Iterator<Item = Diagnostic> {
         let foreign = |problem: &&Diagnostic| {
-            let unknown_word = ["unknown event", "unknown stat"].iter().any(|it| problem.message.starts_with(it));
+            let unknown_word = ["unknown event", "unknown stat"]
+                .iter()
+                .any(|it| problem.message.starts_with(it));
             let in_std = problem.location.as_ref().is_some_and(|at| at.pack == "std");
             problem.message.starts_with(NOT_OFFERED) || in_std && unknown_word
         };
-        self.problems.iter().filter(move |problem| self.in_use() || !foreign(problem)).cloned()
+        self.problems
+            .iter()
+            .filter(move |problem| self.in_use() || !foreign(problem))
+            .cloned()
     }
 
     /// Whether it has a function that must run again when its state changes.
@@ -129,20 +168,36 @@ impl Definition {
         if !self.is_rule {
             return Ok(());
         }
-        let help = format!("switch a rule on or off with `enable(\"{0}\")` or `disable(\"{0}\")`", self.name);
-        Err(Diagnostic::error(format!("`{}` is a rule, and only a bonus can be {done}", self.name)).help(help))
+        let help = format!(
+            "switch a rule on or off with `enable(\"{0}\")` or `disable(\"{0}\")`",
+            self.name
+        );
+        Err(Diagnostic::error(format!(
+            "`{}` is a rule, and only a bonus can be {done}",
+            self.name
+        ))
+        .help(help))
     }
 
     pub fn timer(&self, name: &str) -> Result<usize, Diagnostic> {
-        self.timers.iter().position(|(known, _)| **known == *name).ok_or_else(|| {
-            let mut error = Diagnostic::unknown("timer", name, self.timers.iter().map(|(known, _)| known));
-            error.help.get_or_insert_with(|| format!("define it: `timers = {{ {name} = function(self) ... end }}`"));
-            error
-        })
+        self.timers
+            .iter()
+            .position(|(known, _)| **known == *name)
+            .ok_or_else(|| {
+                let mut error =
+                    Diagnostic::unknown("timer", name, self.timers.iter().map(|(known, _)| known));
+                error.help.get_or_insert_with(|| {
+                    format!("define it: `timers = {{ {name} = function(self) ... end }}`")
+                });
+                error
+            })
     }
 
     pub fn hook(&self, event: crate::EventId) -> Option<&Handler> {
-        self.hooks.iter().find(|hook| hook.event == event.0).map(|hook| &hook.handler)
+        self.hooks
+            .iter()
+            .find(|hook| hook.event == event.0)
+            .map(|hook| &hook.handler)
     }
 
     /// Checks that each of these params exists and keeps its type. Gives them as a table.
@@ -151,19 +206,30 @@ impl Definition {
         for &(name, value) in &entries {
             let default = self.params.get(name);
             if default.is_nil() {
-                let mut error = Diagnostic::unknown("param", name, self.params.iter().map(|(known, _)| known.to_string()));
-                error.help.get_or_insert_with(|| format!("`{}` has no params", self.name));
+                let mut error = Diagnostic::unknown(
+                    "param",
+                    name,
+                    self.params.iter().map(|(known, _)| known.to_string()),
+                );
+                error
+                    .help
+                    .get_or_insert_with(|| format!("`{}` has no params", self.name));
                 return Err(error);
             }
             // `false` stands for "not given", so it gives way to any type.
             if default.wording() != value.wording() && *default != Value::Bool(false) {
                 return Err(value.mismatch(&format!("the param `{name}`"), default.wording()));
             }
-            if matches!(&self.every, Some(Every::Param(period)) if **period == *name) && *value != Value::Bool(false) {
+            if matches!(&self.every, Some(Every::Param(period)) if **period == *name)
+                && *value != Value::Bool(false)
+            {
                 check_period(value, &format!("the param `{name}`, which `every` names,"))?;
             }
         }
-        Ok(entries.into_iter().map(|(name, value)| (name, value.clone())).collect())
+        Ok(entries
+            .into_iter()
+            .map(|(name, value)| (name, value.clone()))
+            .collect())
     }
 }
 

@@ -20,21 +20,51 @@ pub(crate) struct Event {
 
 impl Event {
     fn new(entry: Entry) -> Self {
-        let roles = entry.heard_by.iter().filter_map(|(field, _)| entry.field(field)).collect();
-        let exact = (0..entry.fields.len()).filter(|at| entry.fields[*at].shape.base == Base::Exact).collect();
-        Self { entry, roles, exact, hooks: Default::default(), rules: Default::default() }
+        let roles = entry
+            .heard_by
+            .iter()
+            .filter_map(|(field, _)| entry.field(field))
+            .collect();
+        let exact = (0..entry.fields.len())
+            .filter(|at| entry.fields[*at].shape.base == Base::Exact)
+            .collect();
+        Self {
+            entry,
+            roles,
+            exact,
+            hooks: Default::default(),
+            rules: Default::default(),
+        }
     }
 
     /// Each name that a handler may have for it, with the role that the name stands for.
     fn names(&self) -> impl Iterator<Item = (&str, Option<usize>)> {
-        let roles = self.entry.heard_by.iter().enumerate().map(|(role, (_, name))| (name.as_str(), Some(role)));
+        let roles = self
+            .entry
+            .heard_by
+            .iter()
+            .enumerate()
+            .map(|(role, (_, name))| (name.as_str(), Some(role)));
         roles.chain([(self.entry.name.as_str(), None)])
     }
 }
 
-pub(super) fn declare(program: &mut Compiled, statements: &[Statement], problems: &mut Vec<Diagnostic>) {
-    program.events = program.words.vocabulary.by_id(EntryKind::Event).into_iter().map(Event::new).collect();
-    let mut declared: Vec<_> = statements.iter().filter(|it| it.verb == Verb::Event).collect();
+pub(super) fn declare(
+    program: &mut Compiled,
+    statements: &[Statement],
+    problems: &mut Vec<Diagnostic>,
+) {
+    program.events = program
+        .words
+        .vocabulary
+        .by_id(EntryKind::Event)
+        .into_iter()
+        .map(Event::new)
+        .collect();
+    let mut declared: Vec<_> = statements
+        .iter()
+        .filter(|it| it.verb == Verb::Event)
+        .collect();
     declared.sort_by_key(|statement| (statement.pack, &statement.name));
     for statement in declared {
         match read(program, statement) {
@@ -50,8 +80,16 @@ fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> 
     let full_name = |name: &str| {
         names::check(name)?;
         let full = program.full_name(name, statement.pack);
-        match program.events.iter().flat_map(Event::names).any(|(known, _)| known == name || known == full) {
-            true => Err(Diagnostic::error(format!("there is already an event `{name}`")).help("choose another name")),
+        match program
+            .events
+            .iter()
+            .flat_map(Event::names)
+            .any(|(known, _)| known == name || known == full)
+        {
+            true => Err(
+                Diagnostic::error(format!("there is already an event `{name}`"))
+                    .help("choose another name"),
+            ),
             false => Ok(full),
         }
     };
@@ -68,21 +106,42 @@ fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> 
         table @ Value::Table(_) => {
             let role = |(field, heard): (&str, &Value)| match heard.as_text() {
                 Some(heard) => Ok((field.to_owned(), full_name(heard)?)),
-                None => Err(heard.mismatch(&format!("`{field}` of `heard_by`"), "the name it is heard by")),
+                None => Err(heard.mismatch(
+                    &format!("`{field}` of `heard_by`"),
+                    "the name it is heard by",
+                )),
             };
-            table.named("`heard_by`")?.into_iter().map(role).collect::<Result<_, _>>()?
+            table
+                .named("`heard_by`")?
+                .into_iter()
+                .map(role)
+                .collect::<Result<_, _>>()?
         }
-        _ => texts(name_list(options, "heard_by")?.unwrap_or_default()).map(|field| (field.to_owned(), name.clone())).collect(),
+        _ => texts(name_list(options, "heard_by")?.unwrap_or_default())
+            .map(|field| (field.to_owned(), name.clone()))
+            .collect(),
     };
     for field in &mut fields {
         field.writable = heard_by.iter().all(|(hearer, _)| *hearer != field.name);
     }
-    let units = || fields.iter().filter(|it| matches!(it.shape.base, Base::Unit | Base::Any) && !it.shape.list).map(|it| &it.name);
-    if let Some((missing, _)) = heard_by.iter().find(|(hearer, _)| !units().any(|name| name == hearer)) {
+    let units = || {
+        fields
+            .iter()
+            .filter(|it| matches!(it.shape.base, Base::Unit | Base::Any) && !it.shape.list)
+            .map(|it| &it.name)
+    };
+    if let Some((missing, _)) = heard_by
+        .iter()
+        .find(|(hearer, _)| !units().any(|name| name == hearer))
+    {
         return Err(Diagnostic::unknown("unit field", missing, units()));
     }
     let mut entry = Entry::event(&name, fields, heard_by);
-    options.get("summary").as_text().unwrap_or_default().clone_into(&mut entry.doc);
+    options
+        .get("summary")
+        .as_text()
+        .unwrap_or_default()
+        .clone_into(&mut entry.doc);
     Ok(entry)
 }
 
@@ -91,32 +150,57 @@ fn fields(options: &Value) -> Result<Vec<Field>, Diagnostic> {
     let mut typed = Vec::new();
     if let table @ Value::Table(_) = options.get("fields") {
         for (name, type_name) in table.named("`fields`")? {
-            let mismatch = || type_name.mismatch(&format!("the field `{name}`"), "a type's name, such as \"number\" or \"unit\"");
+            let mismatch = || {
+                type_name.mismatch(
+                    &format!("the field `{name}`"),
+                    "a type's name, such as \"number\" or \"unit\"",
+                )
+            };
             typed.push((name, type_name.as_text().ok_or_else(mismatch)?));
         }
     } else {
-        typed.extend(texts(name_list(options, "fields")?.unwrap_or_default()).map(|name| (name, "any")));
+        typed.extend(
+            texts(name_list(options, "fields")?.unwrap_or_default()).map(|name| (name, "any")),
+        );
     }
     let field = |(name, type_name)| match name {
-        "cause" | "cancel" => Err(Diagnostic::error(format!("every event has `{name}` already")).help("choose another name")),
+        "cause" | "cancel" => Err(
+            Diagnostic::error(format!("every event has `{name}` already"))
+                .help("choose another name"),
+        ),
         _ => Field::new(name, type_name),
     };
     typed.into_iter().map(field).collect()
 }
 
 /// The event and role that a handler's name stands for. No role means every unit's event.
-pub(super) fn heard_as(program: &Compiled, name: &str, pack: usize, is_rule: bool) -> Result<(usize, Option<usize>), Diagnostic> {
+pub(super) fn heard_as(
+    program: &Compiled,
+    name: &str,
+    pack: usize,
+    is_rule: bool,
+) -> Result<(usize, Option<usize>), Diagnostic> {
     let full = program.full_name(name, pack);
     for (index, event) in program.events.iter().enumerate() {
-        let roles: Vec<_> = event.names().filter(|(known, _)| *known == name || *known == full).map(|(_, role)| role).collect();
+        let roles: Vec<_> = event
+            .names()
+            .filter(|(known, _)| *known == name || *known == full)
+            .map(|(_, role)| role)
+            .collect();
         let about_itself = [EventId::GAINED.0, EventId::LOST.0].contains(&index);
         return match roles[..] {
             [] => continue,
             [.., None] if is_rule || about_itself => Ok((index, None)),
             [None] => {
-                let other_names: Vec<_> = event.entry.heard_by.iter().map(|(_, name)| format!("`{name}`")).collect();
+                let other_names: Vec<_> = event
+                    .entry
+                    .heard_by
+                    .iter()
+                    .map(|(_, name)| format!("`{name}`"))
+                    .collect();
                 let help = match other_names.is_empty() {
-                    true => "it is about no unit: use `rule` in place of `bonus`, and `enable` it".to_owned(),
+                    true => "it is about no unit: use `rule` in place of `bonus`, and `enable` it"
+                        .to_owned(),
                     false => format!("a bonus hears it as {}", other_names.join(" or ")),
                 };
                 Err(Diagnostic::error(format!("only a rule can hear `{name}`")).help(help))
@@ -124,7 +208,15 @@ pub(super) fn heard_as(program: &Compiled, name: &str, pack: usize, is_rule: boo
             [role, ..] => Ok((index, role)),
         };
     }
-    Err(program.words.unknown("event", name, program.events.iter().flat_map(Event::names).map(|(name, _)| name)))
+    Err(program.words.unknown(
+        "event",
+        name,
+        program
+            .events
+            .iter()
+            .flat_map(Event::names)
+            .map(|(name, _)| name),
+    ))
 }
 
 /// Indexes every hook by its event.
@@ -134,7 +226,10 @@ pub(super) fn route(program: &mut Compiled) {
             let (event, phase) = (&mut program.events[hook.event], usize::from(hook.before));
             event.hooks[phase].resize(program.definitions.len(), Default::default());
             event.hooks[phase][index].push(at as u32);
-            if definition.is_rule && definition.in_use() && event.rules[phase].last() != Some(&index) {
+            if definition.is_rule
+                && definition.in_use()
+                && event.rules[phase].last() != Some(&index)
+            {
                 event.rules[phase].push(index);
             }
         }

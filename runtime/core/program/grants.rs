@@ -51,12 +51,18 @@ impl Use {
     }
 
     pub fn selects(&self, type_index: usize, faction: Option<&str>) -> bool {
-        self.types[type_index] && self.factions.as_ref().is_none_or(|wanted| wanted.iter().any(|it| Some(it.as_str()) == faction))
+        self.types[type_index]
+            && self
+                .factions
+                .as_ref()
+                .is_none_or(|wanted| wanted.iter().any(|it| Some(it.as_str()) == faction))
     }
 
     /// Whether this is a revocation that reaches that grant, for the units it selects.
     pub fn revokes(&self, grant: &Use) -> bool {
-        self.is_revocation() && self.pack > grant.pack && self.rank.is_none_or(|rank| rank == grant.rank.unwrap_or(0))
+        self.is_revocation()
+            && self.pack > grant.pack
+            && self.rank.is_none_or(|rank| rank == grant.rank.unwrap_or(0))
     }
 
     fn reaches(&self, holder: Holder) -> bool {
@@ -67,30 +73,60 @@ impl Use {
 impl Definition {
     /// Whether a later pack has taken this grant from units of that type and faction.
     pub fn revoked(&self, grant: &Use, type_index: usize, faction: Option<&str>) -> bool {
-        self.uses.iter().any(|it| it.revokes(grant) && it.selects(type_index, faction))
+        self.uses
+            .iter()
+            .any(|it| it.revokes(grant) && it.selects(type_index, faction))
     }
 
     /// The params with which a unit holds this bonus, given the `with` of each loan it has of it.
     /// `None` if it does not hold it.
     pub fn held_by(&self, holder: Holder, loans: &[&Table]) -> Option<Shared<Params>> {
-        let live = |it: &&Use| it.is_grant() && it.reaches(holder) && !self.revoked(it, holder.type_index, holder.faction);
+        let live = |it: &&Use| {
+            it.is_grant()
+                && it.reaches(holder)
+                && !self.revoked(it, holder.type_index, holder.faction)
+        };
         let mut grants: Vec<_> = self.uses.iter().filter(live).collect();
         if self.left_out || grants.is_empty() && loans.is_empty() {
             return None;
         }
         grants.sort_by_key(|grant| grant.rank.unwrap_or(0));
-        let tunings = self.uses.iter().filter(|it| it.verb == Verb::Tune && it.reaches(holder));
-        let layers = grants.iter().map(|it| &it.with).chain(loans.iter().copied()).chain(tunings.map(|it| &it.with));
-        Some(self.merge(layers, Some(holder), grants.last().map(|grant| grant.location.clone())))
+        let tunings = self
+            .uses
+            .iter()
+            .filter(|it| it.verb == Verb::Tune && it.reaches(holder));
+        let layers = grants
+            .iter()
+            .map(|it| &it.with)
+            .chain(loans.iter().copied())
+            .chain(tunings.map(|it| &it.with));
+        Some(self.merge(
+            layers,
+            Some(holder),
+            grants.last().map(|grant| grant.location.clone()),
+        ))
     }
 
     /// The params of a rule; `None` if it is off.
     pub fn as_rule(&self) -> Option<Shared<Params>> {
         let (with, location) = self.enabled.as_ref().filter(|_| !self.left_out)?;
-        Some(self.merge([with].into_iter().chain(self.uses.iter().map(|it| &it.with)), None, Some(location.clone())))
+        Some(
+            self.merge(
+                [with]
+                    .into_iter()
+                    .chain(self.uses.iter().map(|it| &it.with)),
+                None,
+                Some(location.clone()),
+            ),
+        )
     }
 
-    pub fn merge<'a>(&'a self, layers: impl Iterator<Item = &'a Table>, holder: Option<Holder>, source: Option<Location>) -> Shared<Params> {
+    pub fn merge<'a>(
+        &'a self,
+        layers: impl Iterator<Item = &'a Table>,
+        holder: Option<Holder>,
+        source: Option<Location>,
+    ) -> Shared<Params> {
         let mut values = self.params.clone();
         for (key, value) in layers.chain([&self.forced]).flat_map(Table::iter) {
             // A loan can outlive a param, across a reload.
@@ -98,11 +134,21 @@ impl Definition {
                 values.set(key.clone(), value.clone());
             }
         }
-        Shared::new(Params { values, holder: holder.map(|it| (it.type_index, it.rank)), source, table: OnceLock::new(), first_steps: OnceLock::new() })
+        Shared::new(Params {
+            values,
+            holder: holder.map(|it| (it.type_index, it.rank)),
+            source,
+            table: OnceLock::new(),
+            first_steps: OnceLock::new(),
+        })
     }
 }
 
-pub(super) fn put_to_work(program: &mut Compiled, statements: &[Statement], problems: &mut Vec<Diagnostic>) {
+pub(super) fn put_to_work(
+    program: &mut Compiled,
+    statements: &[Statement],
+    problems: &mut Vec<Diagnostic>,
+) {
     let mut statements: Vec<_> = statements.iter().collect();
     statements.sort_by_key(|statement| statement.pack);
     for statement in statements {
@@ -111,7 +157,10 @@ pub(super) fn put_to_work(program: &mut Compiled, statements: &[Statement], prob
             Verb::Enable | Verb::Disable => switch(program, statement),
             _ => Ok(()),
         };
-        problems.extend(done.err().map(|problem| program.blame(problem, &statement.location, &[])));
+        problems.extend(
+            done.err()
+                .map(|problem| program.blame(problem, &statement.location, &[])),
+        );
     }
 }
 
@@ -119,13 +168,28 @@ fn switch(program: &mut Compiled, statement: &Statement) -> Result<(), Diagnosti
     let index = program.definition(&statement.name, Some(statement.pack))?;
     let rule = &mut program.definitions[index];
     if !rule.is_rule {
-        let help = format!("give a bonus to units with `grant(\"{0}\", {{ to = ... }})`, and take it away with `revoke`", statement.name);
-        return Err(Diagnostic::error(format!("`{}` is a bonus, and only a rule is switched on or off", statement.name)).help(help));
+        let help = format!(
+            "give a bonus to units with `grant(\"{0}\", {{ to = ... }})`, and take it away with `revoke`",
+            statement.name
+        );
+        return Err(Diagnostic::error(format!(
+            "`{}` is a bonus, and only a rule is switched on or off",
+            statement.name
+        ))
+        .help(help));
     }
     let with = rule.check_params(&statement.options)?;
-    let earlier = rule.enabled.take().map(|(earlier, _)| earlier).unwrap_or_default();
-    let merged = earlier.iter().chain(with.iter()).map(|(key, value)| (key.clone(), value.clone()));
-    rule.enabled = (statement.verb == Verb::Enable).then(|| (merged.collect(), statement.location.clone()));
+    let earlier = rule
+        .enabled
+        .take()
+        .map(|(earlier, _)| earlier)
+        .unwrap_or_default();
+    let merged = earlier
+        .iter()
+        .chain(with.iter())
+        .map(|(key, value)| (key.clone(), value.clone()));
+    rule.enabled =
+        (statement.verb == Verb::Enable).then(|| (merged.collect(), statement.location.clone()));
     Ok(())
 }
 
@@ -143,19 +207,30 @@ fn add_use(program: &mut Compiled, statement: &Statement) -> Result<(), Diagnost
         _ if definition.is_rule => &KEYS[..1],
         _ => &KEYS,
     };
-    options.check_keys("the second argument", keys).map_err(|error| {
-        let is_param = |(key, _): &(&str, _)| !keys.contains(key) && !definition.params.get(key).is_nil();
-        match options.named("").unwrap_or_default().into_iter().find(is_param) {
-            Some((key, _)) if statement.verb != Verb::Revoke => error.help(format!("params go inside `with`: `with = {{ {key} = ... }}`")),
-            _ => error,
-        }
-    })?;
+    options
+        .check_keys("the second argument", keys)
+        .map_err(|error| {
+            let is_param =
+                |(key, _): &(&str, _)| !keys.contains(key) && !definition.params.get(key).is_nil();
+            match options
+                .named("")
+                .unwrap_or_default()
+                .into_iter()
+                .find(is_param)
+            {
+                Some((key, _)) if statement.verb != Verb::Revoke => error.help(format!(
+                    "params go inside `with`: `with = {{ {key} = ... }}`"
+                )),
+                _ => error,
+            }
+        })?;
     let new = Use {
         verb: statement.verb,
         pack: statement.pack,
         location: statement.location.clone(),
         types: selected_types(program, options)?,
-        factions: names(options, "faction")?.map(|list| texts(list).map(str::to_lowercase).collect()),
+        factions: names(options, "faction")?
+            .map(|list| texts(list).map(str::to_lowercase).collect()),
         rank: rank(options.get("rank"))?,
         with: definition.check_params(options.get("with"))?,
     };
@@ -174,15 +249,24 @@ fn selected_types(program: &Compiled, options: &Value) -> Result<Vec<bool>, Diag
         }
         _ => Some(Selector::by_id(options, "except", types)?),
     };
-    let selects = |index| wanted.matches(types, index) && !excepted.as_ref().is_some_and(|it| it.matches(types, index));
+    let selects = |index| {
+        wanted.matches(types, index)
+            && !excepted.as_ref().is_some_and(|it| it.matches(types, index))
+    };
     Ok((0..types.all.len()).map(selects).collect())
 }
 
 fn rank(value: &Value) -> Result<Option<u32>, Diagnostic> {
     match value {
         Value::Nil => Ok(None),
-        Value::Number(rank) if rank.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(rank) => Ok(Some(*rank as u32)),
-        Value::Number(rank) => Err(Diagnostic::error(format!("`rank` must be a whole number from 0, not {rank}"))),
+        Value::Number(rank)
+            if rank.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(rank) =>
+        {
+            Ok(Some(*rank as u32))
+        }
+        Value::Number(rank) => Err(Diagnostic::error(format!(
+            "`rank` must be a whole number from 0, not {rank}"
+        ))),
         other => Err(other.mismatch("`rank`", "a number")),
     }
 }

@@ -58,7 +58,11 @@ pub struct SettingInfo {
 impl Program {
     /// Every bonus and rule, in name order.
     pub fn definitions(&self) -> Vec<DefinitionInfo> {
-        self.0.by_name.values().map(|index| describe(&self.0, &self.0.definitions[*index])).collect()
+        self.0
+            .by_name
+            .values()
+            .map(|index| describe(&self.0, &self.0.definitions[*index]))
+            .collect()
     }
 
     /// Every setting, in load order.
@@ -83,16 +87,24 @@ impl Program {
 }
 
 fn describe(program: &Compiled, definition: &Definition) -> DefinitionInfo {
-    let grants = definition.uses.iter().filter(|it| it.is_grant()).map(|grant| {
-        let reached = |index: &usize| grant.types[*index] && !definition.revoked(grant, *index, None);
-        GrantInfo {
-            types: (0..grant.types.len()).filter(reached).map(|index| program.types.ids[index].to_string()).collect(),
-            factions: grant.factions.clone().unwrap_or_default(),
-            rank: grant.rank.unwrap_or(0),
-            with: grant.with.clone(),
-            location: grant.location.clone(),
-        }
-    });
+    let grants = definition
+        .uses
+        .iter()
+        .filter(|it| it.is_grant())
+        .map(|grant| {
+            let reached =
+                |index: &usize| grant.types[*index] && !definition.revoked(grant, *index, None);
+            GrantInfo {
+                types: (0..grant.types.len())
+                    .filter(reached)
+                    .map(|index| program.types.ids[index].to_string())
+                    .collect(),
+                factions: grant.factions.clone().unwrap_or_default(),
+                rank: grant.rank.unwrap_or(0),
+                with: grant.with.clone(),
+                location: grant.location.clone(),
+            }
+        });
     DefinitionInfo {
         name: definition.name.to_string(),
         is_rule: definition.is_rule,

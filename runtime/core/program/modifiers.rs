@@ -25,7 +25,8 @@ impl Step {
 
     #[inline]
     pub fn apply(&self, base: f64) -> f64 {
-        ((self.base.unwrap_or(base) + self.add) * (100.0 + self.percent) / 100.0 * self.scale).clamp(-LARGEST, LARGEST)
+        ((self.base.unwrap_or(base) + self.add) * (100.0 + self.percent) / 100.0 * self.scale)
+            .clamp(-LARGEST, LARGEST)
     }
 }
 
@@ -49,14 +50,22 @@ impl Compiled {
 
     fn step(&self, name: &str, modifier: &Value, params: &Table) -> Result<Step, Diagnostic> {
         let stat = self.words.stat(name)?;
-        modifier.check_keys(&format!("`{name}`"), &["base", "add", "percent", "scale"]).map_err(|mut error| {
-            error.help.get_or_insert_with(|| format!("say how it changes, as in `{name} = {{ percent = 10 }}`"));
-            error
-        })?;
+        modifier
+            .check_keys(&format!("`{name}`"), &["base", "add", "percent", "scale"])
+            .map_err(|mut error| {
+                error.help.get_or_insert_with(|| {
+                    format!("say how it changes, as in `{name} = {{ percent = 10 }}`")
+                });
+                error
+            })?;
         let term = |key: &str| {
             let value = match modifier.get(key) {
                 Value::Text(param) if params.get(param).is_nil() => {
-                    return Err(Diagnostic::unknown("param", param, params.iter().map(|(known, _)| known.to_string())));
+                    return Err(Diagnostic::unknown(
+                        "param",
+                        param,
+                        params.iter().map(|(known, _)| known.to_string()),
+                    ));
                 }
                 Value::Text(param) => params.get(param),
                 value => value,
@@ -64,7 +73,10 @@ impl Compiled {
             match value {
                 Value::Nil | Value::Bool(false) => Ok(None),
                 Value::Number(number) => Ok(Some(number.clamp(-LARGEST, LARGEST))),
-                other => Err(other.mismatch(&format!("`{key}` of `{name}`"), "a number, or the name of a param that is one")),
+                other => Err(other.mismatch(
+                    &format!("`{key}` of `{name}`"),
+                    "a number, or the name of a param that is one",
+                )),
             }
         };
         Ok(Step {

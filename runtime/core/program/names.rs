@@ -5,7 +5,10 @@ use crate::{Diagnostic, Pack};
 
 impl Compiled {
     pub fn pack(&self, index: usize) -> &Pack {
-        self.packs.iter().nth(index).expect("pack indices come from these packs")
+        self.packs
+            .iter()
+            .nth(index)
+            .expect("pack indices come from these packs")
     }
 
     pub fn full_name(&self, name: &str, pack: usize) -> String {
@@ -22,21 +25,32 @@ impl Compiled {
     }
 
     pub fn definition(&self, name: &str, pack: Option<usize>) -> Result<usize, Diagnostic> {
-        let found = self.by_name.get(name).or_else(|| self.candidates(name, pack).find_map(|full| self.by_name.get(&full)));
-        found.copied().ok_or_else(|| Diagnostic::unknown("bonus or rule", name, self.by_name.keys()))
+        let found = self.by_name.get(name).or_else(|| {
+            self.candidates(name, pack)
+                .find_map(|full| self.by_name.get(&full))
+        });
+        found
+            .copied()
+            .ok_or_else(|| Diagnostic::unknown("bonus or rule", name, self.by_name.keys()))
     }
 
     /// An event that a pack declared.
     pub fn own_event(&self, name: &str, pack: Option<usize>) -> Result<&Event, Diagnostic> {
         let declared = || self.events.iter().filter(|event| event.entry.id.is_none());
-        if let Some(event) = self.candidates(name, pack).find_map(|full| declared().find(|it| it.entry.name == full)) {
+        if let Some(event) = self
+            .candidates(name, pack)
+            .find_map(|full| declared().find(|it| it.entry.name == full))
+        {
             return Ok(event);
         }
-        let mut error = Diagnostic::unknown("event", name, declared().map(|event| &event.entry.name));
+        let mut error =
+            Diagnostic::unknown("event", name, declared().map(|event| &event.entry.name));
         if self.events.iter().any(|event| event.entry.name == name) {
             error = Diagnostic::error(format!("only the game raises `{name}`"));
         }
-        error.help.get_or_insert_with(|| "a pack emits the events that it declares with `event(name, { ... })`".into());
+        error.help.get_or_insert_with(|| {
+            "a pack emits the events that it declares with `event(name, { ... })`".into()
+        });
         Err(error)
     }
 }
@@ -47,6 +61,8 @@ pub(super) fn check(name: &str) -> Result<(), Diagnostic> {
     if !name.is_empty() && name.len() <= LONGEST && !name.contains(['.', '=']) {
         return Ok(());
     }
-    let help = format!("a name has 1 to {LONGEST} bytes and no `.` or `=`; the pack's name is put in front for you");
+    let help = format!(
+        "a name has 1 to {LONGEST} bytes and no `.` or `=`; the pack's name is put in front for you"
+    );
     Err(Diagnostic::error(format!("`{name}` cannot be a name")).help(help))
 }

@@ -13,7 +13,9 @@ pub(super) fn settings(packs: &Packs, options: &Options) -> Result<BTreeMap<Stri
         for (name, setting) in pack.settings() {
             let name = format!("{}.{name}", pack.name());
             let value = match options.set.iter().rfind(|(key, _)| *key == name) {
-                Some((key, text)) => setting.parse(text).map_err(|problem| cannot_set(key, problem))?,
+                Some((key, text)) => setting
+                    .parse(text)
+                    .map_err(|problem| cannot_set(key, problem))?,
                 None => setting.default.clone(),
             };
             values.insert(name, value);
@@ -37,15 +39,29 @@ pub(super) fn apply(program: &mut Compiled, options: &Options) -> Result<(), Err
 
 fn set_param(program: &mut Compiled, key: &str, text: &str) -> Result<(), Error> {
     let (name, param) = key.rsplit_once('.').unwrap_or_default();
-    let found = program.by_name.get(name).filter(|index| !program.definitions[**index].params.get(param).is_nil());
+    let found = program
+        .by_name
+        .get(name)
+        .filter(|index| !program.definitions[**index].params.get(param).is_nil());
     let Some(index) = found.copied() else {
-        let params = program.definitions.iter().flat_map(|it| it.params.iter().map(|(param, _)| format!("{}.{param}", it.name)));
-        return Err(usage(Diagnostic::unknown("setting or param", key, params.chain(program.settings.keys().cloned()))));
+        let params = program.definitions.iter().flat_map(|it| {
+            it.params
+                .iter()
+                .map(|(param, _)| format!("{}.{param}", it.name))
+        });
+        return Err(usage(Diagnostic::unknown(
+            "setting or param",
+            key,
+            params.chain(program.settings.keys().cloned()),
+        )));
     };
     let definition = &mut program.definitions[index];
-    let value = parse(text, definition.params.get(param)).map_err(|problem| cannot_set(key, problem))?;
+    let value =
+        parse(text, definition.params.get(param)).map_err(|problem| cannot_set(key, problem))?;
     let with: Table = [(param, value.clone())].into_iter().collect();
-    definition.check_params(&with.into()).map_err(|problem| cannot_set(key, problem))?;
+    definition
+        .check_params(&with.into())
+        .map_err(|problem| cannot_set(key, problem))?;
     definition.forced.set(param, value);
     Ok(())
 }
@@ -60,7 +76,11 @@ fn parse(text: &str, default: &Value) -> Result<Value, Diagnostic> {
         Ok(_) => return Err(Diagnostic::error("NaN and infinity are not values")),
         Err(_) => {}
     }
-    let parsed = text.trim().parse::<toml::Value>().ok().and_then(|value| Value::from_data(&value).ok());
+    let parsed = text
+        .trim()
+        .parse::<toml::Value>()
+        .ok()
+        .and_then(|value| Value::from_data(&value).ok());
     Ok(parsed.unwrap_or_else(|| text.into()))
 }
 

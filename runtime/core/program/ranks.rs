@@ -9,15 +9,26 @@ use crate::{Diagnostic, Value};
 pub(crate) const MOST_RANKS: usize = 1_000;
 
 /// Asks each `ranks` function, the last declared first, about the types that are still open.
-pub(super) fn thresholds(program: &Compiled, statements: &[Statement], problems: &mut Vec<Diagnostic>) -> Vec<Vec<i64>> {
+pub(super) fn thresholds(
+    program: &Compiled,
+    statements: &[Statement],
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<Vec<i64>> {
     let mut all: Vec<Option<Vec<i64>>> = vec![None; program.types.all.len()];
     for statement in statements.iter().rev().filter(|it| it.verb == Verb::Ranks) {
-        for (index, slot) in all.iter_mut().enumerate().filter(|(_, slot)| slot.is_none()) {
+        for (index, slot) in all
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, slot)| slot.is_none())
+        {
             match ask(program, statement, index) {
                 Ok(answer) => *slot = answer,
                 Err(mut problem) => {
-                    problem.message += &format!(" (in `ranks`, for `{}`)", program.types.ids[index]);
-                    problem.location.get_or_insert_with(|| Box::new(statement.location.clone()));
+                    problem.message +=
+                        &format!(" (in `ranks`, for `{}`)", program.types.ids[index]);
+                    problem
+                        .location
+                        .get_or_insert_with(|| Box::new(statement.location.clone()));
                     problems.push(problem);
                     break;
                 }
@@ -27,20 +38,40 @@ pub(super) fn thresholds(program: &Compiled, statements: &[Statement], problems:
     all.into_iter().map(Option::unwrap_or_default).collect()
 }
 
-fn ask(program: &Compiled, statement: &Statement, type_index: usize) -> Result<Option<Vec<i64>>, Diagnostic> {
-    let Some(function) = statement.code.as_function() else { return Ok(None) };
-    let answer = program.vm.sandbox.call(function, &program.vm.types[type_index]).map_err(|fault| fault.diagnostic)?;
+fn ask(
+    program: &Compiled,
+    statement: &Statement,
+    type_index: usize,
+) -> Result<Option<Vec<i64>>, Diagnostic> {
+    let Some(function) = statement.code.as_function() else {
+        return Ok(None);
+    };
+    let answer = program
+        .vm
+        .sandbox
+        .call(function, &program.vm.types[type_index])
+        .map_err(|fault| fault.diagnostic)?;
     let totals = match program.plain(&answer, "ranks")? {
         Value::Nil => return Ok(None),
         Value::Bool(false) => Vec::new(),
         Value::List(totals) if totals.len() <= MOST_RANKS => totals,
-        _ => return Err(Diagnostic::error(format!("the answer must be a list of up to {MOST_RANKS} XP totals, false or nil"))),
+        _ => {
+            return Err(Diagnostic::error(format!(
+                "the answer must be a list of up to {MOST_RANKS} XP totals, false or nil"
+            )));
+        }
     };
     // A type that costs less than nothing needs no XP, like a free one.
-    let total = |total: &Value| total.as_whole().map(|xp| xp.clamp(0, LARGEST as i64)).ok_or_else(|| total.mismatch("an XP total", "a number"));
+    let total = |total: &Value| {
+        total
+            .as_whole()
+            .map(|xp| xp.clamp(0, LARGEST as i64))
+            .ok_or_else(|| total.mismatch("an XP total", "a number"))
+    };
     let totals = totals.iter().map(total).collect::<Result<Vec<_>, _>>()?;
     match totals.is_sorted() {
         true => Ok(Some(totals)),
-        false => Err(Diagnostic::error(format!("the totals {totals:?} go down")).help("each is the total XP for that rank, not the step to it")),
+        false => Err(Diagnostic::error(format!("the totals {totals:?} go down"))
+            .help("each is the total XP for that rank, not the step to it")),
     }
 }

@@ -9,12 +9,25 @@ const LINES_SEARCHED: usize = 300;
 /// Where one is missing, it is the line of the one before.
 pub(crate) fn locate(packs: &Packs, start: &Location, words: &[&str]) -> Location {
     let mut found = start.clone();
-    let text = packs.get(&start.pack).and_then(|pack| pack.text(&start.file));
-    let (Some(text), Some(first)) = (text, start.line) else { return found };
-    let lines = || (1..).zip(text.lines()).skip(first.saturating_sub(1) as usize).take(LINES_SEARCHED);
+    let text = packs
+        .get(&start.pack)
+        .and_then(|pack| pack.text(&start.file));
+    let (Some(text), Some(first)) = (text, start.line) else {
+        return found;
+    };
+    let lines = || {
+        (1..)
+            .zip(text.lines())
+            .skip(first.saturating_sub(1) as usize)
+            .take(LINES_SEARCHED)
+    };
     for word in words {
-        let code = |(_, line): &(u32, &str)| *word == "summary" || !line.trim_start().starts_with("summary");
-        let mut below = lines().skip_while(|(number, _)| Some(*number) < found.line).filter(code);
+        let code = |(_, line): &(u32, &str)| {
+            *word == "summary" || !line.trim_start().starts_with("summary")
+        };
+        let mut below = lines()
+            .skip_while(|(number, _)| Some(*number) < found.line)
+            .filter(code);
         match below.find(|(_, line)| has_word(line.split("--").next().unwrap_or_default(), word)) {
             Some((number, _)) => found.line = Some(number),
             None => break,
@@ -26,7 +39,9 @@ pub(crate) fn locate(packs: &Packs, start: &Location, words: &[&str]) -> Locatio
 fn has_word(line: &str, word: &str) -> bool {
     let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
     !word.is_empty()
-        && line.match_indices(word).any(|(at, _)| !line[..at].ends_with(in_name) && !line[at + word.len()..].starts_with(in_name))
+        && line.match_indices(word).any(|(at, _)| {
+            !line[..at].ends_with(in_name) && !line[at + word.len()..].starts_with(in_name)
+        })
 }
 
 impl super::Compiled {

@@ -32,9 +32,32 @@ pub(crate) enum Provider {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Builtin {
-    UnitId, UnitType, UnitHouse, Alive, Xp, Rank, NextRankXp, IsEnemy, Stat, HasStatus, Bonus,
-    HouseName, HouseFaction, HouseProps, HouseUnits, TypeField, Tick, Data, Houses, Types, Type,
-    AddXp, AddStatus, RemoveStatus, AddBonus, RemoveBonus,
+    UnitId,
+    UnitType,
+    UnitHouse,
+    Alive,
+    Xp,
+    Rank,
+    NextRankXp,
+    IsEnemy,
+    Stat,
+    HasStatus,
+    Bonus,
+    HouseName,
+    HouseFaction,
+    HouseProps,
+    HouseUnits,
+    TypeField,
+    Tick,
+    Data,
+    Houses,
+    Types,
+    Type,
+    AddXp,
+    AddStatus,
+    RemoveStatus,
+    AddBonus,
+    RemoveBonus,
 }
 
 impl Builtin {
@@ -73,12 +96,25 @@ impl Builtin {
 
 impl Words {
     pub fn new(vocabulary: &Vocabulary) -> Self {
-        let is_member = |entry: &&Entry| matches!(entry.kind, EntryKind::Field | EntryKind::Query | EntryKind::Command);
+        let is_member = |entry: &&Entry| {
+            matches!(
+                entry.kind,
+                EntryKind::Field | EntryKind::Query | EntryKind::Command
+            )
+        };
         Self {
             vocabulary: vocabulary.clone(),
-            members: vocabulary.entries().filter(is_member).map(Member::new).collect(),
+            members: vocabulary
+                .entries()
+                .filter(is_member)
+                .map(Member::new)
+                .collect(),
             stats: vocabulary.by_id(EntryKind::Stat),
-            statuses: vocabulary.by_id(EntryKind::Status).iter().map(|entry| entry.name.as_str().into()).collect(),
+            statuses: vocabulary
+                .by_id(EntryKind::Status)
+                .iter()
+                .map(|entry| entry.name.as_str().into())
+                .collect(),
         }
     }
 
@@ -89,12 +125,27 @@ impl Words {
     }
 
     pub fn stat(&self, name: &str) -> Result<StatId, Diagnostic> {
-        let found = self.stats.iter().position(|stat| stat.name == name).map(StatId);
-        found.ok_or_else(|| self.unknown("stat", name, self.stats.iter().map(|stat| stat.name.as_str())))
+        let found = self
+            .stats
+            .iter()
+            .position(|stat| stat.name == name)
+            .map(StatId);
+        found.ok_or_else(|| {
+            self.unknown(
+                "stat",
+                name,
+                self.stats.iter().map(|stat| stat.name.as_str()),
+            )
+        })
     }
 
     /// Tells a misspelling from a name that this host does not offer.
-    pub fn unknown<'a>(&self, what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Diagnostic {
+    pub fn unknown<'a>(
+        &self,
+        what: &str,
+        name: &str,
+        known: impl Iterator<Item = &'a str>,
+    ) -> Diagnostic {
         match self.vocabulary.withholds(name) {
             true => Diagnostic::error(format!("{NOT_OFFERED}{what} `{name}`")),
             false => Diagnostic::unknown(what, name, known),
@@ -112,29 +163,51 @@ impl Member {
         Self {
             provider: match entry.id {
                 None => Provider::Runtime(Builtin::named(&entry.name)),
-                Some(id) if entry.kind == EntryKind::Command => Provider::HostCommand(CommandId(id)),
+                Some(id) if entry.kind == EntryKind::Command => {
+                    Provider::HostCommand(CommandId(id))
+                }
                 Some(id) => Provider::HostQuery(QueryId(id)),
             },
             has_receiver,
-            acts_on: named.map(|at| at + usize::from(has_receiver)).or((entry.owner() == "unit").then_some(0)),
+            acts_on: named
+                .map(|at| at + usize::from(has_receiver))
+                .or((entry.owner() == "unit").then_some(0)),
             entry: entry.clone(),
         }
     }
 
     /// What an error calls the value that a script passed in this place.
     pub fn argument_name(&self, place: usize) -> &str {
-        let Some(place) = place.checked_sub(self.has_receiver.into()) else { return self.entry.owner() };
-        let field = self.entry.fields.iter().filter(|field| !field.named).nth(place);
+        let Some(place) = place.checked_sub(self.has_receiver.into()) else {
+            return self.entry.owner();
+        };
+        let field = self
+            .entry
+            .fields
+            .iter()
+            .filter(|field| !field.named)
+            .nth(place);
         field.map_or("options", |field| &field.name)
     }
 
     /// How a script calls it, as in `unit:fire(target, { weapon, from })`.
     pub fn usage(&self) -> String {
-        let names = |named| self.entry.fields.iter().filter(move |field| field.named == named).map(|field| field.name.clone());
+        let names = |named| {
+            self.entry
+                .fields
+                .iter()
+                .filter(move |field| field.named == named)
+                .map(|field| field.name.clone())
+        };
         let options: Vec<_> = names(true).collect();
         let options = (!options.is_empty()).then(|| format!("{{ {} }}", options.join(", ")));
         let args: Vec<_> = names(false).chain(options).collect();
         let separator = if self.has_receiver { ':' } else { '.' };
-        format!("{}{separator}{}({})", self.entry.owner(), self.entry.member(), args.join(", "))
+        format!(
+            "{}{separator}{}({})",
+            self.entry.owner(),
+            self.entry.member(),
+            args.join(", ")
+        )
     }
 }

@@ -8,8 +8,17 @@ use crate::{Diagnostic, HouseId, Table, UnitId, Value, World};
 
 impl View {
     /// Answers with checked `args`, and adds to `work` the number of units looked through.
-    pub(crate) fn ask(&self, world: &dyn World, member: &Member, args: &[Value], work: &mut u64) -> Result<Value, Diagnostic> {
-        let gone = |arg: &Value| arg.as_unit().is_some_and(|id| !self.units.contains_key(&id));
+    pub(crate) fn ask(
+        &self,
+        world: &dyn World,
+        member: &Member,
+        args: &[Value],
+        work: &mut u64,
+    ) -> Result<Value, Diagnostic> {
+        let gone = |arg: &Value| {
+            arg.as_unit()
+                .is_some_and(|id| !self.units.contains_key(&id))
+        };
         let answer = match member.provider {
             Provider::Runtime(builtin) => self.builtin(world, member, builtin, args)?,
             Provider::HostQuery(query) if !args.iter().any(gone) => world.answer(self, query, args),
@@ -26,9 +35,17 @@ impl View {
 
     /// A field of the host's, for a unit whose standing is at hand.
     #[inline]
-    pub(crate) fn host_field(&self, world: &dyn World, member: &Member, standing: Standing, args: &[Value]) -> Value {
+    pub(crate) fn host_field(
+        &self,
+        world: &dyn World,
+        member: &Member,
+        standing: Standing,
+        args: &[Value],
+    ) -> Value {
         match member.provider {
-            Provider::HostQuery(query) if standing.type_index.is_some() => world.answer(self, query, args),
+            Provider::HostQuery(query) if standing.type_index.is_some() => {
+                world.answer(self, query, args)
+            }
             _ => self.posthumous(member, args),
         }
     }
@@ -36,9 +53,14 @@ impl View {
     /// An answer about a unit that the host has forgotten, which no script can trip over.
     fn posthumous(&self, member: &Member, args: &[Value]) -> Value {
         let (entry, shape) = (&member.entry, member.entry.shape);
-        let grave = args.first().and_then(Value::as_unit).and_then(|id| self.graves.get(&id));
+        let grave = args
+            .first()
+            .and_then(Value::as_unit)
+            .and_then(|id| self.graves.get(&id));
         match shape.base {
-            _ if entry.kept && grave.is_some() => grave.map(|grave| grave.kept.get(entry.member()).clone()).into(),
+            _ if entry.kept && grave.is_some() => grave
+                .map(|grave| grave.kept.get(entry.member()).clone())
+                .into(),
             _ if shape.list => Value::List(Vec::new()),
             _ if shape.optional => Value::Nil,
             // A distance to the dead: beyond any range.
@@ -51,12 +73,20 @@ impl View {
         }
     }
 
-    fn builtin(&self, world: &dyn World, member: &Member, builtin: Builtin, args: &[Value]) -> Result<Value, Diagnostic> {
+    fn builtin(
+        &self,
+        world: &dyn World,
+        member: &Member,
+        builtin: Builtin,
+        args: &[Value],
+    ) -> Result<Value, Diagnostic> {
         let program = &self.program;
         let arg = |at: usize| args.get(at).unwrap_or(&Value::Nil);
         let text = |at: usize| arg(at).as_text().unwrap_or_default();
         let id = arg(0).as_unit().unwrap_or(UnitId(0));
-        let house = arg(0).as_house().and_then(|house| self.houses.get(house.0 as usize));
+        let house = arg(0)
+            .as_house()
+            .and_then(|house| self.houses.get(house.0 as usize));
         Ok(match builtin {
             Builtin::UnitId => id.0.into(),
             Builtin::UnitType => Value::Type(self.type_id(id).into()),
@@ -65,51 +95,119 @@ impl View {
             Builtin::Xp => self.xp(id).into(),
             Builtin::Rank => self.rank(id).into(),
             Builtin::NextRankXp => self.next_rank_xp(id).into(),
-            Builtin::IsEnemy => self.house_of(arg(0)).zip(self.house_of(arg(1))).is_some_and(|(a, b)| !allied(world, a, b)).into(),
+            Builtin::IsEnemy => self
+                .house_of(arg(0))
+                .zip(self.house_of(arg(1)))
+                .is_some_and(|(a, b)| !allied(world, a, b))
+                .into(),
             Builtin::Stat => {
                 let stat = program.words.stat(text(1))?;
                 let weapon = arg(2).as_text().map(str::to_lowercase);
-                let base = self.units.get(&id).and_then(|_| world.base_stat(id, stat, weapon.as_deref()));
-                self.stat(id, stat, base.or(program.words.stats[stat.0].default).unwrap_or(0.0)).into()
+                let base = self
+                    .units
+                    .get(&id)
+                    .and_then(|_| world.base_stat(id, stat, weapon.as_deref()));
+                self.stat(
+                    id,
+                    stat,
+                    base.or(program.words.stats[stat.0].default).unwrap_or(0.0),
+                )
+                .into()
             }
-            Builtin::HasStatus => self.units.get(&id).is_some_and(|unit| unit.has_status(text(1))).into(),
+            Builtin::HasStatus => self
+                .units
+                .get(&id)
+                .is_some_and(|unit| unit.has_status(text(1)))
+                .into(),
             Builtin::Bonus => {
                 let definition = program.definition(text(1), None)?;
-                let instance = self.instances(Some(id)).iter().find(|it| it.definition == definition);
-                instance.map(|it| Table::from_iter([("params", it.params.values.clone().into()), ("state", it.state.clone())])).into()
+                let instance = self
+                    .instances(Some(id))
+                    .iter()
+                    .find(|it| it.definition == definition);
+                instance
+                    .map(|it| {
+                        Table::from_iter([
+                            ("params", it.params.values.clone().into()),
+                            ("state", it.state.clone()),
+                        ])
+                    })
+                    .into()
             }
             Builtin::HouseName => house.map(|house| house.name.as_str()).into(),
             Builtin::HouseFaction => house.and_then(|house| house.faction.as_deref()).into(),
             Builtin::HouseProps => house.map(|house| house.props.clone()).into(),
-            Builtin::HouseUnits => arg(0).as_house().and_then(|it| self.members.get(it.0 as usize)).into_iter().flatten().copied().collect(),
+            Builtin::HouseUnits => arg(0)
+                .as_house()
+                .and_then(|it| self.members.get(it.0 as usize))
+                .into_iter()
+                .flatten()
+                .copied()
+                .collect(),
             Builtin::TypeField => {
                 let index = program.types.find(text(0))?;
                 let mut fields = program.types.all[index].fields(index).into_iter();
-                fields.find(|(name, _)| *name == member.entry.member()).map(|(_, value)| value).into()
+                fields
+                    .find(|(name, _)| *name == member.entry.member())
+                    .map(|(_, value)| value)
+                    .into()
             }
             Builtin::Tick => self.tick.into(),
             Builtin::Data => program.data.clone(),
             Builtin::Houses => (0..self.houses.len() as u32).map(HouseId).collect(),
-            Builtin::Types => (0..program.types.all.len()).map(|index| program.types.value(index)).collect(),
-            Builtin::Type => program.types.index(text(0)).map(|index| program.types.value(index)).into(),
-            Builtin::AddXp | Builtin::AddStatus | Builtin::RemoveStatus | Builtin::AddBonus | Builtin::RemoveBonus => Value::Nil,
+            Builtin::Types => (0..program.types.all.len())
+                .map(|index| program.types.value(index))
+                .collect(),
+            Builtin::Type => program
+                .types
+                .index(text(0))
+                .map(|index| program.types.value(index))
+                .into(),
+            Builtin::AddXp
+            | Builtin::AddStatus
+            | Builtin::RemoveStatus
+            | Builtin::AddBonus
+            | Builtin::RemoveBonus => Value::Nil,
         })
     }
 
     fn house_of(&self, value: &Value) -> Option<HouseId> {
-        value.as_house().or_else(|| Some(self.standing(value.as_unit()?)?.house))
+        value
+            .as_house()
+            .or_else(|| Some(self.standing(value.as_unit()?)?.house))
     }
 
     /// The living units of a list that pass the call's filter, oldest first, without the asker.
-    fn filtered(&self, world: &dyn World, member: &Member, args: &[Value], units: &[Value]) -> Result<Value, Diagnostic> {
-        let place = member.entry.fields.iter().position(|field| field.shape.base == Base::Filter);
-        let filter = place.and_then(|at| args.get(at + usize::from(member.has_receiver))).unwrap_or(&Value::Nil);
+    fn filtered(
+        &self,
+        world: &dyn World,
+        member: &Member,
+        args: &[Value],
+        units: &[Value],
+    ) -> Result<Value, Diagnostic> {
+        let place = member
+            .entry
+            .fields
+            .iter()
+            .position(|field| field.shape.base == Base::Filter);
+        let filter = place
+            .and_then(|at| args.get(at + usize::from(member.has_receiver)))
+            .unwrap_or(&Value::Nil);
         filter.check_keys("a filter", &["type", "kind", "tag", "side", "of"])?;
-        let asker = args.first().filter(|_| member.has_receiver).unwrap_or(&Value::Nil);
+        let asker = args
+            .first()
+            .filter(|_| member.has_receiver)
+            .unwrap_or(&Value::Nil);
         let selector = Selector::new(filter, "type", &self.program.types)?;
         let side = self.side(filter, asker)?;
         let passes = |id: &UnitId| {
-            let Some(unit) = self.units.get(id).filter(|unit| unit.alive && asker.as_unit() != Some(*id)) else { return false };
+            let Some(unit) = self
+                .units
+                .get(id)
+                .filter(|unit| unit.alive && asker.as_unit() != Some(*id))
+            else {
+                return false;
+            };
             let on_side = match side {
                 None => true,
                 Some(("own", house)) => house == unit.house,
@@ -117,14 +215,22 @@ impl View {
             };
             on_side && selector.matches(&self.program.types, unit.type_index)
         };
-        let mut found: Vec<_> = units.iter().filter_map(Value::as_unit).filter(passes).collect();
+        let mut found: Vec<_> = units
+            .iter()
+            .filter_map(Value::as_unit)
+            .filter(passes)
+            .collect();
         found.sort_unstable();
         found.dedup();
         Ok(found.into_iter().collect())
     }
 
     /// A filter's side, and the house that it is seen from.
-    fn side<'a>(&self, filter: &'a Value, asker: &Value) -> Result<Option<(&'a str, HouseId)>, Diagnostic> {
+    fn side<'a>(
+        &self,
+        filter: &'a Value,
+        asker: &Value,
+    ) -> Result<Option<(&'a str, HouseId)>, Diagnostic> {
         const SIDES: [&str; 3] = ["own", "ally", "enemy"];
         let side = match filter.get("side") {
             Value::Nil => return Ok(None),
@@ -132,8 +238,12 @@ impl View {
             Value::Text(side) => return Err(Diagnostic::unknown("side", side, SIDES)),
             other => return Err(other.mismatch("`side`", "a string")),
         };
-        let of = Some(filter.get("of")).filter(|of| !of.is_nil()).unwrap_or(asker);
-        let house = self.house_of(of).ok_or_else(|| of.mismatch("`of`", "a unit or a house"))?;
+        let of = Some(filter.get("of"))
+            .filter(|of| !of.is_nil())
+            .unwrap_or(asker);
+        let house = self
+            .house_of(of)
+            .ok_or_else(|| of.mismatch("`of`", "a unit or a house"))?;
         Ok(Some((side, house)))
     }
 }

@@ -23,38 +23,87 @@ impl Attachment {
 
 impl Unit {
     pub(super) fn has_status(&self, name: &str) -> bool {
-        self.attachments.iter().filter_map(Attachment::status).any(|status| **status == *name)
+        self.attachments
+            .iter()
+            .filter_map(Attachment::status)
+            .any(|status| **status == *name)
     }
 }
 
 impl Runtime {
     /// Puts a status on a unit for the host, for some ticks or until it is removed. Adding it again
     /// refreshes its time.
-    pub fn add_status(&mut self, world: &dyn World, unit: UnitId, status: StatusId, ticks: Option<u32>, cause: &Cause) {
+    pub fn add_status(
+        &mut self,
+        world: &dyn World,
+        unit: UnitId,
+        status: StatusId,
+        ticks: Option<u32>,
+        cause: &Cause,
+    ) {
         let what = Attached::Status(self.view.program.words.statuses[status.0].clone());
         let until = ticks.map(|ticks| self.view.tick + u64::from(ticks.max(1)));
-        self.attach(world, unit, Attachment { what, owner: None, until }, cause);
+        self.attach(
+            world,
+            unit,
+            Attachment {
+                what,
+                owner: None,
+                until,
+            },
+            cause,
+        );
     }
 
     /// Removes a status that the host added. The same status from a bonus stays.
-    pub fn remove_status(&mut self, world: &dyn World, unit: UnitId, status: StatusId, cause: &Cause) {
+    pub fn remove_status(
+        &mut self,
+        world: &dyn World,
+        unit: UnitId,
+        status: StatusId,
+        cause: &Cause,
+    ) {
         let what = Attached::Status(self.view.program.words.statuses[status.0].clone());
         self.detach(world, unit, cause, |it| it.is(&what, None));
     }
 
     pub(super) fn attach(&mut self, world: &dyn World, id: UnitId, new: Attachment, cause: &Cause) {
         self.welcome(world);
-        let owner_is_there = new.owner.is_none_or(|owner| self.view.instance(owner).is_some());
-        let Some(unit) = self.view.units.get(&id).filter(|unit| unit.alive && owner_is_there) else { return };
-        let earlier = unit.attachments.iter().position(|it| it.is(&new.what, new.owner));
+        let owner_is_there = new
+            .owner
+            .is_none_or(|owner| self.view.instance(owner).is_some());
+        let Some(unit) = self
+            .view
+            .units
+            .get(&id)
+            .filter(|unit| unit.alive && owner_is_there)
+        else {
+            return;
+        };
+        let earlier = unit
+            .attachments
+            .iter()
+            .position(|it| it.is(&new.what, new.owner));
         let most = self.view.program.vm.limits.attachments;
         if earlier.is_none() && unit.attachments.len() >= most && new.owner.is_some() {
             let help = "use a few fixed names, and keep what varies in `self.state`";
-            return self.blame(new.owner, overrun(format!("more than {most} statuses and lent bonuses on one unit"), help));
+            return self.blame(
+                new.owner,
+                overrun(
+                    format!("more than {most} statuses and lent bonuses on one unit"),
+                    help,
+                ),
+            );
         }
         let is_loan = new.status().is_none();
-        let mut news = new.status().filter(|name| !unit.has_status(name)).map(|name| [id.into(), Value::Text(name.clone())]);
-        if news.as_mut().is_some_and(|fields| !self.before(world, EventId::STATUS_ADDED, cause, fields)) {
+        let mut news = new
+            .status()
+            .filter(|name| !unit.has_status(name))
+            .map(|name| [id.into(), Value::Text(name.clone())]);
+        if news
+            .as_mut()
+            .is_some_and(|fields| !self.before(world, EventId::STATUS_ADDED, cause, fields))
+        {
             return;
         }
         self.edit_attachments(id, |attachments| match earlier {
@@ -68,13 +117,26 @@ impl Runtime {
         }
     }
 
-    pub(super) fn detach(&mut self, world: &dyn World, id: UnitId, cause: &Cause, ends: impl Fn(&Attachment) -> bool) {
+    pub(super) fn detach(
+        &mut self,
+        world: &dyn World,
+        id: UnitId,
+        cause: &Cause,
+        ends: impl Fn(&Attachment) -> bool,
+    ) {
         self.welcome(world);
-        if !self.view.units.get(&id).is_some_and(|unit| unit.attachments.iter().any(&ends)) {
+        if !self
+            .view
+            .units
+            .get(&id)
+            .is_some_and(|unit| unit.attachments.iter().any(&ends))
+        {
             return;
         }
         let mut ended = Vec::new();
-        self.edit_attachments(id, |attachments| ended.extend(attachments.extract_if(.., |it| ends(it))));
+        self.edit_attachments(id, |attachments| {
+            ended.extend(attachments.extract_if(.., |it| ends(it)))
+        });
         if ended.iter().any(|it| it.status().is_none()) {
             self.regrant(world, Some(id), cause);
         }
@@ -82,17 +144,40 @@ impl Runtime {
         statuses.sort();
         statuses.dedup();
         for name in statuses {
-            if self.view.units.get(&id).is_some_and(|unit| !unit.has_status(name)) {
-                self.emit(world, EventId::STATUS_REMOVED, cause, &[id.into(), Value::Text(name.clone())]);
+            if self
+                .view
+                .units
+                .get(&id)
+                .is_some_and(|unit| !unit.has_status(name))
+            {
+                self.emit(
+                    world,
+                    EventId::STATUS_REMOVED,
+                    cause,
+                    &[id.into(), Value::Text(name.clone())],
+                );
             }
         }
     }
 
     /// Changes a unit's attachments, and keeps its flags, the schedule and the lenders' index true.
     pub(super) fn edit_attachments(&mut self, id: UnitId, edit: impl FnOnce(&mut Vec<Attachment>)) {
-        let Some(unit) = self.view.units.get_mut(&id) else { return };
-        let first_end = |unit: &Unit| unit.attachments.iter().filter_map(|it| it.until).min().map(|due| (due, Wake::Expiry(id)));
-        let owners = |unit: &Unit| unit.attachments.iter().map(|it| it.owner).collect::<Vec<_>>();
+        let Some(unit) = self.view.units.get_mut(&id) else {
+            return;
+        };
+        let first_end = |unit: &Unit| {
+            unit.attachments
+                .iter()
+                .filter_map(|it| it.until)
+                .min()
+                .map(|due| (due, Wake::Expiry(id)))
+        };
+        let owners = |unit: &Unit| {
+            unit.attachments
+                .iter()
+                .map(|it| it.owner)
+                .collect::<Vec<_>>()
+        };
         let (old_end, old_owners) = (first_end(unit), owners(unit));
         edit(&mut unit.attachments);
         if let Some(wake) = old_end {
@@ -101,19 +186,40 @@ impl Runtime {
         self.schedule.extend(first_end(unit));
         // Only what lies past the common start has changed, which is nothing when a time is refreshed.
         let new_owners = owners(unit);
-        let same = old_owners.iter().zip(&new_owners).take_while(|(old, new)| old == new).count();
-        for owner in old_owners[same..].iter().filter(|owner| !new_owners.contains(owner)).flatten() {
+        let same = old_owners
+            .iter()
+            .zip(&new_owners)
+            .take_while(|(old, new)| old == new)
+            .count();
+        for owner in old_owners[same..]
+            .iter()
+            .filter(|owner| !new_owners.contains(owner))
+            .flatten()
+        {
             self.lent.remove(&(*owner, id));
         }
-        self.lent.extend(new_owners[same..].iter().flatten().map(|owner| (*owner, id)));
+        self.lent.extend(
+            new_owners[same..]
+                .iter()
+                .flatten()
+                .map(|owner| (*owner, id)),
+        );
         let bits = self.view.program.words.statuses.iter().enumerate();
-        unit.flags = bits.fold(0, |flags, (bit, name)| flags | u64::from(unit.has_status(name)) << bit);
+        unit.flags = bits.fold(0, |flags, (bit, name)| {
+            flags | u64::from(unit.has_status(name)) << bit
+        });
     }
 
     /// Queues the end of all that an instance has put on units. Through the queue, a long line of
     /// loans unwinds without recursion.
     pub(super) fn release(&mut self, owner: Owner, cause: &Cause) {
-        let units = self.lent.range((owner, UnitId(0))..=(owner, UnitId(u32::MAX)));
-        self.queue.extend(units.map(|(_, unit)| Queued { order: Order::release(*unit), cause: cause.clone(), owner: Some(owner) }));
+        let units = self
+            .lent
+            .range((owner, UnitId(0))..=(owner, UnitId(u32::MAX)));
+        self.queue.extend(units.map(|(_, unit)| Queued {
+            order: Order::release(*unit),
+            cause: cause.clone(),
+            owner: Some(owner),
+        }));
     }
 }

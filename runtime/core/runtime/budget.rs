@@ -35,13 +35,20 @@ pub(super) struct Work {
 impl Work {
     /// The totals alone, for a program whose definitions have other indices.
     pub fn without_blame(self) -> Self {
-        Self { heaviest: (0, 0), ..self }
+        Self {
+            heaviest: (0, 0),
+            ..self
+        }
     }
 }
 
 impl Budget {
     pub fn new(definitions: usize) -> Self {
-        Self { strikes: vec![0; definitions], tick: Work::default(), to_clear: Vec::new() }
+        Self {
+            strikes: vec![0; definitions],
+            tick: Work::default(),
+            to_clear: Vec::new(),
+        }
     }
 
     pub fn start_tick(&mut self) {
@@ -56,7 +63,10 @@ impl Budget {
 }
 
 pub(super) fn overrun(what: String, help: &str) -> Fault {
-    Fault { diagnostic: Diagnostic::error(format!("{OVER_BUDGET}{what}")).help(help), over_budget: true }
+    Fault {
+        diagnostic: Diagnostic::error(format!("{OVER_BUDGET}{what}")).help(help),
+        over_budget: true,
+    }
 }
 
 impl Runtime {
@@ -67,7 +77,11 @@ impl Runtime {
 
     /// Counts the handler that has just returned, and fails it if it feeds a loop that is too long.
     #[inline]
-    pub(super) fn charge_chain(&mut self, definition: usize, cause: Option<&Cause>) -> Result<(), Fault> {
+    pub(super) fn charge_chain(
+        &mut self,
+        definition: usize,
+        cause: Option<&Cause>,
+    ) -> Result<(), Fault> {
         let program = &self.view.program;
         let commands = self.scratch.effects.orders.len() as u64;
         let chained = cause.filter(|cause| cause.depth > 0);
@@ -81,12 +95,25 @@ impl Runtime {
             return Ok(());
         }
         let limits = &program.vm.limits;
-        let help = "it answers events that its own commands lead to; look at `event.cause` and stop there";
+        let help =
+            "it answers events that its own commands lead to; look at `event.cause` and stop there";
         if cause.depth >= limits.chain_depth {
-            return Err(overrun(format!("a chain of events is more than {} commands deep", limits.chain_depth), help));
+            return Err(overrun(
+                format!(
+                    "a chain of events is more than {} commands deep",
+                    limits.chain_depth
+                ),
+                help,
+            ));
         }
         if self.budget.tick.looped > limits.chain_size {
-            return Err(overrun(format!("a chain of events did more than {} steps in one tick", limits.chain_size), help));
+            return Err(overrun(
+                format!(
+                    "a chain of events did more than {} steps in one tick",
+                    limits.chain_size
+                ),
+                help,
+            ));
         }
         Ok(())
     }
@@ -94,16 +121,28 @@ impl Runtime {
     /// If this tick's chains have done far too much, switches off the bonus most to blame.
     #[inline]
     pub(super) fn stop_flood(&mut self) {
-        let most = self.view.program.vm.limits.chain_size.saturating_mul(FLOOD_FACTOR);
+        let most = self
+            .view
+            .program
+            .vm
+            .limits
+            .chain_size
+            .saturating_mul(FLOOD_FACTOR);
         if self.budget.tick.all <= most || self.budget.tick.heaviest.0 == 0 {
             return;
         }
         let (_, definition) = self.budget.tick.heaviest;
-        self.budget.tick = Work { all: most / 2, ..self.budget.tick.without_blame() };
+        self.budget.tick = Work {
+            all: most / 2,
+            ..self.budget.tick.without_blame()
+        };
         if !self.is_off(definition) {
             let program = self.compiled();
             self.budget.strikes[definition] = program.vm.limits.strikes.saturating_sub(1);
-            let fault = overrun(format!("commands led to more than {most} steps in one tick"), "do less at once, or spread it over several ticks");
+            let fault = overrun(
+                format!("commands led to more than {most} steps in one tick"),
+                "do less at once, or spread it over several ticks",
+            );
             self.fail(definition, fault, &program.definitions[definition].location);
         }
     }
@@ -114,17 +153,26 @@ impl Runtime {
         let program = self.compiled();
         let name = &program.definitions[definition].name;
         let mut diagnostic = fault.diagnostic;
-        diagnostic.location.get_or_insert_with(|| Box::new(fallback.clone()));
+        diagnostic
+            .location
+            .get_or_insert_with(|| Box::new(fallback.clone()));
         self.reports.failed(name, &diagnostic, &program.packs);
         if !fault.over_budget || self.is_off(definition) {
             return;
         }
         self.budget.strikes[definition] += 1;
         if self.is_off(definition) {
-            let mut notice = Diagnostic::error(format!("`{name}` is switched off until the next reload: it keeps running over budget"));
+            let mut notice = Diagnostic::error(format!(
+                "`{name}` is switched off until the next reload: it keeps running over budget"
+            ));
             notice.location = diagnostic.location;
             self.reports.switched_off(name, program.packs.quote(notice));
-            self.queue.retain(|queued| queued.order.is_release() || queued.owner.is_none_or(|owner| owner.definition != definition));
+            self.queue.retain(|queued| {
+                queued.order.is_release()
+                    || queued
+                        .owner
+                        .is_none_or(|owner| owner.definition != definition)
+            });
             self.budget.to_clear.push(definition);
         }
     }

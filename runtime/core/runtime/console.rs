@@ -23,7 +23,11 @@ impl Runtime {
         if member.entry.kind != EntryKind::Command {
             return self.view.ask(world, member, &args, &mut 0).map_err(usage);
         }
-        self.queue.push_back(Queued { order: Order::new(member, args), cause: Cause::new(CONSOLE), owner: None });
+        self.queue.push_back(Queued {
+            order: Order::new(member, args),
+            cause: Cause::new(CONSOLE),
+            owner: None,
+        });
         Ok(Value::Nil)
     }
 
@@ -32,19 +36,50 @@ impl Runtime {
     ///
     /// # Errors
     /// [`Error::Pack`] if it does not compile, or fails.
-    pub fn eval(&mut self, world: &dyn World, source: &str, unit: Option<UnitId>) -> Result<Value, Error> {
+    pub fn eval(
+        &mut self,
+        world: &dyn World,
+        source: &str,
+        unit: Option<UnitId>,
+    ) -> Result<Value, Error> {
         self.welcome(world);
         let program = self.compiled();
-        let globals = program.environments.last().ok_or_else(|| Error::Usage("no pack is loaded".into()))?;
-        let compile = |body: &str| program.vm.sandbox.compile(globals, CONSOLE, &format!("return function(unit) {body}\nend"));
+        let globals = program
+            .environments
+            .last()
+            .ok_or_else(|| Error::Usage("no pack is loaded".into()))?;
+        let compile = |body: &str| {
+            program.vm.sandbox.compile(
+                globals,
+                CONSOLE,
+                &format!("return function(unit) {body}\nend"),
+            )
+        };
         let chunk = compile(&format!("return {source}")).or_else(|_| compile(source));
-        let function = chunk.and_then(|chunk| program.vm.sandbox.call::<mlua::Function>(&chunk, ()));
-        let call = Call { view: &self.view, world, purpose: Purpose::Act, unit, actor: None, pack: None, heard: None, tracing: false };
-        let result = function.and_then(|function| self.scratch.run_plain(&call, &function, &[unit.into()], "result", false));
+        let function =
+            chunk.and_then(|chunk| program.vm.sandbox.call::<mlua::Function>(&chunk, ()));
+        let call = Call {
+            view: &self.view,
+            world,
+            purpose: Purpose::Act,
+            unit,
+            actor: None,
+            pack: None,
+            heard: None,
+            tracing: false,
+        };
+        let result = function.and_then(|function| {
+            self.scratch
+                .run_plain(&call, &function, &[unit.into()], "result", false)
+        });
         self.record_call(&CONSOLE.into(), None);
         let value = result.map_err(|fault| fault.diagnostic)?;
         let orders = self.scratch.effects.orders.drain(..);
-        self.queue.extend(orders.map(|order| Queued { order, cause: Cause::new(CONSOLE), owner: None }));
+        self.queue.extend(orders.map(|order| Queued {
+            order,
+            cause: Cause::new(CONSOLE),
+            owner: None,
+        }));
         Ok(value)
     }
 }

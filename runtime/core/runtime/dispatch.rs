@@ -34,7 +34,13 @@ impl Runtime {
     /// afterwards may be left off the end.
     #[must_use = "a cancelled action must not happen"]
     #[inline]
-    pub fn before(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &mut [Value]) -> bool {
+    pub fn before(
+        &mut self,
+        world: &dyn World,
+        event: EventId,
+        cause: &Cause,
+        fields: &mut [Value],
+    ) -> bool {
         self.reports.amendments.clear();
         self.listeners[event.0][1] == 0 || self.run_before(world, event, cause, fields)
     }
@@ -50,7 +56,13 @@ impl Runtime {
         }
     }
 
-    fn run_before(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &mut [Value]) -> bool {
+    fn run_before(
+        &mut self,
+        world: &dyn World,
+        event: EventId,
+        cause: &Cause,
+        fields: &mut [Value],
+    ) -> bool {
         self.welcome(world);
         self.budget.count(cause, 1);
         let program = self.compiled();
@@ -59,7 +71,17 @@ impl Runtime {
         let fields = &mut fields[..passed];
         let (mut proceed, mut amendments) = (true, Vec::new());
         for listener in self.listeners_of(&program, event, true, fields) {
-            if !self.hear(world, &program, listener, Heard { entry: &event.entry, before: true, fields, cause }) {
+            if !self.hear(
+                world,
+                &program,
+                listener,
+                Heard {
+                    entry: &event.entry,
+                    before: true,
+                    fields,
+                    cause,
+                },
+            ) {
                 continue;
             }
             let definition = &program.definitions[listener.owner.definition];
@@ -67,12 +89,23 @@ impl Runtime {
             let mut amend = |field: &str, from: Value, to: &Value, location: Option<Location>| {
                 if self.reports.tracing && from != *to {
                     let location = location.unwrap_or_else(|| handler.location.clone());
-                    amendments.push(Amendment { bonus: definition.name.to_string(), location, field: field.to_owned(), from, to: to.clone() });
+                    amendments.push(Amendment {
+                        bonus: definition.name.to_string(),
+                        location,
+                        field: field.to_owned(),
+                        from,
+                        to: to.clone(),
+                    });
                 }
             };
             for (slot, value, location) in self.scratch.effects.changes.drain(..) {
                 let from = std::mem::replace(&mut fields[slot], value);
-                amend(&event.entry.fields[slot].name, from, &fields[slot], location);
+                amend(
+                    &event.entry.fields[slot].name,
+                    from,
+                    &fields[slot],
+                    location,
+                );
             }
             if self.scratch.effects.cancelled {
                 amend("cancelled", false.into(), &true.into(), None);
@@ -91,8 +124,17 @@ impl Runtime {
 
     fn record_event(&mut self, event: EventId, cause: &Cause, fields: &[Value]) {
         let entry = &self.view.program.events[event.0].entry;
-        let named: Table = entry.fields.iter().zip(fields).map(|(field, value)| (field.name.as_str(), value.clone())).collect();
-        self.reports.notices.push(Notice::Event { name: entry.name.clone(), cause: cause.name().to_owned(), fields: named });
+        let named: Table = entry
+            .fields
+            .iter()
+            .zip(fields)
+            .map(|(field, value)| (field.name.as_str(), value.clone()))
+            .collect();
+        self.reports.notices.push(Notice::Event {
+            name: entry.name.clone(),
+            cause: cause.name().to_owned(),
+            fields: named,
+        });
     }
 
     fn run_on(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &[Value]) {
@@ -102,17 +144,40 @@ impl Runtime {
         let event = &program.events[event.0];
         let fields = &fields[..fields.len().min(event.entry.passed)];
         for listener in self.listeners_of(&program, event, false, fields) {
-            self.hear(world, &program, listener, Heard { entry: &event.entry, before: false, fields, cause });
+            self.hear(
+                world,
+                &program,
+                listener,
+                Heard {
+                    entry: &event.entry,
+                    before: false,
+                    fields,
+                    cause,
+                },
+            );
         }
     }
 
     #[inline]
-    fn hear(&mut self, world: &dyn World, program: &Compiled, listener: Listener, heard: Heard) -> bool {
-        let handler = &program.definitions[listener.owner.definition].hooks[listener.hook as usize].handler;
+    fn hear(
+        &mut self,
+        world: &dyn World,
+        program: &Compiled,
+        listener: Listener,
+        heard: Heard,
+    ) -> bool {
+        let handler =
+            &program.definitions[listener.owner.definition].hooks[listener.hook as usize].handler;
         self.act(world, listener.owner, handler, Some(heard), Argument::Event)
     }
 
-    fn listeners_of(&self, program: &Compiled, event: &Event, before: bool, fields: &[Value]) -> Listeners {
+    fn listeners_of(
+        &self,
+        program: &Compiled,
+        event: &Event,
+        before: bool,
+        fields: &[Value],
+    ) -> Listeners {
         let phase = usize::from(before);
         let mut found = Listeners::new();
         let hooks = &event.hooks[phase];
@@ -123,20 +188,42 @@ impl Runtime {
             for instance in self.view.instances(Some(unit)) {
                 for &hook in &hooks[instance.definition] {
                     let definition = &program.definitions[instance.definition];
-                    let owner = Owner { unit: Some(unit), definition: instance.definition };
+                    let owner = Owner {
+                        unit: Some(unit),
+                        definition: instance.definition,
+                    };
                     // Roles that are heard by one name share a hook, which a unit runs once.
-                    let wanted = definition.hooks[hook as usize].role.is_some_and(|own| own == role || heard_as(own) == heard_as(role));
+                    let wanted = definition.hooks[hook as usize]
+                        .role
+                        .is_some_and(|own| own == role || heard_as(own) == heard_as(role));
                     if wanted && !found.iter().any(|it| (it.owner, it.hook) == (owner, hook)) {
-                        found.push(Listener { priority: definition.priority, role, owner, hook });
+                        found.push(Listener {
+                            priority: definition.priority,
+                            role,
+                            owner,
+                            hook,
+                        });
                     }
                 }
             }
         }
         for &index in &event.rules[phase] {
             let definition = &program.definitions[index];
-            for &hook in hooks[index].iter().filter(|hook| definition.hooks[**hook as usize].role.is_none_or(|role| unit_in(role).is_some())) {
-                let owner = Owner { unit: None, definition: index };
-                found.push(Listener { priority: definition.priority, role: usize::MAX, owner, hook });
+            for &hook in hooks[index].iter().filter(|hook| {
+                definition.hooks[**hook as usize]
+                    .role
+                    .is_none_or(|role| unit_in(role).is_some())
+            }) {
+                let owner = Owner {
+                    unit: None,
+                    definition: index,
+                };
+                found.push(Listener {
+                    priority: definition.priority,
+                    role: usize::MAX,
+                    owner,
+                    hook,
+                });
             }
         }
         found.sort_unstable();
@@ -147,7 +234,12 @@ impl Runtime {
     pub(super) fn tell(&mut self, world: &dyn World, owner: Owner, event: EventId, cause: &Cause) {
         let program = self.compiled();
         if let Some(handler) = program.definitions[owner.definition].hook(event) {
-            let heard = Heard { entry: &program.events[event.0].entry, before: false, fields: &[owner.unit.into()], cause };
+            let heard = Heard {
+                entry: &program.events[event.0].entry,
+                before: false,
+                fields: &[owner.unit.into()],
+                cause,
+            };
             self.act(world, owner, handler, Some(heard), Argument::Event);
         }
     }
@@ -155,8 +247,19 @@ impl Runtime {
     /// Raises a pack's own event: its `before` handlers and then, unless cancelled, its `on` ones.
     pub(super) fn raise(&mut self, world: &dyn World, name: &str, named: &Value, cause: &Cause) {
         let program = self.compiled();
-        let Some(index) = program.events.iter().position(|event| event.entry.name == name) else { return };
-        let mut fields: Vec<_> = program.events[index].entry.fields.iter().map(|field| named.get(&field.name).clone()).collect();
+        let Some(index) = program
+            .events
+            .iter()
+            .position(|event| event.entry.name == name)
+        else {
+            return;
+        };
+        let mut fields: Vec<_> = program.events[index]
+            .entry
+            .fields
+            .iter()
+            .map(|field| named.get(&field.name).clone())
+            .collect();
         if self.before(world, EventId(index), cause, &mut fields) {
             self.emit(world, EventId(index), cause, &fields);
         }

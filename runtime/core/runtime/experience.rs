@@ -10,7 +10,9 @@ impl Runtime {
     pub fn set_rank(&mut self, world: &dyn World, unit: UnitId, rank: u32, cause: &Cause) {
         self.welcome(world);
         let program = self.compiled();
-        let Some(state) = self.view.units.get_mut(&unit).filter(|it| it.alive) else { return };
+        let Some(state) = self.view.units.get_mut(&unit).filter(|it| it.alive) else {
+            return;
+        };
         state.xp = xp_at(&program.thresholds[state.type_index], rank);
         if rank < state.rank {
             state.rank = rank;
@@ -24,8 +26,13 @@ impl Runtime {
         if !self.before(world, EventId::XP_GAINED, cause, &mut fields) {
             return;
         }
-        let Some(unit) = self.view.units.get_mut(&id) else { return };
-        unit.xp = unit.xp.saturating_add(fields[1].as_whole().unwrap_or(0)).clamp(0, LARGEST as i64);
+        let Some(unit) = self.view.units.get_mut(&id) else {
+            return;
+        };
+        unit.xp = unit
+            .xp
+            .saturating_add(fields[1].as_whole().unwrap_or(0))
+            .clamp(0, LARGEST as i64);
         let earned = rank_at(&self.view.program.thresholds[unit.type_index], unit.xp);
         self.emit(world, EventId::XP_GAINED, cause, &fields);
         self.promote(world, id, earned, cause);
@@ -48,5 +55,10 @@ pub(super) fn rank_at(thresholds: &[i64], xp: i64) -> u32 {
 
 /// The least XP that a unit of this rank has.
 pub(super) fn xp_at(thresholds: &[i64], rank: u32) -> i64 {
-    thresholds.iter().take(rank as usize).next_back().copied().unwrap_or(0)
+    thresholds
+        .iter()
+        .take(rank as usize)
+        .next_back()
+        .copied()
+        .unwrap_or(0)
 }

@@ -13,9 +13,18 @@ use crate::{Cause, Value, World};
 impl Runtime {
     /// Runs a handler. False if it failed or did not run; if true, any changes it made to its event
     /// wait in the scratch effects.
-    pub(super) fn act(&mut self, world: &dyn World, owner: Owner, handler: &Handler, heard: Option<Heard>, argument: Argument) -> bool {
+    pub(super) fn act(
+        &mut self,
+        world: &dyn World,
+        owner: Owner,
+        handler: &Handler,
+        heard: Option<Heard>,
+        argument: Argument,
+    ) -> bool {
         let run = |scratch: &mut Scratch, call: &Call| scratch.run::<()>(call, handler, argument);
-        let Some(result) = self.enter(world, owner, handler, Purpose::Act, heard, run) else { return false };
+        let Some(result) = self.enter(world, owner, handler, Purpose::Act, heard, run) else {
+            return false;
+        };
         let cause = heard.map(|heard| heard.cause);
         if let Err(fault) = result.and_then(|()| self.charge_chain(owner.definition, cause)) {
             self.fail(owner.definition, fault, &handler.location);
@@ -26,14 +35,26 @@ impl Runtime {
     }
 
     /// Calls a `stats` or `every` function. `None` if it failed or did not run.
-    pub(super) fn consult(&mut self, world: &dyn World, owner: Owner, handler: &Handler, purpose: Purpose) -> Option<Value> {
-        let root = if purpose == Purpose::Stats { "stats" } else { "every" };
+    pub(super) fn consult(
+        &mut self,
+        world: &dyn World,
+        owner: Owner,
+        handler: &Handler,
+        purpose: Purpose,
+    ) -> Option<Value> {
+        let root = if purpose == Purpose::Stats {
+            "stats"
+        } else {
+            "every"
+        };
         let run = |scratch: &mut Scratch, call: &Call| {
             let answer: mlua::Value = scratch.run(call, handler, Argument::Value(&Value::Nil))?;
             scratch.import(call, &answer, root)
         };
         let result = self.enter(world, owner, handler, purpose, None, run)?;
-        result.map_err(|fault| self.fail(owner.definition, fault, &handler.location)).ok()
+        result
+            .map_err(|fault| self.fail(owner.definition, fault, &handler.location))
+            .ok()
     }
 
     /// Makes a call on behalf of an instance, unless that is gone or switched off.
@@ -47,10 +68,27 @@ impl Runtime {
         heard: Option<Heard>,
         run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Fault>,
     ) -> Option<Result<R, Fault>> {
-        let instance = self.view.instance(owner).filter(|_| !self.is_off(owner.definition))?;
-        let actor = Actor { definition: owner.definition, params: &instance.params, state: &instance.state, draws: instance.draws };
+        let instance = self
+            .view
+            .instance(owner)
+            .filter(|_| !self.is_off(owner.definition))?;
+        let actor = Actor {
+            definition: owner.definition,
+            params: &instance.params,
+            state: &instance.state,
+            draws: instance.draws,
+        };
         let tracing = self.reports.tracing;
-        let call = Call { view: &self.view, world, purpose, unit: owner.unit, actor: Some(actor), pack: Some(handler.pack), heard, tracing };
+        let call = Call {
+            view: &self.view,
+            world,
+            purpose,
+            unit: owner.unit,
+            actor: Some(actor),
+            pack: Some(handler.pack),
+            heard,
+            tracing,
+        };
         let started = self.reports.timings.is_some().then(Instant::now);
         let result = run(&mut self.scratch, &call);
         if started.is_some() || !self.scratch.effects.prints.is_empty() {
@@ -63,14 +101,23 @@ impl Runtime {
     #[inline]
     fn commit(&mut self, world: &dyn World, owner: Owner, cause: Option<&Cause>) {
         let effects = &mut self.scratch.effects;
-        let visible = !effects.orders.is_empty() || !effects.changes.is_empty() || effects.cancelled;
+        let visible =
+            !effects.orders.is_empty() || !effects.changes.is_empty() || effects.cancelled;
         let definition = &self.view.program.definitions[owner.definition];
         if visible && self.reports.tracing {
-            self.reports.notices.push(Notice::Acted { bonus: definition.name.to_string(), unit: owner.unit });
+            self.reports.notices.push(Notice::Acted {
+                bonus: definition.name.to_string(),
+                unit: owner.unit,
+            });
         }
         if !effects.orders.is_empty() {
             let cause = || Cause::through(cause, &definition.name, definition.hash);
-            self.queue.extend(effects.orders.drain(..).map(|order| Queued { order, cause: cause(), owner: Some(owner) }));
+            self.queue
+                .extend(effects.orders.drain(..).map(|order| Queued {
+                    order,
+                    cause: cause(),
+                    owner: Some(owner),
+                }));
         }
         if effects.state.is_some() || effects.draws > 0 || !effects.timers.is_empty() {
             self.commit_own(world, owner);
@@ -81,13 +128,21 @@ impl Runtime {
     fn commit_own(&mut self, world: &dyn World, owner: Owner) {
         let mut timers = std::mem::take(&mut self.scratch.effects.timers);
         for (index, start) in timers.drain(..) {
-            self.set_timer(owner, index, start.map(|(ticks, value)| (self.view.tick + ticks, value)));
+            self.set_timer(
+                owner,
+                index,
+                start.map(|(ticks, value)| (self.view.tick + ticks, value)),
+            );
         }
         let effects = &mut self.scratch.effects;
         effects.timers = timers;
-        let Some(instance) = self.view.instance_mut(owner) else { return };
+        let Some(instance) = self.view.instance_mut(owner) else {
+            return;
+        };
         instance.draws = instance.draws.wrapping_add(effects.draws);
-        let Some(state) = effects.state.take() else { return };
+        let Some(state) = effects.state.take() else {
+            return;
+        };
         instance.state = state;
         if self.view.program.definitions[owner.definition].follows_state() {
             // Those functions are calls too, and would overwrite the changes to the event.

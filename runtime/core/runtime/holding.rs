@@ -31,13 +31,29 @@ impl Runtime {
     pub(super) fn wanted(&mut self, id: Option<UnitId>) -> Plan {
         let definitions = self.view.program.definitions.iter().enumerate();
         let Some(id) = id else {
-            return definitions.filter_map(|(index, it)| Some((index, it.as_rule()?))).collect();
+            return definitions
+                .filter_map(|(index, it)| Some((index, it.as_rule()?)))
+                .collect();
         };
-        let Some(unit) = self.view.units.get(&id) else { return Vec::new() };
+        let Some(unit) = self.view.units.get(&id) else {
+            return Vec::new();
+        };
         let faction = self.view.houses[unit.house.0 as usize].faction.as_deref();
-        let holder = Holder { type_index: unit.type_index, faction, rank: unit.rank };
-        let granted = || definitions.filter_map(|(index, it)| Some((index, it.held_by(holder, &[])?))).collect();
-        let mut plan = self.plans.entry((unit.type_index, unit.house, unit.rank)).or_insert_with(granted).clone();
+        let holder = Holder {
+            type_index: unit.type_index,
+            faction,
+            rank: unit.rank,
+        };
+        let granted = || {
+            definitions
+                .filter_map(|(index, it)| Some((index, it.held_by(holder, &[])?)))
+                .collect()
+        };
+        let mut plan = self
+            .plans
+            .entry((unit.type_index, unit.house, unit.rank))
+            .or_insert_with(granted)
+            .clone();
 
         let mut loans: BTreeMap<usize, Vec<&Table>> = BTreeMap::new();
         for attachment in &unit.attachments {
@@ -47,7 +63,11 @@ impl Runtime {
         }
         for (index, loans) in loans {
             plan.retain(|(other, _)| *other != index);
-            plan.extend(self.view.program.definitions[index].held_by(holder, &loans).map(|params| (index, params)));
+            plan.extend(
+                self.view.program.definitions[index]
+                    .held_by(holder, &loans)
+                    .map(|params| (index, params)),
+            );
         }
         plan.sort_by_key(|(index, _)| *index);
         plan
@@ -57,7 +77,10 @@ impl Runtime {
     pub(super) fn regrant(&mut self, world: &dyn World, unit: Option<UnitId>, cause: &Cause) {
         let wanted = self.wanted(unit);
         for owner in self.view.owners(unit) {
-            if wanted.iter().all(|(definition, _)| *definition != owner.definition) {
+            if wanted
+                .iter()
+                .all(|(definition, _)| *definition != owner.definition)
+            {
                 self.tell(world, owner, EventId::LOST, cause);
                 self.remove_instance(owner, cause);
             }
@@ -66,7 +89,10 @@ impl Runtime {
         for (definition, params) in wanted {
             let owner = Owner { unit, definition };
             match self.view.instance_mut(owner) {
-                Some(instance) if instance.params.holder == params.holder && instance.params.values == params.values => {
+                Some(instance)
+                    if instance.params.holder == params.holder
+                        && instance.params.values == params.values =>
+                {
                     instance.params = params;
                     continue;
                 }
@@ -83,7 +109,9 @@ impl Runtime {
         }
         self.total_up(unit);
         kept.into_iter().for_each(|owner| self.retime(world, owner));
-        gained.into_iter().for_each(|owner| self.start(world, owner, cause));
+        gained
+            .into_iter()
+            .for_each(|owner| self.start(world, owner, cause));
     }
 
     /// Sets a new instance going.
@@ -92,13 +120,31 @@ impl Runtime {
         self.tell(world, owner, EventId::GAINED, cause);
     }
 
-    pub(super) fn add_instance(&mut self, unit: Option<UnitId>, definition: usize, params: Shared<Params>) {
+    pub(super) fn add_instance(
+        &mut self,
+        unit: Option<UnitId>,
+        definition: usize,
+        params: Shared<Params>,
+    ) {
         let program = self.compiled();
-        let Some(instances) = self.view.instances_mut(unit) else { return };
+        let Some(instances) = self.view.instances_mut(unit) else {
+            return;
+        };
         let state = program.definitions[definition].state.clone();
         let at = instances.partition_point(|it| it.definition < definition);
         instances.reserve_exact(1);
-        instances.insert(at, Instance { definition, params, state, draws: 0, steps: None, beat: None, timers: Vec::new() });
+        instances.insert(
+            at,
+            Instance {
+                definition,
+                params,
+                state,
+                draws: 0,
+                steps: None,
+                beat: None,
+                timers: Vec::new(),
+            },
+        );
         for hook in &program.definitions[definition].hooks {
             self.listeners[hook.event][usize::from(hook.before)] += 1;
         }
@@ -126,7 +172,11 @@ impl Runtime {
     }
 
     pub(super) fn find_steps(&mut self, owner: Owner) {
-        let steps = if self.is_off(owner.definition) { None } else { self.steps(owner) };
+        let steps = if self.is_off(owner.definition) {
+            None
+        } else {
+            self.steps(owner)
+        };
         if let Some(instance) = self.view.instance_mut(owner) {
             instance.steps = steps;
         }
@@ -140,31 +190,51 @@ impl Runtime {
         }
         let instance = self.view.instance(owner)?;
         let params = instance.params.clone();
-        let shareable = matches!(definition.stats, Stats::Table(_)) || instance.state == definition.state;
+        let shareable =
+            matches!(definition.stats, Stats::Table(_)) || instance.state == definition.state;
         if let Some(steps) = params.first_steps.get().filter(|_| shareable) {
             return Some(steps.clone());
         }
         let (steps, problems) = match &definition.stats {
             Stats::Table(stats) => program.modifiers(stats, &params.values),
-            Stats::Function(handler) => match self.consult(&NoWorld, owner, handler, Purpose::Stats)? {
-                Value::Bool(false) => Default::default(),
-                stats => program.modifiers(&stats, &params.values),
-            },
+            Stats::Function(handler) => {
+                match self.consult(&NoWorld, owner, handler, Purpose::Stats)? {
+                    Value::Bool(false) => Default::default(),
+                    stats => program.modifiers(&stats, &params.values),
+                }
+            }
             Stats::None => return None,
         };
         if let Some(problem) = problems.into_iter().next() {
             let diagnostic = program.blame(problem, &definition.stats_location, &[]);
-            self.fail(owner.definition, Fault { diagnostic, over_budget: false }, &definition.stats_location);
+            self.fail(
+                owner.definition,
+                Fault {
+                    diagnostic,
+                    over_budget: false,
+                },
+                &definition.stats_location,
+            );
             return None;
         }
         let steps: Shared<[Step]> = steps.into();
-        Some(if shareable { params.first_steps.get_or_init(|| steps).clone() } else { steps })
+        Some(if shareable {
+            params.first_steps.get_or_init(|| steps).clone()
+        } else {
+            steps
+        })
     }
 
     pub(super) fn total_up(&mut self, id: Option<UnitId>) {
-        let Some((id, unit)) = id.and_then(|id| Some((id, self.view.units.get_mut(&id)?))) else { return };
+        let Some((id, unit)) = id.and_then(|id| Some((id, self.view.units.get_mut(&id)?))) else {
+            return;
+        };
         let mut totals: Vec<Step> = Vec::new();
-        for step in unit.held.iter().flat_map(|instance| instance.steps.as_deref().unwrap_or_default()) {
+        for step in unit
+            .held
+            .iter()
+            .flat_map(|instance| instance.steps.as_deref().unwrap_or_default())
+        {
             match totals.iter_mut().find(|total| total.stat == step.stat) {
                 Some(total) => total.absorb(step),
                 None => totals.push(*step),

@@ -56,12 +56,17 @@ impl View {
     fn describe(&self, unit: Option<UnitId>) -> Vec<Held> {
         let describe = |instance: &Instance| {
             let definition = &self.program.definitions[instance.definition];
-            let named = instance.timers.iter().map(|timer| (definition.timers[timer.index].0.to_string(), timer.due));
+            let named = instance
+                .timers
+                .iter()
+                .map(|timer| (definition.timers[timer.index].0.to_string(), timer.due));
             Held {
                 name: definition.name.to_string(),
                 params: instance.params.values.clone(),
                 state: instance.state.clone(),
-                timers: named.chain(instance.beat.map(|beat| ("tick".to_owned(), beat.due))).collect(),
+                timers: named
+                    .chain(instance.beat.map(|beat| ("tick".to_owned(), beat.due)))
+                    .collect(),
                 granted_at: instance.params.source.clone(),
             }
         };
@@ -71,17 +76,28 @@ impl View {
     /// The modifiers of one stat of a unit, in the order of their bonuses.
     pub fn modifiers(&self, unit: UnitId, stat: StatId) -> Vec<Modifier> {
         let modifier = |instance: &Instance| {
-            let step = instance.steps.as_deref()?.iter().find(|step| step.stat == stat)?;
+            let step = instance
+                .steps
+                .as_deref()?
+                .iter()
+                .find(|step| step.stat == stat)?;
             let definition = &self.program.definitions[instance.definition];
             Some(Modifier {
                 bonus: definition.name.to_string(),
-                location: locate(&self.program.packs, &definition.stats_location, &[&self.program.words.stats[stat.0].name]),
+                location: locate(
+                    &self.program.packs,
+                    &definition.stats_location,
+                    &[&self.program.words.stats[stat.0].name],
+                ),
                 base: step.base,
                 add: step.add,
                 percent: step.percent,
                 scale: step.scale,
             })
         };
-        self.instances(Some(unit)).iter().filter_map(modifier).collect()
+        self.instances(Some(unit))
+            .iter()
+            .filter_map(modifier)
+            .collect()
     }
 }

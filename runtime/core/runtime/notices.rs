@@ -115,18 +115,26 @@ pub(super) struct Reports {
 
 impl Reports {
     pub fn failed(&mut self, bonus: &str, diagnostic: &Diagnostic, packs: &Packs) {
-        let same = |it: &&mut Failure| it.bonus == bonus && it.diagnostic.location == diagnostic.location;
+        let same =
+            |it: &&mut Failure| it.bonus == bonus && it.diagnostic.location == diagnostic.location;
         if let Some(failure) = self.failures[self.first_current..].iter_mut().find(same) {
             failure.count += 1;
         } else if self.failures.len() < MOST_FAILURES {
             let (bonus, diagnostic) = (bonus.to_owned(), packs.quote(diagnostic.clone()));
-            self.failures.push(Failure { bonus: bonus.clone(), diagnostic: diagnostic.clone(), count: 1 });
+            self.failures.push(Failure {
+                bonus: bonus.clone(),
+                diagnostic: diagnostic.clone(),
+                count: 1,
+            });
             self.notices.push(Notice::Failed { bonus, diagnostic });
         }
     }
 
     pub fn switched_off(&mut self, bonus: &str, diagnostic: Diagnostic) {
-        self.notices.push(Notice::SwitchedOff { bonus: bonus.to_owned(), diagnostic });
+        self.notices.push(Notice::SwitchedOff {
+            bonus: bonus.to_owned(),
+            diagnostic,
+        });
     }
 
     pub fn code_changed(&mut self) {
@@ -163,7 +171,11 @@ impl Runtime {
 
     /// When profiling: the time by bonus and rule, the most first.
     pub fn timings(&self) -> Vec<Timing> {
-        let timing = |(bonus, (calls, time)): (&Arc<str>, &(u64, Duration))| Timing { bonus: bonus.to_string(), calls: *calls, time: *time };
+        let timing = |(bonus, (calls, time)): (&Arc<str>, &(u64, Duration))| Timing {
+            bonus: bonus.to_string(),
+            calls: *calls,
+            time: *time,
+        };
         let mut timings: Vec<_> = self.reports.timings.iter().flatten().map(timing).collect();
         timings.sort_by_key(|timing| std::cmp::Reverse(timing.time));
         timings
@@ -177,15 +189,27 @@ impl Runtime {
             *total = (total.0 + 1, total.1 + time);
         }
         let room = MOST_WAITING.saturating_sub(self.reports.notices.len());
-        self.reports.notices.extend(self.scratch.effects.prints.drain(..).take(room).map(|line| match line {
-            Ok(text) => Notice::Print { bonus: bonus.to_string(), text },
-            Err(warning) => Notice::Warning(self.view.program.packs.quote(warning)),
-        }));
+        self.reports.notices.extend(
+            self.scratch
+                .effects
+                .prints
+                .drain(..)
+                .take(room)
+                .map(|line| match line {
+                    Ok(text) => Notice::Print {
+                        bonus: bonus.to_string(),
+                        text,
+                    },
+                    Err(warning) => Notice::Warning(self.view.program.packs.quote(warning)),
+                }),
+        );
     }
 
     /// Passes on what the program's scripts printed as they loaded.
     pub(super) fn announce_load(&mut self) {
         let prints = self.view.program.prints.iter().cloned();
-        self.reports.notices.extend(prints.map(|(bonus, text)| Notice::Print { bonus, text }));
+        self.reports
+            .notices
+            .extend(prints.map(|(bonus, text)| Notice::Print { bonus, text }));
     }
 }

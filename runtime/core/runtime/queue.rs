@@ -42,7 +42,10 @@ impl Order {
                 Provider::HostQuery(_) => unreachable!("a query is answered, not queued"),
             },
             acts_on: member.acts_on.and_then(|at| args[at].as_unit()),
-            receiver: args.first().filter(|_| member.has_receiver).and_then(Value::as_unit),
+            receiver: args
+                .first()
+                .filter(|_| member.has_receiver)
+                .and_then(Value::as_unit),
             spawns: member.entry.spawns,
             args,
         }
@@ -50,11 +53,23 @@ impl Order {
 
     /// A pack's event: its full name, then its fields.
     pub fn emit(args: Vec<Value>) -> Self {
-        Self { verb: Verb::Emit, args, acts_on: None, receiver: None, spawns: false }
+        Self {
+            verb: Verb::Emit,
+            args,
+            acts_on: None,
+            receiver: None,
+            spawns: false,
+        }
     }
 
     pub(super) fn release(unit: UnitId) -> Self {
-        Self { verb: Verb::Release, args: Vec::new(), acts_on: Some(unit), receiver: Some(unit), spawns: false }
+        Self {
+            verb: Verb::Release,
+            args: Vec::new(),
+            acts_on: Some(unit),
+            receiver: Some(unit),
+            spawns: false,
+        }
     }
 
     pub(super) fn is_release(&self) -> bool {
@@ -87,12 +102,25 @@ impl Runtime {
 
     /// Whether nothing is waiting on [`next_command`](Self::next_command).
     pub(super) fn is_settled(&self) -> bool {
-        self.queue.is_empty() && self.dying.is_empty() && self.arrivals.is_empty() && self.budget.to_clear.is_empty()
+        self.queue.is_empty()
+            && self.dying.is_empty()
+            && self.arrivals.is_empty()
+            && self.budget.to_clear.is_empty()
     }
 
-    fn carry_out(&mut self, world: &dyn World, Queued { order, cause, owner }: Queued) -> Option<Command> {
+    fn carry_out(
+        &mut self,
+        world: &dyn World,
+        Queued {
+            order,
+            cause,
+            owner,
+        }: Queued,
+    ) -> Option<Command> {
         let dead = order.acts_on.is_some_and(|unit| !self.view.alive(unit));
-        let gone = order.receiver.is_some_and(|unit| order.acts_on != Some(unit) && !self.view.units.contains_key(&unit));
+        let gone = order.receiver.is_some_and(|unit| {
+            order.acts_on != Some(unit) && !self.view.units.contains_key(&unit)
+        });
         if dead || gone || order.spawns && self.refuse_spawn(owner) {
             return None;
         }
@@ -104,8 +132,20 @@ impl Runtime {
             Verb::Release => self.detach(world, unit?, &cause, |it| it.owner == owner),
             Verb::Runtime(Builtin::AddXp) => self.award(world, unit?, args[1].as_whole()?, &cause),
             Verb::Runtime(verb @ (Builtin::AddStatus | Builtin::AddBonus)) => {
-                let until = args.last()?.as_whole().map(|ticks| self.view.tick + ticks as u64);
-                self.attach(world, unit?, Attachment { what: self.attached(verb, &args)?, owner, until }, &cause);
+                let until = args
+                    .last()?
+                    .as_whole()
+                    .map(|ticks| self.view.tick + ticks as u64);
+                self.attach(
+                    world,
+                    unit?,
+                    Attachment {
+                        what: self.attached(verb, &args)?,
+                        owner,
+                        until,
+                    },
+                    &cause,
+                );
             }
             Verb::Runtime(verb) => {
                 let what = self.attached(verb, &args)?;
@@ -120,8 +160,15 @@ impl Runtime {
         if let (Builtin::AddStatus | Builtin::RemoveStatus, Value::Text(name)) = (verb, &args[1]) {
             return Some(Attached::Status(name.clone()));
         }
-        let with = if let Some(Value::Table(with)) = args.get(2) { with.clone() } else { Table::default() };
-        Some(Attached::Bonus(*self.view.program.by_name.get(args[1].as_text()?)?, with))
+        let with = if let Some(Value::Table(with)) = args.get(2) {
+            with.clone()
+        } else {
+            Table::default()
+        };
+        Some(Attached::Bonus(
+            *self.view.program.by_name.get(args[1].as_text()?)?,
+            with,
+        ))
     }
 
     /// Whether the field is too full for a script to spawn more.
@@ -129,7 +176,13 @@ impl Runtime {
         let most = self.view.program.vm.limits.units;
         let full = self.view.units.len() >= most && owner.is_some();
         if full {
-            self.blame(owner, overrun(format!("a spawn with {most} units on the field"), "spawn fewer, or only while there are few"));
+            self.blame(
+                owner,
+                overrun(
+                    format!("a spawn with {most} units on the field"),
+                    "spawn fewer, or only while there are few",
+                ),
+            );
         }
         full
     }
@@ -137,7 +190,9 @@ impl Runtime {
     /// Reports a command that was refused when its turn came.
     pub(super) fn blame(&mut self, owner: Option<Owner>, fault: crate::sandbox::Fault) {
         let program = self.compiled();
-        if let Some((owner, definition)) = owner.and_then(|it| Some((it, program.definitions.get(it.definition)?))) {
+        if let Some((owner, definition)) =
+            owner.and_then(|it| Some((it, program.definitions.get(it.definition)?)))
+        {
             self.fail(owner.definition, fault, &definition.location);
         }
     }

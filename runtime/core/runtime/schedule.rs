@@ -15,7 +15,12 @@ use crate::{Cause, UnitId, Value, World};
 pub(super) enum Wake {
     /// The first of a unit's attachments to end.
     Expiry(UnitId),
-    Timer { priority: i64, is_rule: bool, owner: Owner, index: usize },
+    Timer {
+        priority: i64,
+        is_rule: bool,
+        owner: Owner,
+        index: usize,
+    },
 }
 
 /// The timer index that stands for the `tick` handler, which so runs after the named ones.
@@ -24,15 +29,28 @@ const TICK: usize = usize::MAX;
 impl Runtime {
     fn wake(&self, owner: Owner, index: usize) -> Wake {
         let priority = self.view.program.definitions[owner.definition].priority;
-        Wake::Timer { priority, is_rule: owner.unit.is_none(), owner, index }
+        Wake::Timer {
+            priority,
+            is_rule: owner.unit.is_none(),
+            owner,
+            index,
+        }
     }
 
     /// Starts a named timer anew, for a tick and with a value, or cancels it. Gives the old value.
-    pub(super) fn set_timer(&mut self, owner: Owner, index: usize, start: Option<(u64, Value)>) -> Option<Value> {
+    pub(super) fn set_timer(
+        &mut self,
+        owner: Owner,
+        index: usize,
+        start: Option<(u64, Value)>,
+    ) -> Option<Value> {
         let wake = self.wake(owner, index);
         let timers = &mut self.view.instance_mut(owner)?.timers;
         let at = timers.partition_point(|timer| timer.index < index);
-        let old = timers.get(at).is_some_and(|timer| timer.index == index).then(|| timers.remove(at));
+        let old = timers
+            .get(at)
+            .is_some_and(|timer| timer.index == index)
+            .then(|| timers.remove(at));
         if let Some(old) = &old {
             self.schedule.remove(&(old.due, wake));
         }
@@ -45,7 +63,9 @@ impl Runtime {
 
     pub(super) fn set_beat(&mut self, owner: Owner, beat: Option<Beat>) {
         let wake = self.wake(owner, TICK);
-        let Some(instance) = self.view.instance_mut(owner).filter(|it| it.beat != beat) else { return };
+        let Some(instance) = self.view.instance_mut(owner).filter(|it| it.beat != beat) else {
+            return;
+        };
         if let Some(old) = std::mem::replace(&mut instance.beat, beat) {
             self.schedule.remove(&(old.due, wake));
         }
@@ -55,7 +75,10 @@ impl Runtime {
     /// Asks for an instance's period again, and moves its next beat to match while keeping its phase.
     pub(super) fn retime(&mut self, world: &dyn World, owner: Owner) {
         let period = self.period(world, owner);
-        let (now, aligned) = (self.view.tick, self.view.program.definitions[owner.definition].aligned);
+        let (now, aligned) = (
+            self.view.tick,
+            self.view.program.definitions[owner.definition].aligned,
+        );
         let old = self.view.instance(owner).and_then(|instance| instance.beat);
         let due = |period: u64| match old {
             Some(old) if old.due <= now => old.due,
@@ -63,7 +86,13 @@ impl Runtime {
             Some(old) => (old.due.saturating_sub(old.period) + period).max(now + 1),
             None => now + period,
         };
-        self.set_beat(owner, period.map(|period| Beat { due: due(period), period }));
+        self.set_beat(
+            owner,
+            period.map(|period| Beat {
+                due: due(period),
+                period,
+            }),
+        );
     }
 
     /// `None` if it has no `tick`, or that is paused.
@@ -71,11 +100,31 @@ impl Runtime {
         let program = self.compiled();
         let handler = match program.definitions[owner.definition].every.as_ref()? {
             Every::Ticks(ticks) => return Some(*ticks),
-            Every::Param(name) => return self.view.instance(owner)?.params.values.get(name).duration("").ok(),
+            Every::Param(name) => {
+                return self
+                    .view
+                    .instance(owner)?
+                    .params
+                    .values
+                    .get(name)
+                    .duration("")
+                    .ok();
+            }
             Every::Function(handler) => handler,
         };
-        let answer = self.consult(world, owner, handler, Purpose::Read).filter(|it| !matches!(it, Value::Nil | Value::Bool(false)))?;
-        let fail = |diagnostic| self.fail(owner.definition, Fault { diagnostic, over_budget: false }, &handler.location);
+        let answer = self
+            .consult(world, owner, handler, Purpose::Read)
+            .filter(|it| !matches!(it, Value::Nil | Value::Bool(false)))?;
+        let fail = |diagnostic| {
+            self.fail(
+                owner.definition,
+                Fault {
+                    diagnostic,
+                    over_budget: false,
+                },
+                &handler.location,
+            )
+        };
         answer.duration("what `every` returns").map_err(fail).ok()
     }
 
@@ -86,7 +135,11 @@ impl Runtime {
             return false;
         }
         match self.schedule.pop_first() {
-            Some((_, Wake::Expiry(unit))) => self.detach(world, unit, &Cause::new("expiry"), |it| it.until.is_some_and(|due| due <= now)),
+            Some((_, Wake::Expiry(unit))) => {
+                self.detach(world, unit, &Cause::new("expiry"), |it| {
+                    it.until.is_some_and(|due| due <= now)
+                })
+            }
             Some((_, Wake::Timer { owner, index, .. })) => self.ring(world, owner, index),
             None => {}
         }

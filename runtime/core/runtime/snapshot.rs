@@ -91,12 +91,18 @@ impl Snapshot {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.format != FORMAT {
-            let message = format!("this state has format {}, and this release reads format {FORMAT}; upgrade to open it", self.format);
+            let message = format!(
+                "this state has format {}, and this release reads format {FORMAT}; upgrade to open it",
+                self.format
+            );
             return Err(Error::Save(message));
         }
         match self.settled {
             true => Ok(()),
-            false => Err(Error::Usage("commands were still waiting; call `next_command` until it gives `None` first".into())),
+            false => Err(Error::Usage(
+                "commands were still waiting; call `next_command` until it gives `None` first"
+                    .into(),
+            )),
         }
     }
 }
@@ -106,19 +112,46 @@ impl Runtime {
     /// one taken with commands still waiting cannot be saved or resumed.
     pub fn snapshot(&self) -> Snapshot {
         let (view, program) = (&self.view, &self.view.program);
-        let units: Vec<_> = view.holders().into_iter().flatten().map(|id| self.store_unit(id)).collect();
+        let units: Vec<_> = view
+            .holders()
+            .into_iter()
+            .flatten()
+            .map(|id| self.store_unit(id))
+            .collect();
         let mut on_field = vec![false; program.types.ids.len()];
-        view.units.values().for_each(|unit| on_field[unit.type_index] = true);
-        let types = program.types.ids.iter().zip(&program.thresholds).zip(on_field).filter(|(_, on_field)| *on_field);
-        let strikes = program.definitions.iter().zip(&self.budget.strikes).filter(|(_, strikes)| **strikes > 0);
+        view.units
+            .values()
+            .for_each(|unit| on_field[unit.type_index] = true);
+        let types = program
+            .types
+            .ids
+            .iter()
+            .zip(&program.thresholds)
+            .zip(on_field)
+            .filter(|(_, on_field)| *on_field);
+        let strikes = program
+            .definitions
+            .iter()
+            .zip(&self.budget.strikes)
+            .filter(|(_, strikes)| **strikes > 0);
         Snapshot {
             format: FORMAT,
             settled: self.is_settled(),
             origin: Origin {
                 fingerprint: format!("{:016x}", program.fingerprint),
-                packs: program.packs.iter().map(|pack| (pack.name().to_owned(), pack.version().to_owned())).collect(),
-                thresholds: types.map(|((id, thresholds), _)| (id.clone(), thresholds.clone())).collect(),
-                states: program.definitions.iter().map(|it| (it.name.clone(), it.state.clone())).collect(),
+                packs: program
+                    .packs
+                    .iter()
+                    .map(|pack| (pack.name().to_owned(), pack.version().to_owned()))
+                    .collect(),
+                thresholds: types
+                    .map(|((id, thresholds), _)| (id.clone(), thresholds.clone()))
+                    .collect(),
+                states: program
+                    .definitions
+                    .iter()
+                    .map(|it| (it.name.clone(), it.state.clone()))
+                    .collect(),
             },
             state: State {
                 tick: view.tick,
@@ -127,8 +160,14 @@ impl Runtime {
                 houses: view.houses.clone(),
                 rules: self.store_instances(&view.rules),
                 units,
-                graves: view.graves.iter().map(|(id, grave)| (*id, grave.clone())).collect(),
-                strikes: strikes.map(|(definition, strikes)| (definition.name.clone(), *strikes)).collect(),
+                graves: view
+                    .graves
+                    .iter()
+                    .map(|(id, grave)| (*id, grave.clone()))
+                    .collect(),
+                strikes: strikes
+                    .map(|(definition, strikes)| (definition.name.clone(), *strikes))
+                    .collect(),
             },
         }
     }
@@ -142,7 +181,11 @@ impl Runtime {
             xp: unit.xp,
             rank: unit.rank,
             bonuses: self.store_instances(&unit.held),
-            attachments: unit.attachments.iter().map(|it| self.store_attachment(it)).collect(),
+            attachments: unit
+                .attachments
+                .iter()
+                .map(|it| self.store_attachment(it))
+                .collect(),
         }
     }
 
@@ -154,19 +197,43 @@ impl Runtime {
                 state: instance.state.clone(),
                 draws: instance.draws,
                 beat: instance.beat,
-                timers: instance.timers.iter().map(|it| (definition.timers[it.index].0.clone(), it.due, it.value.clone())).collect(),
+                timers: instance
+                    .timers
+                    .iter()
+                    .map(|it| {
+                        (
+                            definition.timers[it.index].0.clone(),
+                            it.due,
+                            it.value.clone(),
+                        )
+                    })
+                    .collect(),
             }
         };
         instances.iter().map(store).collect()
     }
 
     fn store_attachment(&self, attachment: &Attachment) -> StoredAttachment {
-        let name_of = |index: usize| self.view.program.definitions.get(index).map(|it| it.name.clone()).unwrap_or_default();
+        let name_of = |index: usize| {
+            self.view
+                .program
+                .definitions
+                .get(index)
+                .map(|it| it.name.clone())
+                .unwrap_or_default()
+        };
         let (name, with) = match &attachment.what {
             Attached::Status(name) => (name.clone(), None),
             Attached::Bonus(index, with) => (name_of(*index), Some(with.clone())),
         };
-        let owner = attachment.owner.map(|Owner { unit, definition }| (name_of(definition), unit));
-        StoredAttachment { name, with, owner, until: attachment.until }
+        let owner = attachment
+            .owner
+            .map(|Owner { unit, definition }| (name_of(definition), unit));
+        StoredAttachment {
+            name,
+            with,
+            owner,
+            until: attachment.until,
+        }
     }
 }

@@ -74,7 +74,11 @@ impl Runtime {
     }
 
     /// The snapshot's state under a program, and the snapshot's origin if that was another one.
-    fn successor(world: &dyn World, program: Program, snapshot: Snapshot) -> Result<(Self, Option<Origin>), Error> {
+    fn successor(
+        world: &dyn World,
+        program: Program,
+        snapshot: Snapshot,
+    ) -> Result<(Self, Option<Origin>), Error> {
         snapshot.check()?;
         let differs = snapshot.origin.fingerprint != format!("{:016x}", program.fingerprint());
         let mut next = Self::revive(program, snapshot.state, differs)?;
@@ -89,7 +93,10 @@ impl Runtime {
     /// Makes `next` the running match, with this one's reports. Gives this one's program.
     fn hand_over(&mut self, mut next: Self) -> Program {
         let mut reports = std::mem::take(&mut self.reports);
-        let printed = next.take_notices().into_iter().filter(|it| matches!(it, Notice::Print { .. }));
+        let printed = next
+            .take_notices()
+            .into_iter()
+            .filter(|it| matches!(it, Notice::Print { .. }));
         reports.notices.extend(printed);
         next.reports = reports;
         next.budget.tick = self.budget.tick.without_blame();
@@ -114,14 +121,31 @@ impl Runtime {
     fn bid_farewell(&mut self, world: &dyn World, next: &mut Self) {
         let (program, cause) = (self.compiled(), Cause::new("reload"));
         for (index, definition) in program.definitions.iter().enumerate() {
-            if definition.hook(EventId::LOST).is_some() && next.view.program.heir(&definition.name, definition.is_rule).is_none() {
+            if definition.hook(EventId::LOST).is_some()
+                && next
+                    .view
+                    .program
+                    .heir(&definition.name, definition.is_rule)
+                    .is_none()
+            {
                 for unit in self.view.holders() {
-                    self.tell(world, Owner { unit, definition: index }, EventId::LOST, &cause);
+                    self.tell(
+                        world,
+                        Owner {
+                            unit,
+                            definition: index,
+                        },
+                        EventId::LOST,
+                        &cause,
+                    );
                 }
             }
         }
         for mut queued in self.queue.drain(..) {
-            queued.owner = queued.owner.map(|owner| Owner { definition: Owner::GONE, ..owner });
+            queued.owner = queued.owner.map(|owner| Owner {
+                definition: Owner::GONE,
+                ..owner
+            });
             next.queue.push_back(queued);
         }
     }
@@ -131,17 +155,36 @@ impl Runtime {
         for (index, definition) in program.definitions.iter().enumerate() {
             let migration = definition.migrate.as_ref().and_then(|handler| {
                 let pack = program.pack(handler.pack);
-                Some((handler, origin.packs.get(pack.name()).filter(|old| *old != pack.version())?))
+                Some((
+                    handler,
+                    origin
+                        .packs
+                        .get(pack.name())
+                        .filter(|old| *old != pack.version())?,
+                ))
             });
-            let old_defaults = origin.states.get(&definition.name).filter(|old| **old != definition.state);
+            let old_defaults = origin
+                .states
+                .get(&definition.name)
+                .filter(|old| **old != definition.state);
             if migration.is_none() && old_defaults.is_none() {
                 continue;
             }
             for unit in self.view.holders() {
-                let owner = Owner { unit, definition: index };
-                let Some(mut state) = self.view.instance(owner).map(|it| it.state.clone()) else { continue };
+                let owner = Owner {
+                    unit,
+                    definition: index,
+                };
+                let Some(mut state) = self.view.instance(owner).map(|it| it.state.clone()) else {
+                    continue;
+                };
                 if let Some((handler, version)) = migration {
-                    state = self.run_migration(world, owner, handler, [state, version.as_str().into()])?;
+                    state = self.run_migration(
+                        world,
+                        owner,
+                        handler,
+                        [state, version.as_str().into()],
+                    )?;
                 }
                 if let Some(old_defaults) = old_defaults {
                     state = revive::with_new_keys(state, old_defaults, &definition.state);
@@ -154,8 +197,16 @@ impl Runtime {
         Ok(())
     }
 
-    fn run_migration(&mut self, world: &dyn World, owner: Owner, handler: &Handler, args: [Value; 2]) -> Result<Value, Error> {
-        let run = |scratch: &mut Scratch, call: &Call| scratch.run_plain(call, &handler.function, &args, "state", true);
+    fn run_migration(
+        &mut self,
+        world: &dyn World,
+        owner: Owner,
+        handler: &Handler,
+        args: [Value; 2],
+    ) -> Result<Value, Error> {
+        let run = |scratch: &mut Scratch, call: &Call| {
+            scratch.run_plain(call, &handler.function, &args, "state", true)
+        };
         let mut problem = match self.enter(world, owner, handler, Purpose::Read, None, run) {
             Some(Ok(state)) if state.is_table() => return Ok(state),
             Some(Ok(other)) => other.mismatch("what it returns", "the new state, or nothing"),
@@ -163,16 +214,28 @@ impl Runtime {
             None => Diagnostic::error("it did not run"),
         };
         let program = &self.view.program;
-        problem.message = format!("`migrate` of `{}` failed: {}", program.definitions[owner.definition].name, problem.message);
-        problem.location.get_or_insert_with(|| Box::new(handler.location.clone()));
+        problem.message = format!(
+            "`migrate` of `{}` failed: {}",
+            program.definitions[owner.definition].name, problem.message
+        );
+        problem
+            .location
+            .get_or_insert_with(|| Box::new(handler.location.clone()));
         Err(program.packs.quote(problem).into())
     }
 
     /// Matches ranks and grants against a program other than the one that the state came from.
     fn reconcile(&mut self, world: &dyn World, origin: &Origin) {
         let (program, cause) = (self.compiled(), Cause::new("reload"));
-        let moved: Vec<_> = (program.types.ids.iter().zip(&program.thresholds)).map(|(id, new)| origin.thresholds.get(id) != Some(new)).collect();
-        for unit in self.view.units.values_mut().filter(|unit| moved[unit.type_index]) {
+        let moved: Vec<_> = (program.types.ids.iter().zip(&program.thresholds))
+            .map(|(id, new)| origin.thresholds.get(id) != Some(new))
+            .collect();
+        for unit in self
+            .view
+            .units
+            .values_mut()
+            .filter(|unit| moved[unit.type_index])
+        {
             unit.rank = rank_at(&program.thresholds[unit.type_index], unit.xp);
         }
         // Every unit's stats are in place before any handler can ask about another unit.
@@ -183,13 +246,22 @@ impl Runtime {
         for unit in holders {
             let kept = self.view.owners(unit);
             self.regrant(world, unit, &cause);
-            kept.into_iter().filter(|it| program.definitions[it.definition].every.is_some()).for_each(|owner| self.retime(world, owner));
+            kept.into_iter()
+                .filter(|it| program.definitions[it.definition].every.is_some())
+                .for_each(|owner| self.retime(world, owner));
             self.changed.extend(unit);
         }
         let orphaned = |(owner, _): &&(Owner, _)| self.view.instance(*owner).is_none();
-        let mut orphans: Vec<Owner> = self.lent.iter().filter(orphaned).map(|(owner, _)| *owner).collect();
+        let mut orphans: Vec<Owner> = self
+            .lent
+            .iter()
+            .filter(orphaned)
+            .map(|(owner, _)| *owner)
+            .collect();
         orphans.dedup();
-        orphans.into_iter().for_each(|owner| self.release(owner, &cause));
+        orphans
+            .into_iter()
+            .for_each(|owner| self.release(owner, &cause));
     }
 
     /// Gives the bonuses that a unit keeps their new params and stats.

@@ -61,13 +61,23 @@ pub(super) struct Instance {
 
 /// When a `tick` handler next runs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Beat { pub due: u64, pub period: u64 }
+pub(super) struct Beat {
+    pub due: u64,
+    pub period: u64,
+}
 
-pub(super) struct Timer { pub index: usize, pub due: u64, pub value: Value }
+pub(super) struct Timer {
+    pub index: usize,
+    pub due: u64,
+    pub value: Value,
+}
 
 /// An instance: a unit's bonus, or with no unit a rule.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Owner { pub unit: Option<UnitId>, pub definition: usize }
+pub(super) struct Owner {
+    pub unit: Option<UnitId>,
+    pub definition: usize,
+}
 
 impl Owner {
     /// The definition of something that a reload has removed.
@@ -82,7 +92,10 @@ pub(super) struct Attachment {
     pub until: Option<u64>,
 }
 
-pub(super) enum Attached { Status(Arc<str>), Bonus(usize, Table) }
+pub(super) enum Attached {
+    Status(Arc<str>),
+    Bonus(usize, Table),
+}
 
 /// What is left of a unit once its death has settled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -118,7 +131,17 @@ impl Attachment {
 
 impl View {
     pub(super) fn new(program: Shared<Compiled>, seed: u64) -> Self {
-        Self { program, seed, tick: 0, houses: Vec::new(), units: FxHashMap::default(), last_unit: 0, members: Vec::new(), graves: BTreeMap::new(), rules: Vec::new() }
+        Self {
+            program,
+            seed,
+            tick: 0,
+            houses: Vec::new(),
+            units: FxHashMap::default(),
+            last_unit: 0,
+            members: Vec::new(),
+            graves: BTreeMap::new(),
+            rules: Vec::new(),
+        }
     }
 
     /// Ticks since the match began.
@@ -129,20 +152,32 @@ impl View {
     /// A stat of a unit, given its `base`, with every bonus applied. It runs no Lua.
     #[inline]
     pub fn stat(&self, unit: UnitId, stat: StatId, base: f64) -> f64 {
-        let total = self.units.get(&unit).and_then(|unit| unit.totals.iter().find(|total| total.stat == stat));
+        let total = self
+            .units
+            .get(&unit)
+            .and_then(|unit| unit.totals.iter().find(|total| total.stat == stat));
         total.map_or(base, |total| total.apply(base))
     }
 
     /// Whether the host or any bonus has put this status on a unit.
     #[inline]
     pub fn has_status(&self, unit: UnitId, status: StatusId) -> bool {
-        self.units.get(&unit).is_some_and(|unit| unit.flags >> status.0 & 1 == 1)
+        self.units
+            .get(&unit)
+            .is_some_and(|unit| unit.flags >> status.0 & 1 == 1)
     }
 
     /// All of a unit's statuses, the packs' own included, in name order.
     pub fn statuses(&self, unit: UnitId) -> Vec<&str> {
-        let attachments = self.units.get(&unit).into_iter().flat_map(|unit| &unit.attachments);
-        let names: BTreeSet<&str> = attachments.filter_map(Attachment::status).map(|name| &**name).collect();
+        let attachments = self
+            .units
+            .get(&unit)
+            .into_iter()
+            .flat_map(|unit| &unit.attachments);
+        let names: BTreeSet<&str> = attachments
+            .filter_map(Attachment::status)
+            .map(|name| &**name)
+            .collect();
         names.into_iter().collect()
     }
 
@@ -154,7 +189,11 @@ impl View {
 
     /// A unit's experience.
     pub fn xp(&self, unit: UnitId) -> i64 {
-        self.units.get(&unit).map(|unit| unit.xp).or_else(|| Some(self.graves.get(&unit)?.xp)).unwrap_or(0)
+        self.units
+            .get(&unit)
+            .map(|unit| unit.xp)
+            .or_else(|| Some(self.graves.get(&unit)?.xp))
+            .unwrap_or(0)
     }
 
     /// A unit's rank, from 0.
@@ -165,20 +204,37 @@ impl View {
     /// The total XP for a unit's next rank; `None` at its last.
     pub fn next_rank_xp(&self, unit: UnitId) -> Option<i64> {
         let unit = self.units.get(&unit)?;
-        self.program.thresholds[unit.type_index].get(unit.rank as usize).copied()
+        self.program.thresholds[unit.type_index]
+            .get(unit.rank as usize)
+            .copied()
     }
 
     #[inline]
     pub(crate) fn standing(&self, id: UnitId) -> Option<Standing> {
         match self.units.get(&id) {
-            Some(unit) => Some(Standing { house: unit.house, alive: unit.alive, rank: unit.rank, type_index: Some(unit.type_index) }),
-            None => self.graves.get(&id).map(|it| Standing { house: it.house, alive: false, rank: it.rank, type_index: None }),
+            Some(unit) => Some(Standing {
+                house: unit.house,
+                alive: unit.alive,
+                rank: unit.rank,
+                type_index: Some(unit.type_index),
+            }),
+            None => self.graves.get(&id).map(|it| Standing {
+                house: it.house,
+                alive: false,
+                rank: it.rank,
+                type_index: None,
+            }),
         }
     }
 
     pub(crate) fn type_id(&self, id: UnitId) -> &str {
-        let living = self.units.get(&id).map(|unit| &self.program.types.ids[unit.type_index]);
-        living.or_else(|| Some(&self.graves.get(&id)?.type_id)).map_or("", |id| id)
+        let living = self
+            .units
+            .get(&id)
+            .map(|unit| &self.program.types.ids[unit.type_index]);
+        living
+            .or_else(|| Some(&self.graves.get(&id)?.type_id))
+            .map_or("", |id| id)
     }
 
     /// A unit's bonuses, or with no unit the rules.
@@ -197,16 +253,26 @@ impl View {
     }
 
     pub(super) fn instance(&self, owner: Owner) -> Option<&Instance> {
-        self.instances(owner.unit).iter().find(|it| it.definition == owner.definition)
+        self.instances(owner.unit)
+            .iter()
+            .find(|it| it.definition == owner.definition)
     }
 
     pub(super) fn instance_mut(&mut self, owner: Owner) -> Option<&mut Instance> {
-        self.instances_mut(owner.unit)?.iter_mut().find(|it| it.definition == owner.definition)
+        self.instances_mut(owner.unit)?
+            .iter_mut()
+            .find(|it| it.definition == owner.definition)
     }
 
     /// Every instance on a unit, or every rule.
     pub(super) fn owners(&self, unit: Option<UnitId>) -> Vec<Owner> {
-        self.instances(unit).iter().map(|it| Owner { unit, definition: it.definition }).collect()
+        self.instances(unit)
+            .iter()
+            .map(|it| Owner {
+                unit,
+                definition: it.definition,
+            })
+            .collect()
     }
 
     /// The rules, as `None`, and then every unit from the oldest. For what is rare enough to walk them.

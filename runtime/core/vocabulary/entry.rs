@@ -136,9 +136,12 @@ pub(super) fn parse(text: &str) -> Result<Vec<Entry>, String> {
             return Err(format!("`{section}` must be a table"));
         };
         for (name, declaration) in declarations {
-            let entry = declaration.try_into().map_err(|error: toml::de::Error| error.to_string());
+            let entry = declaration
+                .try_into()
+                .map_err(|error: toml::de::Error| error.to_string());
             let entry = entry.and_then(|declaration| Entry::declared(*kind, &name, declaration));
-            entries.push(entry.map_err(|error| format!("in the declaration of `{name}`: {error}"))?);
+            entries
+                .push(entry.map_err(|error| format!("in the declaration of `{name}`: {error}"))?);
         }
     }
     Ok(entries)
@@ -147,8 +150,15 @@ pub(super) fn parse(text: &str) -> Result<Vec<Entry>, String> {
 impl Entry {
     /// An event that a pack declares.
     pub(crate) fn event(name: &str, fields: Vec<Field>, heard_by: Vec<(String, String)>) -> Self {
-        let declaration = Declaration { fields, before: true, ..Declaration::default() };
-        Self { heard_by, ..Self::new(EntryKind::Event, name, declaration) }
+        let declaration = Declaration {
+            fields,
+            before: true,
+            ..Declaration::default()
+        };
+        Self {
+            heard_by,
+            ..Self::new(EntryKind::Event, name, declaration)
+        }
     }
 
     fn new(kind: EntryKind, name: &str, declaration: Declaration) -> Self {
@@ -192,17 +202,31 @@ impl Entry {
     /// Checks an entry of the host's own.
     pub(super) fn check(&self) -> Result<(), String> {
         use EntryKind::{Command, Field, Query};
-        let is_unit = |name: &String| self.field(name).is_some_and(|at| self.fields[at].shape.base == Base::Unit);
+        let is_unit = |name: &String| {
+            self.field(name)
+                .is_some_and(|at| self.fields[at].shape.base == Base::Unit)
+        };
         let repeated = |(at, field): (usize, &self::Field)| self.field(&field.name) != Some(at);
         let fault = if self.builtin {
             "only the runtime's own entries are `builtin`"
-        } else if matches!(self.kind, Field | Query | Command) && !["unit", "house", "world"].contains(&self.owner()) {
+        } else if matches!(self.kind, Field | Query | Command)
+            && !["unit", "house", "world"].contains(&self.owner())
+        {
             "the name must start with `unit.`, `house.` or `world.`"
         } else if matches!(self.kind, Field | Query) && self.type_name.is_empty() {
             "it needs a `type`"
-        } else if self.hot && (self.shape.list || !matches!(self.shape.base, Base::Boolean | Base::Number | Base::Whole)) {
+        } else if self.hot
+            && (self.shape.list
+                || !matches!(self.shape.base, Base::Boolean | Base::Number | Base::Whole))
+        {
             "only a number or a boolean can be `hot`"
-        } else if !self.heard_by.iter().map(|(field, _)| field).chain(&self.acts_on).all(is_unit) {
+        } else if !self
+            .heard_by
+            .iter()
+            .map(|(field, _)| field)
+            .chain(&self.acts_on)
+            .all(is_unit)
+        {
             "`heard_by` and `acts_on` must name fields of type `unit`"
         } else if self.fields.iter().enumerate().any(repeated) {
             "two of its fields have one name"
@@ -236,6 +260,8 @@ impl Entry {
 
     /// The `heal` of `unit.heal`.
     pub(crate) fn member(&self) -> &str {
-        self.name.split_once('.').map_or(&self.name, |(_, member)| member)
+        self.name
+            .split_once('.')
+            .map_or(&self.name, |(_, member)| member)
     }
 }

@@ -48,7 +48,10 @@ const BASES: [(Base, &str, &str); 16] = [
 
 impl Base {
     pub(crate) fn wording(self) -> &'static str {
-        BASES.iter().find(|(base, ..)| *base == self).map_or("a value", |(.., wording)| wording)
+        BASES
+            .iter()
+            .find(|(base, ..)| *base == self)
+            .map_or("a value", |(.., wording)| wording)
     }
 }
 
@@ -66,7 +69,11 @@ impl Shape {
         let single = required.unwrap_or(text).strip_suffix("[]");
         let name = single.or(required).unwrap_or(text);
         let Some((base, ..)) = BASES.iter().find(|(_, known, _)| *known == name) else {
-            return Err(Diagnostic::unknown("type", name, BASES.map(|(_, name, _)| name)));
+            return Err(Diagnostic::unknown(
+                "type",
+                name,
+                BASES.map(|(_, name, _)| name),
+            ));
         };
         Ok(Self {
             base: *base,

@@ -10,7 +10,10 @@ use crate::program::{Compiled, events};
 use crate::sandbox::Sandbox;
 use crate::{Diagnostic, Table, Value};
 
-const KEYS: [&str; 12] = ["summary", "params", "state", "stats", "before", "on", "every", "tick", "aligned", "timers", "priority", "migrate"];
+const KEYS: [&str; 12] = [
+    "summary", "params", "state", "stats", "before", "on", "every", "tick", "aligned", "timers",
+    "priority", "migrate",
+];
 
 struct Reader<'a> {
     program: &'a Compiled,
@@ -18,8 +21,17 @@ struct Reader<'a> {
     definition: Definition,
 }
 
-pub(super) fn read(program: &Compiled, name: &str, layers: &[&Statement], handlers: &mut usize) -> Definition {
-    let mut reader = Reader { program, handlers, definition: blank(name, layers[0]) };
+pub(super) fn read(
+    program: &Compiled,
+    name: &str,
+    layers: &[&Statement],
+    handlers: &mut usize,
+) -> Definition {
+    let mut reader = Reader {
+        program,
+        handlers,
+        definition: blank(name, layers[0]),
+    };
     let mut supplied_by = std::collections::BTreeMap::new();
     for layer in layers {
         let entries = entries(&layer.code, "a definition").unwrap_or_else(|problem| {
@@ -67,7 +79,10 @@ fn blank(name: &str, statement: &Statement) -> Definition {
 }
 
 /// A table's entries in name order. `false` is an empty table, with which an override clears a key.
-pub(in crate::program) fn entries(table: &Lua, what: &str) -> Result<Vec<(String, Lua)>, Diagnostic> {
+pub(in crate::program) fn entries(
+    table: &Lua,
+    what: &str,
+) -> Result<Vec<(String, Lua)>, Diagnostic> {
     let mut entries = Vec::new();
     let table = match table {
         Lua::Table(table) => table,
@@ -76,7 +91,9 @@ pub(in crate::program) fn entries(table: &Lua, what: &str) -> Result<Vec<(String
     };
     for (key, value) in table.pairs::<Lua, Lua>().flatten() {
         let Lua::String(key) = key else {
-            return Err(Diagnostic::error(format!("{what} takes `name = value` pairs, not a list")));
+            return Err(Diagnostic::error(format!(
+                "{what} takes `name = value` pairs, not a list"
+            )));
         };
         entries.push((key.to_string_lossy(), value));
     }
@@ -85,13 +102,19 @@ pub(in crate::program) fn entries(table: &Lua, what: &str) -> Result<Vec<(String
 }
 
 fn mismatch(what: &str, expected: &str, given: &Lua) -> Diagnostic {
-    let given = if given.is_integer() { "number" } else { given.type_name() };
+    let given = if given.is_integer() {
+        "number"
+    } else {
+        given.type_name()
+    };
     Diagnostic::error(format!("{what} must be {expected}, not a {given}"))
 }
 
 impl Reader<'_> {
     fn note(&mut self, problem: Diagnostic, layer: &Statement, path: &[&str]) {
-        self.definition.problems.push(self.program.blame(problem, &layer.location, path));
+        self.definition
+            .problems
+            .push(self.program.blame(problem, &layer.location, path));
     }
 
     fn key(&mut self, layer: &Statement, key: &str, value: &Lua) -> Result<(), Diagnostic> {
@@ -100,21 +123,46 @@ impl Reader<'_> {
         let plain = || program.plain(value, key);
         let cleared = *value == Lua::Boolean(false);
         match key {
-            "summary" => self.definition.summary = value.as_string().ok_or_else(|| mismatch(&what, "a string", value))?.to_string_lossy(),
-            "priority" => self.definition.priority = plain()?.as_whole().ok_or_else(|| mismatch(&what, "a number", value))?,
-            "aligned" => self.definition.aligned = value.as_boolean().ok_or_else(|| mismatch(&what, "true or false", value))?,
+            "summary" => {
+                self.definition.summary = value
+                    .as_string()
+                    .ok_or_else(|| mismatch(&what, "a string", value))?
+                    .to_string_lossy()
+            }
+            "priority" => {
+                self.definition.priority = plain()?
+                    .as_whole()
+                    .ok_or_else(|| mismatch(&what, "a number", value))?
+            }
+            "aligned" => {
+                self.definition.aligned = value
+                    .as_boolean()
+                    .ok_or_else(|| mismatch(&what, "true or false", value))?
+            }
             // An override changes single params, since the handlers that it leaves read the rest.
             "params" => {
                 for (name, default) in plain()?.named(&what)? {
                     self.definition.params.set(name, default.clone());
                 }
             }
-            "state" => self.definition.state = Some(plain()?).filter(Value::is_table).ok_or_else(|| mismatch(&what, "a table", value))?,
+            "state" => {
+                self.definition.state = Some(plain()?)
+                    .filter(Value::is_table)
+                    .ok_or_else(|| mismatch(&what, "a table", value))?
+            }
             "stats" => self.stats(layer, value)?,
             "every" if cleared => self.definition.every = None,
             "every" => self.definition.every = Some(self.every(layer, value)?),
-            "tick" => self.definition.tick = (!cleared).then(|| self.handler(layer, &what, value)).transpose()?,
-            "migrate" => self.definition.migrate = (!cleared).then(|| self.handler(layer, &what, value)).transpose()?,
+            "tick" => {
+                self.definition.tick = (!cleared)
+                    .then(|| self.handler(layer, &what, value))
+                    .transpose()?
+            }
+            "migrate" => {
+                self.definition.migrate = (!cleared)
+                    .then(|| self.handler(layer, &what, value))
+                    .transpose()?
+            }
             "timers" | "before" | "on" => self.handlers(layer, key, value)?,
             _ => return Err(self.unknown_key(layer, key)),
         }
@@ -129,8 +177,15 @@ impl Reader<'_> {
         }
     }
 
-    fn handler(&mut self, layer: &Statement, what: &str, value: &Lua) -> Result<Handler, Diagnostic> {
-        let function = value.as_function().ok_or_else(|| mismatch(what, "a function", value))?;
+    fn handler(
+        &mut self,
+        layer: &Statement,
+        what: &str,
+        value: &Lua,
+    ) -> Result<Handler, Diagnostic> {
+        let function = value
+            .as_function()
+            .ok_or_else(|| mismatch(what, "a function", value))?;
         *self.handlers += 1;
         Ok(Handler {
             function: function.clone(),
@@ -173,13 +228,15 @@ impl Reader<'_> {
             _ => self.definition.hooks.retain(|hook| hook.before != before),
         }
         for (name, value) in entries(table, &format!("`{key}`"))? {
-            let added = self.handler(layer, &format!("`{name}`"), &value).and_then(|handler| match key {
-                "timers" => {
-                    self.definition.timers.push((name.as_str().into(), handler));
-                    Ok(())
-                }
-                _ => self.hook(&name, before, handler),
-            });
+            let added = self
+                .handler(layer, &format!("`{name}`"), &value)
+                .and_then(|handler| match key {
+                    "timers" => {
+                        self.definition.timers.push((name.as_str().into(), handler));
+                        Ok(())
+                    }
+                    _ => self.hook(&name, before, handler),
+                });
             if let Err(problem) = added {
                 self.note(problem, layer, &[key, &name]);
             }
@@ -188,15 +245,28 @@ impl Reader<'_> {
     }
 
     fn hook(&mut self, name: &str, before: bool, handler: Handler) -> Result<(), Diagnostic> {
-        let (event, role) = events::heard_as(self.program, name, handler.pack, self.definition.is_rule)?;
+        let (event, role) =
+            events::heard_as(self.program, name, handler.pack, self.definition.is_rule)?;
         if before && !self.program.events[event].entry.before {
             let help = "it is announced only once it has happened: move the handler to `on`";
             return Err(Diagnostic::error(format!("`{name}` has no `before`")).help(help));
         }
-        if self.definition.hooks.iter().any(|it| (it.event, it.before, it.role) == (event, before, role)) {
-            return Err(Diagnostic::error(format!("`{name}` is heard twice, by its short and its full name")));
+        if self
+            .definition
+            .hooks
+            .iter()
+            .any(|it| (it.event, it.before, it.role) == (event, before, role))
+        {
+            return Err(Diagnostic::error(format!(
+                "`{name}` is heard twice, by its short and its full name"
+            )));
         }
-        self.definition.hooks.push(Hook { event, before, role, handler });
+        self.definition.hooks.push(Hook {
+            event,
+            before,
+            role,
+            handler,
+        });
         Ok(())
     }
 
@@ -210,11 +280,28 @@ impl Reader<'_> {
         }
         if let Some(Every::Param(name)) = &definition.every {
             let default = definition.params.get(name);
-            let with: Table = [(&**name, if default.is_nil() { true.into() } else { default.clone() })].into_iter().collect();
-            problems.extend(definition.check_params(&with.into()).err().map(|problem| ("every", problem)));
+            let with: Table = [(
+                &**name,
+                if default.is_nil() {
+                    true.into()
+                } else {
+                    default.clone()
+                },
+            )]
+            .into_iter()
+            .collect();
+            problems.extend(
+                definition
+                    .check_params(&with.into())
+                    .err()
+                    .map(|problem| ("every", problem)),
+            );
         }
         // A key that failed to read looks absent, and has been reported already.
-        let lacks = |has, key| Diagnostic::error(format!("`{has}` needs `{key}`")).help("a repeating handler is `every = ticks, tick = function(self) ... end`");
+        let lacks = |has, key| {
+            Diagnostic::error(format!("`{has}` needs `{key}`"))
+                .help("a repeating handler is `every = ticks, tick = function(self) ... end`")
+        };
         match (&definition.every, &definition.tick) {
             _ if !definition.problems.is_empty() => {}
             (Some(_), None) => problems.push(("every", lacks("every", "tick"))),

@@ -12,7 +12,11 @@ pub(super) fn undefined(program: &Compiled) -> Vec<Diagnostic> {
         for file in pack.scripts() {
             let calls = timer_calls(pack.text(file).unwrap_or_default());
             for (name, line) in calls {
-                found.extend(check(program, &name, Location::new(pack.name(), file, line)));
+                found.extend(check(
+                    program,
+                    &name,
+                    Location::new(pack.name(), file, line),
+                ));
             }
         }
     }
@@ -26,18 +30,37 @@ fn check(program: &Compiled, name: &str, at: Location) -> Option<Diagnostic> {
     let mut owners: Vec<(&Definition, u32)> = Vec::new();
     for definition in &program.definitions {
         let hooks = definition.hooks.iter().map(|hook| &hook.handler);
-        let handlers = hooks.chain(definition.timers.iter().map(|(_, handler)| handler)).chain(&definition.tick);
-        owners.extend(handlers.filter(|it| in_file(&it.location)).filter_map(|it| Some((definition, it.location.line?))));
+        let handlers = hooks
+            .chain(definition.timers.iter().map(|(_, handler)| handler))
+            .chain(&definition.tick);
+        owners.extend(
+            handlers
+                .filter(|it| in_file(&it.location))
+                .filter_map(|it| Some((definition, it.location.line?))),
+        );
     }
     let text = program.packs.get(&at.pack)?.text(&at.file)?;
-    let above = owners.iter().filter(|(_, start)| Some(*start) <= at.line).max_by_key(|(_, start)| *start);
+    let above = owners
+        .iter()
+        .filter(|(_, start)| Some(*start) <= at.line)
+        .max_by_key(|(_, start)| *start);
     let inside = |(_, start): &&(_, u32)| {
-        let between = text.lines().take(at.line.unwrap_or(0) as usize).skip(*start as usize);
-        !between.into_iter().any(|line| line.starts_with("local ") || line.starts_with("function "))
+        let between = text
+            .lines()
+            .take(at.line.unwrap_or(0) as usize)
+            .skip(*start as usize);
+        !between
+            .into_iter()
+            .any(|line| line.starts_with("local ") || line.starts_with("function "))
     };
     let problem = match above.filter(inside) {
         Some((definition, _)) => definition.timer(name).err()?,
-        None if owners.iter().any(|(definition, _)| definition.timer(name).is_ok()) => return None,
+        None if owners
+            .iter()
+            .any(|(definition, _)| definition.timer(name).is_ok()) =>
+        {
+            return None;
+        }
         None => owners.first()?.0.timer(name).err()?,
     };
     Some(problem.at(at))
@@ -49,17 +72,31 @@ fn timer_calls(source: &str) -> Vec<(String, u32)> {
         LexerResult::Ok(tokens) | LexerResult::Recovered(tokens, _) => tokens,
         LexerResult::Fatal(_) => return Vec::new(),
     };
-    let tokens: Vec<_> = tokens.into_iter().filter(|token| !token.token_type().is_trivia()).collect();
+    let tokens: Vec<_> = tokens
+        .into_iter()
+        .filter(|token| !token.token_type().is_trivia())
+        .collect();
     let texts: Vec<_> = tokens.iter().map(Token::to_string).collect();
     let call = |at: usize| {
-        let place = match texts.get(at..at + 4)?.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        let place = match texts
+            .get(at..at + 4)?
+            .iter()
+            .map(String::as_str)
+            .collect::<Vec<_>>()[..]
+        {
             ["self", ":", "after", "("] => 1,
             ["self", ":", "cancel", "("] => 0,
             _ => return None,
         };
         let start = at + 4 + argument_start(&texts[at + 4..], place)?;
-        match (tokens.get(start)?.token_type(), texts.get(start + 1)?.as_str()) {
-            (TokenType::StringLiteral { literal, .. }, "," | ")") => Some((literal.to_string(), tokens[start].start_position().line() as u32)),
+        match (
+            tokens.get(start)?.token_type(),
+            texts.get(start + 1)?.as_str(),
+        ) {
+            (TokenType::StringLiteral { literal, .. }, "," | ")") => Some((
+                literal.to_string(),
+                tokens[start].start_position().line() as u32,
+            )),
             _ => None,
         }
     };

@@ -6,20 +6,36 @@ use crate::{DefinitionInfo, Program, Value};
 const MOST_LISTED: usize = 20;
 
 pub(super) fn between(old: &Program, new: &Program) -> Vec<String> {
-    let mut changes: Vec<String> = new.packs().changes(old.packs()).iter().map(ToString::to_string).collect();
+    let mut changes: Vec<String> = new
+        .packs()
+        .changes(old.packs())
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     let (before, after) = (old.definitions(), new.definitions());
     let kind = |it: &DefinitionInfo| if it.is_rule { "rule" } else { "bonus" };
-    for gone in before.iter().filter(|it| !new.0.by_name.contains_key(&it.name)) {
+    for gone in before
+        .iter()
+        .filter(|it| !new.0.by_name.contains_key(&it.name))
+    {
         changes.push(format!("removed the {} {}", kind(gone), gone.name));
     }
     for now in &after {
         match before.iter().find(|it| it.name == now.name) {
-            Some(was) => changes.extend(definition(was, now).map(|change| format!("{}: {change}", now.name))),
+            Some(was) => {
+                changes.extend(definition(was, now).map(|change| format!("{}: {change}", now.name)))
+            }
             None => changes.push(format!("added the {} {}", kind(now), now.name)),
         }
     }
     for (name, value) in &new.0.settings {
-        changes.extend(old.0.settings.get(name).and_then(|was| transition(was, value)).map(|change| format!("{name}: {change}")));
+        changes.extend(
+            old.0
+                .settings
+                .get(name)
+                .and_then(|was| transition(was, value))
+                .map(|change| format!("{name}: {change}")),
+        );
     }
     if changes.len() > MOST_LISTED {
         let more = changes.len() - MOST_LISTED;
@@ -28,9 +44,21 @@ pub(super) fn between(old: &Program, new: &Program) -> Vec<String> {
     changes
 }
 
-fn definition<'a>(was: &'a DefinitionInfo, now: &'a DefinitionInfo) -> impl Iterator<Item = String> + 'a {
-    let params = now.params.iter().filter_map(|(key, value)| Some(format!("{key} {}", transition(was.params.get(&key.to_string()), value)?)));
-    let grants = |it: &'a DefinitionInfo| it.grants.iter().map(|it| (&it.types, &it.factions, it.rank, &it.with));
+fn definition<'a>(
+    was: &'a DefinitionInfo,
+    now: &'a DefinitionInfo,
+) -> impl Iterator<Item = String> + 'a {
+    let params = now.params.iter().filter_map(|(key, value)| {
+        Some(format!(
+            "{key} {}",
+            transition(was.params.get(&key.to_string()), value)?
+        ))
+    });
+    let grants = |it: &'a DefinitionInfo| {
+        it.grants
+            .iter()
+            .map(|it| (&it.types, &it.factions, it.rank, &it.with))
+    };
     let usage = match (was.in_use, now.in_use) {
         (false, true) => Some("now in use"),
         (true, false) => Some("no longer in use"),

@@ -11,7 +11,10 @@ use crate::{Diagnostic, Error, Key, Program, UnitId, Value};
 impl Compiled {
     /// The definition that takes over from a stored one.
     pub(super) fn heir(&self, name: &str, is_rule: bool) -> Option<usize> {
-        let fits = |index: &usize| self.definitions[*index].is_rule == is_rule && self.definitions[*index].problems.is_empty();
+        let fits = |index: &usize| {
+            self.definitions[*index].is_rule == is_rule
+                && self.definitions[*index].problems.is_empty()
+        };
         self.by_name.get(name).copied().filter(fits)
     }
 }
@@ -26,7 +29,12 @@ impl Runtime {
         check_types(&program.0, &state)?;
         let mut runtime = Self::empty(program, state.seed);
         let program = runtime.compiled();
-        if state.tick as f64 > LARGEST || state.graves.iter().any(|(_, grave)| grave.house.0 as usize >= state.houses.len()) {
+        if state.tick as f64 > LARGEST
+            || state
+                .graves
+                .iter()
+                .any(|(_, grave)| grave.house.0 as usize >= state.houses.len())
+        {
             return Err(damaged("its tick or a house is out of range"));
         }
         let view = &mut runtime.view;
@@ -46,9 +54,14 @@ impl Runtime {
                 return Err(damaged("two units have one id"));
             }
             let type_index = program.types.find(&unit.type_id)?;
-            runtime.insert_unit(unit.id, type_index, unit.house, unit.rank, unit.xp).map_err(|_| damaged("a unit has no house"))?;
+            runtime
+                .insert_unit(unit.id, type_index, unit.house, unit.rank, unit.xp)
+                .map_err(|_| damaged("a unit has no house"))?;
             if !unit.attachments.is_empty() {
-                let attachments = unit.attachments.into_iter().filter_map(|stored| attachment(&program, stored));
+                let attachments = unit
+                    .attachments
+                    .into_iter()
+                    .filter_map(|stored| attachment(&program, stored));
                 runtime.edit_attachments(unit.id, |all| all.extend(attachments));
             }
             runtime.revive_instances(Some(unit.id), unit.bonuses);
@@ -62,18 +75,40 @@ impl Runtime {
             instances.reserve_exact(stored.len());
         }
         for stored in stored {
-            let Some(index) = program.heir(&stored.name, unit.is_none()) else { continue };
-            let (definition, owner) = (&program.definitions[index], Owner { unit, definition: index });
+            let Some(index) = program.heir(&stored.name, unit.is_none()) else {
+                continue;
+            };
+            let (definition, owner) = (
+                &program.definitions[index],
+                Owner {
+                    unit,
+                    definition: index,
+                },
+            );
             if self.view.instance(owner).is_some() {
                 continue;
             }
             // One that is no longer wanted stays, on its defaults, until it has heard `lost`.
-            let params = wanted.iter().find(|(wanted, _)| *wanted == index).map(|(_, params)| params.clone());
-            self.add_instance(unit, index, params.unwrap_or_else(|| definition.merge([].into_iter(), None, None)));
-            if let Some(instance) = self.view.instance_mut(owner).filter(|_| stored.state.is_table()) {
+            let params = wanted
+                .iter()
+                .find(|(wanted, _)| *wanted == index)
+                .map(|(_, params)| params.clone());
+            self.add_instance(
+                unit,
+                index,
+                params.unwrap_or_else(|| definition.merge([].into_iter(), None, None)),
+            );
+            if let Some(instance) = self
+                .view
+                .instance_mut(owner)
+                .filter(|_| stored.state.is_table())
+            {
                 (instance.state, instance.draws) = (stored.state, stored.draws);
             }
-            if let Some(beat) = stored.beat.filter(|beat| definition.every.is_some() && (beat.due as f64) < 2.0 * LARGEST) {
+            if let Some(beat) = stored
+                .beat
+                .filter(|beat| definition.every.is_some() && (beat.due as f64) < 2.0 * LARGEST)
+            {
                 self.set_beat(owner, Some(beat));
             }
             for (name, due, value) in stored.timers {
@@ -87,31 +122,53 @@ impl Runtime {
 
 fn check_types(program: &Compiled, state: &State) -> Result<(), Error> {
     let mut missing: BTreeMap<&str, usize> = BTreeMap::new();
-    for unit in state.units.iter().filter(|unit| program.types.index(&unit.type_id).is_none()) {
+    for unit in state
+        .units
+        .iter()
+        .filter(|unit| program.types.index(&unit.type_id).is_none())
+    {
         *missing.entry(&unit.type_id).or_default() += 1;
     }
     let problem = |(id, count): (&str, usize)| {
-        let error = Diagnostic::error(format!("the unit type `{id}` is gone, but the battle still has {count} of it"));
+        let error = Diagnostic::error(format!(
+            "the unit type `{id}` is gone, but the battle still has {count} of it"
+        ));
         error.help("put the type back, or start a new battle")
     };
-    if missing.is_empty() { Ok(()) } else { Err(Error::Pack(missing.into_iter().map(problem).collect())) }
+    if missing.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::Pack(missing.into_iter().map(problem).collect()))
+    }
 }
 
 fn attachment(program: &Compiled, stored: StoredAttachment) -> Option<Attachment> {
-    let owner = stored.owner.map(|(name, unit)| Owner { unit, definition: program.heir(&name, unit.is_none()).unwrap_or(Owner::GONE) });
+    let owner = stored.owner.map(|(name, unit)| Owner {
+        unit,
+        definition: program.heir(&name, unit.is_none()).unwrap_or(Owner::GONE),
+    });
     let what = match stored.with {
         Some(with) => Attached::Bonus(program.heir(&stored.name, false)?, with),
         None => Attached::Status(stored.name),
     };
-    Some(Attachment { what, owner, until: stored.until })
+    Some(Attachment {
+        what,
+        owner,
+        until: stored.until,
+    })
 }
 
 /// Adds to `state` the keys that are new in the defaults, at any depth. A key that a handler has
 /// cleared is not new, and stays clear.
 pub(super) fn with_new_keys(state: Value, old_defaults: &Value, new_defaults: &Value) -> Value {
-    let Value::Table(defaults) = new_defaults else { return state };
+    let Value::Table(defaults) = new_defaults else {
+        return state;
+    };
     let mut entries: BTreeMap<Key, Value> = match state {
-        Value::Table(table) => table.iter().map(|(key, value)| (key.clone(), value.clone())).collect(),
+        Value::Table(table) => table
+            .iter()
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect(),
         Value::List(items) => (1..).map(Key::Index).zip(items).collect(),
         other => return other,
     };
