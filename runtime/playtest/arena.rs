@@ -1,1 +1,33 @@
-//! The arena.
+//! The arena: a small, deterministic battle game, and the runtime's first host.
+//!
+//! Packs give it [`Data`], which [`Rules`] checks and compiles beside the scripts. A [`Scenario`]
+//! sets up a [`Battle`], which owns the runtime and a world of plain serde [`State`]. The arena
+//! holds mechanisms only: it never asks which game it is playing, and wherever a rule might differ
+//! it raises an event that scripts can amend. `docs/arena.md` describes it for modders.
+
+mod battle;
+mod data;
+mod figures;
+mod geometry;
+mod grid;
+mod keys;
+mod record;
+mod rules;
+mod scenario;
+mod specs;
+mod state;
+mod terrain;
+mod words;
+mod world;
+
+pub use battle::{
+    Battle, BattleSnapshot, HouseView, ImpactView, Input, MapView, Quote, Refund, Reloaded,
+    ShotView, Spawn, StatAccount, UnitView,
+};
+pub use data::Data;
+pub use figures::TICKS_PER_SECOND;
+pub use record::{Record, Step};
+pub use rules::Rules;
+pub use scenario::{HouseSpec, Scenario};
+pub use state::{Outcome, Stance, State, Tally};
+pub use words::vocabulary;

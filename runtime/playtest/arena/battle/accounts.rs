@@ -1,0 +1,276 @@
+//! The answers to "why?": a hit, a price, a refund or a stat, step by step.
+
+use std::sync::Arc;
+
+use brevet::{Amendment, Cause, Error, HouseId, Modifier, StatId, UnitId, Value, World};
+
+use super::Battle;
+use crate::arena::data::Rounding;
+use crate::arena::record::Step;
+use crate::arena::specs::WeaponSpec;
+use crate::arena::state::Strike;
+use crate::arena::words::words;
+
+/// What a type costs to build.
+#[derive(Clone, Debug)]
+pub struct Quote {
+    pub price: i64,
+    pub ticks: u64,
+    pub price_steps: Vec<Step>,
+    pub ticks_steps: Vec<Step>,
+}
+
+/// What a unit sells for.
+#[derive(Clone, Debug)]
+pub struct Refund {
+    pub credits: i64,
+    pub steps: Vec<Step>,
+}
+
+/// One stat of a unit, from base to final.
+#[derive(Clone, Debug)]
+pub struct StatAccount {
+    pub stat: &'static str,
+    /// For a weapon's stat.
+    pub weapon: Option<Arc<str>>,
+    pub base: f64,
+    pub modifiers: Vec<Modifier>,
+    pub value: f64,
+}
+
+/// Steps in the making. While the battle is not tracing it holds none, and costs nothing.
+pub struct Account(Option<Vec<Step>>);
+
+impl Account {
+    /// From a first figure, through the handlers' changes to a field, to the whole number.
+    pub fn of_quote(
+        tracing: bool,
+        (step, detail, first): (&str, &str, f64),
+        amendments: &[Amendment],
+        field: &str,
+        last: i64,
+    ) -> Vec<Step> {
+        let mut account = Self(tracing.then(|| vec![Step::new(step, detail, first)]));
+        account.amendments(amendments, field, &[]);
+        account.step("final", last, || "cut to a whole number".into());
+        account.into_steps()
+    }
+
+    pub fn into_steps(self) -> Vec<Step> {
+        self.0.unwrap_or_default()
+    }
+
+    pub fn step(&mut self, step: &str, value: i64, detail: impl FnOnce() -> String) {
+        if let Some(steps) = &mut self.0 {
+            steps.push(Step::new(step, detail(), value as f64));
+        }
+    }
+
+    /// A step for each handler's change to the figure's field, or to the others named.
+    pub fn amendments(&mut self, amendments: &[Amendment], field: &str, others: &[&str]) {
+        let Some(steps) = &mut self.0 else { return };
+        let shown = |value: &Value| match value {
+            Value::Number(number) => number.to_string(),
+            other => other.as_text().unwrap_or("none").to_owned(),
+        };
+        for change in amendments
+            .iter()
+            .filter(|it| &*it.field == field || others.contains(&&*it.field))
+        {
+            let value = change
+                .to
+                .as_number()
+                .or(steps.last().map(|step| step.value));
+            let detail = format!(
+                "{} from {} to {}",
+                change.field,
+                shown(&change.from),
+                shown(&change.to)
+            );
+            steps.push(Step {
+                bonus: Some(change.bonus.to_string()),
+                location: Some(change.location.clone()),
+                ..Step::new("handler", detail, value.unwrap_or_default())
+            });
+        }
+    }
+
+    /// A step for each modifier of a percentage, with what it and those before make of `amount`.
+    pub fn modifiers(
+        &mut self,
+        stat: &str,
+        modifiers: impl FnOnce() -> Vec<Modifier>,
+        amount: i64,
+        rounding: Rounding,
+    ) {
+        let Some(steps) = &mut self.0 else { return };
+        let (mut base, mut add, mut percent, mut scale) = (100.0, 0.0, 100.0, 1.0);
+        for modifier in modifiers() {
+            base = modifier.base.unwrap_or(base);
+            (add, percent, scale) = (
+                add + modifier.add,
+                percent + modifier.percent,
+                scale * modifier.scale,
+            );
+            let total = (base + add) * percent / 100.0 * scale;
+            let detail = format!("{}%", (total * 100.0).round() / 100.0);
+            steps.push(Step {
+                bonus: Some(modifier.bonus.to_string()),
+                location: Some(modifier.location.clone()),
+                ..Step::new(stat, detail, rounding.percent(amount, total) as f64)
+            });
+        }
+    }
+}
+
+impl Battle {
+    /// How a shot that leaves now comes by its strength.
+    pub(super) fn shot_account(&self, slot: usize, weapon: &WeaponSpec) -> Vec<Step> {
+        let (mut account, damage) = (
+            Account(self.tracing.then(Vec::new)),
+            weapon.data.damage.abs(),
+        );
+        let modifiers = || {
+            self.rt
+                .modifiers(self.world[slot].id, words().stats.firepower)
+        };
+        account.step("weapon", damage, || weapon.id.to_string());
+        account.modifiers("firepower", modifiers, damage, self.data().combat.rounding);
+        account.into_steps()
+    }
+
+    /// The account of a hit, as far as the strike that makes it.
+    pub(super) fn open_account(&self, strike: &Strike) -> Account {
+        let mut account = Account(self.tracing.then(|| strike.account.clone()));
+        if strike.account.is_empty() {
+            let step = if strike.weapon.is_some() {
+                "weapon"
+            } else {
+                "base"
+            };
+            account.step(step, strike.amount, || {
+                strike
+                    .weapon
+                    .as_deref()
+                    .unwrap_or(strike.cause.name())
+                    .to_owned()
+            });
+        }
+        account
+    }
+
+    /// What a type would cost a house. This and the next two run scripts: see [`Self::peek`].
+    pub fn quote(&mut self, house: HouseId, type_id: &str) -> Result<Quote, Error> {
+        let (house, spec) = (self.present(house)?, self.type_called(type_id)?);
+        let quote = self.inquire(|battle, cause| battle.price(house, spec, cause));
+        quote.ok_or_else(|| Error::Usage(format!("a script cancelled the quote for `{type_id}`")))
+    }
+
+    /// What a unit would sell for. It is not sold.
+    pub fn refund(&mut self, unit: UnitId) -> Result<Refund, Error> {
+        let slot = self.living(unit)?;
+        let refund = self.inquire(|battle, cause| battle.appraise(slot, cause));
+        Ok(refund.unwrap_or_else(|| Refund {
+            credits: 0,
+            steps: vec![Step::new("final", "a script cancels the sale", 0.0)],
+        }))
+    }
+
+    /// The types on a house's sidebar, in order.
+    pub fn build_list(&mut self, house: HouseId) -> Result<Vec<Arc<str>>, Error> {
+        let house = self.present(house)?;
+        Ok(self.inquire(|battle, cause| battle.offers(house, cause)))
+    }
+
+    /// Asks with tracing on, so that the answer has its steps.
+    fn inquire<T>(&mut self, question: impl FnOnce(&mut Self, &Cause) -> T) -> T {
+        let was_tracing = self.tracing;
+        self.trace(true);
+        let answer = question(self, &Cause::new("inquiry"));
+        self.trace(was_tracing);
+        self.finish();
+        answer
+    }
+
+    /// Every stat that bears on a unit, then each weapon's. Nothing for a dead unit.
+    pub fn explain_unit(&self, unit: UnitId) -> Vec<StatAccount> {
+        let Some(slot) = self.world.alive(unit) else {
+            return Vec::new();
+        };
+        let (stats, data) = (&words().stats, &self.world.spec(slot).data);
+        let (has_ammo, gathers) = (data.ammo.is_some(), data.capacity > 0);
+        let is_armed = self.world.weapons(&self.rt, slot).next().is_some();
+        let rows = [
+            ("max_hp", stats.max_hp, 0.0, true),
+            ("vulnerability", stats.vulnerability, 100.0, true),
+            ("speed", stats.speed, 0.0, true),
+            ("sight", stats.sight, 0.0, true),
+            ("crusher", stats.crusher, 0.0, data.crusher),
+            ("firepower", stats.firepower, 100.0, is_armed),
+            ("fire_rate", stats.fire_rate, 100.0, is_armed),
+            ("reload_rate", stats.reload_rate, 100.0, has_ammo),
+            ("ammo_per_shot", stats.ammo_per_shot, 1.0, has_ammo),
+            ("loadout", stats.loadout, 0.0, false),
+            ("capacity", stats.capacity, 0.0, gathers),
+            ("gather_rate", stats.gather_rate, 0.0, gathers),
+            ("promotion_cost", stats.promotion_cost, 100.0, false),
+        ];
+        let own = rows.into_iter().filter_map(|(name, stat, default, bears)| {
+            let base = self.world.base_stat(unit, stat, None).unwrap_or(default);
+            let account = self.stat_account(unit, name, stat, base);
+            (bears || !account.modifiers.is_empty()).then_some(account)
+        });
+        let mut weapons: Vec<_> = self.world.weapons(&self.rt, slot).collect();
+        weapons.dedup_by_key(|weapon| &weapon.id);
+        own.chain(
+            weapons
+                .into_iter()
+                .flat_map(|weapon| self.explain_weapon(slot, weapon)),
+        )
+        .collect()
+    }
+
+    /// Its range and burst, and the damage and wait that `firepower` and `fire_rate` come to.
+    fn explain_weapon(&self, slot: usize, weapon: &WeaponSpec) -> [StatAccount; 4] {
+        let (world, stats, data) = (&self.world, &words().stats, &weapon.data);
+        let account = |name, stat, base| StatAccount {
+            weapon: Some(weapon.id.clone()),
+            ..self.stat_account(world[slot].id, name, stat, base)
+        };
+        let damage = world.firepower(&self.rt, slot, weapon) * data.damage.signum();
+        let wait = world.wait(&self.rt, slot, weapon);
+        let usual_wait = data.rof + self.data().combat.extra_wait;
+        [
+            account("range", stats.range, data.range),
+            account("burst", stats.burst, world.base_burst(slot, weapon)),
+            StatAccount {
+                value: damage as f64,
+                ..account("damage", stats.firepower, data.damage as f64)
+            },
+            StatAccount {
+                value: wait as f64,
+                ..account("wait", stats.fire_rate, usual_wait as f64)
+            },
+        ]
+    }
+
+    fn stat_account(
+        &self,
+        unit: UnitId,
+        name: &'static str,
+        stat: StatId,
+        base: f64,
+    ) -> StatAccount {
+        let (modifiers, value) = (
+            self.rt.modifiers(unit, stat),
+            self.rt.stat(unit, stat, base),
+        );
+        StatAccount {
+            stat: name,
+            weapon: None,
+            base,
+            modifiers,
+            value,
+        }
+    }
+}

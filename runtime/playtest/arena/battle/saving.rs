@@ -1,0 +1,137 @@
+//! Snapshots, checksums, and swapping the rules under a running battle.
+
+use std::rc::Rc;
+
+use brevet::{Diagnostic, Error, Runtime, Snapshot};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Battle;
+use crate::arena::rules::Rules;
+use crate::arena::specs::Specs;
+use crate::arena::state::{FORMAT, State};
+use crate::arena::world::Arena;
+
+/// A whole battle at one tick, less its rules.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BattleSnapshot {
+    pub runtime: Snapshot,
+    pub world: State,
+}
+
+impl BattleSnapshot {
+    pub fn tick(&self) -> u64 {
+        self.runtime.tick()
+    }
+}
+
+/// What a reload did.
+pub struct Reloaded {
+    /// For people.
+    pub changes: Vec<String>,
+    /// The rules that it replaced.
+    pub old: Rules,
+}
+
+impl Battle {
+    /// The same in every process for the same battle at the same tick.
+    pub fn checksum(&self) -> u64 {
+        let world = serde_json::to_vec(&self.world.state).expect("the state is plain data");
+        xxh3_64_with_seed(&world, self.rt.snapshot().checksum())
+    }
+
+    pub fn snapshot(&self) -> BattleSnapshot {
+        BattleSnapshot {
+            runtime: self.rt.snapshot(),
+            world: self.world.state.clone(),
+        }
+    }
+
+    /// Goes back, or forward, to a snapshot. On an error nothing has changed.
+    pub fn restore(&mut self, snapshot: BattleSnapshot) -> Result<(), Error> {
+        let world = rebuild(snapshot.world, self.world.specs.clone())?;
+        self.rt.restore(&world, snapshot.runtime)?;
+        self.world = world;
+        self.impacts.clear();
+        self.take_up();
+        Ok(())
+    }
+
+    /// Goes on from a snapshot. Other rules than those it was taken under act as a reload.
+    pub fn resume(rules: Rules, snapshot: BattleSnapshot, trace: bool) -> Result<Self, Error> {
+        let world = rebuild(snapshot.world, rules.specs)?;
+        let rt = Runtime::resume(rules.program, snapshot.runtime, &world)?;
+        if !world.state.units.iter().all(|unit| rt.alive(unit.id)) {
+            return Err(damaged("units"));
+        }
+        let mut battle = Self::new(rt, world, trace);
+        battle.take_up();
+        Ok(battle)
+    }
+
+    /// Goes on under new rules. On an error nothing has changed.
+    pub fn reload(&mut self, rules: Rules) -> Result<Reloaded, Error> {
+        let world = Arena::new(self.world.state.clone(), rules.specs).map_err(missing_type)?;
+        let swap = self.rt.swap(&world, rules.program)?;
+        let specs = std::mem::replace(&mut self.world, world).specs;
+        self.warned.clear();
+        self.take_up();
+        Ok(Reloaded {
+            changes: swap.changes,
+            old: Rules {
+                program: swap.old,
+                specs,
+            },
+        })
+    }
+
+    /// Tries something out, then puts the battle back as it was.
+    pub fn peek<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> Result<T, Error> {
+        let (snapshot, records) = (self.snapshot(), self.take_records());
+        let impacts = std::mem::take(&mut self.impacts);
+        let seen = look(self);
+        self.restore(snapshot)?;
+        (self.records, self.impacts) = (records, impacts);
+        Ok(seen)
+    }
+
+    /// Brings a battle into line with data that may have changed under it.
+    fn take_up(&mut self) {
+        self.settle();
+        for slot in 0..self.world.state.units.len() {
+            self.world[slot].hp = self.hit_points(slot);
+        }
+        self.finish();
+    }
+}
+
+fn rebuild(state: State, specs: Rc<Specs>) -> Result<Arena, Error> {
+    if state.format != FORMAT {
+        let message = format!(
+            "this battle was saved in format {}, not {FORMAT}",
+            state.format
+        );
+        return Err(Error::Save(format!(
+            "{message}: it needs another release of Brevet"
+        )));
+    }
+    if let Some(part) = state.flaw() {
+        return Err(damaged(part));
+    }
+    Arena::new(state, specs).map_err(missing_type)
+}
+
+fn damaged(part: &str) -> Error {
+    Error::Save(format!(
+        "the save is damaged: there is something wrong with its {part}"
+    ))
+}
+
+fn missing_type(id: String) -> Error {
+    let problem = Diagnostic::error(format!(
+        "the unit type `{id}` is gone, but such a unit is alive"
+    ));
+    problem
+        .help("put it back, or start the battle afresh")
+        .into()
+}

@@ -1,0 +1,63 @@
+//! The bounds on every figure, and the arithmetic that keeps within them.
+//!
+//! Data and scenarios beyond these bounds are refused, and what scripts give is clamped to them, so
+//! no sum or product in the arena can overflow.
+
+use brevet::Value;
+
+/// How many ticks make a second.
+pub const TICKS_PER_SECOND: u32 = 15;
+/// The most hit points, damage, ammo or ore, and the highest cost.
+pub const MAX_FIGURE: i64 = i32::MAX as i64;
+/// The most credits: still exact in a Lua number.
+pub const MAX_CREDITS: i64 = 1 << 52;
+/// The longest wait: 77 days.
+pub const MAX_TICKS: u64 = 100_000_000;
+/// The longest side of a map, and the longest distance, in cells.
+pub const MAX_CELLS: f64 = 1024.0;
+/// Living units.
+pub const MAX_UNITS: usize = 20_000;
+/// A set of houses is the bits of a `u64`.
+pub const MAX_HOUSES: usize = 64;
+/// Routes are worked out between all their corners.
+pub const MAX_WATERS: usize = 32;
+/// Ore fields.
+pub const MAX_FIELDS: usize = 1_000;
+/// Builds in one queue.
+pub const MAX_QUEUE: usize = 1_000;
+/// Shots in a burst, all of which may leave in one tick.
+pub const MAX_BURST: u32 = 1_000;
+/// Those who walk out of one sale.
+pub const MAX_CREW: usize = 100;
+/// Transports inside one another, with the innermost passenger.
+pub const MAX_NESTING: usize = 4;
+/// Ammo and ore are counted in thousandths, since a shot or a tick may use a fraction.
+pub const THOUSANDTHS: i64 = 1_000;
+
+/// A number cut toward zero as the runtime does it, forgiving floating-point dust.
+pub fn cut(number: f64) -> i64 {
+    Value::Number(number).as_whole().unwrap_or(0)
+}
+
+/// A script's hit points or damage: from 0 to [`MAX_FIGURE`].
+pub fn amount(value: &Value) -> i64 {
+    value.as_whole().unwrap_or(0).clamp(0, MAX_FIGURE)
+}
+
+/// A script's signed count, within [`MAX_FIGURE`] either way.
+pub fn change(value: &Value) -> i64 {
+    value.as_whole().unwrap_or(0).clamp(-MAX_FIGURE, MAX_FIGURE)
+}
+
+/// A script's credits, within [`MAX_CREDITS`] either way.
+pub fn credits(value: &Value) -> i64 {
+    value
+        .as_whole()
+        .unwrap_or(0)
+        .clamp(-MAX_CREDITS, MAX_CREDITS)
+}
+
+/// A script's time: from 0 to [`MAX_TICKS`].
+pub fn ticks(value: &Value) -> u64 {
+    value.as_whole().unwrap_or(0).clamp(0, MAX_TICKS as i64) as u64
+}

@@ -1,0 +1,166 @@
+//! Points in whole leptons, 256 to a cell, so that every platform agrees on every distance.
+
+use serde::{Deserialize, Serialize};
+
+use super::figures::MAX_CELLS;
+
+/// Leptons in a cell.
+pub const CELL: i32 = 256;
+/// Further than any two points of a map lie apart.
+pub const ANYWHERE: i32 = 2 * MAX_CELLS as i32 * CELL;
+
+/// Cells as the nearest number of leptons, within [`ANYWHERE`].
+pub fn leptons(cells: f64) -> i32 {
+    ((cells * f64::from(CELL)).round() as i32).clamp(-ANYWHERE, ANYWHERE)
+}
+
+/// Leptons as cells, exactly.
+pub fn cells(leptons: i32) -> f64 {
+    f64::from(leptons) / f64::from(CELL)
+}
+
+/// A place, or the difference of two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    pub fn from_cells([x, y]: [f64; 2]) -> Self {
+        Self::new(leptons(x), leptons(y))
+    }
+
+    pub fn to_cells(self) -> [f64; 2] {
+        [cells(self.x), cells(self.y)]
+    }
+
+    /// A number for the cell that it lies in.
+    pub fn cell(self) -> u32 {
+        ((self.y / CELL) as u32) << 16 | (self.x / CELL) as u32
+    }
+
+    /// The games' distance: the larger axis difference plus half the smaller.
+    pub fn distance(self, other: Self) -> i32 {
+        let (across, down) = ((self.x - other.x).abs(), (self.y - other.y).abs());
+        across.max(down) + across.min(down) / 2
+    }
+
+    /// The straight-line length, by which things travel.
+    pub fn length(self) -> i32 {
+        // IEEE 754 fixes the result of a square root, unlike that of `hypot`.
+        (self.dot(self) as f64).sqrt() as i32
+    }
+
+    pub fn dot(self, other: Self) -> i64 {
+        i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
+    }
+
+    /// Turned by a right angle.
+    pub fn across(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// The same direction at another length. No direction counts as east.
+    pub fn resized(self, length: i32) -> Self {
+        let scale = match self.length() {
+            0 => return Self::new(length, 0),
+            own => f64::from(length) / f64::from(own),
+        };
+        let scaled = |axis: i32| (f64::from(axis) * scale).round() as i32;
+        Self::new(scaled(self.x), scaled(self.y))
+    }
+
+    /// One step on the way to `goal`, and no further than it.
+    pub fn toward(self, goal: Self, step: i32) -> Self {
+        let way = goal - self;
+        if way.length() <= step {
+            goal
+        } else {
+            self + way.resized(step)
+        }
+    }
+}
+
+impl std::ops::Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl std::ops::Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+/// The offsets on the edge of a square, `ring` steps from its centre.
+pub fn ring(ring: i32) -> impl Iterator<Item = Point> {
+    (-ring..=ring).flat_map(move |y| {
+        let stride = if y.abs() == ring {
+            1
+        } else {
+            2 * ring as usize
+        };
+        (-ring..=ring)
+            .step_by(stride)
+            .map(move |x| Point::new(x, y))
+    })
+}
+
+/// A rectangle, edges included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rect {
+    pub min: Point,
+    pub max: Point,
+}
+
+impl Rect {
+    pub fn contains(self, point: Point) -> bool {
+        self.nearest(point) == point
+    }
+
+    /// Its point that is nearest to `point`.
+    pub fn nearest(self, point: Point) -> Point {
+        Point::new(
+            point.x.max(self.min.x).min(self.max.x),
+            point.y.max(self.min.y).min(self.max.y),
+        )
+    }
+
+    pub fn grown(self, by: i32) -> Self {
+        let by = Point::new(by, by);
+        Self {
+            min: self.min - by,
+            max: self.max + by,
+        }
+    }
+
+    pub fn corners(self) -> [Point; 4] {
+        let Self { min, max } = self;
+        [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)]
+    }
+
+    /// Whether the straight way between two points touches it.
+    pub fn crossed(self, from: Point, to: Point) -> bool {
+        let apart = from.x.max(to.x) < self.min.x
+            || from.x.min(to.x) > self.max.x
+            || from.y.max(to.y) < self.min.y
+            || from.y.min(to.y) > self.max.y;
+        if apart {
+            return false;
+        }
+        let sides = self
+            .corners()
+            .map(|corner| (to - from).across().dot(corner - from));
+        !(sides.iter().all(|side| *side > 0) || sides.iter().all(|side| *side < 0))
+    }
+}

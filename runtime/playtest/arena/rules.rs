@@ -1,0 +1,69 @@
+//! What a battle is fought by: the packs' checked data, and their compiled scripts.
+
+use std::rc::Rc;
+
+use brevet::{Catalogue, Diagnostic, Error, Options, Packs, Program, Table, UnitType, Value};
+
+use super::data::{Data, Props};
+use super::specs::{Specs, TypeSpec};
+use super::words::vocabulary;
+
+/// Loaded packs, ready to start a battle or to be swapped into one.
+pub struct Rules {
+    pub(super) program: Program,
+    pub(super) specs: Rc<Specs>,
+}
+
+impl Rules {
+    /// Checks the packs' data, then compiles their scripts against it.
+    pub fn load(packs: &Packs, options: &Options) -> Result<Self, Error> {
+        let source = packs.data()?;
+        let (data, warnings) = Data::read(&source)?;
+        let units = source
+            .get("units")
+            .into_iter()
+            .flat_map(brevet::Data::entries);
+        let declared: Vec<_> = units.map(|(id, _)| id.to_owned()).collect();
+        let specs = Specs::new(data, &declared, warnings);
+        let mut catalogue: Catalogue = specs.types.iter().map(unit_type).collect();
+        catalogue.data = Value::from_data(&specs.data)?;
+        let program = Program::compile(packs, &vocabulary(), catalogue, options)?;
+        Ok(Self {
+            program,
+            specs: Rc::new(specs),
+        })
+    }
+
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub fn data(&self) -> &Data {
+        &self.specs.data
+    }
+
+    /// What looks wrong in the data. The program has warnings of its own.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.specs.warnings.clone()
+    }
+}
+
+/// A `props` table as scripts see it.
+pub fn props_table(props: &Props) -> Table {
+    match Value::from_data(props) {
+        Ok(Value::Table(table)) => table,
+        _ => Table::default(),
+    }
+}
+
+fn unit_type(spec: &TypeSpec) -> UnitType {
+    let data = &spec.data;
+    let mut unit_type = UnitType::new(&spec.id, data.kind.name(), data.cost, data.hp);
+    if let Some(name) = &data.name {
+        unit_type.name.clone_from(name);
+    }
+    unit_type.armor.clone_from(&data.armor);
+    unit_type.tags = data.tags.iter().cloned().collect();
+    unit_type.props = props_table(&data.props);
+    unit_type
+}

@@ -1,0 +1,297 @@
+//! What a scenario file may say, and how one is found. These types are also its schema.
+
+mod check;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use brevet::{Diagnostic, Error, Pack, Packs};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::data::Props;
+use super::state::Stance;
+
+/// The set-up of a battle. Positions are `[x, y]` in cells.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scenario {
+    /// Its file's name, less `.toml`.
+    #[serde(skip)]
+    pub name: String,
+    #[serde(skip)]
+    source: Option<brevet::Data>,
+    /// One line for people.
+    pub description: Option<String>,
+    /// Varies starting places, timing and the scripts' dice.
+    pub seed: u64,
+    /// When time is up.
+    pub seconds: f64,
+    /// The map's width and height.
+    pub size: [f64; 2],
+    /// How far the seed moves each mobile unit's start.
+    pub jitter: f64,
+    /// A house is defeated when it has no `keeps_alive` unit left.
+    pub short_game: Option<bool>,
+    /// Anything, for scripts: `world.props`.
+    pub props: Props,
+    /// The sides.
+    pub house: Vec<HouseSpec>,
+    /// Units, or groups of them.
+    pub unit: Vec<Group>,
+    /// Rectangles of water.
+    pub water: Vec<Water>,
+    /// Ore fields.
+    pub field: Vec<Field>,
+    /// What units and houses are told to do, and when.
+    pub order: Vec<OrderSpec>,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            source: None,
+            description: None,
+            seed: 1,
+            seconds: 300.0,
+            size: [64.0, 64.0],
+            jitter: 0.5,
+            short_game: None,
+            props: Props::new(),
+            house: Vec::new(),
+            unit: Vec::new(),
+            water: Vec::new(),
+            field: Vec::new(),
+            order: Vec::new(),
+        }
+    }
+}
+
+/// One player's side.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct HouseSpec {
+    /// What units, orders and allies call it.
+    pub name: String,
+    /// For grants and build lists.
+    pub faction: Option<String>,
+    /// Money in hand.
+    pub credits: Option<i64>,
+    /// Names of houses. An alliance holds both ways.
+    #[serde(default)]
+    pub allies: Vec<String>,
+    /// Its base. Its first unit's place if not given.
+    pub at: Option<[f64; 2]>,
+    /// It builds and holds fire sales by itself.
+    pub computer: Option<bool>,
+    /// Types that a computer house builds first, in this order.
+    #[serde(default)]
+    pub build: Vec<String>,
+    /// It neither wins nor keeps the battle going.
+    pub neutral: Option<bool>,
+    /// Anything, for scripts: `house.props`.
+    pub props: Option<Props>,
+}
+
+/// A unit, or several alike.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    /// The owner's name.
+    pub house: String,
+    /// A unit type's id.
+    #[serde(rename = "type")]
+    pub type_id: String,
+    /// The centre of the group. Near the house's base if not given.
+    pub at: Option<[f64; 2]>,
+    /// How many.
+    #[serde(default = "one")]
+    pub count: u64,
+    /// The width and height over which to spread them.
+    pub area: Option<[f64; 2]>,
+    /// For orders. A group shares it.
+    pub name: Option<String>,
+    /// The rank they start at.
+    #[serde(default)]
+    pub rank: u32,
+    /// An award that each gets on arrival.
+    pub xp: Option<i64>,
+    /// Hit points, if not full.
+    pub hp: Option<i64>,
+    /// Rounds, if not full.
+    pub ammo: Option<i64>,
+    /// Ore carried.
+    #[serde(default)]
+    pub load: i64,
+    /// The name of an earlier transport.
+    pub inside: Option<String>,
+    /// The name of an earlier structure.
+    pub docked: Option<String>,
+    /// What they do with no order.
+    pub stance: Option<Stance>,
+    /// They stay put and do not shoot.
+    #[serde(default)]
+    pub hold_fire: bool,
+    /// When they arrive.
+    #[serde(default)]
+    pub tick: u64,
+    /// They arrive again after each so many ticks.
+    pub every: Option<u64>,
+}
+
+fn one() -> u64 {
+    1
+}
+
+/// A rectangle of water.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Water {
+    /// Its top left corner.
+    pub at: [f64; 2],
+    /// Its width and height.
+    pub size: [f64; 2],
+}
+
+/// An ore field.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Field {
+    /// Its centre.
+    pub at: [f64; 2],
+    /// In cells.
+    #[serde(default = "Field::usual_radius")]
+    pub radius: f64,
+    /// How much it holds.
+    #[serde(default = "Field::usual_ore")]
+    pub ore: i64,
+}
+
+impl Field {
+    pub fn usual_radius() -> f64 {
+        2.0
+    }
+
+    fn usual_ore() -> i64 {
+        10_000
+    }
+}
+
+/// One action, for a `unit` or a `house`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct OrderSpec {
+    /// When it is given.
+    pub tick: u64,
+    /// The name of a unit or group.
+    pub unit: Option<String>,
+    /// The name of a house.
+    pub house: Option<String>,
+    /// Go there.
+    pub move_to: Option<[f64; 2]>,
+    /// Be there at once, for a while.
+    pub chronoshift: Option<[f64; 2]>,
+    /// The name of a unit to attack.
+    pub attack: Option<String>,
+    /// The name of a transport or grinder to enter.
+    pub enter: Option<String>,
+    /// The name of a structure to dock at.
+    pub dock: Option<String>,
+    /// Be sold, or ground up.
+    pub sell: bool,
+    /// Let the passengers out.
+    pub unload: bool,
+    /// Lay a mine.
+    pub lay_mine: bool,
+    /// What to do with no order from now on.
+    pub stance: Option<Stance>,
+    /// A status to put on it.
+    pub status: Option<String>,
+    /// How long the status lasts.
+    pub ticks: Option<u64>,
+    /// A type to add to the build queue.
+    pub build: Option<String>,
+    /// Hold the build in progress, or with false resume it.
+    pub hold_build: Option<bool>,
+    /// Cancel the build in progress.
+    pub cancel_build: bool,
+    /// Sell off the base.
+    pub fire_sale: bool,
+}
+
+/// The scenario name and path of each such file in a pack.
+fn files(pack: &Pack) -> impl Iterator<Item = (&str, &str)> {
+    pack.files().filter_map(|path| {
+        Some((
+            path.strip_prefix("scenarios/")?.strip_suffix(".toml")?,
+            path,
+        ))
+    })
+}
+
+impl Scenario {
+    /// Finds a scenario by `name`, `pack/name` or the path of a file; with none, `default`.
+    ///
+    /// The packs that the caller named are looked in first, and later packs before earlier ones.
+    pub fn find(packs: &Packs, wanted: Option<&str>) -> Result<Self, Error> {
+        let name = wanted.unwrap_or("default");
+        let is_a_file = wanted.is_some() && Path::new(name).is_file();
+        let stem = name.strip_suffix(".toml");
+        let mut order: Vec<&Pack> = packs.iter().rev().collect();
+        order.sort_by_key(|pack| !pack.is_root());
+        for pack in order.into_iter().filter(|_| !(is_a_file && stem.is_some())) {
+            let name = stem.unwrap_or(name).to_lowercase();
+            let short = name
+                .strip_prefix(pack.name())
+                .and_then(|rest| rest.strip_prefix('/'));
+            let is_it = |own: &str| [Some(&*name), short].contains(&Some(&*own.to_lowercase()));
+            if let Some((name, path)) = files(pack).find(|(own, _)| is_it(own)) {
+                return Self::read(name, pack.data(path)?);
+            }
+        }
+        if is_a_file {
+            let stem = Path::new(name)
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy();
+            return Self::read(&stem, brevet::Data::read(name)?);
+        }
+        let names = Self::names(packs);
+        let unknown = Diagnostic::unknown("scenario", name, &names);
+        Err(match wanted {
+            Some(_) => Error::Usage(unknown.to_string()),
+            None => Diagnostic::error("no pack has a `scenarios/default.toml`")
+                .help(match names.first() {
+                    Some(name) => format!("add one, or name another, as in `--scenario {name}`"),
+                    None => "add one, or depend on a pack that has one, such as `td`".to_owned(),
+                })
+                .into(),
+        })
+    }
+
+    /// The names of all the packs' scenarios, sorted, each once.
+    pub fn names(packs: &Packs) -> Vec<String> {
+        let names = packs
+            .iter()
+            .flat_map(files)
+            .map(|(name, _)| name.to_owned());
+        names.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Reads every scenario of one pack.
+    pub fn in_pack(pack: &Pack) -> Vec<Result<Self, Error>> {
+        files(pack)
+            .map(|(name, path)| Self::read(name, pack.data(path)?))
+            .collect()
+    }
+
+    fn read(name: &str, source: brevet::Data) -> Result<Self, Error> {
+        let scenario: Self = source.decode()?;
+        Ok(Self {
+            name: name.to_owned(),
+            source: Some(source),
+            ..scenario
+        })
+    }
+}

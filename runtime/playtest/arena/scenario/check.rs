@@ -1,0 +1,293 @@
+//! Refuses a scenario's dangling names and absurd figures, each at its own line.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use brevet::{Diagnostic, Error};
+
+use super::{Group, OrderSpec, Scenario};
+use crate::arena::Rules;
+use crate::arena::figures::{
+    MAX_CELLS, MAX_CREDITS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_TICKS, MAX_UNITS,
+    MAX_WATERS, TICKS_PER_SECOND,
+};
+use crate::arena::keys::Keys;
+
+struct Checker<'a> {
+    keys: Keys<'a>,
+    rules: &'a Rules,
+    size: [f64; 2],
+    types: BTreeSet<String>,
+    houses: BTreeSet<String>,
+    /// The names of the units seen so far.
+    names: BTreeSet<String>,
+    berths: BTreeMap<String, Berths>,
+}
+
+/// What the units of one name can take in.
+#[derive(Default)]
+struct Berths {
+    seats: u64,
+    /// How many transports they are themselves inside.
+    depth: usize,
+}
+
+impl Scenario {
+    /// Reports everything that would stop it from starting under these rules.
+    pub fn check(&self, rules: &Rules) -> Result<(), Error> {
+        let unwritten = brevet::Data::parse("", "", "")?;
+        let mut checker = Checker {
+            keys: Keys::new(self.source.as_ref().unwrap_or(&unwritten)),
+            rules,
+            size: self.size,
+            types: rules.data().units.keys().cloned().collect(),
+            houses: self
+                .house
+                .iter()
+                .map(|house| house.name.to_lowercase())
+                .collect(),
+            names: BTreeSet::new(),
+            berths: BTreeMap::new(),
+        };
+        checker.map(self);
+        checker.houses(self);
+        let mut total: u64 = 0;
+        for (index, group) in self.unit.iter().enumerate() {
+            checker.keys.enter(&["unit", &index.to_string()]);
+            checker.group(group);
+            let was_within = total <= MAX_UNITS as u64 && group.count <= MAX_UNITS as u64;
+            total = total.saturating_add(if group.tick == 0 { group.count } else { 0 });
+            checker
+                .keys
+                .require("count", !was_within || total <= MAX_UNITS as u64, || {
+                    format!("this makes {total} units, and a battle holds at most {MAX_UNITS}")
+                });
+        }
+        for (index, order) in self.order.iter().enumerate() {
+            checker.keys.enter(&["order", &index.to_string()]);
+            checker.order(order);
+        }
+        checker.keys.finish().map(drop)
+    }
+}
+
+fn is_on_map([x, y]: [f64; 2], [width, height]: [f64; 2]) -> bool {
+    (0.0..=width).contains(&x) && (0.0..=height).contains(&y)
+}
+
+impl Group {
+    /// Whether its figures are safe to lay out on any map.
+    pub(in crate::arena) fn is_in_bounds(&self) -> bool {
+        self.count <= MAX_UNITS as u64
+            && self
+                .every
+                .is_none_or(|every| (1..=MAX_TICKS).contains(&every))
+            && self
+                .area
+                .iter()
+                .chain(&self.at)
+                .all(|pair| is_on_map(*pair, [MAX_CELLS; 2]))
+    }
+}
+
+impl Checker<'_> {
+    fn place(&mut self, key: &str, at: Option<[f64; 2]>) {
+        let [width, height] = self.size;
+        // Against a map that is itself refused, every place would be too.
+        let is_a_map = width >= 1.0 && height >= 1.0;
+        if let Some([x, y]) = at.filter(|at| is_a_map && !is_on_map(*at, self.size)) {
+            let problem = Diagnostic::error(format!("[{x}, {y}] is off the map"));
+            self.keys.blame(
+                key,
+                problem.help(format!("its `size` is [{width}, {height}]")),
+            );
+        }
+    }
+
+    fn at_most(&mut self, key: &str, count: usize, most: usize) {
+        self.keys
+            .require(&format!("{key}.{most}"), count <= most, || {
+                format!("a scenario has at most {most} `[[{key}]]`")
+            });
+    }
+
+    fn map(&mut self, scenario: &Scenario) {
+        let longest = (MAX_TICKS / u64::from(TICKS_PER_SECOND)) as f64;
+        self.keys.within("seconds", scenario.seconds, 0.0..=longest);
+        self.keys.within("jitter", scenario.jitter, 0.0..=MAX_CELLS);
+        let side = scenario
+            .size
+            .into_iter()
+            .find(|side| !(1.0..=MAX_CELLS).contains(side));
+        self.keys.within("size", side, 1.0..=MAX_CELLS);
+        self.at_most("house", scenario.house.len(), MAX_HOUSES);
+        self.at_most("water", scenario.water.len(), MAX_WATERS);
+        self.at_most("field", scenario.field.len(), MAX_FIELDS);
+        for (index, water) in scenario.water.iter().enumerate() {
+            self.keys.enter(&["water", &index.to_string()]);
+            self.place("at", Some(water.at));
+            water
+                .size
+                .into_iter()
+                .for_each(|side| self.keys.within("size", side, 0.0..=MAX_CELLS));
+        }
+        for (index, field) in scenario.field.iter().enumerate() {
+            self.keys.enter(&["field", &index.to_string()]);
+            self.place("at", Some(field.at));
+            self.keys.within("radius", field.radius, 0.0..=MAX_CELLS);
+            self.keys.within("ore", field.ore, 0..=MAX_FIGURE);
+        }
+    }
+
+    fn houses(&mut self, scenario: &Scenario) {
+        let mut seen = BTreeSet::new();
+        for (index, house) in scenario.house.iter().enumerate() {
+            self.keys.enter(&["house", &index.to_string()]);
+            self.keys
+                .require("name", seen.insert(house.name.to_lowercase()), || {
+                    format!("there is already a house called `{}`", house.name)
+                });
+            self.keys
+                .within("credits", house.credits, -MAX_CREDITS..=MAX_CREDITS);
+            self.keys
+                .names("allies", "house", &house.allies, &self.houses);
+            self.keys
+                .names("build", "unit type", &house.build, &self.types);
+            self.keys.require(
+                "build",
+                house.build.is_empty() || house.computer == Some(true),
+                || "`build` is only for a house with `computer = true`".into(),
+            );
+            self.place("at", house.at);
+        }
+    }
+
+    fn group(&mut self, group: &Group) {
+        self.keys
+            .names("house", "house", [&group.house], &self.houses);
+        self.keys
+            .names("type", "unit type", [&group.type_id], &self.types);
+        self.keys
+            .names("inside", "earlier unit", &group.inside, &self.names);
+        self.keys
+            .names("docked", "earlier unit", &group.docked, &self.names);
+        self.place("at", group.at);
+        for side in group.area.into_iter().flatten() {
+            self.keys.within("area", side, 0.0..=MAX_CELLS);
+        }
+        self.keys.within("count", group.count, 0..=MAX_UNITS as u64);
+        self.keys.within("hp", group.hp, 1..=MAX_FIGURE);
+        self.keys.within("xp", group.xp, 0..=MAX_FIGURE);
+        self.keys.within("ammo", group.ammo, 0..=MAX_FIGURE);
+        self.keys.within("load", group.load, 0..=MAX_FIGURE);
+        self.keys.within("tick", group.tick, 0..=MAX_TICKS);
+        self.keys.within("every", group.every, 1..=MAX_TICKS);
+        self.keys
+            .require("stance", group.stance.is_none() || !group.hold_fire, || {
+                "give `stance` or `hold_fire`, not both".into()
+            });
+        self.keys.require(
+            "docked",
+            group.docked.is_none() || group.inside.is_none(),
+            || "give `docked` or `inside`, not both".into(),
+        );
+        let depth = self.seat(group);
+        if let Some(name) = &group.name {
+            let data = self.rules.data().units.get(&group.type_id.to_lowercase());
+            let seats = data.and_then(|data| data.passengers).unwrap_or(u32::MAX);
+            let berths = self.berths.entry(name.to_lowercase()).or_default();
+            berths.seats = berths
+                .seats
+                .saturating_add(group.count.saturating_mul(seats.into()));
+            berths.depth = berths.depth.max(depth);
+            self.names.insert(name.to_lowercase());
+        }
+    }
+
+    /// Takes the group's seats, and gives the number of transports that it is inside.
+    fn seat(&mut self, group: &Group) -> usize {
+        let Some(name) = &group.inside else { return 0 };
+        let Some(berths) = self.berths.get_mut(&name.to_lowercase()) else {
+            return 0;
+        };
+        let (seats, depth) = (berths.seats, berths.depth + 1);
+        if group.tick == 0 {
+            berths.seats = seats.saturating_sub(group.count);
+            self.keys.require("inside", group.count <= seats, || {
+                format!("`{name}` has {seats} free seats, not {}", group.count)
+            });
+        }
+        self.keys.require("inside", depth < MAX_NESTING, || {
+            format!(
+                "a unit can be inside at most {} transports",
+                MAX_NESTING - 1
+            )
+        });
+        depth
+    }
+
+    fn order(&mut self, order: &OrderSpec) {
+        self.keys.within("tick", order.tick, 0..=MAX_TICKS);
+        self.keys.within("ticks", order.ticks, 1..=MAX_TICKS);
+        self.keys
+            .names("house", "house", &order.house, &self.houses);
+        self.keys
+            .names("build", "unit type", &order.build, &self.types);
+        let named = [&order.unit, &order.attack, &order.enter, &order.dock];
+        for (key, name) in ["unit", "attack", "enter", "dock"].into_iter().zip(named) {
+            self.keys.names(key, "unit name", name, &self.names);
+        }
+        self.place("move_to", order.move_to);
+        self.place("chronoshift", order.chronoshift);
+        self.keys.require(
+            "ticks",
+            order.ticks.is_none() || order.status.is_some(),
+            || "`ticks` is how long a `status` lasts; the time of an order is its `tick`".into(),
+        );
+        let given: Vec<_> = order
+            .actions()
+            .into_iter()
+            .filter(|action| action.2)
+            .collect();
+        let [(action, subject, _)] = given[..] else {
+            let all = order
+                .actions()
+                .map(|action| format!("`{}`", action.0))
+                .join(", ");
+            let problem =
+                Diagnostic::error(format!("an order has one action, not {}", given.len()));
+            return self
+                .keys
+                .blame("", problem.help(format!("give one of {all}")));
+        };
+        let has_subject = if subject == "unit" {
+            order.unit.is_some()
+        } else {
+            order.house.is_some()
+        };
+        self.keys.require(action, has_subject, || {
+            format!("`{action}` needs a `{subject}`")
+        });
+    }
+}
+
+impl OrderSpec {
+    /// Each action's key, the key of what it is for, and whether it is given.
+    fn actions(&self) -> [(&'static str, &'static str, bool); 14] {
+        [
+            ("move_to", "unit", self.move_to.is_some()),
+            ("chronoshift", "unit", self.chronoshift.is_some()),
+            ("attack", "unit", self.attack.is_some()),
+            ("enter", "unit", self.enter.is_some()),
+            ("dock", "unit", self.dock.is_some()),
+            ("sell", "unit", self.sell),
+            ("unload", "unit", self.unload),
+            ("lay_mine", "unit", self.lay_mine),
+            ("stance", "unit", self.stance.is_some()),
+            ("status", "unit", self.status.is_some()),
+            ("build", "house", self.build.is_some()),
+            ("hold_build", "house", self.hold_build.is_some()),
+            ("cancel_build", "house", self.cancel_build),
+            ("fire_sale", "house", self.fire_sale),
+        ]
+    }
+}

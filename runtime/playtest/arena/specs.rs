@@ -1,0 +1,241 @@
+//! Checked data in the form that a tick needs: names turned into numbers, and cells into leptons.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::data::{Data, Falloff, Kind, Layer, Movement, UnitData, WarheadData, WeaponData};
+use super::figures::TICKS_PER_SECOND;
+use super::geometry::{CELL, leptons};
+
+/// Kinds, tags and type ids, by number.
+#[derive(Default)]
+pub struct Classes(Vec<usize>);
+
+impl Classes {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether a type is of one of them.
+    pub fn include(&self, spec: &TypeSpec) -> bool {
+        self.0.iter().any(|class| spec.classes.0.contains(class))
+    }
+}
+
+pub struct TypeSpec {
+    pub id: Arc<str>,
+    pub data: UnitData,
+    pub movement: Movement,
+    pub radius: i32,
+    pub crushable: bool,
+    pub keeps_alive: bool,
+    /// Primary and secondary: its ordinary ones, then those of each loadout.
+    pub loadouts: Vec<[Option<usize>; 2]>,
+    pub docks: Classes,
+    pub carries: Classes,
+    pub produces: Classes,
+    /// One of each is needed.
+    pub prerequisites: Vec<Classes>,
+    classes: Classes,
+    armor: usize,
+}
+
+impl TypeSpec {
+    pub fn is_structure(&self) -> bool {
+        self.data.kind == Kind::Structure
+    }
+}
+
+pub struct WeaponSpec {
+    pub id: Arc<str>,
+    pub data: WeaponData,
+    pub warhead: Option<Arc<str>>,
+    /// Leptons a tick.
+    pub speed: Option<i32>,
+    only: Classes,
+    except: Classes,
+    versus: Versus,
+}
+
+impl WeaponSpec {
+    pub fn heals(&self) -> bool {
+        self.data.damage < 0
+    }
+
+    /// Whether it may be aimed at a unit of this type, there.
+    pub fn aims_at(&self, spec: &TypeSpec, layer: Layer) -> bool {
+        self.data.targets.contains(&layer)
+            && (self.only.is_empty() || self.only.include(spec))
+            && !self.except.include(spec)
+    }
+
+    pub fn versus(&self, spec: &TypeSpec) -> f64 {
+        self.versus.against(spec)
+    }
+}
+
+/// Percentages by the number of the armour class.
+#[derive(Clone, Default)]
+pub struct Versus(Vec<(usize, f64)>);
+
+impl Versus {
+    pub fn against(&self, spec: &TypeSpec) -> f64 {
+        self.0
+            .iter()
+            .find(|(armor, _)| *armor == spec.armor)
+            .map_or(100.0, |(_, percent)| *percent)
+    }
+}
+
+pub struct WarheadSpec {
+    pub data: WarheadData,
+    pub versus: Versus,
+}
+
+impl WarheadSpec {
+    /// The furthest distance that its splash reaches, if it has any.
+    pub fn reach(&self) -> Option<i32> {
+        let splash = leptons(self.data.splash);
+        (splash > 0).then(|| splash - i32::from(self.data.falloff != Falloff::Linear))
+    }
+}
+
+pub struct Specs {
+    pub data: Data,
+    /// What looks wrong in it.
+    pub warnings: Vec<brevet::Diagnostic>,
+    /// In the order of declaration.
+    pub types: Vec<TypeSpec>,
+    pub weapons: Vec<WeaponSpec>,
+    warheads: BTreeMap<String, WarheadSpec>,
+    type_numbers: BTreeMap<String, usize>,
+}
+
+/// Gives each name a number.
+#[derive(Default)]
+struct Numbering(BTreeMap<String, usize>);
+
+impl Numbering {
+    fn number(&mut self, name: &str) -> usize {
+        let next = self.0.len();
+        *self.0.entry(name.to_owned()).or_insert(next)
+    }
+
+    fn classes(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Classes {
+        Classes(
+            names
+                .into_iter()
+                .map(|name| self.number(name.as_ref().trim()))
+                .collect(),
+        )
+    }
+}
+
+impl Specs {
+    /// `declared` holds the ids of `data.units` in the order of declaration.
+    pub fn new(data: Data, declared: &[String], warnings: Vec<brevet::Diagnostic>) -> Self {
+        let mut names = Numbering::default();
+        let mut specs = Self {
+            data: Data::default(),
+            warnings,
+            types: Vec::new(),
+            weapons: Vec::new(),
+            warheads: BTreeMap::new(),
+            type_numbers: declared.iter().cloned().zip(0..).collect(),
+        };
+        for (id, warhead) in &data.warheads {
+            let versus = warhead.versus.iter();
+            let versus = versus
+                .map(|(armor, percent)| (names.number(armor), *percent))
+                .collect();
+            let spec = WarheadSpec {
+                data: warhead.clone(),
+                versus: Versus(versus),
+            };
+            specs.warheads.insert(id.clone(), spec);
+        }
+        for (id, weapon) in &data.weapons {
+            specs
+                .weapons
+                .push(specs.weapon_spec(id, weapon, &mut names));
+        }
+        for id in declared {
+            specs
+                .types
+                .push(specs.type_spec(id, &data.units[id], &mut names));
+        }
+        Self { data, ..specs }
+    }
+
+    fn weapon_spec(&self, id: &str, data: &WeaponData, names: &mut Numbering) -> WeaponSpec {
+        let warhead = data.warhead.as_deref().and_then(|id| self.warhead(id));
+        let per_tick = |speed| leptons(speed / f64::from(TICKS_PER_SECOND)).max(1);
+        WeaponSpec {
+            id: id.into(),
+            data: data.clone(),
+            warhead: data.warhead.as_deref().map(Into::into),
+            speed: data.projectile_speed.map(per_tick),
+            only: names.classes(&data.only),
+            except: names.classes(&data.except),
+            versus: warhead.map(|it| it.versus.clone()).unwrap_or_default(),
+        }
+    }
+
+    fn type_spec(&self, id: &str, data: &UnitData, names: &mut Numbering) -> TypeSpec {
+        let (movement, radius) = match data.kind {
+            Kind::Infantry => (Movement::Land, CELL / 4),
+            Kind::Vehicle => (Movement::Land, CELL / 2),
+            Kind::Aircraft => (Movement::Air, CELL / 2),
+            Kind::Ship => (Movement::Water, CELL / 2),
+            Kind::Structure => (Movement::Fixed, CELL),
+        };
+        let slot = |id: &Option<String>| self.weapon_number(id.as_deref()?);
+        let own = [slot(&data.primary), slot(&data.secondary)];
+        let others = data.loadouts.iter();
+        let others =
+            others.map(|it| [slot(&it.primary).or(own[0]), slot(&it.secondary).or(own[1])]);
+        let classes = data
+            .tags
+            .iter()
+            .map(String::as_str)
+            .chain([id, data.kind.name()]);
+        TypeSpec {
+            id: id.into(),
+            data: data.clone(),
+            movement: data.movement.unwrap_or(movement),
+            radius: data.radius.map_or(radius, leptons),
+            crushable: data.crushable.unwrap_or(data.kind == Kind::Infantry),
+            keeps_alive: data.keeps_alive.unwrap_or(data.kind == Kind::Structure),
+            loadouts: std::iter::once(own).chain(others).collect(),
+            docks: names.classes(&data.docks),
+            carries: names.classes(&data.carries),
+            produces: names.classes(&data.produces),
+            prerequisites: data
+                .prerequisites
+                .iter()
+                .map(|it| names.classes(it.split('/')))
+                .collect(),
+            classes: names.classes(classes),
+            armor: names.number(&data.armor),
+        }
+    }
+
+    /// The place in `types` of the type with this id, which is in lower case.
+    pub fn type_number(&self, id: &str) -> Option<usize> {
+        self.type_numbers.get(id).copied()
+    }
+
+    fn weapon_number(&self, id: &str) -> Option<usize> {
+        self.weapons
+            .binary_search_by(|weapon| (*weapon.id).cmp(id))
+            .ok()
+    }
+
+    pub fn weapon(&self, id: &str) -> Option<&WeaponSpec> {
+        self.weapon_number(id).map(|number| &self.weapons[number])
+    }
+
+    pub fn warhead(&self, id: &str) -> Option<&WarheadSpec> {
+        self.warheads.get(id)
+    }
+}
