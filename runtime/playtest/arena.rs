@@ -24,7 +24,7 @@ pub use battle::{
     Battle, BattleSnapshot, HouseView, ImpactView, Input, MapView, Quote, Refund, Reloaded,
     ShotView, Spawn, StatAccount, UnitView,
 };
-pub use data::Data;
+pub use data::{Data, Kind, Look, UnitData};
 pub use figures::TICKS_PER_SECOND;
 pub use record::{Record, Step};
 pub use rules::Rules;

@@ -1,0 +1,40 @@
+-- Bonuses that tests lend to a unit, to reach what only a script can.
+
+bonus("modified", {
+  params = { stat = "speed", scale = 1, add = 0 },
+  stats = function(self)
+    return { [self.params.stat] = { add = self.params.add, scale = self.params.scale } }
+  end,
+})
+
+--- Sets one field of one event, or with no field cancels the event.
+---@param self table
+---@param event table
+local function amend(self, event)
+  if self.params.field then
+    event[self.params.field] = self.params.value
+  else
+    event:cancel()
+  end
+end
+
+for _, name in ipairs({
+  "weapon_fired",
+  "damage_taken",
+  "mine_laid",
+  "passenger_endangered",
+  "sale_started",
+  "structure_sold",
+  "unit_exploding",
+  "unit_shifted",
+}) do
+  bonus("amend_" .. name, { params = { field = false, value = false }, before = { [name] = amend } })
+end
+
+bonus("nimble", {
+  on = {
+    crusher_approaching = function(self, threat)
+      self.unit:scatter(threat.crusher)
+    end,
+  },
+})
