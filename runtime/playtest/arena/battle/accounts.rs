@@ -75,7 +75,7 @@ impl Account {
         };
         for change in amendments
             .iter()
-            .filter(|it| &*it.field == field || others.contains(&&*it.field))
+            .filter(|it| it.field == field || others.contains(&&*it.field))
         {
             let value = change
                 .to
@@ -88,7 +88,7 @@ impl Account {
                 shown(&change.to)
             );
             steps.push(Step {
-                bonus: Some(change.bonus.to_string()),
+                bonus: Some(change.bonus.clone()),
                 location: Some(change.location.clone()),
                 ..Step::new("handler", detail, value.unwrap_or_default())
             });
@@ -104,18 +104,18 @@ impl Account {
         rounding: Rounding,
     ) {
         let Some(steps) = &mut self.0 else { return };
-        let (mut base, mut add, mut percent, mut scale) = (100.0, 0.0, 100.0, 1.0);
+        let (mut base, mut add, mut percent, mut scale) = (None, 0.0, 100.0, 1.0);
         for modifier in modifiers() {
-            base = modifier.base.unwrap_or(base);
+            base = base.into_iter().chain(modifier.base).reduce(f64::max);
             (add, percent, scale) = (
                 add + modifier.add,
                 percent + modifier.percent,
                 scale * modifier.scale,
             );
-            let total = (base + add) * percent / 100.0 * scale;
+            let total = (base.unwrap_or(100.0) + add) * percent / 100.0 * scale;
             let detail = format!("{}%", (total * 100.0).round() / 100.0);
             steps.push(Step {
-                bonus: Some(modifier.bonus.to_string()),
+                bonus: Some(modifier.bonus.clone()),
                 location: Some(modifier.location.clone()),
                 ..Step::new(stat, detail, rounding.percent(amount, total) as f64)
             });
