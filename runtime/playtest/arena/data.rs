@@ -171,15 +171,15 @@ pub struct WeaponData {
     /// For each shot. Below 0 it heals.
     pub damage: i64,
     /// Ticks from the last shot of a burst to the first of the next.
-    #[serde(default = "given::<15, _>")]
+    #[serde(default = "given::<15, u64>")]
     pub rof: u64,
     /// Its reach in cells, edge included.
-    #[serde(default = "given::<5, _>")]
+    #[serde(default = "given::<5, f64>")]
     pub range: f64,
     /// A warhead's id. Without one it ignores armour.
     pub warhead: Option<String>,
     /// Shots in a burst.
-    #[serde(default = "given::<1, _>")]
+    #[serde(default = "given::<1, u32>")]
     pub burst: u32,
     /// Ticks between them, if not those of `[combat]`.
     pub burst_gap: Option<u64>,
@@ -251,7 +251,7 @@ pub struct UnitData {
     #[serde(default)]
     pub speed: f64,
     /// How near an enemy makes a gatherer fight or a transport unload, in cells.
-    #[serde(default = "given::<5, _>")]
+    #[serde(default = "given::<5, f64>")]
     pub sight: f64,
     /// Where it can go, if not where its kind can.
     pub movement: Option<Movement>,
@@ -279,7 +279,7 @@ pub struct UnitData {
     /// Ticks for a round to come back while it stands still.
     pub reload: Option<u64>,
     /// Ticks for a round to come back while it is docked.
-    #[serde(default = "given::<30, _>")]
+    #[serde(default = "given::<30, u64>")]
     pub rearm: u64,
     /// The tags or types of the structures at which it docks when out of ammo.
     #[serde(default)]
@@ -307,7 +307,7 @@ pub struct UnitData {
     #[serde(default)]
     pub capacity: i64,
     /// Ore gathered in a second.
-    #[serde(default = "given::<25, _>")]
+    #[serde(default = "given::<25, f64>")]
     pub gather_rate: f64,
     /// Ore is delivered to this structure.
     #[serde(default)]

@@ -53,23 +53,19 @@ impl Record {
             fields
         };
         let (event, fields) = match &self.notice {
-            Notice::Event {
-                name,
-                cause,
-                fields,
-            } => {
+            Notice::Event { name, cause, fields, .. } => {
                 let fields = fields
                     .iter()
                     .map(|(key, value)| (key.to_string(), battle.json(value)));
                 let cause = ("cause".to_owned(), json!(cause));
                 (&**name, std::iter::once(cause).chain(fields).collect())
             }
-            Notice::Print { bonus, text } => ("print", json!({ "bonus": bonus, "text": text })),
+            Notice::Print { bonus, text, .. } => ("print", json!({ "bonus": bonus, "text": text })),
             Notice::Warning(warning) => ("warning", problem(None, warning)),
-            Notice::Failed { bonus, diagnostic } => {
+            Notice::Failed { bonus, diagnostic, .. } => {
                 ("script_error", problem(Some(bonus), diagnostic))
             }
-            Notice::SwitchedOff { bonus, diagnostic } => {
+            Notice::SwitchedOff { bonus, diagnostic, .. } => {
                 ("switched_off", problem(Some(bonus), diagnostic))
             }
             _ => return None,

@@ -19,12 +19,6 @@ pub struct BattleSnapshot {
     pub world: State,
 }
 
-impl BattleSnapshot {
-    pub fn tick(&self) -> u64 {
-        self.runtime.tick()
-    }
-}
-
 /// What a reload did.
 pub struct Reloaded {
     /// For people.
