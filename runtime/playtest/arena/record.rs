@@ -53,7 +53,12 @@ impl Record {
             fields
         };
         let (event, fields) = match &self.notice {
-            Notice::Event { name, cause, fields, .. } => {
+            Notice::Event {
+                name,
+                cause,
+                fields,
+                ..
+            } => {
                 let fields = fields
                     .iter()
                     .map(|(key, value)| (key.to_string(), battle.json(value)));
@@ -62,12 +67,12 @@ impl Record {
             }
             Notice::Print { bonus, text, .. } => ("print", json!({ "bonus": bonus, "text": text })),
             Notice::Warning(warning) => ("warning", problem(None, warning)),
-            Notice::Failed { bonus, diagnostic, .. } => {
-                ("script_error", problem(Some(bonus), diagnostic))
-            }
-            Notice::SwitchedOff { bonus, diagnostic, .. } => {
-                ("switched_off", problem(Some(bonus), diagnostic))
-            }
+            Notice::Failed {
+                bonus, diagnostic, ..
+            } => ("script_error", problem(Some(bonus), diagnostic)),
+            Notice::SwitchedOff {
+                bonus, diagnostic, ..
+            } => ("switched_off", problem(Some(bonus), diagnostic)),
             _ => return None,
         };
         let mut line = Map::from_iter([

@@ -143,12 +143,17 @@ impl Battle {
 
     /// A unit's type id.
     pub fn type_of(&self, unit: UnitId) -> Arc<str> {
-        self.world.slot(unit).map(|slot| self.world[slot].type_id.clone()).unwrap_or_default()
+        self.world
+            .slot(unit)
+            .map(|slot| self.world[slot].type_id.clone())
+            .unwrap_or_default()
     }
 
     /// A unit's owner.
     pub fn house_of(&self, unit: UnitId) -> HouseId {
-        self.world.slot(unit).map_or(HouseId(0), |slot| self.world[slot].house)
+        self.world
+            .slot(unit)
+            .map_or(HouseId(0), |slot| self.world[slot].house)
     }
 
     pub fn unit_count(&self) -> usize {
