@@ -1,8 +1,102 @@
-//! `brevet run`.
+//! `brevet run`: a battle in the terminal.
+//!
+//! A [`Session`] steps the battle and hands what happens to the account, the log and the desync
+//! finder. `--watch` drives the same session in real time.
+
+pub mod account;
+mod closing;
+pub mod errors;
+mod log;
+pub mod outputs;
+mod profile;
+mod saves;
+mod session;
+pub mod setup;
+mod verify;
+mod watch;
+pub mod words;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::bail;
+
+use self::saves::Start;
+use self::session::Session;
+use self::setup::BattleArgs;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    battle: BattleArgs,
+    /// Stop at this tick; there are 15 in a second
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Run in real time, reload on save, and start again at the end
+    #[arg(long)]
+    watch: bool,
+    /// Print the result as one JSON document
+    #[arg(long)]
+    json: bool,
+    /// Write every event as it happens, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Save the battle where it stops
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on with a saved battle
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// Fight it a second time through saves and reloads, and name the first difference
+    #[arg(long, conflicts_with = "watch")]
+    verify: bool,
+    /// Show the time taken by each bonus and by the arena
+    #[arg(long)]
+    profile: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`brevet run` is not built yet")
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    args.check_outputs()?;
+    // Without a handler Ctrl-C still ends the program, only with no closing table.
+    ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    })
+    .ok();
+    if args.watch {
+        return watch::run(&args);
+    }
+    let (start, rules) = Start::load(&args, saves::read(&args)?.as_ref())?;
+    setup::warn(&rules);
+    let battle = start.battle(&args, rules)?;
+    let mut session = Session::new(&args, start, battle, log::Log::create(&args)?)?;
+    while !session.is_over() && !interrupted() {
+        session.step()?;
+    }
+    session.finish()
+}
+
+impl Args {
+    /// Refuses now what would otherwise fail, or do harm, after a long battle.
+    fn check_outputs(&self) -> anyhow::Result<()> {
+        if let Some(save) = &self.save {
+            outputs::check("--save", save, &outputs::SAVE)?;
+        }
+        let Some(log) = &self.log else {
+            return Ok(());
+        };
+        let mut saves = [&self.save, &self.resume].into_iter().flatten();
+        if saves.any(|save| outputs::same_file(save, log)) {
+            bail!("{} cannot be both the log and a save", log.display());
+        }
+        outputs::check("--log", log, &outputs::LOG)
+    }
 }

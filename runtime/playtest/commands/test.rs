@@ -1,8 +1,153 @@
-//! `brevet test`.
+//! `brevet test`: runs the Lua tests of packs against the real arena.
+//!
+//! Each file of `tests/` gets a VM of its own, and each test a fresh battle. The scripts under test
+//! run in the runtime's VM as they always do, so a test sees them only through the battle.
+
+mod assertions;
+mod file;
+mod handles;
+mod methods;
+mod stage;
+mod values;
+mod vm;
+
+use std::process::ExitCode;
+
+use anyhow::bail;
+use brevet::{Diagnostic, Pack, Packs};
+use serde::Serialize;
+
+use self::stage::Stage;
+use super::run::words::{count, say};
+use crate::library;
+use crate::terminal::{self, plain};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Folders, zips, or names of installed or built-in packs
+    #[arg(required = true, value_name = "PACK")]
+    packs: Vec<String>,
+    /// Run only the tests with this in their name, or those of the file of this name
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Print the results as one JSON document
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`brevet test` is not built yet")
+/// How one test went. A file that does not load counts as a failed test.
+#[derive(Serialize)]
+struct Verdict {
+    name: String,
+    #[serde(flatten)]
+    location: brevet::Location,
+    passed: bool,
+    error: Option<Diagnostic>,
+    /// What it and the scripts printed.
+    output: Vec<String>,
+}
+
+#[derive(Default, Serialize)]
+struct Results {
+    passed: usize,
+    failed: usize,
+    filtered_out: usize,
+    tests: Vec<Verdict>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let filter = args.filter.as_deref().unwrap_or_default();
+    let mut results = Results::default();
+    for packs in library::load_each(&args.packs)? {
+        for pack in roots(&packs) {
+            results.test_pack(&packs, pack, filter, !args.json)?;
+        }
+    }
+    if results.tests.is_empty() && results.filtered_out > 0 {
+        let among = count(results.filtered_out, "test");
+        bail!("`--filter {filter}` matches none of the {among}");
+    }
+    if args.json {
+        say(serde_json::to_string_pretty(&results)?)?;
+    } else {
+        say(format!("\n{}", results.total()))?;
+    }
+    Ok(ExitCode::from(u8::from(results.failed > 0)))
+}
+
+/// Runs the root packs' tests, reports the failures, and says whether there were none.
+pub fn run_all(packs: &Packs) -> anyhow::Result<bool> {
+    let mut results = Results::default();
+    for pack in roots(packs) {
+        results.test_pack(packs, pack, "", false)?;
+    }
+    if !results.tests.is_empty() {
+        terminal::say(format!("Tests: {}", results.total()));
+    }
+    Ok(results.failed == 0)
+}
+
+fn roots(packs: &Packs) -> impl Iterator<Item = &Pack> {
+    packs.iter().filter(|pack| pack.is_root())
+}
+
+fn lua_files(pack: &Pack) -> impl Iterator<Item = &str> {
+    (pack.files()).filter(|path| path.starts_with("tests/") && path.ends_with(".lua"))
+}
+
+impl Results {
+    fn test_pack(
+        &mut self,
+        packs: &Packs,
+        pack: &Pack,
+        filter: &str,
+        listed: bool,
+    ) -> anyhow::Result<()> {
+        let (stage, name) = (Stage::new(packs)?, pack.name());
+        let files = lua_files(pack).filter(|path| !path.starts_with("tests/lib/"));
+        let files: Vec<&str> = files.collect();
+        if files.is_empty() {
+            let warning = Diagnostic::warning(format!("`{name}` has no tests"));
+            terminal::report(&warning.help("they go in `tests/*.lua`"));
+        }
+        for path in files {
+            let (verdicts, skipped) = file::run(&stage, pack, path, &filter.to_lowercase())?;
+            self.filtered_out += skipped;
+            if listed && !verdicts.is_empty() {
+                say(listing(name, path, &verdicts))?;
+            }
+            verdicts.into_iter().for_each(|it| self.add(it));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, verdict: Verdict) {
+        match verdict.error.clone() {
+            None => self.passed += 1,
+            Some(mut error) => {
+                self.failed += 1;
+                error.message = format!("\"{}\" failed: {}", verdict.name, error.message);
+                terminal::report(&error);
+            }
+        }
+        self.tests.push(verdict);
+    }
+
+    fn total(&self) -> String {
+        let total = format!("{} passed, {} failed", self.passed, self.failed);
+        match self.filtered_out {
+            0 => total,
+            skipped => format!("{total}, {skipped} filtered out"),
+        }
+    }
+}
+
+fn listing(pack: &str, path: &str, verdicts: &[Verdict]) -> String {
+    let mut lines = vec![format!("{pack}/{}", plain(path))];
+    for verdict in verdicts {
+        let mark = if verdict.passed { "ok  " } else { "FAIL" };
+        lines.push(format!("  {mark}  {}", plain(&verdict.name)));
+        lines.extend((verdict.output.iter()).map(|line| format!("        | {}", plain(line))));
+    }
+    lines.join("\n")
 }

@@ -1,0 +1,116 @@
+//! The explanation for a terminal.
+
+use super::sheet::{Bonus, Modifier, Reckoning, Sheet, Stat};
+use crate::arena::Step;
+use crate::commands::run::words::{columns, figure, heading, thousands};
+use crate::terminal::plain;
+
+pub fn page(sheet: &Sheet) -> String {
+    let bonuses: Vec<_> = sheet.bonuses.iter().map(bonus).collect();
+    let stats = sheet.stats.iter().flat_map(stat);
+    [
+        introduction(sheet),
+        heading("Bonuses"),
+        match bonuses.is_empty() {
+            true => "  none".to_owned(),
+            false => bonuses.join("\n"),
+        },
+        heading("Stats"),
+        columns(&["", ">Base", ">Change", ">Final", "", ""], stats),
+        reckoning("Price", &sheet.price),
+        reckoning("Ticks to build", &sheet.build_ticks),
+        reckoning("Refund", &sheet.refund),
+    ]
+    .join("\n\n")
+}
+
+fn introduction(sheet: &Sheet) -> String {
+    let mut title = format!("{} ({}) at rank {}", sheet.name, sheet.unit, sheet.rank);
+    if let Some(faction) = &sheet.faction {
+        title += &format!(", for {faction}");
+    }
+    let thresholds: Vec<_> = sheet.thresholds.iter().map(|&xp| thousands(xp)).collect();
+    let mut facts = match thresholds.is_empty() {
+        true => "It earns no ranks.".to_owned(),
+        false => format!("Its ranks come at {} XP.", thresholds.join(" / ")),
+    };
+    if !sheet.owns.is_empty() {
+        facts += &format!(" Its house also owns {}.", sheet.owns.join(", "));
+    }
+    format!("{}\n{}", heading(&title), plain(&facts))
+}
+
+fn bonus(bonus: &Bonus) -> String {
+    let origin = match &bonus.granted_at {
+        Some(place) => format!("granted at {place}"),
+        None => "lent by another bonus".to_owned(),
+    };
+    let defined =
+        (bonus.defined_at.as_ref()).map_or(String::new(), |it| format!("defined at {it}, "));
+    let mut lines = vec![format!(
+        "  {}  {}",
+        heading(&bonus.name),
+        plain(&bonus.summary)
+    )];
+    let details = [bonus.params_text.clone(), defined + &origin];
+    let details = details.iter().filter(|it| !it.is_empty());
+    lines.extend(details.map(|it| format!("      {}", plain(it))));
+    lines.join("\n")
+}
+
+/// The stat's row, with a row under it for each modifier.
+fn stat(stat: &Stat) -> Vec<Vec<String>> {
+    let name = match &stat.weapon {
+        Some(weapon) => format!("{} of {weapon}", stat.stat),
+        None => stat.stat.clone(),
+    };
+    let blank = String::new;
+    // These two rows follow from other stats, whose modifiers they repeat.
+    let through = match stat.stat.as_str() {
+        "damage" => "firepower ",
+        "wait" => "fire_rate ",
+        _ => "",
+    };
+    let step = |it: &Modifier| {
+        let (bonus, place) = (it.bonus.to_string(), it.location.to_string());
+        vec![
+            blank(),
+            blank(),
+            format!("{through}{}", change(it)),
+            blank(),
+            bonus,
+            place,
+        ]
+    };
+    let own = vec![name, figure(stat.base), blank(), figure(stat.value)];
+    std::iter::once(own)
+        .chain(stat.modifiers.iter().map(step))
+        .collect()
+}
+
+fn change(modifier: &Modifier) -> String {
+    let signed = |number: f64| format!("{}{}", if number < 0.0 { "" } else { "+" }, figure(number));
+    let parts = [
+        modifier.base.map(|base| format!("base {}", figure(base))),
+        (modifier.add != 0.0).then(|| signed(modifier.add)),
+        (modifier.percent != 0.0).then(|| signed(modifier.percent) + "%"),
+        (modifier.scale != 1.0).then(|| format!("x {}", figure(modifier.scale))),
+    ];
+    match parts.into_iter().flatten().collect::<Vec<_>>() {
+        parts if parts.is_empty() => "none".to_owned(),
+        parts => parts.join(", "),
+    }
+}
+
+fn reckoning(title: &str, reckoning: &Reckoning) -> String {
+    let row = |step: &Step| {
+        let place = step.location.as_ref().map(ToString::to_string);
+        let by = step.bonus.clone().unwrap_or_else(|| step.detail.clone());
+        vec![figure(step.value), by, place.unwrap_or_default()]
+    };
+    let title = heading(&format!("{title}: {}", thousands(reckoning.value)));
+    format!(
+        "{title}\n\n{}",
+        columns(&[">", "", ""], reckoning.steps.iter().map(row))
+    )
+}

@@ -1,0 +1,54 @@
+//! The failures of handlers: each is reported once, and counted.
+
+use brevet::Diagnostic;
+use serde::Serialize;
+
+use super::words::count;
+use crate::arena::Battle;
+use crate::terminal;
+
+/// A way in which a handler failed, and how often.
+#[derive(Clone, Serialize)]
+pub struct HandlerError {
+    pub bonus: String,
+    #[serde(flatten)]
+    pub diagnostic: Diagnostic,
+    pub count: u64,
+}
+
+impl HandlerError {
+    pub fn all_in(battle: &Battle) -> impl Iterator<Item = Self> {
+        battle.runtime().failures().iter().map(|failure| Self {
+            bonus: failure.bonus.to_string(),
+            diagnostic: failure.diagnostic.clone(),
+            count: failure.count,
+        })
+    }
+
+    /// Adds it to a list in which each failure stands once.
+    pub fn add_to(self, errors: &mut Vec<Self>) {
+        let same = |it: &&mut Self| it.bonus == self.bonus && it.diagnostic == self.diagnostic;
+        match errors.iter_mut().find(same) {
+            Some(known) => known.count += self.count,
+            None => errors.push(self),
+        }
+    }
+
+    pub fn report(&self) {
+        terminal::report(&blame(&self.bonus, &self.diagnostic));
+    }
+
+    pub fn report_count(&self) {
+        let times = count(self.count as usize, "time");
+        terminal::say(format!("`{}` failed {times}", self.bonus));
+    }
+}
+
+/// A handler's failure, under the name of its bonus.
+pub fn blame(bonus: &str, diagnostic: &Diagnostic) -> Diagnostic {
+    let mut named = diagnostic.clone();
+    if !named.message.contains(bonus) {
+        named.message = format!("`{bonus}` failed: {}", named.message);
+    }
+    named
+}

@@ -1,0 +1,172 @@
+//! `--watch`: the battle in real time, under whatever the packs' files hold now.
+
+use std::process::ExitCode;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use brevet::{Error, Watcher};
+
+use super::log::Log;
+use super::saves::{self, Save, Start};
+use super::session::Session;
+use super::{Args, interrupted, setup, words};
+use crate::arena::{Battle, TICKS_PER_SECOND};
+use crate::terminal;
+
+/// How often to look for a save. A tick would be too long to wait.
+const GLANCE: Duration = Duration::from_millis(5);
+/// Time to read the closing table before the battle starts again.
+const INTERVAL: Duration = Duration::from_secs(2);
+
+struct Watch<'a> {
+    args: &'a Args,
+    watcher: Watcher,
+    save: Option<Save>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let mut watch = Watch {
+        args,
+        watcher: args.battle.packs.watch()?,
+        save: saves::read(args)?,
+    };
+    let Some(mut session) = watch.first_session()? else {
+        return Ok(ExitCode::from(1));
+    };
+    terminal::say(
+        match session.start.packs.iter().any(|it| it.folder().is_some()) {
+            true => "Watching for saves. Ctrl-C ends it.",
+            false => "No pack here is a folder, so there is nothing to edit: try `brevet new`.",
+        },
+    );
+    loop {
+        watch.fight(&mut session)?;
+        if stopped() || args.ticks.is_some() {
+            return session.finish();
+        }
+        session.close_account()?;
+        watch.wait(&mut session, Instant::now() + INTERVAL)?;
+        if stopped() {
+            return session.conclude();
+        }
+        terminal::say("Starting again.");
+        if let Err(error) = session.restart() {
+            refuse(&mut session.log, session.battle.tick(), error)?;
+            terminal::say("Waiting for a fix.");
+            while !stopped() && !watch.glance(&mut session)? {
+                sleep(GLANCE);
+            }
+        }
+    }
+}
+
+fn stopped() -> bool {
+    interrupted() || words::reader_left()
+}
+
+impl<'a> Watch<'a> {
+    /// Waits for packs that are broken at the start to be mended. `None` if they never are.
+    fn first_session(&mut self) -> anyhow::Result<Option<Session<'a>>> {
+        let mut begun = match self.begin() {
+            Err(error) if !matches!(error, Error::Pack(_)) => return Err(error.into()),
+            other => other,
+        };
+        let mut log = Log::create(self.args)?;
+        loop {
+            match begun {
+                Ok((start, battle)) => {
+                    return Session::new(self.args, start, battle, log).map(Some);
+                }
+                Err(error) => refuse(&mut log, 0, error.into())?,
+            }
+            terminal::say("Waiting for a fix. Ctrl-C ends it.");
+            while !self.watcher.poll() {
+                if stopped() {
+                    return Ok(None);
+                }
+                sleep(GLANCE);
+            }
+            begun = self.begin();
+            if let Ok((_, battle)) = &begun {
+                log.reloaded(battle.tick(), &[], &[])?;
+                terminal::say("Reloaded.");
+            }
+        }
+    }
+
+    fn begin(&self) -> Result<(Start, Battle), Error> {
+        let (start, rules) = Start::load(self.args, self.save.as_ref())?;
+        setup::warn(&rules);
+        let battle = start.battle(self.args, rules)?;
+        Ok((start, battle))
+    }
+
+    fn fight(&mut self, session: &mut Session) -> anyhow::Result<()> {
+        let mut due = Instant::now();
+        while !session.is_over() && !stopped() {
+            // A battle that has fallen behind does not race to catch up.
+            due = (due + Duration::from_secs(1) / TICKS_PER_SECOND).max(Instant::now());
+            self.wait(session, due)?;
+            session.step()?;
+        }
+        Ok(())
+    }
+
+    fn wait(&mut self, session: &mut Session, until: Instant) -> anyhow::Result<()> {
+        loop {
+            self.glance(session)?;
+            let left = until.saturating_duration_since(Instant::now());
+            if left.is_zero() || stopped() {
+                return Ok(());
+            }
+            sleep(left.min(GLANCE));
+        }
+    }
+
+    /// Takes up a save if there was one, and says whether it loaded.
+    fn glance(&mut self, session: &mut Session) -> anyhow::Result<bool> {
+        if !self.watcher.poll() {
+            return Ok(false);
+        }
+        let (began, tick) = (Instant::now(), session.battle.tick());
+        let swapped = Start::load(self.args, self.save.as_ref()).and_then(|(start, rules)| {
+            setup::warn(&rules);
+            Ok((start, session.battle.reload(rules)?.changes))
+        });
+        let (start, changes) = match swapped {
+            Ok(swapped) => swapped,
+            Err(error) => {
+                refuse(&mut session.log, tick, error.into())?;
+                terminal::say("The edit was refused; the battle goes on under the old code.");
+                return Ok(false);
+            }
+        };
+        let files = start.packs.changes(&session.start.packs);
+        let files: Vec<_> = files.iter().map(ToString::to_string).collect();
+        session.start = start;
+        session.log.reloaded(tick, &files, &changes)?;
+        announce(began.elapsed(), &files, &changes);
+        session.tell()?;
+        Ok(true)
+    }
+}
+
+fn announce(took: Duration, files: &[String], changes: &[String]) {
+    let what = match files {
+        [] => "no file differs".to_owned(),
+        files => files.join(", "),
+    };
+    terminal::say(format!("Reloaded in {} ms: {what}", took.as_millis()));
+    for change in changes {
+        terminal::say(format!("  {change}"));
+    }
+    if files.iter().any(|file| file.contains("/scenarios/")) {
+        terminal::say("  a scenario's changes show when the battle starts again");
+    }
+}
+
+fn refuse(log: &mut Log, tick: u64, error: anyhow::Error) -> anyhow::Result<()> {
+    let problems = terminal::problems(&error);
+    problems.iter().for_each(terminal::report);
+    log.reload_failed(tick, &problems)
+}
