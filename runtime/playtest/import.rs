@@ -31,7 +31,7 @@ use std::path::PathBuf;
 use self::armor::Armors;
 pub use self::folder::Destination;
 pub use self::game::Game;
-use self::ini::Ini;
+use self::ini::{Field, Ini, View};
 use self::production::Production;
 pub use self::report::Report;
 use self::roster::Roster;
@@ -56,6 +56,26 @@ struct Rules<'a> {
     ini: &'a Ini,
     game: Game,
     roster: Roster<'a>,
+}
+
+impl<'a> Rules<'a> {
+    /// Whether a type's flag is on, by its key or because Red Alert has it built in.
+    fn type_is(&self, id: &str, view: &View, flag: &'static str) -> bool {
+        let is_built_in = || self.game == Game::Ra && red_alert::implies(id, flag);
+        view.flag(flag).unwrap_or_else(is_built_in)
+    }
+
+    /// A key that moved from `[General]` to `[CombatDamage]` after Red Alert.
+    fn combat_figure(&self, key: &'static str) -> Option<Field<'a>> {
+        let later = self.ini.named("CombatDamage").get(key);
+        later.or_else(|| self.ini.named("General").get(key))
+    }
+
+    /// A default of the skirmish lobby.
+    fn lobby_figure(&self, key: &'static str) -> Option<Field<'a>> {
+        let later = self.ini.named("MultiplayerDialogSettings").get(key);
+        later.or_else(|| self.ini.named("MultiplayerDefaults").get(key))
+    }
 }
 
 /// Imports `paths`, later over earlier, as the pack `name`. The game is worked out unless given.

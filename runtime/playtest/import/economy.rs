@@ -1,6 +1,6 @@
 //! `economy.lua`, which enables the rules of `std` with the file's figures, and `data/general.toml`.
 
-use super::ini::{Field, View};
+use super::ini::View;
 use super::lua::{figures, string};
 use super::production::{CATEGORIES, Country, MAX_MULTIPLIER, Production};
 use super::sheet::{Row, Sheet, figure};
@@ -16,20 +16,6 @@ const PLAIN_RULES: [&str; 6] = [
     "cloning_vats",
     "unsellable",
 ];
-
-impl<'a> Rules<'a> {
-    /// A key that moved from `[General]` to `[CombatDamage]` after Red Alert.
-    pub(super) fn combat_figure(&self, key: &'static str) -> Option<Field<'a>> {
-        let later = self.ini.named("CombatDamage").get(key);
-        later.or_else(|| self.ini.named("General").get(key))
-    }
-
-    /// A default of the skirmish lobby.
-    pub(super) fn lobby_figure(&self, key: &'static str) -> Option<Field<'a>> {
-        let later = self.ini.named("MultiplayerDialogSettings").get(key);
-        later.or_else(|| self.ini.named("MultiplayerDefaults").get(key))
-    }
-}
 
 pub fn write(rules: &Rules, production: &Production, files: &mut Files) {
     let general = rules.ini.named("General");

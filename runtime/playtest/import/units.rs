@@ -138,10 +138,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Whether a flag is on, by its key or because Red Alert has it built in.
     pub fn is(&self, flag: &'static str) -> bool {
-        let is_built_in = || self.rules.game == Game::Ra && red_alert::implies(self.unit.id, flag);
-        self.view.flag(flag).unwrap_or_else(is_built_in)
+        self.rules.type_is(self.unit.id, &self.view, flag)
     }
 
     pub fn tag(&mut self, tag: &'static str, is_on: bool) {

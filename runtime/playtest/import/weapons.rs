@@ -56,6 +56,9 @@ impl Weapon<'_> {
 pub fn write<'a>(rules: &'a Rules, warheads: &'a [Warhead], files: &mut Files) -> Vec<Weapon<'a>> {
     let mut sheet = Sheet::default();
     let mut weapons = Vec::new();
+    let mut types = rules.roster.types.items.iter();
+    let has_submarines =
+        types.any(|it| rules.type_is(&it.id, &rules.ini.view(it.section), "Underwater"));
     for item in &rules.roster.weapons.items {
         let view = rules.ini.view(item.section);
         let mut weapon = read(rules, &item.id, &view, warheads);
@@ -66,7 +69,7 @@ pub fn write<'a>(rules: &'a Rules, warheads: &'a [Warhead], files: &mut Files) -
         row.maybe("warhead", weapon.warhead.map(|(id, _)| id));
         let projectile = projectile(rules, &view);
         flight(&view, &projectile, &mut row);
-        targets(&view, &projectile, &mut weapon, &mut row);
+        targets(&view, &projectile, has_submarines, &mut weapon, &mut row);
         sheet.entry("weapons", &item.id, &item.section.place, row);
         weapons.push(weapon);
     }
@@ -162,10 +165,16 @@ fn flight(weapon: &View, projectile: &View, row: &mut Row) {
     }
 }
 
-fn targets(view: &View, projectile: &View, weapon: &mut Weapon, row: &mut Row) {
+fn targets(
+    view: &View,
+    projectile: &View,
+    has_submarines: bool,
+    weapon: &mut Weapon,
+    row: &mut Row,
+) {
     let hits_ground = projectile.flag("AG").unwrap_or(true);
     let stays_in_water = projectile.is("UnderWater") | projectile.is("Level");
-    let is_depth_charge = projectile.is("ASW") && !hits_ground;
+    let is_depth_charge = projectile.is("ASW") && !hits_ground && has_submarines;
     let is_used = !view.is("NeverUse");
     weapon.hits_land = is_used && hits_ground && !stays_in_water;
     let reach = [

@@ -125,6 +125,17 @@ fn ares_armour_falls_back_on_its_base() {
 }
 
 #[test]
+fn a_depth_charge_is_for_submarines_if_there_are_any() {
+    let rules = format!("{RED_ALERT}[Shell]\nProjectile=Barrel\n[Barrel]\nASW=yes\nAG=no\n");
+    assert_eq!(
+        Imported::from(&rules).checks().at("weapons/shell/targets"),
+        json!([])
+    );
+    let pack = Imported::from(format!("{rules}[SS]\nStrength=1\n"));
+    assert_eq!(pack.checks().at("weapons/shell/only"), json!(["submarine"]));
+}
+
+#[test]
 fn the_economy_has_the_files_figures() {
     Imported::from(RED_ALERT_2).checks().passes(
         r#"

@@ -52,6 +52,7 @@ const KEYS: &[&str] = &[
     "Warhead",
     "Projectile",
     "NeverUse",
+    "ASW",
     "AG",
     "Verses",
     "Spread",
