@@ -1,1 +1,101 @@
-//! Tests: state.
+//! What `self.state` can hold.
+
+use brevet::Value;
+
+use crate::host::{Game, assert_says};
+
+fn after_a_hit(body: &str) -> Game {
+    let mut game = Game::new(&format!(
+        "bonus('b', {{ state = {{ seen = {{}}, n = 0 }}, on = {{ damage_taken = function(self, hit) {body} end }} }}) grant('b')"
+    ));
+    let (tank, _) = (game.spawn(), game.spawn());
+    game.hit(None, tank, 1);
+    game
+}
+
+#[test]
+fn it_is_an_ordinary_table_and_each_unit_has_its_own() {
+    let mut game = after_a_hit(
+        "table.insert(self.state.seen, self.unit) self.state.by_id = { [7] = self.unit.house } self.state.n = #self.state.seen",
+    );
+    let [first, second] = [1, 2].map(brevet::UnitId);
+    game.hit(None, first, 1);
+    let state = game.runtime.bonuses(first).remove(0).state;
+    assert_eq!(
+        (state.get("n"), state.get("seen")),
+        (&2.into(), &[first, first].into_iter().collect())
+    );
+    assert_eq!(
+        game.eval(first, "unit:bonus('b').state.by_id[7] == unit.house"),
+        Value::Bool(true)
+    );
+    assert_eq!(game.runtime.bonuses(second)[0].state.get("n"), &0.into());
+}
+
+#[test]
+fn keys_come_and_go_without_leaking_between_units() {
+    let mut game = after_a_hit(
+        "print(self.state.extra, self.state.n) self.state.seen = nil if hit.amount == 2 then self.state.extra = 'x' elseif hit.amount == 3 then self.state.n = nil end",
+    );
+    let [first, second] = [1, 2].map(brevet::UnitId);
+    for (unit, amount) in [
+        (first, 2),
+        (second, 1),
+        (second, 3),
+        (first, 1),
+        (second, 1),
+        (first, 1),
+    ] {
+        game.hit(None, unit, amount);
+    }
+    assert_eq!(
+        game.printed(),
+        [
+            "nil\t0", "nil\t0", "nil\t0", "nil\t0", "x\t0", "nil\tnil", "x\t0"
+        ]
+    );
+}
+
+#[test]
+fn it_can_be_replaced_whole() {
+    let game = after_a_hit("self.state = { fresh = true } self.state.n = 5");
+    let expected: brevet::Table = [("fresh", Value::Bool(true)), ("n", 5.into())]
+        .into_iter()
+        .collect();
+    assert_eq!(
+        game.runtime.bonuses(brevet::UnitId(1))[0].state,
+        expected.into()
+    );
+}
+
+#[test]
+fn what_cannot_be_saved_is_refused_with_its_path() {
+    for (body, says) in [
+        (
+            "self.state.seen[1] = { go = print }",
+            "`self.state.seen[1].go` is a function",
+        ),
+        (
+            "self.state.seen.me = self.state",
+            "`self.state.seen.me` is a cycle",
+        ),
+        ("self.state.n = 0 / 0", "`self.state.n` is NaN"),
+        ("self.state.seen[self.unit] = true", "use `unit.id`"),
+        (
+            "self.state.seen[1.5] = true",
+            "neither a string nor a whole number",
+        ),
+        ("self.state.n = hit", "`self.state.n` is an event"),
+    ] {
+        let game = after_a_hit(body);
+        assert_says(game.failure(), &["test/main.lua:1", says]);
+        assert_eq!(game.checksum(), after_a_hit("").checksum());
+    }
+}
+
+#[test]
+fn another_bonus_sees_it_read_only() {
+    let game = after_a_hit("self.unit:bonus('b').state.seen[1] = 1");
+    assert_says(game.failure(), &["test/main.lua:1"]);
+    assert_eq!(game.checksum(), after_a_hit("").checksum());
+}
