@@ -173,3 +173,78 @@ fn is_amount(amount: i64) -> bool {
 fn is_thousandths(thousandths: i64) -> bool {
     (0..=MAX_FIGURE * THOUSANDTHS).contains(&thousandths)
 }
+
+#[cfg(test)]
+mod tests {
+    use brevet::{Options, Packs};
+    use serde_json::{Value, json};
+
+    use crate::arena::{Battle, BattleSnapshot, Rules, Scenario};
+
+    /// The JSON pointer of every number, of the first and last items of a list only.
+    fn numbers(value: &Value, path: &str) -> Vec<String> {
+        let inner = |key: &dyn std::fmt::Display, item| numbers(item, &format!("{path}/{key}"));
+        match value {
+            Value::Number(_) => vec![path.to_owned()],
+            Value::Object(entries) => entries
+                .iter()
+                .flat_map(|(key, it)| inner(key, it))
+                .collect(),
+            Value::Array(items) => {
+                let ends = items
+                    .iter()
+                    .enumerate()
+                    .filter(|(at, _)| [0, items.len() - 1].contains(at));
+                ends.flat_map(|(at, it)| inner(&at, it)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    #[test]
+    fn a_damaged_state_is_refused_or_plays_on() {
+        let folder = concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/command/arena/proving-ground"
+        );
+        let packs = Packs::load(&[folder]).unwrap();
+        let rules = Rules::load(&packs, &Options::default()).unwrap();
+        let mut battle =
+            Battle::start(rules, &Scenario::find(&packs, None).unwrap(), 1, false).unwrap();
+        (0..55).for_each(|_| battle.step());
+        let sound = battle.snapshot();
+        let stored = serde_json::to_value(&sound.world).unwrap();
+        let (mut refused, mut played) = (0, 0);
+        for path in numbers(&stored, "") {
+            for figure in [
+                json!(0),
+                json!(i32::MIN),
+                json!(i32::MAX),
+                json!(i64::MAX),
+                json!(u64::MAX),
+            ] {
+                let mut damaged = stored.clone();
+                *damaged.pointer_mut(&path).unwrap() = figure;
+                let Ok(world) = serde_json::from_value(damaged) else {
+                    continue;
+                };
+                if battle
+                    .restore(BattleSnapshot {
+                        runtime: sound.runtime.clone(),
+                        world,
+                    })
+                    .is_err()
+                {
+                    refused += 1;
+                    continue;
+                }
+                (0..6).for_each(|_| battle.step());
+                played += usize::from(battle.houses().len() == 2);
+            }
+        }
+        assert!(
+            refused > 50 && played > 50,
+            "{refused} refused and {played} played"
+        );
+    }
+}
