@@ -11,7 +11,7 @@ mod new;
 mod pack;
 mod play;
 mod remove;
-mod run;
+pub mod run;
 mod test;
 mod types;
 

@@ -5,6 +5,7 @@ mod balance;
 mod check;
 mod economy;
 mod editor;
+mod every_bonus;
 mod explain;
 mod import;
 mod install;

@@ -93,7 +93,11 @@ impl UnitHandle {
             self.table.raw_set("rank", standing.rank)?;
             self.table.raw_set(
                 "type",
-                type_handle(&program.vm, &program.types, call.view.type_id(id))?,
+                type_handle(
+                    &program.vm,
+                    &program.types,
+                    call.view.type_of(id).unwrap_or_default(),
+                )?,
             )?;
             self.standing = Some(standing);
         }

@@ -121,6 +121,19 @@ impl Definition {
         )
     }
 
+    /// The params after what changes them for every holder.
+    pub fn tuned_for_all(&self) -> Shared<Params> {
+        let everywhere = |it: &&Use| {
+            it.verb == Verb::Tune
+                && it.factions.is_none()
+                && it.rank.unwrap_or(0) == 0
+                && !it.types.contains(&false)
+        };
+        let tunings = self.uses.iter().filter(everywhere).map(|it| &it.with);
+        self.as_rule()
+            .unwrap_or_else(|| self.merge(tunings, None, None))
+    }
+
     pub fn merge<'a>(
         &'a self,
         layers: impl Iterator<Item = &'a Table>,

@@ -19,6 +19,9 @@ pub struct DefinitionInfo {
     pub location: Location,
     /// Its params' defaults.
     pub params: Table,
+    /// The params in force: a rule's as it is enabled, a bonus's after `set` and each `tune` that
+    /// reaches every unit.
+    pub tuned: Table,
     /// A bonus's grants.
     pub grants: Vec<GrantInfo>,
 }
@@ -112,6 +115,7 @@ fn describe(program: &Compiled, definition: &Definition) -> DefinitionInfo {
         summary: definition.summary.clone(),
         location: definition.location.clone(),
         params: definition.params.clone(),
+        tuned: definition.tuned_for_all().values.clone(),
         grants: grants.collect(),
     }
 }

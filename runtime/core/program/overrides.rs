@@ -55,9 +55,9 @@ fn set_param(program: &mut Compiled, key: &str, text: &str) -> Result<(), Error>
             params.chain(program.settings.keys().cloned()),
         )));
     };
+    let default = program.definitions[index].params.get(param);
+    let value = parse(program, text, default).map_err(|problem| cannot_set(key, problem))?;
     let definition = &mut program.definitions[index];
-    let value =
-        parse(text, definition.params.get(param)).map_err(|problem| cannot_set(key, problem))?;
     let with: Table = [(param, value.clone())].into_iter().collect();
     definition
         .check_params(&with.into())
@@ -66,22 +66,38 @@ fn set_param(program: &mut Compiled, key: &str, text: &str) -> Result<(), Error>
     Ok(())
 }
 
-/// Reads a number, a boolean, or a TOML array or table. A string needs no quotes.
-fn parse(text: &str, default: &Value) -> Result<Value, Diagnostic> {
+/// Reads a number, a boolean or a table, written as in Lua or TOML. A string needs no quotes.
+fn parse(program: &Compiled, text: &str, default: &Value) -> Result<Value, Diagnostic> {
     if matches!(default, Value::Text(_)) {
         return Ok(text.into());
     }
-    match text.trim().parse::<f64>() {
+    let literal = text.trim();
+    match literal.parse::<f64>() {
         Ok(number) if number.is_finite() => return Ok(number.into()),
         Ok(_) => return Err(Diagnostic::error("NaN and infinity are not values")),
         Err(_) => {}
     }
-    let parsed = text
-        .trim()
+    if literal.starts_with('{') {
+        return lua_table(program, literal);
+    }
+    let parsed = literal
         .parse::<toml::Value>()
         .ok()
         .and_then(|value| Value::from_data(&value).ok());
     Ok(parsed.unwrap_or_else(|| text.into()))
+}
+
+fn lua_table(program: &Compiled, literal: &str) -> Result<Value, Diagnostic> {
+    let sandbox = &program.vm.sandbox;
+    let chunk = sandbox.compile(
+        &program.environments[0],
+        "set",
+        &format!("return {literal}"),
+    );
+    let table = chunk
+        .and_then(|chunk| sandbox.call(&chunk, ()))
+        .map_err(|fault| fault.diagnostic)?;
+    program.plain(&table, "value")
 }
 
 fn cannot_set(key: &str, mut problem: Diagnostic) -> Error {

@@ -89,15 +89,15 @@ impl View {
             .and_then(|house| self.houses.get(house.0 as usize));
         Ok(match builtin {
             Builtin::UnitId => id.0.into(),
-            Builtin::UnitType => Value::Type(self.type_id(id).into()),
-            Builtin::UnitHouse => self.house_of(arg(0)).into(),
+            Builtin::UnitType => self.type_of(id).map(|id| Value::Type(id.into())).into(),
+            Builtin::UnitHouse => self.house_in(arg(0)).into(),
             Builtin::Alive => self.alive(id).into(),
             Builtin::Xp => self.xp(id).into(),
             Builtin::Rank => self.rank(id).into(),
             Builtin::NextRankXp => self.next_rank_xp(id).into(),
             Builtin::IsEnemy => self
                 .house_of(arg(0))
-                .zip(self.house_of(arg(1)))
+                .zip(self.house_in(arg(1)))
                 .is_some_and(|(a, b)| !allied(world, a, b))
                 .into(),
             Builtin::Stat => {
@@ -171,10 +171,8 @@ impl View {
         })
     }
 
-    fn house_of(&self, value: &Value) -> Option<HouseId> {
-        value
-            .as_house()
-            .or_else(|| Some(self.standing(value.as_unit()?)?.house))
+    fn house_in(&self, value: &Value) -> Option<HouseId> {
+        value.as_house().or_else(|| self.house_of(value.as_unit()?))
     }
 
     /// The living units of a list that pass the call's filter, oldest first, without the asker.

@@ -227,14 +227,20 @@ impl View {
         }
     }
 
-    pub(crate) fn type_id(&self, id: UnitId) -> &str {
+    /// The id of a unit's type. The dead are remembered for two minutes, or while a script holds them.
+    pub fn type_of(&self, unit: UnitId) -> Option<&str> {
         let living = self
             .units
-            .get(&id)
+            .get(&unit)
             .map(|unit| &self.program.types.ids[unit.type_index]);
         living
-            .or_else(|| Some(&self.graves.get(&id)?.type_id))
-            .map_or("", |id| id)
+            .or_else(|| Some(&self.graves.get(&unit)?.type_id))
+            .map(|id| &**id)
+    }
+
+    /// A unit's house, for as long as [`type_of`](Self::type_of) knows it.
+    pub fn house_of(&self, unit: UnitId) -> Option<HouseId> {
+        self.standing(unit).map(|standing| standing.house)
     }
 
     /// A unit's bonuses, or with no unit the rules.
