@@ -1,1 +1,27 @@
-//! Tests: play.
+//! `brevet play`, driven through the calls that its page makes.
+//!
+//! The pack is `tests/browser/duel`: tank 1 hits tank 2 every 20 ticks for (100 + 20) × 50% = 60.
+
+mod client;
+mod edits;
+mod server;
+mod timeline;
+
+use std::process::Command;
+
+use crate::workspace::checkout;
+
+#[test]
+#[ignore = "needs Chromium on PATH, and `.ci/page` to have run"]
+fn in_a_browser() {
+    let status = Command::new("node")
+        .args([
+            "--test",
+            "--test-reporter=spec",
+            "tests/browser/play.test.js",
+        ])
+        .current_dir(checkout(""))
+        .env("BREVET", env!("CARGO_BIN_EXE_brevet"))
+        .status();
+    assert!(status.expect("Node.js is on PATH").success());
+}

@@ -1,0 +1,138 @@
+//! The calls that the page makes. `page/types.js` and the panels describe the answers.
+
+use anyhow::{Context, ensure};
+use brevet::{HouseId, UnitId};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::journal::Search;
+use super::session::{Baseline, Session};
+use super::{inspection, knobs, picture};
+use crate::arena::Input;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Call {
+    /// `revision` and `after` say which frame and effects the page has had.
+    Frame {
+        revision: Option<u64>,
+        after: Option<u64>,
+    },
+    Notes {},
+    History {},
+    Events(Search),
+    Event {
+        id: u64,
+    },
+    Unit {
+        id: UnitId,
+    },
+    Rules {},
+    Sidebar {
+        house: HouseId,
+    },
+    Profile {},
+    Knobs {},
+    Comparison {},
+    /// Without `paused`, it toggles.
+    Pause {
+        paused: Option<bool>,
+    },
+    Speed {
+        speed: f64,
+    },
+    Step {
+        ticks: i32,
+    },
+    Seek {
+        tick: u64,
+    },
+    /// A seed is text because a browser's numbers stop at 53 bits.
+    Restart {
+        scenario: Option<String>,
+        seed: Option<String>,
+    },
+    Input(Input),
+    Eval {
+        source: String,
+        unit: Option<UnitId>,
+    },
+    /// Without a value, the pack's own holds again.
+    Set {
+        key: String,
+        value: Option<String>,
+    },
+    Compare {
+        against: Baseline,
+    },
+}
+
+impl Call {
+    pub fn parse(name: &str, body: &[u8]) -> serde_json::Result<Self> {
+        let body: serde_json::Value = serde_json::from_slice(body)?;
+        serde_json::from_value(json!({ name: body }))
+    }
+}
+
+/// Carries out a call, and gives its answer as JSON.
+pub fn answer(session: &mut Session, call: Call) -> anyhow::Result<Vec<u8>> {
+    let answer = match call {
+        Call::Frame { revision, after } => return picture::frame(session, revision, after),
+        Call::Notes {} => json!(session.notes.all()),
+        Call::History {} => json!(session.playtest()?.timeline.history().samples()),
+        Call::Events(search) => {
+            let playtest = session.playtest()?;
+            playtest.journal.search(playtest.timeline.battle(), &search)
+        }
+        Call::Event { id } => {
+            let playtest = session.playtest()?;
+            playtest.journal.detail(playtest.timeline.battle(), id)?
+        }
+        Call::Unit { id } => inspection::unit(session.playtest()?.timeline.battle(), id),
+        Call::Rules {} => inspection::rules(session.playtest()?.timeline.battle()),
+        Call::Sidebar { house } => inspection::sidebar(session.playtest()?.understudy()?, house)?,
+        Call::Profile {} => inspection::profile(session.playtest()?.timeline.battle()),
+        Call::Knobs {} => knobs::list(&session.playtest()?.timeline),
+        Call::Comparison {} => session
+            .comparison
+            .as_mut()
+            .context("no replay is under way")?
+            .poll()?,
+        change => {
+            let answer = carry_out(session, change);
+            session.settle();
+            answer?
+        }
+    };
+    Ok(serde_json::to_vec(&answer)?)
+}
+
+fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<serde_json::Value> {
+    match call {
+        Call::Pause { paused } => session.pace.paused = paused.unwrap_or(!session.pace.paused),
+        Call::Speed { speed } => {
+            ensure!(
+                (0.01..=1000.0).contains(&speed),
+                "a speed is from 0.01 to 1000"
+            );
+            session.pace.speed = speed;
+        }
+        Call::Step { ticks } => {
+            let from = session.playtest()?.heading_for();
+            session.seek(from.saturating_add_signed(ticks.into()))?;
+        }
+        Call::Seek { tick } => session.seek(tick)?,
+        Call::Restart { scenario, seed } => {
+            let seed = seed.map(|text| text.trim().parse()).transpose().ok();
+            let seed =
+                seed.with_context(|| format!("a seed is a whole number up to {}", u64::MAX))?;
+            session.restart(scenario, seed)?;
+        }
+        Call::Input(input) => drop(session.input(input)?),
+        Call::Eval { source, unit } => return session.input(Input::Eval { source, unit }),
+        Call::Set { key, value } => session.set(key, value)?,
+        Call::Compare { against } => session.compare(against)?,
+        _ => {}
+    }
+    Ok(serde_json::Value::Null)
+}

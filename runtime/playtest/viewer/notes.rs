@@ -1,0 +1,97 @@
+//! News of saves and faults, told in the terminal and kept for the page.
+
+use std::collections::VecDeque;
+
+use brevet::Diagnostic;
+use serde::Serialize;
+
+use crate::terminal;
+
+const KEPT: usize = 50;
+const MOST_LINES: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Reloaded,
+    Refused,
+    Undone,
+    Failed,
+    Warning,
+}
+
+#[derive(Serialize)]
+pub struct Note {
+    id: u64,
+    tick: u64,
+    kind: Kind,
+    title: String,
+    lines: Vec<String>,
+    problems: Vec<Diagnostic>,
+}
+
+impl Note {
+    pub fn new(kind: Kind, title: impl Into<String>, problems: Vec<Diagnostic>) -> Self {
+        Self {
+            id: 0,
+            tick: 0,
+            kind,
+            title: title.into(),
+            lines: Vec::new(),
+            problems,
+        }
+    }
+
+    pub fn lines(self, lines: Vec<String>) -> Self {
+        Self { lines, ..self }
+    }
+}
+
+#[derive(Default)]
+pub struct Notes(VecDeque<Note>);
+
+impl Notes {
+    pub fn add(&mut self, tick: u64, mut note: Note) {
+        // Going over the same ticks again, or a fault that many units share, is not news.
+        let is_same = |old: &Note| old.title == note.title && old.problems == note.problems;
+        let is_fault = |note: &Note| matches!(note.kind, Kind::Failed | Kind::Warning);
+        if is_fault(&note)
+            && self
+                .0
+                .iter()
+                .rev()
+                .take_while(|it| is_fault(it))
+                .any(is_same)
+        {
+            return;
+        }
+        terminal::say(&note.title);
+        note.lines
+            .iter()
+            .for_each(|line| terminal::say(format!("  {line}")));
+        note.problems.iter().for_each(terminal::report);
+
+        let left_out = note.lines.len().saturating_sub(MOST_LINES)
+            + note.problems.len().saturating_sub(MOST_LINES);
+        note.lines.truncate(MOST_LINES);
+        note.problems.truncate(MOST_LINES);
+        note.lines
+            .extend((left_out > 0).then(|| format!("The terminal lists {left_out} more.")));
+        self.0.push_back(Note {
+            id: self.last_id() + 1,
+            tick,
+            ..note
+        });
+        if self.0.len() > KEPT {
+            self.0.pop_front();
+        }
+    }
+
+    pub fn last_id(&self) -> u64 {
+        self.0.back().map_or(0, |note| note.id)
+    }
+
+    pub fn all(&self) -> &VecDeque<Note> {
+        &self.0
+    }
+}

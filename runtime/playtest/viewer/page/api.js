@@ -1,0 +1,66 @@
+// Calls to the command that serves this page.
+
+import { announce } from "./store.js";
+import { toast } from "./toasts.js";
+
+/** @import { Diagnostic } from "./types.js" */
+
+const token = document.querySelector("meta[name=brevet-token]")?.getAttribute("content") ?? "";
+
+/** A call that the command would not, or could not, carry out. */
+export class Refusal extends Error {
+  /** @param {Diagnostic[]} problems */
+  constructor(problems) {
+    super(problems[0]?.message);
+    this.problems = problems;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {object} [body]
+ * @returns {Promise<any>}
+ */
+export async function call(name, body = {}) {
+  const response = await fetch(`/api/${name}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-Brevet-Token": token },
+    body: JSON.stringify(body),
+  }).catch(unanswered);
+  // The command was started again, and has a new token and perhaps a new page.
+  if (response.status === 401) location.reload();
+  const answer = await response.json().catch(unanswered);
+  if (!response.ok) throw new Refusal(answer.problems);
+  return answer;
+}
+
+/** @returns {never} */
+function unanswered() {
+  throw new Refusal([{ severity: "error", message: "`brevet play` does not answer" }]);
+}
+
+/**
+ * What to tell the user of a failed call.
+ * @param {unknown} error
+ * @returns {Diagnostic[]}
+ */
+export function problemsOf(error) {
+  if (error instanceof Refusal) return error.problems;
+  throw error;
+}
+
+/** @type {Promise<unknown>} */
+let lastChange = Promise.resolve();
+
+/**
+ * Changes something, after the changes asked for before it, and shows a refusal.
+ * @param {string} name
+ * @param {object} [body]
+ */
+export function act(name, body) {
+  lastChange = lastChange
+    .then(() => call(name, body))
+    .catch((error) => toast({ kind: "declined", title: "Not done", problems: problemsOf(error) }))
+    .then(() => announce("stale"));
+  return lastChange;
+}

@@ -1,0 +1,129 @@
+// Figures, names and messages, shown the same way everywhere.
+
+import { h } from "./dom.js";
+import { select, store } from "./store.js";
+
+/** @import { Diagnostic, Mention, Note } from "./types.js" */
+
+export const TICKS_A_SECOND = 15;
+
+const COLOURS = ["#58a6ff", "#ff6b5e", "#f2c14e", "#5fd39a", "#c792ea", "#ff9f5a", "#4fd6e0"];
+const NAMED_COLOURS = new Map([
+  ["blue", COLOURS[0]],
+  ["red", COLOURS[1]],
+  ["yellow", COLOURS[2]],
+  ["green", COLOURS[3]],
+  ["purple", COLOURS[4]],
+  ["orange", COLOURS[5]],
+]);
+
+/**
+ * A house that is named for a colour gets it, and the others share what is left.
+ * @param {number} house
+ */
+export function houseColour(house) {
+  const named = (store.setup?.houses ?? []).map(({ name }) => NAMED_COLOURS.get(name));
+  const free = COLOURS.filter((colour) => !named.includes(colour));
+  const place = named.slice(0, house).filter((colour) => !colour).length;
+  return named[house] ?? free[place % free.length];
+}
+
+/** @param {number} house */
+export function tint(house) {
+  return `--house: ${houseColour(house)}`;
+}
+
+const figures = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+
+/** @param {number} value */
+export function figure(value) {
+  return figures.format(value).replace("-", "−");
+}
+
+/** @param {number} value */
+export function signed(value) {
+  return (value > 0 ? "+" : "") + figure(value);
+}
+
+/** @param {number} tick */
+export function clock(tick) {
+  const seconds = Math.floor(tick / TICKS_A_SECOND);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
+ * `pack.iron_curtain` as "iron curtain".
+ * @param {string} name
+ */
+export function spoken(name) {
+  return name.slice(name.lastIndexOf(".") + 1).replaceAll("_", " ");
+}
+
+/** @param {string | null | undefined} location */
+export function place(location) {
+  return location ? h("span.place", {}, location) : null;
+}
+
+/** @param {number} rank */
+export function chevrons(rank) {
+  const one = () => h("svg", { viewBox: "0 0 10 8" }, h("path", { d: "M1 6.5l4-4 4 4" }));
+  const shown = rank > 5 ? [one(), rank] : Array.from({ length: rank }, one);
+  return h("span.chevrons", { title: `Rank ${rank}` }, shown);
+}
+
+/**
+ * @param {number} share From 0 to 1.
+ * @param {string} kind
+ */
+export function meter(share, kind) {
+  const width = Math.min(100, Math.max(0, share * 100)).toFixed(1);
+  return h(`div.meter.${kind}`, {}, h("i", { style: `width: ${width}%` }));
+}
+
+/**
+ * A unit's name, which selects it.
+ * @param {Mention} unit
+ */
+export function unitLink({ id, label, house }) {
+  return h("button.link", { style: tint(house), onclick: () => select(id) }, label);
+}
+
+/**
+ * A message, with what stands between backticks set as code.
+ * @param {string} text
+ */
+export function prose(text) {
+  return text.split("`").map((piece, index) => (index % 2 ? h("code", {}, piece) : piece));
+}
+
+/** @param {Diagnostic} problem */
+export function diagnostic({ severity, message, pack, file, line, source_line, help }) {
+  const path = [pack, file].filter(Boolean).join("/");
+  return h(
+    `div.diagnostic.${severity}`,
+    {},
+    h("p", {}, prose(message)),
+    place(line ? `${path}:${line}` : path),
+    source_line != null && h("pre", {}, h("span.dim", {}, `${line} │ `), source_line.trim()),
+    help != null && h("p.help", {}, prose(help)),
+  );
+}
+
+/**
+ * @param {Note} note
+ * @param {Node} [corner] What stands beside the title.
+ */
+export function noteCard({ kind, title, lines = [], problems = [] }, corner) {
+  return h(
+    `article.note.${kind}`,
+    {},
+    h("div.spread", {}, h("h3", {}, prose(title)), corner),
+    lines.map((line) => h("p", {}, prose(line))),
+    problems.map(diagnostic),
+  );
+}
+
+/** @param {string} text */
+export function empty(text) {
+  return h("p.empty", {}, prose(text));
+}

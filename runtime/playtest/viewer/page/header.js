@@ -1,0 +1,97 @@
+// The bar over the field (packs, score, restart) and the banner that says why nothing is moving.
+
+import { act } from "./api.js";
+import { byId, h, render } from "./dom.js";
+import { diagnostic, empty, figure, meter, tint } from "./format.js";
+import { compare } from "./panels/comparison.js";
+import { on, select, store } from "./store.js";
+
+const scenario = byId("scenario", HTMLSelectElement);
+const seed = byId("seed", HTMLInputElement);
+
+let battleShown = -1;
+/** The greatest army value seen in this battle, which fills a house's bar. */
+let greatest = 1;
+
+export function restart() {
+  if (seed.reportValidity()) act("restart", { scenario: scenario.value, seed: seed.value });
+}
+
+function showSetup() {
+  const { setup } = store;
+  if (!setup) return;
+  const roots = setup.packs.filter(({ root }) => root).map(({ name }) => name);
+  const others = setup.packs.filter(({ root }) => !root).map(({ name }) => name);
+  render(
+    byId("packs"),
+    h("b", {}, roots.join(", ")),
+    others.length > 0 && ` on ${others.join(", ")}`,
+  );
+  byId("packs").title = setup.packs.map(({ name, version }) => `${name} ${version}`).join("\n");
+  document.title = `${roots.join(", ")} · Brevet`;
+  render(
+    scenario,
+    setup.scenarios.map((name) => h("option", { value: name }, name)),
+  );
+  scenario.value = setup.scenario;
+  if (setup.battle === battleShown) return;
+  battleShown = setup.battle;
+  seed.value = setup.seed;
+  greatest = 1;
+  select(null);
+}
+
+function showScore() {
+  const houses = store.frame?.battle?.houses ?? [];
+  greatest = Math.max(greatest, ...houses.map(({ value }) => value));
+  const scores = houses.map(({ units, value, credits }, house) => {
+    const title = `Army value ${figure(value)}, ${figure(credits)} credits`;
+    const name = h("b.house", {}, store.setup?.houses[house]?.name);
+    const tally = h(
+      "span.dim",
+      {},
+      `${units} ${units === 1 ? "unit" : "units"} · ${figure(value)}`,
+    );
+    const label = h("div.spread", {}, name, tally);
+    return h("div", { style: tint(house), title }, label, meter(value / greatest, "army"));
+  });
+  render(byId("score"), scores);
+}
+
+/** @param {(Node | Node[])[]} content */
+function banner(...content) {
+  byId("banner").hidden = content.length === 0;
+  render(byId("banner"), ...content);
+}
+
+export function showDisconnected() {
+  banner(
+    h("h2", {}, "Not connected"),
+    empty("This page carries on once `brevet play` is running."),
+  );
+}
+
+function showBanner() {
+  const { broken = [], battle } = store.frame ?? {};
+  if (!battle) {
+    const advice = empty("Save a fix, and the battle begins.");
+    banner(h("h2", {}, "The packs do not load"), broken.map(diagnostic), advice);
+  } else if (battle.outcome) {
+    const again = h("button.primary", { onclick: restart }, "Fight again");
+    const replay = h("button", { onclick: () => compare() }, "Compare with the old code");
+    banner(h("h2", {}, battle.outcome), h("div.row", {}, again, store.setup?.edited && replay));
+  } else {
+    banner();
+  }
+}
+
+export function startHeader() {
+  on("setup", showSetup);
+  on("frame", showScore);
+  on("frame", showBanner);
+  scenario.onchange = () => act("restart", { scenario: scenario.value });
+  byId("restart").onsubmit = (event) => {
+    event.preventDefault();
+    restart();
+  };
+}

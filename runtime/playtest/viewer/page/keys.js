@@ -1,0 +1,102 @@
+// Keyboard shortcuts, and the dialog that lists them.
+
+import { byId, h, render } from "./dom.js";
+import { pan } from "./field/camera.js";
+import { redraw, toggleFollowing, toggleLabels, zoomBy } from "./field.js";
+import { TICKS_A_SECOND } from "./format.js";
+import { restart } from "./header.js";
+import { aim } from "./orders.js";
+import { compare } from "./panels/comparison.js";
+import { selectNextVeteran } from "./panels/unit.js";
+import { pickTool, select, store } from "./store.js";
+import { showTab } from "./tabs.js";
+import { seek, shiftSpeed, step, togglePause } from "./timeline.js";
+
+const PAN_PIXELS = 60;
+const dialog = byId("keys", HTMLDialogElement);
+
+/** @type {(tab: string, input: string) => void} */
+function focusIn(tab, input) {
+  showTab(tab);
+  byId(input).focus();
+}
+
+/** @type {(right: number, down: number) => () => void} */
+const panning = (right, down) => () => {
+  pan(right * PAN_PIXELS, down * PAN_PIXELS);
+  redraw();
+};
+
+/** @type {[string, Record<string, () => void>][]} */
+const SHORTCUTS = [
+  ["Play or pause", { " ": togglePause }],
+  ["One tick back, or on", { ",": () => step(-1), ".": () => step(1) }],
+  [
+    "Five seconds back, or on",
+    { "<": () => step(-5 * TICKS_A_SECOND), ">": () => step(5 * TICKS_A_SECOND) },
+  ],
+  ["Back to the start", { Home: () => seek(0) }],
+  ["Slower, faster", { "[": () => shiftSpeed(-1), "]": () => shiftSpeed(1) }],
+  ["Restart", { r: restart }],
+  ["Replay with my edit", { c: () => compare() }],
+  [
+    "Pan (or drag)",
+    {
+      ArrowLeft: panning(-1, 0),
+      ArrowUp: panning(0, -1),
+      ArrowDown: panning(0, 1),
+      ArrowRight: panning(1, 0),
+    },
+  ],
+  ["Zoom (or the wheel)", { "-": () => zoomBy(1 / 1.3), "+": () => zoomBy(1.3) }],
+  ["Follow the fighting", { f: toggleFollowing }],
+  ["Name bonuses as they act", { l: toggleLabels }],
+  ["Select the next veteran", { v: selectNextVeteran }],
+  ["Move, attack (or right-click)", { m: () => aim("Move"), a: () => aim("Attack") }],
+  [
+    "Drop the tool, or the selection",
+    { Escape: () => (store.tool ? pickTool(null) : select(null)) },
+  ],
+  ["Filter events", { "/": () => focusIn("events", "event-text") }],
+  ["Tune", { t: () => focusIn("tune", "tune-text") }],
+  ["Console", { "`": () => focusIn("console", "console-input") }],
+  ["This list", { "?": () => dialog.showModal() }],
+];
+
+/** @type {Record<string, string>} */
+const CAPS = { " ": "Space", ArrowLeft: "←", ArrowUp: "↑", ArrowDown: "↓", ArrowRight: "→" };
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const target = /** @type {HTMLElement} */ (event.target);
+  // AltGr, which types brackets on many keyboards, arrives as Ctrl and Alt together.
+  if (event.metaKey || event.ctrlKey !== event.altKey) return;
+  if (document.querySelector("dialog[open]")) return;
+  if (target.matches("input:not([type=range]), textarea, select")) {
+    if (event.key === "Escape") target.blur();
+    return;
+  }
+  const key = event.key.length === 1 ? event.key.toLowerCase().replace("=", "+") : event.key;
+  if (target.matches("[type=range]") && key.startsWith("Arrow")) return;
+  if (key === " " && target.matches("button")) return;
+  const action = SHORTCUTS.find(([, keys]) => Object.hasOwn(keys, key))?.[1][key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+export function startKeys() {
+  const rows = SHORTCUTS.map(([what, keys]) => {
+    const caps = Object.keys(keys).flatMap((key) => [" ", h("kbd", {}, CAPS[key] ?? key)]);
+    return h("tr", {}, h("td", {}, what), h("td", {}, caps));
+  });
+  const close = h("button.close", { "aria-label": "Close", onclick: () => dialog.close() }, "×");
+  render(dialog, h("div.spread", {}, h("h2", {}, "Shortcuts"), close), h("table", {}, rows));
+  byId("show-keys").onclick = () => dialog.showModal();
+  addEventListener("keydown", press);
+  // After a click with the mouse, Space should pause and not press that button again.
+  addEventListener("click", ({ detail }) => {
+    const focused = document.activeElement;
+    if (detail > 0 && focused instanceof HTMLButtonElement) focused.blur();
+  });
+}

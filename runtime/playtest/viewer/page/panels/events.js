@@ -1,0 +1,133 @@
+// The list of what has happened, newest first, and the account of the event that was clicked.
+
+import { call, problemsOf } from "../api.js";
+import { byId, h, render } from "../dom.js";
+import { clock, diagnostic, empty, figure, place, tint, unitLink } from "../format.js";
+import { announce, on, store } from "../store.js";
+import { keepFresh } from "../tabs.js";
+import { seek } from "../timeline.js";
+
+/** @import { Mention } from "../types.js" */
+
+/** @typedef {{ id: number, tick: number, topic: string, words: (string | Mention)[] }} Line */
+/** @typedef {{ step: string, detail: string, value: number, bonus: string | null, location: string | null }} Step */
+/** @typedef {Line & { name: string, fields: string[][], account: Step[] }} Detail */
+
+const TOPICS = ["hits", "deaths", "promotions", "heals", "economy", "scripts", "other"];
+
+const text = byId("event-text", HTMLInputElement);
+const list = byId("event-list");
+const account = byId("account");
+
+const topics = new Set(TOPICS.filter((topic) => topic !== "other"));
+let selectedOnly = false;
+let opened = /** @type {number | null} */ (null);
+
+function showChips() {
+  /** @type {(label: string, pressed: boolean, flip: () => void) => Element} */
+  const chip = (label, pressed, flip) => {
+    const onclick = () => {
+      flip();
+      showChips();
+      announce("stale");
+    };
+    return h("button", { "aria-pressed": String(pressed), onclick }, label);
+  };
+  render(
+    byId("event-kinds"),
+    TOPICS.map((it) => chip(it, topics.has(it), () => topics.delete(it) || topics.add(it))),
+    chip("selected unit only", selectedOnly, () => {
+      selectedOnly = !selectedOnly;
+    }),
+  );
+}
+
+/** @param {Line} line */
+function row({ id, tick, topic, words }) {
+  const sentence = words.map((word) =>
+    typeof word === "string" ? word : h("span.house", { style: tint(word.house) }, word.label),
+  );
+  return h(
+    `button.event.${topic}`,
+    { "data-id": id, "aria-current": String(id === opened), onclick: () => open(id) },
+    h("span.dim", {}, clock(tick)),
+    h("span", {}, sentence),
+  );
+}
+
+/** @param {Step[]} steps */
+function stepTable(steps) {
+  const rows = steps.map(({ step, detail, value, bonus, location }, index) => {
+    const what = h(
+      "td",
+      {},
+      h("b", {}, bonus ?? step.replace("_", " ")),
+      ` ${detail}`,
+      place(location),
+    );
+    return h(index === steps.length - 1 ? "tr.total" : "tr", {}, what, h("td", {}, figure(value)));
+  });
+  return h("table.hit", {}, rows);
+}
+
+/** @param {Detail} detail */
+function describe({ name, tick, words, fields, account: steps }) {
+  const close = h("button.close", { "aria-label": "Close", onclick: () => open(null) }, "×");
+  const when = h("button.link", { title: "Go there", onclick: () => seek(tick) }, `tick ${tick}`);
+  const sentence = words.map((word) => (typeof word === "string" ? word : unitLink(word)));
+  return [
+    h("div.spread", {}, h("span.dim", {}, h("code", {}, name), " at ", when), close),
+    h("p", {}, sentence),
+    steps.length > 0 && stepTable(steps),
+    h(
+      "div.pairs.dim",
+      {},
+      fields.map(([key, value]) => h("span", {}, `${key} = ${value}`)),
+    ),
+  ];
+}
+
+/** @param {number | null} id */
+async function open(id) {
+  opened = id;
+  for (const line of list.children) {
+    line.ariaCurrent = String(line.getAttribute("data-id") === String(id));
+  }
+  const content =
+    id === null
+      ? []
+      : await call("event", { id }).then(describe, (error) => problemsOf(error).map(diagnostic));
+  if (id !== opened) return;
+  render(account, content);
+  account.hidden = id === null;
+}
+
+/** While the battle runs, the list holds still for someone who is reading or aiming at it. */
+function heldStill() {
+  const attended = list.matches(":hover, :focus-within") || list.scrollTop > 0;
+  return attended && !store.frame?.paused && list.querySelector(".event") !== null;
+}
+
+async function refresh() {
+  if (heldStill()) return;
+  const unit = selectedOnly ? (store.selected ?? 0) : null;
+  /** @type {Line[]} */
+  const lines = await call("events", { topics: [...topics], text: text.value, unit });
+  if (heldStill()) return;
+  render(list, lines.length > 0 ? lines.map(row) : empty("No such event has happened lately."));
+}
+
+export function startEvents() {
+  showChips();
+  keepFresh("events", refresh);
+  text.oninput = byId("event-kinds").onclick = () => {
+    list.scrollTop = 0;
+    announce("stale");
+  };
+  list.onpointerleave = () => announce("stale");
+  let battle = 0;
+  on("setup", () => {
+    if (store.setup?.battle !== battle) open(null);
+    battle = store.setup?.battle ?? 0;
+  });
+}

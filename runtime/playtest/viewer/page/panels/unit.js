@@ -1,0 +1,241 @@
+// The selected unit: its XP, its bonuses with their live state, and each stat from base to final.
+// With none selected, the veterans on the field.
+
+import { call } from "../api.js";
+import { byId, h, render } from "../dom.js";
+import { camera, inView } from "../field/camera.js";
+import { scene } from "../field/scene.js";
+import { body, hasTurret, turret } from "../field/shapes.js";
+import { showRange } from "../field.js";
+import {
+  chevrons,
+  empty,
+  figure,
+  houseColour,
+  meter,
+  place,
+  signed,
+  TICKS_A_SECOND,
+  tint,
+  unitLink,
+} from "../format.js";
+import { aim, order } from "../orders.js";
+import { select, store } from "../store.js";
+import { keepFresh, showTab } from "../tabs.js";
+import { tuneBonus } from "./tune.js";
+
+/** @import { Mention } from "../types.js" */
+
+/** @typedef {{ name: string, summary: string | null, granted_at: string | null, params: string[][], state: string[][], timers: [string, number][] }} Bonus */
+/** @typedef {{ bonus: string, location: string | null, base: number | null, add: number, percent: number, scale: number }} Modifier */
+/** @typedef {{ stat: string, weapon: string | null, base: number, value: number, modifiers: Modifier[] }} Stat */
+
+/**
+ * @typedef {object} Unit
+ * @property {Mention} who
+ * @property {string} type
+ * @property {number} hp
+ * @property {number} max_hp
+ * @property {number} xp
+ * @property {number} rank
+ * @property {number[]} thresholds
+ * @property {string[]} facts
+ * @property {[string, Mention][]} related
+ * @property {Bonus[]} bonuses
+ * @property {Stat[]} stats
+ */
+
+const VETERANS_LISTED = 14;
+const INVITATION = "Click a unit to see its bonuses, and where each of its figures comes from.";
+
+function veterans() {
+  const ranked = [...scene.figures.values()].filter(({ rank }) => rank > 0);
+  return ranked.sort((a, b) => b.rank - a.rank || a.id - b.id);
+}
+
+/** @param {number} id */
+function visit(id) {
+  const { x, y } = scene.figures.get(id) ?? camera;
+  if (!inView(x, y, -1)) Object.assign(camera, { x, y, following: false });
+  select(id);
+  showTab("unit");
+}
+
+export function selectNextVeteran() {
+  const ids = veterans().map(({ id }) => id);
+  if (ids.length > 0) visit(ids[(ids.indexOf(store.selected ?? 0) + 1) % ids.length]);
+}
+
+/** @param {Bonus[]} rules */
+function overview(rules) {
+  const rows = veterans()
+    .slice(0, VETERANS_LISTED)
+    .map(({ id, type, colour, rank }) => {
+      const link = { style: `--house: ${colour}`, onclick: () => visit(id) };
+      const name = h("button.link", link, `${type.name} #${id}`);
+      return h("tr", { "data-key": id }, h("td", {}, name), h("td", {}, chevrons(rank)));
+    });
+  return [
+    empty(
+      store.selected === null ? INVITATION : `Unit #${store.selected} is not on the field now.`,
+    ),
+    rows.length > 0 && h("div", {}, h("h4", {}, "Veterans"), h("table", {}, rows)),
+    rules.length > 0 && h("div", {}, h("h4", {}, "Rules"), rules.map(bonusCard)),
+  ];
+}
+
+/** @param {Unit} unit */
+function heading({ who, type, rank }) {
+  const { name, faction } = store.setup?.houses[who.house] ?? {};
+  const house = h("span.house", { style: tint(who.house) }, name);
+  const about = h("p.dim", {}, house, faction && ` · ${faction}`, " · ", h("code", {}, type));
+  const picture = h("canvas", { id: "portrait", width: 104, height: 104 });
+  return h(
+    "div.portrait",
+    {},
+    picture,
+    h("div", {}, h("h2", {}, who.label), about),
+    chevrons(rank),
+  );
+}
+
+/** @param {Unit} unit */
+function paintPortrait(unit) {
+  const pen = byId("portrait", HTMLCanvasElement).getContext("2d");
+  const type = store.setup?.types.find(({ id }) => id === unit.type);
+  if (!pen || !type) return;
+  pen.reset();
+  pen.translate(52, 52);
+  pen.scale(34, 34);
+  if (type.kind !== "structure") pen.rotate(-Math.PI / 4);
+  body(pen, houseColour(unit.who.house), type);
+  if (hasTurret(type)) turret(pen, houseColour(unit.who.house), type);
+}
+
+/** @param {Unit} unit */
+function gauges({ hp, max_hp, xp, rank, thresholds }) {
+  /** @type {(kind: string, label: string, text: string, share: number) => Element} */
+  const gauge = (kind, label, text, share) =>
+    h("div.gauge", {}, h("div.spread", {}, h("span.dim", {}, label), text), meter(share, kind));
+  const [last = 0, next] = [thresholds[rank - 1], thresholds[rank]];
+  const top = thresholds.length > 0 ? "top rank" : "earns no ranks";
+  const toGo = next === undefined ? top : `${figure(Math.max(0, next - xp))} to rank ${rank + 1}`;
+  const share = next === undefined ? Math.sign(rank) : (xp - last) / Math.max(1, next - last);
+  return [
+    gauge("health", "Health", `${figure(hp)} / ${figure(max_hp)}`, hp / max_hp),
+    gauge("xp", "Experience", `${figure(xp)} XP · ${toGo}`, share),
+  ];
+}
+
+/** @param {Unit} unit */
+function controls({ who: { id: unit }, hp, max_hp, rank, thresholds }) {
+  /** @type {(label: string, key: string, value: number, min: number, max: number) => Element} */
+  const setter = (label, key, value, min, max) => {
+    /** @param {{ target: HTMLInputElement }} event */
+    const onchange = ({ target }) => {
+      if (!target.reportValidity()) return;
+      order(`set_${key}`, { unit, [key]: target.valueAsNumber });
+      target.blur();
+    };
+    const input = h("input", { type: "number", required: true, value, min, max, onchange });
+    return h("label", {}, label, input);
+  };
+  const verbs = /** @type {const} */ (["Move", "Attack", "Chronoshift"]);
+  const buttons = verbs.map((verb) => h("button", { onclick: () => aim(verb) }, verb));
+  const sell = h("button", { onclick: () => order("sell", { unit }) }, "Sell");
+  const ranks = setter("Set rank", "rank", rank, 0, thresholds.length);
+  return [
+    h("div.row.orders", {}, buttons, sell),
+    h("div.row.orders", { "data-key": unit }, ranks, setter("Set health", "hp", hp, 1, max_hp)),
+  ];
+}
+
+/** @param {Bonus} bonus */
+function bonusCard({ name, summary, granted_at, params, state, timers }) {
+  /** @type {(kind: string, entries: string[][]) => Element | false} */
+  const pairs = (kind, entries) =>
+    entries.length > 0 &&
+    h(
+      `div.pairs.dim.${kind}`,
+      {},
+      entries.map(([key, value]) => h("span", {}, `${key} `, h("b", {}, value))),
+    );
+  const due = timers.map(([timer, ticks]) => [
+    timer,
+    `in ${(ticks / TICKS_A_SECOND).toFixed(1)} s`,
+  ]);
+  const title = h("button.link", { title: "Tune it", onclick: () => tuneBonus(name) }, name);
+  return h(
+    "div.card.bonus",
+    { "data-key": name },
+    h("div.spread", {}, title, place(granted_at)),
+    summary && h("p", {}, summary),
+    pairs(
+      "params",
+      params.map(([key, value]) => [`${key} =`, value]),
+    ),
+    pairs("live", [...state.map(([key, value]) => [`state.${key} =`, value]), ...due]),
+  );
+}
+
+/** @param {Modifier} modifier */
+function modifierRow({ bonus, location, base, add, percent, scale }) {
+  const parts = [
+    base !== null && `base ${figure(base)}`,
+    add !== 0 && signed(add),
+    percent !== 0 && `${signed(percent)}%`,
+    scale !== 1 && `×${figure(scale)}`,
+  ];
+  const effect = parts.filter(Boolean).join(", ") || "no change";
+  const source = h("td.dim", { colspan: 2 }, bonus, place(location));
+  return h("tr.steps", {}, source, h("td.dim", {}, effect));
+}
+
+/** @param {Stat[]} stats */
+function statTable(stats) {
+  const changed = stats.filter(({ modifiers }) => modifiers.length > 0);
+  const plain = stats.filter(({ modifiers, value }) => modifiers.length === 0 && value !== 0);
+  const rows = [...changed, ...plain].flatMap(({ stat, weapon, base, value, modifiers }) => [
+    h(
+      "tr.stat",
+      {},
+      h("td", {}, stat, weapon && h("span.dim", {}, ` · ${weapon}`)),
+      h("td.dim", {}, figure(base)),
+      h(value === base ? "td" : "td.total.house", {}, figure(value)),
+    ),
+    ...modifiers.map(modifierRow),
+  ]);
+  const heads = [h("th", {}, h("h4", {}, "Stats")), h("th", {}, "Base"), h("th", {}, "Final")];
+  return h("table", { style: "--house: var(--gold)" }, h("tr", {}, heads), rows);
+}
+
+/** @param {Unit} unit */
+function details(unit) {
+  const facts = unit.facts.map((fact) => h("span", {}, fact));
+  const related = unit.related.map(([how, other]) => h("span", {}, `${how} `, unitLink(other)));
+  return [
+    heading(unit),
+    ...gauges(unit),
+    ...controls(unit),
+    h("div.chips.orders", {}, facts, related),
+    h("h4", {}, "Bonuses"),
+    h("div", {}, unit.bonuses.length > 0 ? unit.bonuses.map(bonusCard) : h("p.dim", {}, "None.")),
+    statTable(unit.stats),
+  ];
+}
+
+async function refresh() {
+  const id = store.selected;
+  /** @type {Unit | null} */
+  const unit = id === null ? null : await call("unit", { id });
+  const content = unit ? details(unit) : overview(await call("rules"));
+  if (id !== store.selected) return;
+  render(byId("unit"), content);
+  if (unit) paintPortrait(unit);
+  const ranges = unit?.stats.filter(({ stat }) => stat === "range") ?? [];
+  showRange(Math.max(0, ...ranges.map(({ value }) => value)));
+}
+
+export function startUnit() {
+  keepFresh("unit", refresh);
+}

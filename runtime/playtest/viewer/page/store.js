@@ -1,0 +1,49 @@
+// What the page knows, and who wants to hear when it changes. The battle itself lives in the
+// command: everything here can be fetched again, which is how a reopened tab catches up.
+
+/** @import { Frame, Setup } from "./types.js" */
+
+/** @typedef {{ hint: string, repeats?: boolean, use: (x: number, y: number, unit?: number) => void }} Tool */
+/** @typedef {"frame" | "setup" | "selected" | "tool" | "stale"} Topic */
+
+export const store = {
+  /** @type {Setup | null} */
+  setup: null,
+  /** @type {Frame | null} */
+  frame: null,
+  /** @type {number | null} */
+  selected: null,
+  /**
+   * What the next click on the field does, if it does not select.
+   * @type {Tool | null}
+   */
+  tool: null,
+};
+
+const topics = new EventTarget();
+
+/**
+ * @param {Topic} topic
+ * @param {() => void} listener
+ */
+export function on(topic, listener) {
+  topics.addEventListener(topic, listener);
+}
+
+/** @param {Topic} topic */
+export function announce(topic) {
+  topics.dispatchEvent(new Event(topic));
+}
+
+/** @param {number | null} unit */
+export function select(unit) {
+  store.selected = unit;
+  announce("selected");
+  announce("stale");
+}
+
+/** @param {Tool | null} tool */
+export function pickTool(tool) {
+  store.tool = tool;
+  announce("tool");
+}

@@ -1,0 +1,118 @@
+// The answers of `/api`, as the Rust beside this folder writes them.
+
+/**
+ * @typedef {object} Diagnostic
+ * @property {string} severity
+ * @property {string} message
+ * @property {string} [pack]
+ * @property {string} [file]
+ * @property {number | null} [line]
+ * @property {string | null} [source_line]
+ * @property {string | null} [help]
+ */
+
+/**
+ * News of a reload or a fault.
+ * @typedef {object} Note
+ * @property {"reloaded" | "refused" | "undone" | "failed" | "warning" | "declined" | "done"} kind
+ * @property {string} title
+ * @property {number} [id]
+ * @property {number} [tick]
+ * @property {string[]} [lines]
+ * @property {Diagnostic[]} [problems]
+ */
+
+/** @typedef {"bullet" | "shell" | "missile" | "flame" | "arc" | "beam" | "heal"} Look */
+
+/**
+ * @typedef {object} UnitType
+ * @property {string} id
+ * @property {string} name
+ * @property {string} kind
+ * @property {number} radius In cells.
+ * @property {Look | null} look Of its first weapon.
+ * @property {number} burst
+ * @property {boolean} hovers
+ * @property {boolean} gathers
+ * @property {string | null} outfit
+ * @property {number | null} tier
+ */
+
+/**
+ * @typedef {object} Ground
+ * @property {[number, number]} size
+ * @property {number[][]} water Each an x, y, width and height.
+ * @property {{ at: [number, number], radius: number, ore: number }[]} fields
+ * @property {{ at: [number, number], house: number }[]} mines
+ */
+
+/**
+ * What changes seldom. While the packs have never loaded, there is none.
+ * @typedef {object} Setup
+ * @property {number} battle Counts restarts.
+ * @property {boolean} edited Whether there is older code to compare with.
+ * @property {{ name: string, version: string, root: boolean }[]} packs
+ * @property {string[]} scenarios
+ * @property {string} scenario
+ * @property {string} seed
+ * @property {number | null} length In ticks.
+ * @property {{ name: string, faction: string | null }[]} houses
+ * @property {UnitType[]} types
+ * @property {{ tick: number, label: string, edit: boolean }[]} marks The recorded inputs.
+ */
+
+/**
+ * A unit on the field: id, type, house, x, y, share of health, rank, whether airborne, target,
+ * passengers and statuses.
+ * @typedef {[number, number, number, number, number, number, number, boolean, number | null, number, string[]]} UnitRow
+ */
+
+/**
+ * A shot in flight: x, y, the x and y it flies to, cells a tick, and its look.
+ * @typedef {[number, number, number, number, number, Look]} ShotRow
+ */
+
+/**
+ * Something to show for a moment.
+ * @typedef {object} Effect
+ * @property {"impact" | "hit" | "fire" | "heal" | "death" | "rank" | "label" | "credits"} kind
+ * @property {number} [unit]
+ * @property {[number, number]} [from] Where an instant shot came from.
+ * @property {[number, number]} [at] Where a shot or a blast landed.
+ * @property {number} [radius] Of its splash.
+ * @property {Look} [look]
+ * @property {number} [amount]
+ * @property {string} [text]
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} revision Changes whenever anything does.
+ * @property {Setup | null} setup If it has changed since the revision that the page has.
+ * @property {number} last_note
+ * @property {boolean} paused
+ * @property {number} speed
+ * @property {Diagnostic[]} broken Why there is no battle.
+ * @property {BattleFrame | null} battle
+ */
+
+/**
+ * @typedef {object} BattleFrame
+ * @property {number} tick
+ * @property {number} earliest The first tick that can be gone back to.
+ * @property {number} latest The last that has been played.
+ * @property {boolean} seeking
+ * @property {string | null} outcome
+ * @property {{ credits: number, units: number, value: number }[]} houses
+ * @property {Ground} map
+ * @property {UnitRow[]} units
+ * @property {ShotRow[]} shots
+ * @property {Effect[]} effects
+ * @property {number} cursor To send back as `after`, so that no effect comes twice.
+ */
+
+/** @typedef {{ id: number, label: string, house: number }} Mention */
+
+/** @typedef {{ tick: number, values: number[] }} Sample Each house's army value. */
+
+export {};

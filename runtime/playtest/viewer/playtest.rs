@@ -1,0 +1,157 @@
+//! One battle as the page sees it: its timeline, and what has lately happened in it.
+
+use std::sync::Arc;
+
+use brevet::{Diagnostic, Error, Notice};
+
+use super::edition::Edition;
+use super::effects::Effects;
+use super::journal::Journal;
+use super::notes::{Kind, Note};
+use super::timeline::{Moment, Timeline};
+use crate::arena::Battle;
+
+/// While a seek is further than this from its goal, nothing is drawn of what it passes.
+const TICKS_SHOWN_BEFORE_GOAL: u64 = 3;
+
+pub struct Playtest {
+    pub timeline: Timeline,
+    pub journal: Journal,
+    pub effects: Effects,
+    /// The tick that a seek is on its way to.
+    goal: Option<u64>,
+    understudy: Option<(Arc<Edition>, Battle)>,
+}
+
+/// What the session must hear of.
+#[derive(Default)]
+pub struct News {
+    pub printed: Vec<String>,
+    pub failures: Vec<(String, Diagnostic)>,
+    pub notes: Vec<Note>,
+}
+
+impl Playtest {
+    pub fn new(timeline: Timeline) -> Self {
+        Self {
+            timeline,
+            journal: Journal::default(),
+            effects: Effects::default(),
+            goal: None,
+            understudy: None,
+        }
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.timeline.battle().tick()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.timeline.battle().outcome().is_some()
+    }
+
+    pub fn is_seeking(&self) -> bool {
+        self.goal.is_some_and(|goal| goal > self.tick()) && !self.is_over()
+    }
+
+    /// The tick that it is at, or is on its way to.
+    pub fn heading_for(&self) -> u64 {
+        self.goal
+            .filter(|_| self.is_seeking())
+            .unwrap_or(self.tick())
+    }
+
+    /// Sets out for a tick. Steps take it the rest of the way.
+    pub fn seek(&mut self, tick: u64) -> Result<(), Error> {
+        // Starting a little earlier brings the effects back.
+        let lead_in = if tick < self.tick() {
+            tick.saturating_sub(TICKS_SHOWN_BEFORE_GOAL)
+        } else {
+            tick
+        };
+        if self.timeline.approach(lead_in)? {
+            self.after_leap();
+        }
+        self.goal = Some(tick);
+        Ok(())
+    }
+
+    pub fn stop_seeking(&mut self) {
+        self.goal = None;
+    }
+
+    pub fn undo(&mut self, before: Moment) -> Result<(), Error> {
+        self.timeline.undo(before)?;
+        self.stop_seeking();
+        self.after_leap();
+        Ok(())
+    }
+
+    /// A copy of the battle as it is now, for questions that run scripts: those may change state,
+    /// and would count in the profile.
+    pub fn understudy(&mut self) -> Result<&mut Battle, Error> {
+        let Moment {
+            edition, snapshot, ..
+        } = self.timeline.now();
+        let battle = match self.understudy.take() {
+            Some((known, mut battle)) if Arc::ptr_eq(&known, &edition) => {
+                battle.restore(snapshot)?;
+                battle.take_records();
+                battle
+            }
+            _ => Battle::resume(edition.compile()?, snapshot, false)?,
+        };
+        Ok(&mut self.understudy.insert((edition, battle)).1)
+    }
+
+    fn after_leap(&mut self) {
+        // The inputs of the tick that it landed on have been made again, and are not news.
+        self.timeline.battle_mut().take_records();
+        self.journal.leap_to(self.tick());
+        self.effects.clear();
+    }
+
+    /// Takes what has happened since it was last called into the journal and the effects.
+    pub fn gather(&mut self) -> News {
+        let is_shown = self.heading_for() <= self.tick() + TICKS_SHOWN_BEFORE_GOAL;
+        let records = self.timeline.battle_mut().take_records();
+        let battle = self.timeline.battle();
+        if is_shown {
+            self.effects.gather(battle, &records);
+        }
+        let mut news = News::default();
+        for record in &records {
+            news.hear(&record.notice);
+        }
+        self.journal.gather(battle, self.timeline.span().1, records);
+        news
+    }
+}
+
+impl News {
+    fn hear(&mut self, notice: &Notice) {
+        let (bonus, diagnostic, what) = match notice {
+            Notice::Failed {
+                bonus, diagnostic, ..
+            } => (bonus, diagnostic, "failed, and that call changed nothing"),
+            Notice::SwitchedOff {
+                bonus, diagnostic, ..
+            } => (bonus, diagnostic, "is switched off until the next reload"),
+            Notice::Warning(warning) => {
+                return self.notes.push(Note::new(
+                    Kind::Warning,
+                    "A script warns",
+                    vec![warning.clone()],
+                ));
+            }
+            Notice::Print { text, .. } => return self.printed.push(text.to_string()),
+            _ => return,
+        };
+        self.failures.push((bonus.to_string(), diagnostic.clone()));
+        self.notes.push(Note::new(
+            Kind::Failed,
+            format!("`{bonus}` {what}"),
+            vec![diagnostic.clone()],
+        ));
+    }
+}
