@@ -96,7 +96,7 @@ impl View {
             Builtin::Rank => self.rank(id).into(),
             Builtin::NextRankXp => self.next_rank_xp(id).into(),
             Builtin::IsEnemy => self
-                .house_of(arg(0))
+                .house_in(arg(0))
                 .zip(self.house_in(arg(1)))
                 .is_some_and(|(a, b)| !allied(world, a, b))
                 .into(),
@@ -240,7 +240,7 @@ impl View {
             .filter(|of| !of.is_nil())
             .unwrap_or(asker);
         let house = self
-            .house_of(of)
+            .house_in(of)
             .ok_or_else(|| of.mismatch("`of`", "a unit or a house"))?;
         Ok(Some((side, house)))
     }
