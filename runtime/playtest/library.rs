@@ -5,9 +5,10 @@ pub mod store;
 
 use std::sync::LazyLock;
 
-use brevet::{Error, Finder, Pack, Packs, Watcher};
+use brevet::{Diagnostic, Error, Finder, Pack, Packs, Watcher};
 use include_dir::{Dir, DirEntry, include_dir};
 
+use crate::terminal;
 use store::Store;
 
 static MODS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/mods");
@@ -52,11 +53,16 @@ pub fn watch(packs: &[String]) -> Result<Watcher, Error> {
     Watcher::new(&finder()?, packs)
 }
 
-pub fn finder() -> Result<Finder, Error> {
-    let finder = BUILT_IN
+/// Finds packs as a fresh install would.
+pub fn built_in_finder() -> Finder {
+    BUILT_IN
         .iter()
         .cloned()
-        .fold(Finder::default(), Finder::built_in);
+        .fold(Finder::default(), Finder::built_in)
+}
+
+pub fn finder() -> Result<Finder, Error> {
+    let finder = built_in_finder();
     Ok(match Store::find()? {
         Some(store) => finder.installed(store.folder()),
         None => finder,
@@ -69,4 +75,21 @@ pub fn built_in() -> Result<Vec<Pack>, Error> {
     let mut packs: Vec<_> = BUILT_IN.iter().chain(std.iter()).cloned().collect();
     packs.sort_by(|a, b| a.name().cmp(b.name()));
     Ok(packs)
+}
+
+/// Makes a change to the installed packs, and warns of each that it leaves without a dependency.
+pub fn change_installed(change: impl FnOnce() -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let finder = finder()?;
+    let mut working = Store::open()?.packs()?;
+    working.retain(|(_, path)| finder.load(&[path]).is_ok());
+    change()?;
+    for (name, path) in working {
+        if let Err(Error::Pack(problems)) = finder.load(&[path]) {
+            let reasons: Vec<_> = problems.into_iter().map(|it| it.message).collect();
+            let warning =
+                Diagnostic::warning(format!("the installed pack `{name}` no longer loads"));
+            terminal::report(&warning.help(reasons.join("; ")));
+        }
+    }
+    Ok(())
 }

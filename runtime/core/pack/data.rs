@@ -19,6 +19,11 @@ pub(super) use merge::merge;
 use super::text;
 use crate::{Diagnostic, Error, Location, Value};
 
+/// Parsing takes up to a hundred times the memory of the text.
+const MAX_TOML_BYTES: usize = 4 << 20;
+/// More than anyone reads.
+const MAX_PROBLEMS: usize = 100;
+
 /// A TOML document, the merged data of several packs, or any value inside one.
 ///
 /// ```
@@ -35,7 +40,7 @@ pub struct Data {
     source: Arc<Source>,
     line: Option<u32>,
     /// The key it is under; in a list, the list's.
-    key: String,
+    key: Arc<str>,
     node: Node,
 }
 
@@ -60,6 +65,14 @@ struct Source {
 impl Data {
     /// Parses one file's text. `pack` and `file` name it in errors.
     pub fn parse(pack: &str, file: &str, text: &str) -> Result<Self, Error> {
+        if text.len() > MAX_TOML_BYTES {
+            let error =
+                Diagnostic::error(format!("this file is over {} MiB", MAX_TOML_BYTES >> 20));
+            return Err(error
+                .at(Location::new(pack, file, None))
+                .help("split it up")
+                .into());
+        }
         let ends = text.match_indices('\n').map(|(at, _)| at + 1);
         let source = Arc::new(Source {
             pack: pack.to_owned(),
@@ -74,7 +87,7 @@ impl Data {
         Ok(Self {
             source,
             line: None,
-            key: String::new(),
+            key: Arc::default(),
             node,
         })
     }
@@ -105,7 +118,7 @@ impl Data {
             Node::Table(entries) => entries.as_slice(),
             _ => &[],
         };
-        entries.iter().map(|entry| (entry.key.as_str(), entry))
+        entries.iter().map(|entry| (&*entry.key, entry))
     }
 
     /// The items of a list; none for anything else.
@@ -188,7 +201,7 @@ impl Source {
             return diagnostic;
         }
         let rest = line.map(|line| &self.text[self.line_starts[line as usize - 1]..]);
-        diagnostic.source_line = rest.and_then(|rest| rest.lines().next()).map(str::to_owned);
+        diagnostic.source_line = rest.map(text::first_line);
         diagnostic.at(Location::new(&self.pack, &self.file, line))
     }
 
@@ -209,15 +222,20 @@ impl Source {
     fn table(self: &Arc<Self>, table: DeTable<'_>, problems: &mut Vec<Diagnostic>) -> Node {
         let mut entries: Vec<_> = table.into_iter().collect();
         entries.sort_by_key(|(key, _)| key.span().start);
-        let entries = entries
-            .into_iter()
-            .map(|(key, value)| self.value(key.get_ref(), key.span().start, value, problems));
+        let entries = entries.into_iter().map(|(key, value)| {
+            self.value(
+                &key.get_ref().as_ref().into(),
+                key.span().start,
+                value,
+                problems,
+            )
+        });
         Node::Table(entries.collect())
     }
 
     fn value(
         self: &Arc<Self>,
-        key: &str,
+        key: &Arc<str>,
         offset: usize,
         value: Spanned<DeValue<'_>>,
         problems: &mut Vec<Diagnostic>,
@@ -242,14 +260,14 @@ impl Source {
                 Some(Node::List(items.into_iter().map(item).collect()))
             }
         };
-        if node.is_none() {
+        if node.is_none() && problems.len() < MAX_PROBLEMS {
             let message = format!("`{key}` is too large, or is not a finite number");
             problems.push(self.blame(line, Diagnostic::error(message)));
         }
         Data {
             source: Arc::clone(self),
             line,
-            key: key.to_owned(),
+            key: Arc::clone(key),
             node: node.unwrap_or(Node::Whole(0)),
         }
     }

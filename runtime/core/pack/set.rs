@@ -7,7 +7,7 @@ use std::path::Path;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::files::Role;
-use super::{Data, Finder, Pack, data};
+use super::{Data, Finder, Pack, data, text};
 use crate::{Diagnostic, Error, Location};
 
 /// Some packs and all that they depend on, in load order. `std` is always among them.
@@ -142,12 +142,7 @@ impl Packs {
 
     /// Gives `diagnostic` the text of the line that it points at, if it has none.
     pub fn quote(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        let line = |at: &Location| {
-            let text = self.get(&at.pack)?.text(&at.file)?;
-            text.lines()
-                .nth((at.line? as usize).checked_sub(1)?)
-                .map(str::to_owned)
-        };
+        let line = |at: &Location| text::line(self.get(&at.pack)?.text(&at.file)?, at.line?);
         if diagnostic.source_line.is_none() {
             diagnostic.source_line = diagnostic.location.as_deref().and_then(line);
         }

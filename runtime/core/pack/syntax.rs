@@ -41,8 +41,7 @@ pub(super) fn errors<'a>(
         } else if let Err(fault) = sandbox.compile(&environment, &format!("{pack}/{path}"), text) {
             let line = fault.diagnostic.location.as_ref().and_then(|at| at.line);
             let mut error = fault.diagnostic.at(Location::new(pack, path, line));
-            let quoted = line.and_then(|line| text.lines().nth((line as usize).checked_sub(1)?));
-            error.source_line = quoted.map(str::to_owned);
+            error.source_line = line.and_then(|line| super::text::line(text, line));
             errors.push(error);
         }
     }

@@ -63,6 +63,22 @@ pub(super) fn decode(
     Ok(clean)
 }
 
+/// As much of the first line as a message could show.
+pub(super) fn first_line(text: &str) -> String {
+    const QUOTED: usize = 500;
+    text.chars()
+        .take_while(|it| *it != '\n')
+        .take(QUOTED)
+        .collect()
+}
+
+/// The line of this number, counting from 1.
+pub(super) fn line(text: &str, number: u32) -> Option<String> {
+    text.split('\n')
+        .nth((number as usize).checked_sub(1)?)
+        .map(first_line)
+}
+
 fn line_feeds(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -1,8 +1,164 @@
-//! `brevet new`.
+//! `brevet new`: starts a pack that runs, passes its tests and type-checks as it stands.
+//!
+//! All the files are made in memory first, so a refusal leaves nothing behind.
+
+mod copy;
+mod starter;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use brevet::{Diagnostic, Error, Pack};
+
+use crate::library::{self, bundle};
+use crate::terminal;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder to make; the pack is named after it
+    dir: PathBuf,
+    /// The pack to build on: a name, a folder or a zip
+    #[arg(long, value_name = "PACK", default_value = "td")]
+    on: String,
+    /// Start from a copy of this pack, with a copy of `std` to read and change
+    #[arg(long, value_name = "PACK", conflicts_with = "on")]
+    copy: Option<String>,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`brevet new` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    check_empty(&args.dir)?;
+    let folder = resolve(&args.dir)?;
+    let name = name_for(&folder)?;
+    let packs = library::load(&[args.copy.clone().unwrap_or(args.on)])?;
+    let base = packs
+        .iter()
+        .find(|it| it.is_root())
+        .context("no pack was loaded")?;
+    let files = if args.copy.is_some() {
+        check_free(&name, packs.iter().filter(|it| !it.is_root()))?;
+        copy::files(&name, base, &packs, &folder)?
+    } else {
+        check_free(&name, packs.iter())?;
+        starter::files(&name, base, &packs, &folder)?
+    };
+    for (path, bytes) in &files {
+        bundle::write_whole(&folder.join(path), bytes)?;
+    }
+    let mut shown = args.dir.display().to_string();
+    if shown.contains(' ') {
+        shown = format!("\"{shown}\"");
+    }
+    terminal::say(format!(
+        "Made a pack in {shown}. Open that folder in your editor, then try:"
+    ));
+    terminal::say(format!("  brevet play {shown}"));
+    terminal::say(format!("  brevet test {shown}"));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check_empty(dir: &Path) -> anyhow::Result<()> {
+    const HARMLESS: [&str; 3] = [".git", ".DS_Store", "desktop.ini"];
+    if !dir.exists() {
+        return Ok(());
+    }
+    let is_empty = std::fs::read_dir(dir).is_ok_and(|mut entries| {
+        entries
+            .all(|entry| entry.is_ok_and(|it| HARMLESS.iter().any(|name| it.file_name() == *name)))
+    });
+    if !is_empty {
+        let message = format!(
+            "{} already exists, and is not an empty folder",
+            dir.display()
+        );
+        bail!(Diagnostic::error(message).help("choose another name; nothing was changed"));
+    }
+    Ok(())
+}
+
+/// The absolute path of a folder that may not exist yet, in the form that [`Pack::folder`] has.
+fn resolve(dir: &Path) -> anyhow::Result<PathBuf> {
+    let whole = std::path::absolute(dir)?;
+    // On Windows `absolute` has dealt with `..` already, and `canonicalize` would add `\\?\`.
+    if cfg!(windows) {
+        return Ok(whole);
+    }
+    let resolved = |above: &Path| {
+        Some(
+            above
+                .canonicalize()
+                .ok()?
+                .join(whole.strip_prefix(above).ok()?),
+        )
+    };
+    Ok(whole
+        .ancestors()
+        .find_map(resolved)
+        .unwrap_or(whole.clone()))
+}
+
+/// `My Pack` gives `my-pack`.
+fn name_for(folder: &Path) -> anyhow::Result<String> {
+    let written = folder
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    let words = written.split(|it: char| !it.is_alphanumeric() && it != '_');
+    let name = words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
+    let manifest = format!("name = \"{name}\"\nversion = \"1.0.0\"\napi = 1");
+    if let Err(Error::Pack(_)) = Pack::from_files([(bundle::MANIFEST, manifest)]) {
+        bail!(Diagnostic::error(format!("a pack cannot be named after the folder `{written}`"))
+            .help("choose a short name of letters and digits that is not reserved, as `lib` and `con` are"));
+    }
+    Ok(name)
+}
+
+fn check_free<'a>(name: &str, mut needed: impl Iterator<Item = &'a Pack>) -> anyhow::Result<()> {
+    if needed.any(|pack| pack.name().eq_ignore_ascii_case(name)) {
+        let message = format!("the new pack needs `{name}`, so it cannot have that name too");
+        bail!(Diagnostic::error(message).help(format!("choose another, such as `my-{name}`")));
+    }
+    Ok(())
+}
+
+/// The line of `[dependencies]` by which a pack in `folder` finds `needed`.
+fn dependency(needed: &Pack, folder: &Path) -> anyhow::Result<toml_edit::Item> {
+    let version = semver::Version::parse(needed.version())?;
+    let range = match version.major {
+        1.. if version.pre.is_empty() => version.major.to_string(),
+        _ => needed.version().to_owned(),
+    };
+    Ok(match needed.folder() {
+        Some(target) => linked(&range, &relative(folder, target)),
+        None => toml_edit::value(range),
+    })
+}
+
+fn linked(range: &str, path: &str) -> toml_edit::Item {
+    toml_edit::value(toml_edit::InlineTable::from_iter([
+        ("version", range),
+        ("path", path),
+    ]))
+}
+
+/// The way from one absolute folder to another, with `/`; `to` itself if it is on another drive.
+fn relative(from: &Path, to: &Path) -> String {
+    let shared = from
+        .components()
+        .zip(to.components())
+        .take_while(|(a, b)| a == b)
+        .count();
+    if shared == 0 {
+        return to.to_string_lossy().replace('\\', "/");
+    }
+    let up = from.components().skip(shared).map(|_| "..".into());
+    let down = to
+        .components()
+        .skip(shared)
+        .map(|it| it.as_os_str().to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
 }

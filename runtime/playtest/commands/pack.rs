@@ -1,8 +1,129 @@
-//! `brevet pack`.
+//! `brevet pack`: checks and tests a pack as others will get it, then writes it as one zip.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use brevet::{Diagnostic, Pack, Packs};
+
+use super::{check, test};
+use crate::library::{self, bundle};
+use crate::terminal;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The pack's folder
+    #[arg(default_value = ".")]
+    dir: String,
+    /// The zip to write [default: NAME-VERSION.zip]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Overwrite a file that is not an earlier zip of this pack
+    #[arg(long)]
+    force: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`brevet pack` is not built yet")
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let here = library::load(&[args.dir])?;
+    let pack = here
+        .iter()
+        .find(|it| it.is_root())
+        .context("no pack was loaded")?;
+    let (name, version) = (pack.name(), pack.version());
+    let output = args
+        .output
+        .unwrap_or_else(|| format!("{name}-{version}.zip").into());
+    if !args.force {
+        check_output(&output, pack)?;
+    }
+    let mut files = bundle::portable(pack)?;
+    // Zips made earlier would nest, each in the next.
+    files.retain(|path, _| {
+        !pack
+            .folder()
+            .is_some_and(|it| is_zip_of(&it.join(path), pack))
+    });
+    let shipped = Pack::from_files(&files)?;
+    let there = as_received(&shipped, &here)?;
+    // What was odd about the files' encoding does not show in the copy, which is UTF-8.
+    let problems = [here.warnings(), &check::problems(&there)].concat();
+    problems.iter().for_each(terminal::report);
+    if problems.iter().any(Diagnostic::is_error) || !test::run_all(&there)? {
+        terminal::say("Nothing was written.");
+        return Ok(ExitCode::FAILURE);
+    }
+    let zip = bundle::zip(&files)?;
+    bundle::write_whole(&output, &zip)?;
+    for extra in files.keys().filter(|path| shipped.text(path).is_none()) {
+        terminal::say(format!("Also packed {extra}"));
+    }
+    let (count, size) = (files.len(), zip.len().div_ceil(1000));
+    terminal::say(format!(
+        "Wrote {}: {name} {version}, {count} files, {size} kB.",
+        output.display()
+    ));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check_output(output: &Path, pack: &Pack) -> anyhow::Result<()> {
+    let shown = output.display();
+    if output.is_dir() {
+        bail!(
+            Diagnostic::error(format!("{shown} is a folder")).help(format!(
+                "give a file's name, as in `-o {}.zip`",
+                pack.name()
+            ))
+        );
+    }
+    if output.exists() && !is_zip_of(output, pack) {
+        let message = format!("{shown} exists, and is not a zip of `{}`", pack.name());
+        bail!(
+            Diagnostic::error(message)
+                .help("choose another name, or pass `--force` to overwrite it")
+        );
+    }
+    Ok(())
+}
+
+fn is_zip_of(path: &Path, pack: &Pack) -> bool {
+    Pack::read(path).is_ok_and(|other| other.name() == pack.name() && other.folder().is_none())
+}
+
+/// `pack` with the dependencies that a stranger would give it: the built-in ones wherever they
+/// fit, whatever copies the author keeps.
+fn as_received(pack: &Pack, here: &Packs) -> anyhow::Result<Packs> {
+    let mut finder = library::built_in_finder();
+    let built_in = library::built_in()?;
+    let mut notes = Vec::new();
+    for own in here.iter().filter(|it| !it.is_root()) {
+        let name = own.name();
+        match built_in.iter().find(|it| it.name() == name) {
+            Some(stock) if stock.version() == own.version() => notes.extend(difference(own, stock)),
+            _ => {
+                finder = finder.built_in(own.clone());
+                let message = format!(
+                    "`{name}` {} is needed too, and is not in the zip",
+                    own.version()
+                );
+                notes.push(Diagnostic::warning(message).help("pack it as well, and send both"));
+            }
+        }
+    }
+    notes.iter().for_each(terminal::report);
+    Ok(finder.resolve([pack.clone()])?)
+}
+
+fn difference(own: &Pack, stock: &Pack) -> Option<Diagnostic> {
+    let is_rules = |path: &&str| {
+        *path != bundle::MANIFEST && !path.starts_with("tests/") && !path.starts_with("scenarios/")
+    };
+    let mut paths = own.files().chain(stock.files()).filter(is_rules);
+    let path = paths.find(|path| own.text(path) != stock.text(path))?;
+    let name = own.name();
+    let message = format!("your copy of `{name}` has changes (in {path}) that are not in the zip");
+    let help = format!(
+        "others get the built-in `{name}`, so that is what is checked; \
+         move your changes into the pack, with `tune`, `override` or a bonus of its own"
+    );
+    Some(Diagnostic::warning(message).help(help))
 }

@@ -1,8 +1,39 @@
-//! `brevet remove`.
+//! `brevet remove`: takes an installed pack away.
+
+use std::process::ExitCode;
+
+use anyhow::{Context, bail};
+use brevet::Diagnostic;
+
+use crate::library::{self, store::Store};
+use crate::terminal;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The name of an installed pack
+    name: String,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("`brevet remove` is not built yet")
+pub fn run(Args { name }: Args) -> anyhow::Result<ExitCode> {
+    let store = Store::open()?;
+    let installed = store.packs()?;
+    // The name only picks from the list, so it can never reach a file outside the store.
+    let Some((_, path)) = installed.iter().find(|it| it.0 == name.to_lowercase()) else {
+        if library::built_in()?
+            .iter()
+            .any(|it| it.name().eq_ignore_ascii_case(&name))
+        {
+            bail!("`{name}` is built in, and only installed packs can be removed");
+        }
+        let unknown = Diagnostic::unknown("pack", &name, installed.iter().map(|it| &it.0));
+        let help = unknown
+            .help
+            .unwrap_or_else(|| "no packs are installed".to_owned());
+        bail!(Diagnostic::error(format!("`{name}` is not installed")).help(help));
+    };
+    library::change_installed(|| {
+        std::fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
+    })?;
+    terminal::say(format!("Removed {name}."));
+    Ok(ExitCode::SUCCESS)
 }

@@ -5,7 +5,7 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Context;
 use brevet::Error;
@@ -72,7 +72,7 @@ impl Store {
 
     pub fn put(&self, name: &str, zip: &[u8]) -> anyhow::Result<()> {
         let format = self.home.join("format");
-        if !Path::exists(&format) {
+        if !format.exists() {
             bundle::write_whole(&format, format!("{FORMAT}\n").as_bytes())?;
         }
         bundle::write_whole(&self.path(name), zip)

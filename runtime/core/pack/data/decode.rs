@@ -11,11 +11,8 @@ use serde::Deserialize;
 use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{self, Deserializer, Expected, IntoDeserializer, Unexpected, Visitor};
 
-use super::{Data, Node};
+use super::{Data, MAX_PROBLEMS, Node};
 use crate::Diagnostic;
-
-/// More than anyone reads, and each one costs a pass over the data.
-const MAX_PROBLEMS: usize = 100;
 
 pub(super) fn decode<'a, T: Deserialize<'a>>(data: &'a Data) -> Result<T, Vec<Diagnostic>> {
     let notes = Notes::default();
@@ -58,7 +55,7 @@ impl Notes {
 
     /// Reports what is wrong with `data`, unless it follows from an earlier report, and leaves it out.
     fn note(&self, data: &Data, cause: Cause) -> usize {
-        let name = match data.key.as_str() {
+        let name = match &*data.key {
             "" => "the file".to_owned(),
             key => format!("`{key}`"),
         };

@@ -1,6 +1,7 @@
 //! Merges the packs' `data/*.toml` in load order: tables key by key, anything else whole.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::{Data, Node};
 use crate::pack::files::Role;
@@ -31,9 +32,9 @@ pub(in crate::pack) fn merge(packs: &Packs) -> Result<(Data, Vec<Diagnostic>), E
         merger.problems.retain(Diagnostic::is_error);
     }
     let whole = Data {
-        source: Default::default(),
+        source: Arc::default(),
         line: None,
-        key: String::new(),
+        key: Arc::default(),
         node: Node::Table(whole),
     };
     Ok((whole, only_warnings(merger.problems)?))
@@ -42,17 +43,17 @@ pub(in crate::pack) fn merge(packs: &Packs) -> Result<(Data, Vec<Diagnostic>), E
 struct Merger<'a> {
     packs: &'a Packs,
     /// The keys above the table being merged.
-    path: Vec<String>,
+    path: Vec<Arc<str>>,
     problems: Vec<Diagnostic>,
 }
 
 impl Merger<'_> {
     fn table(&mut self, old: &mut Vec<Data>, new: Vec<Data>) {
         let keys = old.iter().map(|it| it.key.clone());
-        let mut places: BTreeMap<String, usize> = keys.zip(0..).collect();
+        let mut places: BTreeMap<Arc<str>, usize> = keys.zip(0..).collect();
         for mut entry in new {
             if self.is_id(&entry) {
-                entry.key = entry.key.to_lowercase();
+                entry.key = entry.key.to_lowercase().into();
             }
             self.path.push(entry.key.clone());
             let place = *places.entry(entry.key.clone()).or_insert(old.len());
@@ -66,7 +67,7 @@ impl Merger<'_> {
 
     /// Ids are the names of entries (`units.TANK`) and the keys of their tables (`versus.Heavy`).
     fn is_id(&self, entry: &Data) -> bool {
-        !self.path.iter().any(|key| key == PROPS)
+        !self.path.iter().any(|key| &**key == PROPS)
             && match self.path.len() {
                 0 | 2 => false,
                 1 => entry.is_table(),

@@ -1,0 +1,84 @@
+//! The starter pack: one bonus, a scenario and a test, fitted to a unit of the pack it builds on.
+
+use std::path::Path;
+
+use brevet::{Data, Pack, Packs, Value};
+
+use crate::library::bundle::{self, Files, MANIFEST};
+
+const TEMPLATE: [(&str, &str); 3] = [
+    ("second_wind.lua", include_str!("template/bonus.lua")),
+    ("tests/second_wind.lua", include_str!("template/test.lua")),
+    (
+        "scenarios/default.toml",
+        include_str!("template/scenario.toml"),
+    ),
+];
+
+/// For a base with no unit that suits.
+const OWN_UNIT: (&str, &str) = ("data/units.toml", include_str!("template/units.toml"));
+
+pub fn files(name: &str, base: &Pack, packs: &Packs, folder: &Path) -> anyhow::Result<Files> {
+    let data = packs.data()?;
+    let found = plain_fighter(&data);
+    let unit = found.unwrap_or("starter_tank");
+    let texts = TEMPLATE
+        .into_iter()
+        .chain(found.is_none().then_some(OWN_UNIT));
+    let mut files: Files = texts
+        .map(|(path, text)| (path.to_owned(), text.replace("UNIT_TYPE", unit).into()))
+        .collect();
+    let manifest = format!(
+        "name = \"{name}\"\nversion = \"1.0.0\"\napi = 1\n\
+         description = \"Units regain health with each kill\"\n\n[dependencies]\n"
+    );
+    files.insert(MANIFEST.to_owned(), manifest.into());
+    let line = super::dependency(base, folder)?;
+    bundle::edit_manifest(&mut files, |it| it["dependencies"][base.name()] = line)?;
+    Ok(files)
+}
+
+/// An ordinary tank or the like: one that drives, can hurt its own kind, and has little else to it.
+fn plain_fighter(data: &Data) -> Option<&str> {
+    const USUAL_COST: i64 = 800;
+    let whole = data.to_value();
+    let rank = |(id, unit): (_, &Data)| {
+        let unit = unit.to_value();
+        let oddities =
+            unit.get("tags").items().len() + usize::from(!unit.get("secondary").is_nil());
+        let cost = unit.get("cost").as_whole().unwrap_or(0);
+        let is_vehicle = unit.get("kind").as_text() == Some("vehicle");
+        (is_safe_to_quote(id) && can_duel(&unit, &whole)).then_some((
+            !is_vehicle,
+            oddities,
+            cost.abs_diff(USUAL_COST),
+            id,
+        ))
+    };
+    Some(data.get("units")?.entries().filter_map(rank).min()?.3)
+}
+
+/// The id goes into Lua and TOML as it is.
+fn is_safe_to_quote(id: &str) -> bool {
+    id.chars()
+        .all(|it| it.is_alphanumeric() || matches!(it, '-' | '_'))
+}
+
+fn can_duel(unit: &Value, data: &Value) -> bool {
+    let id = |name: &Value| name.as_text().unwrap_or("none").to_lowercase();
+    let weapon = data.get("weapons").get(&id(unit.get("primary")));
+    let versus = data
+        .get("warheads")
+        .get(&id(weapon.get("warhead")))
+        .get("versus");
+    let is_positive = |figure: &Value| figure.as_number().is_some_and(|it| it > 0.0);
+    let percent = versus.get(&id(unit.get("armor")));
+    let targets = weapon.get("targets");
+    matches!(unit.get("kind").as_text(), Some("vehicle" | "infantry"))
+        && is_positive(unit.get("speed"))
+        && is_positive(weapon.get("damage"))
+        && (percent.is_nil() || is_positive(percent))
+        && (targets.is_nil() || targets.items().contains(&"land".into()))
+        && unit.get("ammo").is_nil()
+        && unit.get("hp").as_whole().is_some_and(|hp| hp >= 4)
+}
