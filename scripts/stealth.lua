@@ -9,7 +9,7 @@ bonus("stealth", {
     patient = false, -- whether it stays in view while it has a target in range
     show_rate = 1, -- levels a tick when uncloaking, of 38
     fire_level = 0, -- the highest level at which it may fire
-    shimmer_level = 19, -- what a wound or a detector drops it to; false uncloaks it
+    shimmer_level = 19, -- what a wound or a detector drops it to; 0 uncloaks it
     notice_cells = 1.5,
     notice_chance = 100,
     crush_shimmer = false, -- the chance that crushing makes it shimmer; false uncloaks it

@@ -16,7 +16,7 @@ grant("std.self_heal", { rank = 2, with = { full_in = 8400 } })
 grant("std.self_heal", { tag = "defense", rank = 3, with = { up_to = 100 } })
 
 -- What some are born with
-local cloak = { delay = 18, patient = true, shimmer_level = false, falter_abort = 25 }
+local cloak = { delay = 18, patient = true, shimmer_level = 0, falter_abort = 25 }
 grant("std.self_heal", { tag = "self_healing", with = { full_in = 8400 } })
 grant("std.self_heal", { tag = "self_healing", rank = 2, with = { up_to = 100 } })
 grant("std.stealth", { tag = "cloakable", with = cloak })

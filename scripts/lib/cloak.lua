@@ -48,10 +48,10 @@ function cloak.show(self)
   if self.state.step > 0 or self.state.level == cloak.FULL then fade(self, -self.params.show_rate) end
 end
 
----Gives it away: for a moment if it has a `shimmer_level`, else altogether.
+---Gives it away: for a moment, or altogether if its `shimmer_level` is 0.
 ---@param self Bonus
 function cloak.shimmer(self)
-  if not self.params.shimmer_level then
+  if self.params.shimmer_level <= 0 then
     cloak.show(self)
   elseif self.state.level == cloak.FULL then
     self.state.level = self.params.shimmer_level

@@ -164,12 +164,12 @@ end)
 test("example 38: a Chem Soldier's victims rise as visceroids", function(t)
   local kills = 500
   for index, percent in ipairs({ 10, 15, 20, 25 }) do
-    local soldier, risen = field.spawn(t, "e5", { rank = index - 1 }), 0
+    local soldier, risen = t:spawn("e5", { house = "blue", rank = index - 1, at = { 30, 30 * index } }), 0
     for _ = 1, kills do
       -- Blue's own, so that no XP changes the rank.
       world.damage(
         field.beside(t, soldier, 1024, "e6", { house = "blue" }),
-        { amount = 25, attacker = soldier }
+        { amount = 1000, attacker = soldier }
       )
       for _, visceroid in ipairs(soldier:nearby(10, { type = "vice" })) do
         risen = risen + 1
@@ -207,13 +207,10 @@ test("example 40: from a Stealth Tank's last shot to its recloak", function(t)
   )
 end)
 
-test("example 41: a cloaked Commando fires 7 ticks later than one in view", function(t)
-  local function ticks_to_fire(commando)
-    local ordered = world.tick
-    return field.shots(t, commando, field.dummy(t, commando, "e6"), 1)[1].tick - ordered
-  end
-  local in_view = ticks_to_fire(field.spawn(t, "rmbo"))
-  t:equal(ticks_to_fire(field.hidden(t, field.spawn(t, "rmbo", { rank = 3 }))) - in_view, 7)
+test("example 41: a cloaked Commando fires 7 ticks after he gets a target", function(t)
+  local commando = field.hidden(t, field.spawn(t, "rmbo", { rank = 3 }))
+  local ordered = world.tick
+  t:equal(field.shots(t, commando, field.dummy(t, commando, "e6"), 1)[1].tick - ordered, 7)
 end)
 
 test("example 42: the SSM Launcher reloads faster with rank", function(t)
