@@ -1,7 +1,8 @@
 ---@param unit Unit
 ---@return boolean
-local function in_plain_sight(unit)
-  return not unit.type.tags.disguised and (not unit:has_status("hidden") or unit:has_status("revealed"))
+local function exposed(unit)
+  local cloaked = unit:has_status("hidden") and not unit:has_status("revealed")
+  return not (cloaked or unit.airborne or unit.type.tags.disguised)
 end
 
 bonus("chain_lightning", {
@@ -15,7 +16,7 @@ bonus("chain_lightning", {
       for _, enemy in ipairs(zap.target:nearby(reach, { side = "enemy", of = self.unit })) do
         -- Lightning likes what is dear and close to the shooter, give or take half.
         local score = enemy.type.cost / (math.floor(self.unit:distance_to(enemy)) + 1) * math.random(50, 150)
-        if score > best_score and not enemy.airborne and in_plain_sight(enemy) then
+        if score > best_score and exposed(enemy) and zap.target:distance_to(enemy) <= reach then
           best, best_score = enemy, score
         end
       end

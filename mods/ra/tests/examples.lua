@@ -207,10 +207,12 @@ end)
 
 test("example 50: an elite Minelayer regrows its mines", function(t)
   local layer = field.spawn(t, "mnly", { rank = 3, ammo = 0 })
-  for tick, mines in pairs({ [299] = 0, [300] = 1, [2000] = 5 }) do
+  local mines = {}
+  for index, tick in ipairs({ 299, 300, 2000 }) do
     t:run(tick - world.tick)
-    t:equal(layer.ammo, mines)
+    mines[index] = layer.ammo
   end
+  t:equal(mines, { 0, 1, 5 })
 end)
 
 test("example 51: elite planes get twice the shots from a load", function(t)
