@@ -5,7 +5,7 @@ rule("country_prices", {
   params = { factions = {} }, -- as in { germany = { vehicle = 0.9 } }
   before = {
     price_quoted = function(self, quote)
-      prices.scale(quote, self.params.factions[quote.house.faction])
+      quote.price, quote.bundled = prices.scaled(quote, self.params.factions[quote.house.faction])
     end,
     structure_sold = function(self, sale)
       sale.refund = sale.refund * prices.multiplier(self.params.factions[sale.house.faction], sale.unit.type)

@@ -6,7 +6,7 @@ rule("factory_plants", {
   before = {
     price_quoted = function(_, quote)
       for _, plant in ipairs(base.working(quote.house, "factory_plant")) do
-        prices.scale(quote, plant.type.props.cost_multipliers)
+        quote.price, quote.bundled = prices.scaled(quote, plant.type.props.cost_multipliers)
       end
     end,
     structure_sold = function(_, sale)

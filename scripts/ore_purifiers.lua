@@ -7,7 +7,8 @@ rule("ore_purifiers", {
     ore_delivered = function(self, ore)
       local purifiers = #base.working(ore.house, "ore_purifier")
       if ore.house.computer and not base.in_campaign(ore.house) then
-        purifiers = purifiers + self.params.virtual[ore.house.props.difficulty or "medium"]
+        local difficulty = ore.house.props.difficulty or "medium"
+        purifiers = purifiers + assert(self.params.virtual[difficulty], "unknown difficulty " .. difficulty)
       end
       ore.credits = ore.credits * (100 + self.params.percent * purifiers) / 100
     end,

@@ -1,33 +1,52 @@
 local catalogue = require("lib.catalogue")
 
----@param type Type
----@param into table<string, string>
----@return Type?
-local function successor(type, into)
-  return into[type.id] and world.type(into[type.id]) or catalogue.named_by(type, "promotes_to")
+---@param type UnitType
+---@param params table
+---@return UnitType?
+local function successor(type, params)
+  return catalogue.named_by(type, "promotes_to", params.into[type.id])
+end
+
+---The type that a unit's XP pays for, and the XP left over.
+---@param unit Unit
+---@param params table
+---@return UnitType, number
+local function earned(unit, params)
+  local type, xp = unit.type, unit.xp
+  repeat
+    local next_type = successor(type, params)
+    local needed = math.max((type.props.promotion_xp or params.xp) * unit:stat("promotion_cost") / 100, 1)
+    if not next_type or xp < needed then break end
+    type, xp = next_type, xp - needed
+  until not params.carry_over
+  return type, xp
 end
 
 rule("promotion", {
   summary = "A unit that has earned enough XP turns into its next type",
   params = { xp = 600, into = {}, carry_over = false },
+  state = { changing = {} }, -- by id: units whose replacement is still in the queue
   before = {
     xp_gained = function(self, award)
-      if not successor(award.unit.type, self.params.into) then award:cancel() end
+      local changing = self.state.changing[award.unit.id]
+      -- More XP from the same blast is awarded again, behind the replacement, so the successor gets it.
+      if changing then award.unit:add_xp(award.amount) end
+      if changing or not successor(award.unit.type, self.params) then award:cancel() end
     end,
   },
   on = {
     xp_gained = function(self, award)
-      local unit, params = award.unit, self.params
-      local type, xp = unit.type, unit.xp
-      repeat
-        local next_type = successor(type, params.into)
-        local needed = math.max((type.props.promotion_xp or params.xp) * unit:stat("promotion_cost") / 100, 1)
-        if not next_type or xp < needed then break end
-        type, xp = next_type, xp - needed
-      until not params.carry_over
-      if xp == unit.xp then return end
-      unit:replace_with(type)
-      if params.carry_over then unit:add_xp(xp) end
+      local type, surplus = earned(award.unit, self.params)
+      if surplus == award.unit.xp then return end
+      self.state.changing[award.unit.id] = true
+      award.unit:replace_with(type)
+      if self.params.carry_over then award.unit:add_xp(surplus) end
+    end,
+    unit_replaced = function(self, change)
+      self.state.changing[change.unit.id] = nil
+    end,
+    unit_destroyed = function(self, death)
+      self.state.changing[death.unit.id] = nil
     end,
   },
 })

@@ -1,7 +1,7 @@
 local catalogue = require("lib.catalogue")
 
----@param a Type
----@param b Type
+---@param a UnitType
+---@param b UnitType
 local function comes_first(a, b)
   local level_a, level_b = catalogue.tech_level(a), catalogue.tech_level(b)
   if level_a ~= level_b then return level_a < level_b end

@@ -1,27 +1,26 @@
 -- What the economy's rules ask about a unit type.
 local catalogue = {}
 
----The type that another one names in its props.
----@param type Type
+---The type that another one names in a prop.
+---@param type UnitType
 ---@param prop string
----@return Type?
-function catalogue.named_by(type, prop)
-  local id = type.props[prop]
-  if id and not world.type(id) then
-    error(("`%s` of `%s` is `%s`, which is not a unit type"):format(prop, type.id, id))
-  end
-  return id and world.type(id)
+---@param instead string? An id to use in place of the prop's.
+---@return UnitType?
+function catalogue.named_by(type, prop, instead)
+  local id = instead or type.props[prop]
+  if not id then return nil end
+  return world.type(id) or error(("`%s` of `%s` is `%s`, which is not a unit type"):format(prop, type.id, id))
 end
 
 ---Below 0, nobody can build it.
----@param type Type
+---@param type UnitType
 ---@return number
 function catalogue.tech_level(type)
   return type.props.tech_level or 0
 end
 
 ---@param house House
----@param type Type
+---@param type UnitType
 ---@return boolean
 function catalogue.within_tech(house, type)
   local level = catalogue.tech_level(type)
@@ -30,7 +29,7 @@ end
 
 ---A type that lists no factions is everyone's.
 ---@param house House
----@param type Type
+---@param type UnitType
 ---@return boolean
 function catalogue.may_own(house, type)
   local factions = world.data.units[type.id].factions or {}

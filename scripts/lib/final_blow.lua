@@ -4,7 +4,7 @@ local catalogue = require("lib.catalogue")
 local final_blow = {}
 
 ---A type's base cost: at least that of its free unit, and never negative.
----@param type Type
+---@param type UnitType
 ---@return number
 function final_blow.worth(type)
   local free = catalogue.named_by(type, "free_unit")
@@ -13,7 +13,7 @@ end
 
 ---For `ranks`: a veteran has destroyed `ratio` times its own worth, and an elite twice that.
 ---@param ratio number
----@return fun(type: Type): number[]|false
+---@return fun(type: UnitType): number[]|false
 function final_blow.ranks(ratio)
   return function(type)
     if type.tags.untrainable or type.kind == "structure" and not type.tags.trainable then return false end
@@ -24,7 +24,7 @@ function final_blow.ranks(ratio)
 end
 
 ---The rank from which a type has an ability, if it ever does.
----@param type Type
+---@param type UnitType
 ---@param ability string
 ---@return integer?
 function final_blow.rank_of(type, ability)

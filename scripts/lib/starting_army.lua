@@ -3,7 +3,7 @@ local catalogue = require("lib.catalogue")
 
 local army = {}
 
----@param type Type
+---@param type UnitType
 local function cost(type)
   return math.max(type.cost, 0)
 end
@@ -16,7 +16,7 @@ end
 
 ---The infantry and vehicle types that armies are drawn from.
 ---@param tag string
----@return Type[]
+---@return UnitType[]
 local function pool_of(tag)
   local pool, unbuildable, negative = {}, {}, {}
   for _, type in ipairs(world.types()) do
@@ -34,7 +34,7 @@ local function pool_of(tag)
   return pool
 end
 
----@param pool Type[]
+---@param pool UnitType[]
 ---@param count number
 ---@return number credits The pool's average cost in whole credits, `count` times.
 local function budget_for(pool, count)
@@ -51,7 +51,7 @@ end
 ---@param house House
 ---@param count number
 ---@param params { tag: string, cap: number }
----@return Type[]
+---@return UnitType[]
 function army.draw(house, count, params)
   if count <= 0 then return {} end
   local pool = pool_of(params.tag)
@@ -79,7 +79,7 @@ end
 
 ---The first base unit that a house's faction may own.
 ---@param house House
----@return Type?
+---@return UnitType?
 function army.base_unit(house)
   for _, type in ipairs(world.types()) do
     if type.tags.base_unit and catalogue.may_own(house, type) then return type end
@@ -88,7 +88,7 @@ end
 
 ---Sets units down in a square around the house's base.
 ---@param house House
----@param types Type[]
+---@param types UnitType[]
 function army.muster(house, types)
   local side = math.ceil(math.sqrt(#types))
   for i, type in ipairs(types) do

@@ -121,3 +121,13 @@ test("each tier fights better and gathers worse, and has its own outfit", functi
     end
   end
 end)
+
+test("one blast can promote twice", function(t)
+  local soldier = spawn(t, "basic_spearman", { at = { 30, 30 } })
+  for _ = 1, 15 do
+    enemy(t, "raider")
+  end
+  world.blast(11, 10, { amount = 1000, radius = 2, attacker = soldier })
+  t:equal(standing(soldier), { "ultimate_spearman", 0 })
+  t:equal(#t:events("unit_replaced"), 2)
+end)

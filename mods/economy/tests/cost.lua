@@ -65,7 +65,7 @@ end)
 
 test("E6: the sidebar goes by tech level, cost and declaration", function(t)
   local order = {}
-  for letter in sidebar(t, "sorters"):gmatch("item_(%a)") do
+  for letter in sidebar(t, "sample"):gmatch("item_(%a)") do
     table.insert(order, letter)
   end
   t:equal(order, { "c", "b", "d", "a" })

@@ -2,7 +2,7 @@
 local function army(t, pool, name, props)
   t:set("std.starting_units.count", 10)
   t:set("std.starting_units.tag", pool)
-  local house = t:house(name or "red", { at = { 50, 50 }, props = props })
+  local house = t:house(name or "sample", { at = { 50, 50 }, props = props })
   local vehicles = #house:units({ kind = "vehicle" }) - #house:units({ tag = "base_unit" })
   return { vehicles, #house:units({ kind = "infantry" }) }
 end
@@ -16,14 +16,14 @@ end
 
 test("E7: a budget of 5000 buys 4 vehicles and 14 infantry", function(t)
   t:equal(army(t, "starting_unit"), { 4, 14 })
-  t:equal(t:house("red").credits, 0)
+  t:equal(t:house("sample").credits, 0)
   t:equal(t:events("warning"), {})
 end)
 
 test("E8: a base unit is free, and takes one from the count", function(t)
   t:set("std.starting_units.base_unit", true)
   t:equal(army(t, "starting_unit"), { 4, 9 })
-  t:equal(#t:house("red"):units({ type = "mcv" }), 1)
+  t:equal(#t:house("sample"):units({ type = "mcv" }), 1)
 end)
 
 test("E9: a negative cost counts as 0, and the cap ends the draw", function(t)
@@ -44,7 +44,7 @@ test("a house that may own no vehicle spends it all on infantry", function(t)
 end)
 
 test("a house draws nothing above its tech level", function(t)
-  t:equal(army(t, "starting_unit", "red", { tech_level = 1 }), { 0, 50 })
+  t:equal(army(t, "starting_unit", "sample", { tech_level = 1 }), { 0, 50 })
 end)
 
 test("with no infantry to draw, it stops at two thirds", function(t)
@@ -57,5 +57,5 @@ test("a budget of 0 gives nothing but a warning", function(t)
 end)
 
 test("a house's own count replaces the rule's", function(t)
-  t:equal(army(t, "starting_unit", "red", { starting_units = 2 }), { 1, 1 })
+  t:equal(army(t, "starting_unit", "sample", { starting_units = 2 }), { 1, 1 })
 end)

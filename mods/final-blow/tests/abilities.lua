@@ -37,8 +37,10 @@ test("E48: the same four in Tiberian Sun", function(t)
 end)
 
 test("an elite weapon brings its own range", function(t)
-  t:equal(spawn(t, "gi", { rank = 1 }):stat("range"), 4)
-  t:equal(spawn(t, "gi", { rank = 2 }):stat("range"), 5)
+  local elite = spawn(t, "gi", { rank = 2, at = { 7, 10 } })
+  elite:attack(enemy(t, "rhino"))
+  t:run(5)
+  t:equal({ t:events("weapon_fired")[1].weapon, elite.x }, { "elite_m60", 7 })
 end)
 
 test("an elite adds its own list to the veteran's, and an unlisted ability gives nothing", function(t)
