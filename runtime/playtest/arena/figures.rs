@@ -10,7 +10,7 @@ pub const TICKS_PER_SECOND: u32 = 15;
 /// The most hit points, damage, ammo or ore, and the highest cost.
 pub const MAX_FIGURE: i64 = i32::MAX as i64;
 /// The most credits: still exact in a Lua number.
-pub const MAX_CREDITS: i64 = 1 << 52;
+pub const MAX_CREDITS: i64 = 1_000_000_000_000_000;
 /// The longest wait: 77 days.
 pub const MAX_TICKS: u64 = 100_000_000;
 /// The longest side of a map, and the longest distance, in cells.
