@@ -141,19 +141,14 @@ impl Battle {
         self.world.alive(unit).map(|slot| self.view(slot))
     }
 
-    /// A unit's type id.
+    /// A unit's type id, even if it has died; empty once it is forgotten.
     pub fn type_of(&self, unit: UnitId) -> Arc<str> {
-        self.world
-            .slot(unit)
-            .map(|slot| self.world[slot].type_id.clone())
-            .unwrap_or_default()
+        self.rt.type_of(unit).unwrap_or_default().into()
     }
 
-    /// A unit's owner.
+    /// A unit's owner, even if it has died; the first house once it is forgotten.
     pub fn house_of(&self, unit: UnitId) -> HouseId {
-        self.world
-            .slot(unit)
-            .map_or(HouseId(0), |slot| self.world[slot].house)
+        self.rt.house_of(unit).unwrap_or(HouseId(0))
     }
 
     pub fn unit_count(&self) -> usize {
