@@ -12,6 +12,7 @@ mod history;
 mod inspection;
 mod journal;
 mod knobs;
+mod live;
 mod notes;
 mod pace;
 mod picture;

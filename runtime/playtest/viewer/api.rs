@@ -6,9 +6,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::journal::Search;
-use super::session::{Baseline, Session};
+use super::live::Baseline;
+use super::session::Session;
 use super::{inspection, knobs, picture};
 use crate::arena::Input;
+use crate::commands::run::words::literal;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -128,10 +130,15 @@ fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<serde_json::Va
                 seed.with_context(|| format!("a seed is a whole number up to {}", u64::MAX))?;
             session.restart(scenario, seed)?;
         }
-        Call::Input(input) => drop(session.input(input)?),
-        Call::Eval { source, unit } => return session.input(Input::Eval { source, unit }),
-        Call::Set { key, value } => session.set(key, value)?,
-        Call::Compare { against } => session.compare(against)?,
+        Call::Input(input) => drop(session.live()?.input(input)?),
+        Call::Eval { source, unit } => {
+            let value = session.live()?.input(Input::Eval { source, unit })?;
+            let value =
+                (!value.is_nil()).then_some(literal(session.playtest()?.timeline.battle(), &value));
+            return Ok(json!({ "value": value, "printed": session.settle() }));
+        }
+        Call::Set { key, value } => session.live()?.set(&key, value.as_deref())?,
+        Call::Compare { against } => session.comparison = Some(session.live()?.compare(against)?),
         _ => {}
     }
     Ok(serde_json::Value::Null)

@@ -73,7 +73,7 @@ fn definition_group(
 ) -> Json {
     let battle = timeline.battle();
     let mut changed = Vec::new();
-    let knobs = definition.params.iter().map(|(name, default)| {
+    let knobs = definition.tuned.iter().map(|(name, default)| {
         let (name, key) = (name.to_string(), format!("{}.{name}", definition.name));
         let holders = held.iter().filter(|it| it.name == definition.name);
         let mut values: Vec<&Value> = Vec::new();

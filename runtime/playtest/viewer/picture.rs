@@ -76,7 +76,7 @@ pub fn frame(
         setup: lacks_setup.then(|| setup(session)).flatten(),
         battle: session
             .view()
-            .map(|(playtest, ..)| battle_frame(playtest, after)),
+            .map(|live| battle_frame(&live.playtest, after)),
     })?)
 }
 
@@ -143,7 +143,8 @@ fn unit_rows(battle: &Battle) -> Vec<UnitRow<'_>> {
 
 /// What changes only with a restart, an edit or an input.
 fn setup(session: &Session) -> Option<Json> {
-    let (playtest, latest, edited) = session.view()?;
+    let live = session.view()?;
+    let (playtest, latest) = (&live.playtest, live.latest());
     let (battle, recording) = (playtest.timeline.battle(), playtest.timeline.recording());
     let packs = latest.packs.iter();
     let packs =
@@ -168,7 +169,7 @@ fn setup(session: &Session) -> Option<Json> {
         });
     Some(json!({
         "battle": session.battles(),
-        "edited": edited,
+        "edited": live.is_edited(),
         "packs": Json::from_iter(packs),
         "scenarios": session.scenarios(),
         "scenario": session.scenario(),

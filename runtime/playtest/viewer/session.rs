@@ -1,51 +1,23 @@
-//! One run of `brevet play`: the battle of the moment, and the code as it is edited.
-//!
-//! The past keeps the code that it was played with, but whatever the user does there, the battle
-//! goes on under the latest.
+//! One run of `brevet play`: its clock, its news, and a battle once the packs have loaded.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use brevet::{Diagnostic, Error};
-use serde::Deserialize;
-use serde_json::json;
 
 use super::comparison::Comparison;
-use super::edition::Edition;
+use super::live::{Live, warnings};
 use super::notes::{Kind, Note, Notes};
 use super::pace::Pace;
-use super::playtest::{News, Playtest};
-use super::timeline::Timeline;
-use super::trial::{TRIAL_SECONDS, Trial};
-use super::wording;
-use crate::arena::{Input, Rules, Scenario};
-use crate::commands::run::setup::{BattleArgs, Loaded};
-use crate::commands::run::words::literal;
-use crate::{library, terminal};
+use super::playtest::Playtest;
+use crate::arena::Scenario;
+use crate::commands::run::setup::BattleArgs;
+use crate::terminal;
 
 /// How long the battle runs before calls get their turn. A seek is given longer, so that a short
 /// one shows no steps on the way.
 const PLAY_SLICE: Duration = Duration::from_millis(25);
 const SEEK_SLICE: Duration = Duration::from_millis(150);
-/// Each holds a snapshot.
-const MOST_TRIALS: usize = 4;
-
-/// The code that a replay holds the latest against.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Baseline {
-    Previous,
-    First,
-}
-
-#[derive(Clone)]
-struct Editions {
-    first: Arc<Edition>,
-    /// The one before the last edit that can change a battle.
-    previous: Option<Arc<Edition>>,
-    latest: Arc<Edition>,
-}
 
 pub struct Session {
     args: BattleArgs,
@@ -59,14 +31,6 @@ pub struct Session {
     revision: u64,
     /// What the page's setup was last made from, and the revision at which that changed.
     setup: ([u64; 3], u64),
-}
-
-/// What there is once the packs have loaded.
-struct Live {
-    playtest: Playtest,
-    editions: Editions,
-    /// Oldest first, each with the editions to go back to.
-    trials: Vec<(Trial, Editions)>,
 }
 
 impl Session {
@@ -92,23 +56,9 @@ impl Session {
     }
 
     fn begin(&mut self) -> Result<(), Error> {
-        let Loaded { packs, rules, .. } = self.args.load()?;
-        let first = Arc::new(Edition {
-            packs,
-            options: self.args.packs.options(),
-        });
-        let warnings = warnings(&rules);
-        let playtest = start(&first, rules, self.args.scenario.as_deref(), self.args.seed)?;
-        let editions = Editions {
-            latest: first.clone(),
-            previous: None,
-            first,
-        };
-        self.live = Some(Live {
-            playtest,
-            editions,
-            trials: Vec::new(),
-        });
+        let loaded = self.args.load()?;
+        let warnings = warnings(&loaded.rules);
+        self.live = Some(Live::begin(&self.args, loaded)?);
         self.battles += 1;
         if !std::mem::take(&mut self.broken).is_empty() {
             self.note(Note::new(
@@ -132,7 +82,7 @@ impl Session {
         terminal::say("The battle begins when a save fixes that.");
     }
 
-    fn live(&mut self) -> anyhow::Result<&mut Live> {
+    pub(super) fn live(&mut self) -> anyhow::Result<&mut Live> {
         self.live
             .as_mut()
             .context("there is no battle until the packs load")
@@ -142,12 +92,8 @@ impl Session {
         Ok(&mut self.live()?.playtest)
     }
 
-    /// The battle, the latest code, and whether there is older code to compare with.
-    pub(super) fn view(&self) -> Option<(&Playtest, &Edition, bool)> {
-        let Live {
-            playtest, editions, ..
-        } = self.live.as_ref()?;
-        Some((playtest, &editions.latest, editions.previous.is_some()))
+    pub(super) fn view(&self) -> Option<&Live> {
+        self.live.as_ref()
     }
 
     /// Counts battles started.
@@ -165,18 +111,19 @@ impl Session {
     }
 
     fn note(&mut self, note: Note) {
-        let tick = self.view().map_or(0, |(playtest, ..)| playtest.tick());
+        let tick = self.view().map_or(0, |live| live.playtest.tick());
         self.notes.add(tick, note);
     }
 
     pub(super) fn is_behind(&self) -> bool {
         self.view()
-            .is_some_and(|(it, ..)| it.is_seeking() || (self.pace.is_due() && !it.is_over()))
+            .map(|live| &live.playtest)
+            .is_some_and(|it| it.is_seeking() || (self.pace.is_due() && !it.is_over()))
     }
 
     /// Plays the ticks that are due, for a slice of time at most.
     pub(super) fn advance(&mut self) {
-        let Some((playtest, ..)) = self.view() else {
+        let Some(Live { playtest, .. }) = self.view() else {
             return;
         };
         let (is_seeking, is_over) = (playtest.is_seeking(), playtest.is_over());
@@ -232,11 +179,7 @@ impl Session {
         if let Some(name) = scenario.as_ref().filter(|name| !offered.contains(name)) {
             return Err(Diagnostic::unknown("scenario", name, offered).into());
         }
-        let latest = &live.editions.latest;
-        let mut playtest = start(latest, latest.compile()?, scenario.as_deref(), seed)?;
-        playtest.effects.follow(&live.playtest.effects);
-        live.playtest = playtest;
-        live.trials.clear();
+        live.restart(scenario.as_deref(), seed)?;
         self.args.scenario = scenario;
         self.battles += 1;
         self.pace.paused = false;
@@ -251,38 +194,9 @@ impl Session {
     pub(super) fn scenarios(&self) -> Vec<String> {
         let mut names = self
             .view()
-            .map_or(Vec::new(), |(_, latest, _)| Scenario::names(&latest.packs));
+            .map_or(Vec::new(), |live| Scenario::names(&live.latest().packs));
         names.extend(self.args.scenario.clone().filter(|it| !names.contains(it)));
         names
-    }
-
-    pub(super) fn input(&mut self, input: Input) -> anyhow::Result<serde_json::Value> {
-        let live = self.live()?;
-        let is_line = matches!(input, Input::Eval { .. });
-        ensure!(
-            is_line || !live.playtest.is_over(),
-            "the battle is over: go back in time, or restart it"
-        );
-        live.playtest.stop_seeking();
-        let label = wording::input(&input);
-        let (value, changed) = live.playtest.timeline.input(input, label)?;
-        let value = (!value.is_nil()).then(|| literal(live.playtest.timeline.battle(), &value));
-        let latest = live.editions.latest.clone();
-        if changed && !Arc::ptr_eq(&latest, live.playtest.timeline.edition()) {
-            live.trials.clear();
-            live.playtest
-                .timeline
-                .swap(latest.clone(), latest.compile()?)?;
-        }
-        Ok(json!({ "value": value, "printed": self.settle() }))
-    }
-
-    pub(super) fn set(&mut self, key: String, value: Option<String>) -> anyhow::Result<()> {
-        let live = self.live()?;
-        let mut edition = Edition::clone(&live.editions.latest);
-        edition.set(&key, value.as_deref());
-        let rules = edition.compile()?;
-        live.adopt(edition, rules).map(drop)
     }
 
     /// Reads the packs again after a save, and says what came of it.
@@ -299,137 +213,4 @@ impl Session {
         }
         self.settle();
     }
-
-    pub(super) fn compare(&mut self, against: Baseline) -> anyhow::Result<()> {
-        let Live {
-            playtest, editions, ..
-        } = self.live()?;
-        let old = match against {
-            Baseline::Previous => editions.previous.as_ref(),
-            Baseline::First => Some(&editions.first),
-        };
-        let old = old
-            .filter(|old| old.differs_from(&editions.latest))
-            .ok_or_else(|| {
-                Diagnostic::warning("there is no edit to compare yet")
-                    .help("save a change to a script or to data, or change a value under Tune")
-            })?;
-        let recording = playtest.timeline.recording().clone();
-        self.comparison = Some(Comparison::start(
-            recording,
-            [old.clone(), editions.latest.clone()],
-        )?);
-        Ok(())
-    }
-}
-
-impl Live {
-    fn reload(&mut self, args: &BattleArgs) -> anyhow::Result<Note> {
-        let old = self.editions.clone();
-        let packs = library::load(&args.packs.packs)?;
-        let mut edition = Edition {
-            packs,
-            options: old.latest.options.clone(),
-        };
-        let (rules, dropped) = edition.compile_forgivingly()?;
-        Scenario::find(&edition.packs, args.scenario.as_deref())?.check(&rules)?;
-        let files = edition.packs.changes(&old.latest.packs);
-        let mut lines: Vec<_> = files.iter().map(ToString::to_string).collect();
-        if lines.is_empty() {
-            return Ok(Note::new(
-                Kind::Reloaded,
-                "The files match the running code",
-                Vec::new(),
-            ));
-        }
-        let is_scenario = lines.iter().any(|line| line.contains("/scenarios/"));
-        let overrides = edition
-            .options
-            .set
-            .iter()
-            .map(|(key, value)| format!("`{key}` is still set to {value}"));
-        let overrides: Vec<_> = overrides.collect();
-        let warnings = warnings(&rules);
-        let trial = Trial::new(&self.playtest.timeline, rules.program());
-        lines.extend(self.adopt(edition, rules)?);
-        lines.extend(
-            dropped
-                .iter()
-                .map(|key| format!("`{key}` is no longer set: its value does not fit")),
-        );
-        lines.extend(overrides);
-        lines.extend(
-            is_scenario.then(|| "A changed scenario counts from the next restart.".to_owned()),
-        );
-        self.trials.push((trial, old));
-        if self.trials.len() > MOST_TRIALS {
-            self.trials.remove(0);
-        }
-        Ok(Note::new(Kind::Reloaded, "Reloaded", warnings).lines(lines))
-    }
-
-    /// Makes an edition the latest, and swaps it in.
-    fn adopt(&mut self, edition: Edition, rules: Rules) -> anyhow::Result<Vec<String>> {
-        let edition = Arc::new(edition);
-        let timeline = &mut self.playtest.timeline;
-        self.trials
-            .retain(|(trial, _)| !timeline.since(&trial.before).is_empty());
-        let changes = timeline.swap(edition.clone(), rules)?;
-        self.playtest.stop_seeking();
-        let old = std::mem::replace(&mut self.editions.latest, edition);
-        if old.differs_from(&self.editions.latest) {
-            self.editions.previous = Some(old);
-        }
-        Ok(changes)
-    }
-
-    /// Undoes the edit, if there is one, that is to blame for a failure.
-    fn judge(&mut self, news: &News) -> Option<Note> {
-        let (timeline, tick) = (&self.playtest.timeline, self.playtest.tick());
-        self.trials.retain(|(trial, _)| !trial.is_over(tick));
-        let (guilty, bonus, failure) = news.failures.iter().find_map(|(bonus, failure)| {
-            let guilty = self
-                .trials
-                .iter()
-                .rposition(|(it, _)| it.is_to_blame(timeline, bonus, failure))?;
-            Some((guilty, bonus, failure))
-        })?;
-        let (trial, editions) = self.trials.drain(guilty..).next()?;
-        let swapped = trial.before.tick;
-        // The edit may have been made in the past, when older code than the latest was in force.
-        let latest = trial.before.edition.clone();
-        self.playtest.undo(trial.before).ok()?;
-        self.editions = Editions { latest, ..editions };
-        let lines = vec![
-            format!("`{bonus}` failed at tick {tick}, within {TRIAL_SECONDS} seconds of the save."),
-            format!(
-                "The battle is back at tick {swapped}, under the old code. Your files are untouched."
-            ),
-        ];
-        Some(
-            Note::new(
-                Kind::Undone,
-                "Edit undone: it failed in play",
-                vec![failure.clone()],
-            )
-            .lines(lines),
-        )
-    }
-}
-
-fn start(
-    edition: &Arc<Edition>,
-    rules: Rules,
-    scenario: Option<&str>,
-    seed: Option<u64>,
-) -> Result<Playtest, Error> {
-    let scenario = Scenario::find(&edition.packs, scenario)?;
-    let seed = seed.unwrap_or(scenario.seed);
-    Timeline::start(edition.clone(), rules, scenario, seed).map(Playtest::new)
-}
-
-fn warnings(rules: &Rules) -> Vec<Diagnostic> {
-    let program = rules.program();
-    let warnings = program.packs().warnings().iter().chain(program.warnings());
-    warnings.cloned().chain(rules.warnings()).collect()
 }
