@@ -174,7 +174,7 @@ function drawWords(pen, unit) {
 /** @type {(pen: Pen, text: string, x: number, y: number, colour: string, size: number) => void} */
 export function write(pen, text, x, y, colour, size) {
   const short = text.length > 32 ? `${text.slice(0, 31)}…` : text;
-  pen.font = `600 ${size}px system-ui, "Segoe UI", "Liberation Sans", sans-serif`;
+  pen.font = `600 ${size}px -apple-system, BlinkMacSystemFont, "Segoe UI", "Liberation Sans", sans-serif`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.lineJoin = "round";
