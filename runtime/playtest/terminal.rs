@@ -7,7 +7,7 @@ use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
-use annotate_snippets::{Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, Group, Level, Origin, Renderer, Snippet};
 use brevet::{Diagnostic, Error};
 
 /// A generated or minified file can have lines that would fill the screen.
@@ -34,12 +34,15 @@ fn render_with(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     let title = level.primary_title(shorten(&diagnostic.message, MAX_MESSAGE));
     let mut group = Group::with_title(title);
     if let Some(location) = &diagnostic.location {
-        group = group.element(Origin::path(plain(&location.to_string())));
-        if let Some((line, text)) = location.line.zip(diagnostic.source_line.as_ref()) {
-            let text = shorten(&text.replace('\t', "    "), MAX_QUOTED);
-            let snippet: Snippet<'_, annotate_snippets::Annotation<'_>> = Snippet::source(text);
-            group = group.element(snippet.line_start(line as usize).fold(false));
-        }
+        let place = plain(&location.to_string());
+        group = match location.line.zip(diagnostic.source_line.as_ref()) {
+            Some((line, text)) => {
+                let text = shorten(&text.replace('\t', "    "), MAX_QUOTED);
+                let snippet = Snippet::<Annotation<'_>>::source(text).path(place);
+                group.element(snippet.line_start(line as usize).fold(false))
+            }
+            None => group.element(Origin::path(place)),
+        };
     }
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(shorten(help, MAX_MESSAGE)));

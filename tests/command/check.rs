@@ -136,7 +136,7 @@ fn building_to_sell_at_a_profit_is_warned_of() {
     };
     space.pack("a", &[]).write(
         "a/a.lua",
-        "enable('std.refund')\nenable('std.factory_plants')",
+        "enable('std.soylent')\nenable('std.factory_plants')",
     );
     space.write("a/data/d.toml", data(400, 1.0));
     assert!(places(&space, &["a"], "warnings").is_empty());
