@@ -17,6 +17,12 @@ use crate::{Diagnostic, Location};
 const TRACEBACK: &str = "stack traceback:";
 /// A message is for reading, and the runtime keeps it.
 const MESSAGE_CHARACTERS: usize = 2_000;
+/// The last is what Luau says when the stack has no room left to report the others.
+const OVERFLOWS: [&str; 3] = [
+    "stack overflow",
+    "C stack overflow",
+    "error in error handling",
+];
 /// Globals of other Luas that are left out on purpose.
 const WITHHELD: &[&str] = &[
     "collectgarbage",
@@ -101,7 +107,7 @@ impl Fault {
             Some((location, rest)) => (Some(location), rest),
             None => (innermost(lua, traceback), message),
         };
-        let over_budget = matches!(message, "stack overflow" | "C stack overflow");
+        let over_budget = OVERFLOWS.contains(&message);
         let mut diagnostic = if over_budget {
             Diagnostic::error("over budget: stack overflow")
                 .help("look for a function that calls itself without end")

@@ -72,7 +72,11 @@ pub(super) fn rewrite(source: &str) -> Result<(String, Survey), Refusal> {
         }
     }
     let body = pass.edits.apply(source);
-    Ok((format!("{HEADER}{body}\nend"), pass.survey))
+    let body = body.trim_end();
+    // The `end` stays on the last line, which errors may name, unless a comment would swallow it.
+    let commented = body.lines().last().is_some_and(|line| line.contains("--"));
+    let gap = if commented { '\n' } else { ' ' };
+    Ok((format!("{HEADER}{body}{gap}end"), pass.survey))
 }
 
 #[derive(Default)]

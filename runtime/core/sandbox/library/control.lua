@@ -5,10 +5,14 @@ local type, pcall, error, gsub = type, pcall, error, string.gsub
 local create, resume = coroutine.create, coroutine.resume
 local phase = inner.phase
 
+-- Unwinding takes as long as some hundred turns of a loop.
+local ERROR_FUEL = 200
+
 ---An error as a script may see it. Running out of memory is not for a script to survive.
 ---@param problem any
 ---@return any
 local function visible(problem)
+  inner.charge(ERROR_FUEL)
   if type(problem) == "userdata" then return inner.explain(problem) end
   if type(problem) ~= "string" then return problem end
   if problem == "not enough memory" then inner.out_of_memory() end

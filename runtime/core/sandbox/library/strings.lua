@@ -138,6 +138,7 @@ end
 
 globals.string = strings
 
+-- selene: allow(incorrect_standard_library_use)
 local of_strings = getmetatable("")
 of_strings.__index = strings
 of_strings.__metatable = "string"

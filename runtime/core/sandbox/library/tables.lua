@@ -1,7 +1,9 @@
 -- The `table` library. Luau cannot interrupt its own loops, so each function pays by size.
 
 local inner, globals = ...
-local type, select, tonumber, next, rawlen = type, select, tonumber, next, rawlen
+local type, select, tonumber, next = type, select, tonumber, next
+-- selene: allow(undefined_variable)
+local rawlen = rawlen ---@diagnostic disable-line: undefined-global
 local insert, remove = table.insert, table.remove
 local charge = inner.charge
 
