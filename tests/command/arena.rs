@@ -315,3 +315,24 @@ fn a_bad_scenario_is_refused_at_its_line() {
         output.exits(1).says(&["scenarios/default.toml:2", message]);
     }
 }
+
+#[test]
+fn no_run_of_commands_breaks_a_battle_or_its_saves() {
+    let workspace = Workspace::new();
+    workspace
+        .pack("mayhem", &["proving-ground"])
+        .write("mayhem/mayhem.lua", include_str!("arena/mayhem.lua"));
+    for seed in ["1", "2", "3"] {
+        let run = [
+            "run",
+            &proving_ground(),
+            "mayhem",
+            "--ticks",
+            "150",
+            "--seed",
+            seed,
+            "--verify",
+        ];
+        workspace.brevet(&run).exits(0);
+    }
+}

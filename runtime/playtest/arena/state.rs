@@ -146,7 +146,11 @@ pub struct Build {
 /// What the units of one type, or of a whole house, have done.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
+    /// In a house's total, a unit counts once however often it is replaced.
     pub fielded: u64,
+    /// Those of them that were another type before.
+    #[serde(default)]
+    pub replacements: u64,
     /// Enemies killed.
     pub kills: u64,
     pub losses: u64,

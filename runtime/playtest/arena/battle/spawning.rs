@@ -209,6 +209,8 @@ impl Battle {
         let unit = &mut self.world[slot];
         (unit.spec, unit.type_id, unit.tallied_rank) = (spec, type_id.clone(), 0);
         self.world.enrol(slot);
+        let tally = self.tally(slot);
+        (tally.fielded, tally.replacements) = (tally.fielded + 1, tally.replacements + 1);
         // Handlers run inside `replace`, so they need a figure before the new bonuses are known.
         let rescale = |battle: &mut Self| {
             battle.world[slot].hp = (hp * battle.world.max_hp(&battle.rt, slot) / max_hp).max(1);

@@ -309,7 +309,9 @@ impl Battle {
 }
 
 fn sum(mut total: Tally, tally: &Tally) -> Tally {
-    total.fielded = total.fielded.saturating_add(tally.fielded);
+    total.fielded = total
+        .fielded
+        .saturating_add(tally.fielded.saturating_sub(tally.replacements));
     total.kills = total.kills.saturating_add(tally.kills);
     total.losses = total.losses.saturating_add(tally.losses);
     total.damage = total.damage.saturating_add(tally.damage);

@@ -151,7 +151,13 @@ fn is_sound_house(house: &House) -> bool {
     };
     let tally = |it: &Tally| {
         let reached = it.reached.iter().map(|reached| reached.units);
-        let mut counts = reached.chain([it.fielded, it.kills, it.losses, it.promotions]);
+        let mut counts = reached.chain([
+            it.fielded,
+            it.replacements,
+            it.kills,
+            it.losses,
+            it.promotions,
+        ]);
         counts.all(|count| count <= MAX_COUNT) && it.damage >= 0
     };
     is_credits(house.credits)
