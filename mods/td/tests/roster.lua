@@ -3,7 +3,7 @@
 local row = require("std.tests.lib.roster")({
   round = 0,
   extra_wait = 3,
-  gaps = { {}, { 9 }, [4] = { 9, 12, 9 } },
+  gaps = { [1] = {}, [2] = { 9 }, [4] = { 9, 12, 9 } },
   halves_aircraft = true,
   heal_ticks = 9600,
   medic_period = 16,
