@@ -215,6 +215,12 @@ fn forty_explosions_are_an_ordinary_chain() {
 }
 
 #[test]
+fn a_long_script_compiles_in_time() {
+    let script = format!("local _ = 'n' .. #{{ {} }}", "1, ".repeat(100_000));
+    run_capped(&arena(&script, 1)).exits(0);
+}
+
+#[test]
 fn runaways_at_load() {
     let nested = |open: &str, inside, close: &str| {
         format!("{}{inside}{}", open.repeat(50_000), close.repeat(50_000))

@@ -107,6 +107,23 @@ fn no_address_is_ever_shown() {
 }
 
 #[test]
+fn numbers_too_large_for_c_act_alike_on_every_processor() {
+    assert_eq!(
+        shown("('abc'):sub(2, math.huge), ('abc'):sub(-1e30), ('abc'):byte(3, 1e10)"),
+        "bc abc 99"
+    );
+    assert_eq!(shown("('aa'):gsub('a', 'b', math.huge)"), "bb 2");
+    assert_eq!(
+        shown("('abc'):find('a', 1e10), table.remove({ 1 }, 2^32 + 1) or 'none'"),
+        "nil none"
+    );
+    assert_eq!(
+        shown("pcall(string.format, '%d', math.huge)"),
+        "false `%d` cannot show inf"
+    );
+}
+
+#[test]
 fn maths_is_the_libm_crates() {
     type Reference = fn(f64) -> f64;
     let functions: [(&str, Reference); 7] = [

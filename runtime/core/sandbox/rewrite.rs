@@ -24,7 +24,7 @@ use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
 use super::compile::Refusal;
-use edits::{Edits, after, before, end, start};
+use edits::{Edits, Ends, after, before, start};
 use scopes::Scopes;
 
 mod edits;
@@ -82,6 +82,7 @@ pub(super) fn rewrite(source: &str) -> Result<(String, Survey), Refusal> {
 #[derive(Default)]
 struct Pass {
     edits: Edits,
+    ends: Ends,
     scopes: Scopes,
     survey: Survey,
     /// The blocks that are about to be entered as the body of a loop, with its variables.
@@ -92,8 +93,8 @@ struct Pass {
     weights: Vec<(usize, usize)>,
     /// Set between the name of a method and its body.
     in_method: bool,
-    /// The right operand of the latest `..`: one check serves a whole chain.
-    chained: Option<*const Expression>,
+    /// The right operands of the open `..`s: one check serves a whole chain.
+    chained: Vec<*const Expression>,
     /// Loops over `ipairs`, left on Luau's fast path unless the script replaces that global.
     ipairs_loops: Vec<(usize, usize)>,
     sets_ipairs: bool,
@@ -232,12 +233,16 @@ impl Visitor for Pass {
         if let Var::Name(target) = node.lhs() {
             self.set(start(node), target);
         }
+        self.ends.enter();
+    }
+
+    fn visit_compound_assignment_end(&mut self, node: &CompoundAssignment) {
+        let end = self.ends.leave();
         // The target must be evaluated once, so the operand carries the operation as a metamethod.
         if let CompoundOp::CaretEqual(operator) | CompoundOp::TwoDotsEqual(operator) =
             node.compound_operator()
         {
-            self.edits
-                .wrap(after(operator), end(node.rhs()), "__brevet_operand");
+            self.edits.wrap(after(operator), end, "__brevet_operand");
         }
     }
 
@@ -291,21 +296,40 @@ impl Visitor for Pass {
         if let Some((_, weight)) = self.weights.last_mut() {
             *weight += 1;
         }
-        let Expression::BinaryOperator { binop, rhs, .. } = node else {
+        self.ends.enter();
+        if let Expression::BinaryOperator {
+            binop: BinOp::TwoDots(_),
+            rhs,
+            ..
+        } = node
+        {
+            self.chained.push(&**rhs);
+        }
+    }
+
+    fn visit_expression_end(&mut self, node: &Expression) {
+        let end = self.ends.leave();
+        let Expression::BinaryOperator { binop, .. } = node else {
             return;
         };
         match binop {
             BinOp::Caret(operator) => {
-                self.edits.wrap(start(node), end(node), "__brevet_power");
+                self.edits.wrap(start(node), end, "__brevet_power");
                 self.edits.comma_for(before(operator));
             }
             BinOp::TwoDots(_) => {
-                if self.chained != Some(node) {
-                    self.edits.wrap(start(node), end(node), "__brevet_sized");
+                self.chained.pop();
+                if self.chained.last() != Some(&std::ptr::from_ref(node)) {
+                    self.edits.wrap(start(node), end, "__brevet_sized");
                 }
-                self.chained = Some(&**rhs);
             }
             _ => {}
+        }
+    }
+
+    fn visit_token(&mut self, token: &Token) {
+        if !token.token_type().is_trivia() {
+            self.ends.reach(token.end_position().bytes());
         }
     }
 

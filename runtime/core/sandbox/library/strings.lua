@@ -15,6 +15,16 @@ local function length(value)
   return type(value) == "string" and #value or 0
 end
 
+---Luau casts a position to a C `int`, and what does not fit comes out differently on each processor.
+---@param position any
+---@return any
+local function fitted(position)
+  local number = position and tonumber(position)
+  if not number then return position end
+  return number == number and math.max(-1e9, math.min(number, 1e9)) or 0
+end
+inner.fitted = fitted
+
 ---@param bytes number
 local function check_size(bytes)
   if bytes > string_bytes then
@@ -52,21 +62,26 @@ end
 
 local strings = { char = string.char, len = string.len }
 
-for _, name in ipairs({ "lower", "reverse", "sub", "upper" }) do
+for _, name in ipairs({ "lower", "reverse", "upper" }) do
   local native = string[name]
   strings[name] = function(...)
     return sized(native(...))
   end
 end
 
+function strings.sub(text, first, last)
+  return sized(string.sub(text, fitted(first), fitted(last)))
+end
+
 function strings.byte(text, first, last)
+  first, last = fitted(first), fitted(last)
   if last ~= nil then inner.pay_for_values(#string.sub(text, first or 1, last)) end
   return string.byte(text, first, last)
 end
 
 function strings.rep(text, count)
   check_size(length(text) * (tonumber(count) or 0))
-  return sized(rep(text, count))
+  return sized(rep(text, fitted(count)))
 end
 
 function strings.split(text, separator)
@@ -77,12 +92,12 @@ end
 
 function strings.find(text, pattern, start, plain)
   pay_for_search(text, pattern, plain)
-  return find(text, pattern, start, plain)
+  return find(text, pattern, fitted(start), plain)
 end
 
 function strings.match(text, pattern, start)
   pay_for_search(text, pattern)
-  return string.match(text, pattern, start)
+  return string.match(text, pattern, fitted(start))
 end
 
 function strings.gmatch(text, pattern)
@@ -98,11 +113,18 @@ end
 function strings.gsub(text, pattern, replacement, most)
   pay_for_search(text, pattern)
   pay_for_search(text, replacement, true)
-  local result, count = gsub(text, pattern, replacement, most)
+  local result, count = gsub(text, pattern, replacement, fitted(most))
   return sized(result), count
 end
 
----Formats with objects described, since `%*` would print an address, and with NaN's sign dropped.
+---Whether it is NaN, or a number too large for a C integer.
+---@param value any
+---@return boolean
+local function is_outsized(value)
+  return type(value) == "number" and (value ~= value or math.abs(value) > 9e18)
+end
+
+---Formats values that Luau would show differently from run to run, or from processor to processor.
 ---@param template string
 ---@return string
 local function format_described(template, ...)
@@ -113,6 +135,8 @@ local function format_described(template, ...)
       local value = values[index]
       if conversion == "s" or conversion == "*" then
         values[index] = describe(value)
+      elseif is_outsized(value) and find("cdiouxX", conversion, 1, true) then
+        error(format("`%%%s` cannot show %s", conversion, describe(value)), 0)
       elseif value ~= value then
         values[index] = math.abs(value)
       end
@@ -125,7 +149,7 @@ function strings.format(template, ...)
   sized(template)
   for index = 1, select("#", ...) do
     local value = select(index, ...)
-    if type(value) ~= "string" and (type(value) ~= "number" or value ~= value) then
+    if type(value) ~= "string" and (type(value) ~= "number" or is_outsized(value)) then
       return sized(format_described(template, ...))
     end
   end

@@ -5,7 +5,7 @@ local type, select, tonumber, next = type, select, tonumber, next
 -- selene: allow(undefined_variable)
 local rawlen = rawlen ---@diagnostic disable-line: undefined-global
 local insert, remove = table.insert, table.remove
-local charge = inner.charge
+local charge, fitted = inner.charge, inner.fitted
 
 local SLOTS_PER_FUEL = 8
 -- Passing values on costs no fuel, so there may not be many.
@@ -22,14 +22,12 @@ local function pay(slots)
   if slots > 2 * SLOTS_PER_FUEL then charge(slots / SLOTS_PER_FUEL) end
 end
 
----@param bound any
----@param default number
+---@param from any
+---@param to any
+---@param list any gives `to` if there is none
 ---@return number
-local function position(bound, default)
-  local number = tonumber(bound) or default
-  -- Luau casts to a C `int`, and what does not fit comes out differently on each processor.
-  if number ~= number or math.abs(number) > 2147483647 then error("this position is out of range", 0) end
-  return number
+local function span(from, to, list)
+  return (tonumber(to) or length(list)) - (tonumber(from) or 1) + 1
 end
 
 ---Pays for values that are about to be returned all at once.
@@ -42,18 +40,22 @@ end
 local tables = { pack = table.pack }
 
 function tables.insert(list, ...)
-  if select("#", ...) > 1 then pay(length(list) - position((...), 1)) end
-  insert(list, ...)
+  if select("#", ...) < 2 then return insert(list, ...) end
+  local index = fitted((...))
+  pay(span(index, nil, list))
+  insert(list, index, select(2, ...))
 end
 
 function tables.remove(list, index)
   if index == nil then return remove(list) end
-  pay(length(list) - position(index, 1))
+  index = fitted(index)
+  pay(span(index, nil, list))
   return remove(list, index)
 end
 
 function tables.concat(list, separator, first, last)
-  pay(SLOTS_PER_FUEL * (position(last, length(list)) - position(first, 1)))
+  first, last = fitted(first), fitted(last)
+  pay(SLOTS_PER_FUEL * span(first, last, list))
   return inner.sized(table.concat(list, separator, first, last))
 end
 
@@ -65,17 +67,19 @@ function tables.sort(list, before)
 end
 
 function tables.unpack(list, first, last)
-  inner.pay_for_values(position(last, length(list)) - position(first, 1) + 1)
+  first, last = fitted(first), fitted(last)
+  inner.pay_for_values(span(first, last, list))
   return table.unpack(list, first, last)
 end
 
 function tables.move(source, first, last, to, target)
-  pay(SLOTS_PER_FUEL * (position(last, 0) - position(first, 0)))
-  return table.move(source, first, last, position(to, 1), target)
+  first, last = fitted(first), fitted(last)
+  pay(SLOTS_PER_FUEL * span(first, last))
+  return table.move(source, first, last, fitted(to), target)
 end
 
 function tables.find(list, wanted, start)
-  local index = position(start, 1)
+  local index = start or 1
   while rawget(list, index) ~= nil do
     if rawget(list, index) == wanted then return index end
     index = index + 1

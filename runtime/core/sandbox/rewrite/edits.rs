@@ -17,9 +17,28 @@ pub(super) fn start(node: &impl Node) -> usize {
     node.start_position().map_or(0, |it| it.bytes())
 }
 
-/// `Node::end_position` leaves out some closing brackets, so this asks every token.
-pub(super) fn end(node: &impl Node) -> usize {
-    node.tokens().map(after).max().unwrap_or(0)
+/// Finds where nodes end, as they are visited. `Node::end_position` leaves out some closing
+/// brackets, and `Node::tokens` takes quadratic time.
+#[derive(Default)]
+pub(super) struct Ends(Vec<usize>);
+
+impl Ends {
+    pub fn enter(&mut self) {
+        self.0.push(0);
+    }
+
+    pub fn reach(&mut self, offset: usize) {
+        if let Some(end) = self.0.last_mut() {
+            *end = offset.max(*end);
+        }
+    }
+
+    /// The end of the node that was entered last.
+    pub fn leave(&mut self) -> usize {
+        let end = self.0.pop().unwrap_or(0);
+        self.reach(end);
+        end
+    }
 }
 
 /// The order of edits at one offset.
