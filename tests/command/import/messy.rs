@@ -206,7 +206,7 @@ fn text_from_the_file_stays_data() {
         format!(
             "[Countries]\n0={id}c\n[{id}c]\nCost=.5\n[VehicleTypes]\n0={id}\n\
              [{id}]\nName={name}\nStrength=5\nCost=5\nArmor={id}\nOwner={id}c\nPrimary={id}w\nVeteranAbilities={id}\n\
-             [{id}w]\nDamage=1\nRange=1\n\u{1b}[2J\n"
+             [{id}w]\nDamage=1\nRange=1\nx\u{1b}[2J\n"
         ),
     );
     let pack = Imported::with(workspace, &[file]);

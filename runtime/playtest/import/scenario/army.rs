@@ -39,18 +39,19 @@ enum Fitness {
     Reserve,
     /// It fights, but hides, flies, sails, runs dry or is free.
     Irregular,
-    /// It is armed, but cannot move or can do next to no harm.
+    /// It is armed, but cannot move, can do next to no harm, or fires only once.
     Feeble,
     Unarmed,
     Scenery,
 }
 
 fn fitness(unit: &Unit, tech_level: i64) -> Fitness {
-    let has_odd_tag = ["cloakable", "harvester", "suicidal"]
+    let has_odd_tag = ["cloakable", "harvester"]
         .iter()
         .any(|it| unit.tags.contains(it));
-    let has_plain_gun = (unit.weapons.iter())
-        .any(|it| it.damage > 1 && it.hits_land && it.only.is_none() && !it.is_special);
+    let has_plain_gun = !unit.tags.contains("suicidal")
+        && (unit.weapons.iter())
+            .any(|it| it.damage > 1 && it.hits_land && it.only.is_none() && !it.is_special);
     let is_plain = unit.kind <= Kind::Vehicle
         && unit.movement != Some("air")
         && unit.cost > 0
