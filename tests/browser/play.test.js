@@ -50,7 +50,7 @@ inDuel("a selected unit shows its XP, live state, timers and stats", async (play
 inDuel("a hit's account names every step, and the bonus and line", async (play, page) => {
   await play.step(20);
   await (await play.shows(".event", "Tank #1 hits Tank #2 for 60")).click();
-  await play.shows("#account tr", /duel\.sharp.*duel\/sharp\.lua:6\s*120/);
+  await play.shows("#account tr", /duel\.sharp.*duel\/sharp\.lua:7\s*120/);
   const figures = await cells(page, "#account td:last-child");
   assert.deepEqual([...new Set(figures)], ["100", "120", "60"]);
 
