@@ -21,7 +21,12 @@ impl Runtime {
         self.promote(world, unit, rank.min(MOST_RANKS as u32), cause);
     }
 
-    pub(super) fn award(&mut self, world: &dyn World, id: UnitId, amount: i64, cause: &Cause) {
+    /// Awards XP for the host, as a script's `add_xp` would, and promotes.
+    pub fn add_xp(&mut self, world: &dyn World, id: UnitId, amount: i64, cause: &Cause) {
+        self.welcome(world);
+        if !self.view.alive(id) {
+            return;
+        }
         let mut fields = [Value::Unit(id), amount.into()];
         if !self.before(world, EventId::XP_GAINED, cause, &mut fields) {
             return;

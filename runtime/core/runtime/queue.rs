@@ -130,7 +130,7 @@ impl Runtime {
             Verb::Host(id) => return Some(Command { id, args, cause }),
             Verb::Emit => self.raise(world, args[0].as_text()?, &args[1], &cause),
             Verb::Release => self.detach(world, unit?, &cause, |it| it.owner == owner),
-            Verb::Runtime(Builtin::AddXp) => self.award(world, unit?, args[1].as_whole()?, &cause),
+            Verb::Runtime(Builtin::AddXp) => self.add_xp(world, unit?, args[1].as_whole()?, &cause),
             Verb::Runtime(verb @ (Builtin::AddStatus | Builtin::AddBonus)) => {
                 let until = args
                     .last()?
