@@ -15,7 +15,7 @@ use self::sheet::Sheet;
 use super::run::errors::HandlerError;
 use super::run::setup::{self, PackArgs};
 use super::run::words::say;
-use crate::arena::{Battle, HouseSpec, Rules, Spawn};
+use crate::arena::{Battle, HouseSpec, Rules, Scenario, Spawn};
 use crate::library;
 
 #[derive(clap::Args)]
@@ -95,7 +95,10 @@ impl Args {
         };
         let builders = types.values().flat_map(|it| &it.factions);
         let known = builders.chain(grants().flat_map(|it| &it.factions));
-        let known: BTreeSet<String> = known.map(|it| it.to_string()).collect();
+        let mut known: BTreeSet<String> = known.cloned().collect();
+        let scenarios = rules.program().packs().iter().flat_map(Scenario::in_pack);
+        let houses = scenarios.flatten().flat_map(|it| it.house);
+        known.extend(houses.filter_map(|it| Some(it.faction?.to_lowercase())));
         let asked = asked.to_lowercase();
         if !known.is_empty() && !known.contains(&asked) {
             bail!(Diagnostic::unknown("faction", &asked, known));

@@ -85,6 +85,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 impl Args {
+    /// Whether anything but the account wants every event recorded.
+    fn needs_events(&self) -> bool {
+        self.log.is_some() || self.verify
+    }
+
     /// Refuses now what would otherwise fail, or do harm, after a long battle.
     fn check_outputs(&self) -> anyhow::Result<()> {
         if let Some(save) = &self.save {

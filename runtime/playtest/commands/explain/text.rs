@@ -16,7 +16,7 @@ pub fn page(sheet: &Sheet) -> String {
             false => bonuses.join("\n"),
         },
         heading("Stats"),
-        columns(&["", ">Base", ">Change", ">Final", "", ""], stats),
+        columns(&["", ">Base", ">Final", "Changed by", "", ""], stats),
         reckoning("Price", &sheet.price),
         reckoning("Ticks to build", &sheet.build_ticks),
         reckoning("Refund", &sheet.refund),
@@ -58,13 +58,12 @@ fn bonus(bonus: &Bonus) -> String {
     lines.join("\n")
 }
 
-/// The stat's row, with a row under it for each modifier.
+/// A row for each modifier that does something, the first of which also has the figures.
 fn stat(stat: &Stat) -> Vec<Vec<String>> {
     let name = match &stat.weapon {
         Some(weapon) => format!("{} of {weapon}", stat.stat),
         None => stat.stat.clone(),
     };
-    let blank = String::new;
     // These two rows follow from other stats, whose modifiers they repeat.
     let through = match stat.stat.as_str() {
         "damage" => "firepower ",
@@ -72,23 +71,17 @@ fn stat(stat: &Stat) -> Vec<Vec<String>> {
         _ => "",
     };
     let step = |it: &Modifier| {
-        let (bonus, place) = (it.bonus.to_string(), it.location.to_string());
-        vec![
-            blank(),
-            blank(),
-            format!("{through}{}", change(it)),
-            blank(),
-            bonus,
-            place,
-        ]
+        let change = format!("{through}{}", change(it)?);
+        Some([change, it.bonus.clone(), it.location.to_string()])
     };
-    let own = vec![name, figure(stat.base), blank(), figure(stat.value)];
-    std::iter::once(own)
-        .chain(stat.modifiers.iter().map(step))
-        .collect()
+    let mut steps = stat.modifiers.iter().filter_map(step);
+    let figures = [name, figure(stat.base), figure(stat.value)];
+    let first = [figures, steps.next().unwrap_or_default()].concat();
+    let rest = steps.map(|step| [Default::default(), step].concat());
+    std::iter::once(first).chain(rest).collect()
 }
 
-fn change(modifier: &Modifier) -> String {
+fn change(modifier: &Modifier) -> Option<String> {
     let signed = |number: f64| format!("{}{}", if number < 0.0 { "" } else { "+" }, figure(number));
     let parts = [
         modifier.base.map(|base| format!("base {}", figure(base))),
@@ -96,10 +89,8 @@ fn change(modifier: &Modifier) -> String {
         (modifier.percent != 0.0).then(|| signed(modifier.percent) + "%"),
         (modifier.scale != 1.0).then(|| format!("x {}", figure(modifier.scale))),
     ];
-    match parts.into_iter().flatten().collect::<Vec<_>>() {
-        parts if parts.is_empty() => "none".to_owned(),
-        parts => parts.join(", "),
-    }
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
 }
 
 fn reckoning(title: &str, reckoning: &Reckoning) -> String {

@@ -48,7 +48,11 @@ impl Account {
                 format!("worth {}", thousands(house.army_value)),
             ]
         };
-        let armies = columns(&["", ">", ""], battle.houses().into_iter().map(army));
+        let houses = battle
+            .houses()
+            .into_iter()
+            .filter(|it| !it.neutral || it.units > 0);
+        let armies = columns(&["", ">", ""], houses.map(army));
         format!("{}\n\n{armies}\n", heading(&title))
     }
 
@@ -111,13 +115,7 @@ impl Account {
         Some(match name {
             "unit_destroyed" => ("kill", death(&unit("unit")?, unit("killer"), cause)),
             "rank_reached" => ("rank", promotion(battle, fields)?),
-            "unit_replaced" => {
-                let old = type_name(battle, fields.get("old_type").as_text()?);
-                (
-                    "rank",
-                    format!("{} takes the place of a {old}", unit("unit")?),
-                )
-            }
+            "unit_replaced" => ("rank", replacement(battle, fields)?),
             "structure_sold" => (
                 "sale",
                 format!("{} is sold for {}", unit("unit")?, whole("refund")?),
@@ -160,18 +158,30 @@ fn promotion(battle: &Battle, fields: &Table) -> Option<String> {
     );
     let runtime = battle.runtime();
     let definitions = runtime.program().definitions();
-    let grants = || definitions.iter().flat_map(|it| &it.grants);
-    let is_new = |place: &_| grants().any(|it| it.location == *place && i64::from(it.rank) == rank);
+    let type_id = runtime.type_of(unit)?;
+    let first_rank = |bonus: &str| {
+        let grants = &definitions.iter().find(|it| it.name == bonus)?.grants;
+        let reaching = grants
+            .iter()
+            .filter(|it| it.types.iter().any(|id| id == type_id));
+        reaching.map(|it| i64::from(it.rank)).min()
+    };
     let held = runtime.bonuses(unit);
-    let gained = held
-        .iter()
-        .filter(|it| it.granted_at.as_ref().is_some_and(is_new));
+    let gained = held.iter().filter(|it| first_rank(&it.name) == Some(rank));
     let gained: Vec<_> = gained.filter_map(|it| it.name.rsplit('.').next()).collect();
     let news = format!("{} reaches rank {rank}", who(battle, unit));
     Some(match gained.is_empty() {
         true => news,
         false => format!("{news}: {}", gained.join(", ")),
     })
+}
+
+fn replacement(battle: &Battle, fields: &Table) -> Option<String> {
+    let (unit, runtime) = (fields.get("unit").as_unit()?, battle.runtime());
+    let house = house_name(battle, runtime.house_of(unit)?);
+    let old = type_name(battle, fields.get("old_type").as_text()?);
+    let new = type_name(battle, runtime.type_of(unit)?);
+    Some(format!("{house} {old} #{} becomes {new}", unit.0))
 }
 
 fn house_name(battle: &Battle, house: HouseId) -> String {
@@ -185,12 +195,8 @@ pub fn type_name<'a>(battle: &'a Battle, id: &'a str) -> &'a str {
 
 /// `red Light Tank #12`.
 pub fn who(battle: &Battle, unit: UnitId) -> String {
-    battle.unit(unit).map_or(format!("#{}", unit.0), |it| {
-        format!(
-            "{} {} #{}",
-            house_name(battle, it.house),
-            type_name(battle, &it.type_id),
-            unit.0
-        )
-    })
+    let runtime = battle.runtime();
+    let house = super::words::name(battle, &runtime.house_of(unit).into());
+    let type_name = type_name(battle, runtime.type_of(unit).unwrap_or("unit"));
+    format!("{house} {type_name} #{}", unit.0)
 }

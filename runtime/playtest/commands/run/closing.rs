@@ -26,7 +26,7 @@ pub fn tables(battle: &Battle) -> String {
     };
     let (units, houses): (Vec<_>, _) = (battle.units().collect(), battle.houses());
     let mut rows = Vec::new();
-    for house in &houses {
+    for house in houses.iter().filter(|it| it.total.fielded > 0) {
         rows.extend(house_rows(battle, house, &units));
         rows.push(Vec::new());
     }
@@ -82,7 +82,11 @@ fn row(name: String, tally: &Tally, survivors: Vec<&UnitView>) -> Vec<String> {
     };
     vec![
         name,
-        format!("{} of {}", survivors.len(), tally.fielded),
+        match (survivors.len() as u64, tally.fielded) {
+            // A type that units turn into has more than were fielded.
+            (left, fielded) if left > fielded || fielded == 0 => left.to_string(),
+            (left, fielded) => format!("{left} of {fielded}"),
+        },
         tallied(tally.kills as i64),
         tallied(tally.damage),
         tallied(tally.promotions as i64),

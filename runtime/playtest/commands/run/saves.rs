@@ -83,7 +83,7 @@ impl Start {
     }
 
     pub fn battle(&self, args: &Args, rules: Rules) -> Result<Battle, Error> {
-        let trace = args.log.is_some() || !args.json;
+        let trace = args.needs_events() || !args.json;
         let snapshot = match &self.from {
             Origin::Scenario(scenario) => return args.battle.start(rules, scenario, trace),
             Origin::Save(snapshot) => snapshot,

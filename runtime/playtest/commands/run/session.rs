@@ -32,7 +32,10 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(args: &'a Args, start: Start, battle: Battle, log: Log) -> anyhow::Result<Self> {
-        let shadow = args.verify.then(|| Shadow::start(args, &start));
+        let shadow = args.verify.then(|| {
+            let twin = start.battle(args, start.compile()?)?;
+            Shadow::new(twin, &start.packs, &start.options)
+        });
         let mut session = Self {
             shadow: shadow.transpose()?,
             args,
@@ -53,7 +56,7 @@ impl<'a> Session<'a> {
         self.account = (!self.args.json).then(|| Account::new(&self.battle));
         if let Some(account) = &self.account {
             say(account.opening(&self.battle))?;
-            if account.is_brief() && self.args.log.is_none() {
+            if account.is_brief() && !self.args.needs_events() {
                 self.battle.trace(false);
             }
         }
@@ -99,7 +102,7 @@ impl<'a> Session<'a> {
             say(line)?;
         }
         if let Some(shadow) = &mut self.shadow {
-            shadow.follow(battle, &self.start)?;
+            shadow.follow(battle, &records)?;
         }
         Ok(())
     }

@@ -5,20 +5,23 @@
 
 use std::collections::BTreeSet;
 
-use brevet::{Diagnostic, Held, Location, UnitId, Value};
+use brevet::{Diagnostic, Held, Location, Notice, Options, Packs, UnitId, Value};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::Args;
-use super::saves::{Save, Start};
+use super::saves::Save;
 use super::words::{count, name};
-use crate::arena::Battle;
+use crate::arena::{Battle, Record, Rules};
 use crate::terminal;
 
 #[derive(Serialize)]
 pub struct Shadow {
     #[serde(skip)]
     battle: Battle,
+    #[serde(skip)]
+    packs: Packs,
+    #[serde(skip)]
+    options: Options,
     #[serde(skip)]
     folder: tempfile::TempDir,
     #[serde(skip)]
@@ -43,10 +46,11 @@ pub struct Divergence {
 }
 
 impl Shadow {
-    pub fn start(args: &Args, start: &Start) -> anyhow::Result<Self> {
-        let mut battle = start.battle(args, start.compile()?)?;
-        battle.trace(false);
+    /// `battle` is a twin of the unbroken one. Both must be tracing.
+    pub fn new(battle: Battle, packs: &Packs, options: &Options) -> anyhow::Result<Self> {
         Ok(Self {
+            packs: packs.clone(),
+            options: options.clone(),
             folder: tempfile::tempdir()?,
             first_tick: battle.tick(),
             next_upset: battle.tick(),
@@ -58,37 +62,40 @@ impl Shadow {
     }
 
     /// Catches up with the unbroken battle, and compares.
-    pub fn follow(&mut self, unbroken: &Battle, start: &Start) -> anyhow::Result<()> {
+    pub fn follow(&mut self, unbroken: &Battle, records: &[Record]) -> anyhow::Result<()> {
         let tick = unbroken.tick();
         if self.battle.tick() < tick {
             self.battle.step();
         }
+        let own_records = self.battle.take_records();
         let wanted = unbroken.checksum();
         let mut agrees = self.battle.checksum() == wanted;
         if agrees && tick >= self.next_upset {
-            self.upset(start)?;
+            self.upset()?;
             // Ever longer gaps: a hundred or so upsets, and time for slow drifts to show.
             self.next_upset = tick + 1 + (tick - self.first_tick) / 16;
             agrees = self.battle.checksum() == wanted;
         }
-        self.battle.take_records();
         if !agrees {
-            self.divergence = Some(Divergence::between(unbroken, &self.battle));
+            let mut found = Divergence::between(unbroken, &self.battle);
+            found.bonus = (found.bonus).or_else(|| culprit(unbroken, [records, &own_records]));
+            self.divergence = Some(found);
         }
         Ok(())
     }
 
-    fn upset(&mut self, start: &Start) -> anyhow::Result<()> {
-        let rules = start.compile()?;
+    fn upset(&mut self) -> anyhow::Result<()> {
+        let rules = Rules::load(&self.packs, &self.options)?;
         if self.reloads < self.resumes {
             self.battle.reload(rules)?;
             self.reloads += 1;
         } else {
             let path = self.folder.path().join("verify.save");
-            Save::write(&path, &self.battle, &start.options)?;
-            self.battle = Battle::resume(rules, Save::read(&path)?.snapshot, false)?;
+            Save::write(&path, &self.battle, &self.options)?;
+            self.battle = Battle::resume(rules, Save::read(&path)?.snapshot, true)?;
             self.resumes += 1;
         }
+        self.battle.take_records();
         Ok(())
     }
 
@@ -182,6 +189,33 @@ impl Divergence {
     }
 }
 
+/// The bonus behind the first event of a tick that differs: the one that changed a step of a hit,
+/// or whose command led to the event.
+fn culprit(battle: &Battle, records: [&[Record]; 2]) -> Option<String> {
+    let [ones, others] = records.map(|records| {
+        let events = records
+            .iter()
+            .filter(|it| matches!(it.notice, Notice::Event { .. }));
+        events.filter_map(|it| it.to_json(battle)).collect::<Json>()
+    });
+    let first_difference = |ones: &Json, others: &Json| {
+        let mut pairs = (0..).map(|at| [ones[at].clone(), others[at].clone()]);
+        let found = pairs.find(|[one, other]| one != other || one.is_null());
+        found.unwrap_or_default()
+    };
+    let [one, other] = first_difference(&ones, &others);
+    let [step, other_step] = first_difference(&one["account"], &other["account"]);
+    let suspects = [
+        &step["bonus"],
+        &other_step["bonus"],
+        &one["cause"],
+        &other["cause"],
+    ];
+    let mut suspects = suspects.into_iter().filter_map(Json::as_str);
+    // The arena's own causes have no pack's name before them.
+    suspects.find(|name| name.contains('.')).map(str::to_owned)
+}
+
 /// A unit's bonuses, or with no unit the rules.
 fn held(battle: &Battle, unit: Option<UnitId>) -> Vec<Held> {
     let runtime = battle.runtime();
@@ -214,4 +248,72 @@ fn difference(one: &Json, other: &Json) -> Option<(String, Json, Json)> {
         _ => None,
     };
     inner.or_else(|| Some((String::new(), one.clone(), other.clone())))
+}
+
+#[cfg(test)]
+mod tests {
+    use brevet::Pack;
+
+    use super::*;
+    use crate::arena::{HouseSpec, Spawn};
+
+    /// No script can remember anything in secret, so the leak is planted: at tick 20 unit 2 does
+    /// something with a number that is 1 in the first VM and 2 in every later one.
+    fn divergence(deed: &str) -> Json {
+        let packs = |secret: u32| {
+            let script = format!(
+                "bonus('leaky', {{ state = {{ seen = {{}} }}, every = 20, tick = function(self)
+                   local secret = {secret}
+                   if self.unit.id == 2 then {deed} end
+                 end }})
+                 grant('leaky', {{ to = 'shed' }})"
+            );
+            let files = [
+                ("mod.toml", "name = 'pack'\nversion = '1.0.0'\napi = 1"),
+                ("data/a.toml", "[units.shed]\nkind = 'structure'\nhp = 50"),
+                ("leaky.lua", &script),
+            ];
+            Packs::resolve([Pack::from_files(files).unwrap()]).unwrap()
+        };
+        let options = Options::default();
+        let begin = || {
+            let mut battle = Battle::empty(Rules::load(&packs(1), &options).unwrap(), true);
+            let house: HouseSpec = serde_json::from_value(json!({ "name": "blue" })).unwrap();
+            battle.add_house(&house).unwrap();
+            let shed: Spawn =
+                serde_json::from_value(json!({ "type": "shed", "house": "blue" })).unwrap();
+            (0..3).for_each(|_| assert!(battle.spawn(&shed).is_ok()));
+            (0..17).for_each(|_| battle.step());
+            battle
+        };
+        let mut unbroken = begin();
+        let mut shadow = Shadow::new(begin(), &packs(2), &options).unwrap();
+        while unbroken.tick() < 22 && shadow.divergence.is_none() {
+            unbroken.step();
+            let records = unbroken.take_records();
+            shadow.follow(&unbroken, &records).unwrap();
+        }
+        json!(shadow.divergence)
+    }
+
+    #[test]
+    fn a_leak_into_state_is_traced_to_its_tick_unit_and_bonus() {
+        let wanted = json!({
+            "tick": 20, "unit": 2, "bonus": "pack.leaky",
+            "field": "state.seen.1", "unbroken": 1, "resumed": 2,
+        });
+        assert_eq!(divergence("self.state.seen = { secret }"), wanted);
+    }
+
+    #[test]
+    fn so_is_a_leak_into_a_command() {
+        let wanted = json!({
+            "tick": 20, "unit": 2, "bonus": "pack.leaky",
+            "field": "hp", "unbroken": 49, "resumed": 48,
+        });
+        assert_eq!(
+            divergence("world.damage(self.unit, { amount = secret })"),
+            wanted
+        );
+    }
 }

@@ -133,7 +133,7 @@ impl<'a> Watch<'a> {
             setup::warn(&rules);
             Ok((start, session.battle.reload(rules)?.changes))
         });
-        let (start, changes) = match swapped {
+        let (start, mut changes) = match swapped {
             Ok(swapped) => swapped,
             Err(error) => {
                 refuse(&mut session.log, tick, error.into())?;
@@ -143,6 +143,7 @@ impl<'a> Watch<'a> {
         };
         let files = start.packs.changes(&session.start.packs);
         let files: Vec<_> = files.iter().map(ToString::to_string).collect();
+        changes.retain(|change| !files.contains(change));
         session.start = start;
         session.log.reloaded(tick, &files, &changes)?;
         announce(began.elapsed(), &files, &changes);
@@ -153,7 +154,7 @@ impl<'a> Watch<'a> {
 
 fn announce(took: Duration, files: &[String], changes: &[String]) {
     let what = match files {
-        [] => "no file differs".to_owned(),
+        [] => "the code is the same as before".to_owned(),
         files => files.join(", "),
     };
     terminal::say(format!("Reloaded in {} ms: {what}", took.as_millis()));

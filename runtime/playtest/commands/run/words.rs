@@ -86,11 +86,10 @@ pub fn figure(number: f64) -> String {
 /// What `tostring` gives for a handle.
 pub fn name(battle: &Battle, handle: &Value) -> String {
     match handle {
-        Value::Unit(unit) => format!(
-            "{}#{}",
-            battle.unit(*unit).map_or("unit".into(), |it| it.type_id),
-            unit.0
-        ),
+        Value::Unit(unit) => {
+            let type_id = battle.runtime().type_of(*unit).unwrap_or("unit");
+            format!("{type_id}#{}", unit.0)
+        }
         other => battle.json(other).as_str().unwrap_or_default().to_owned(),
     }
 }
