@@ -299,6 +299,11 @@ fn a_bad_scenario_is_refused_at_its_line() {
         ("size = [-5, 64]".to_owned(), "`size` cannot be -5"),
         ("seconds = 1e30".to_owned(), "`seconds` cannot be"),
         (unit("count = 1000000000"), "from 0 to 20000"),
+        (unit("rank = 1000"), "`rank` cannot be 1000"),
+        (
+            order("unit = 'hero', dock = 'hero'"),
+            "`dock` must name a structure",
+        ),
         (unit("hp = 0"), "`hp` cannot be 0"),
         (unit("at = [65, 1]"), "off the map"),
         (unit("inside = 'hero'"), "unknown earlier unit `hero`"),

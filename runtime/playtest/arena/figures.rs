@@ -27,6 +27,10 @@ pub const MAX_FIELDS: usize = 1_000;
 pub const MAX_QUEUE: usize = 1_000;
 /// Shots in a burst, all of which may leave in one tick.
 pub const MAX_BURST: u32 = 1_000;
+/// Shots in the air. Any more hit at once.
+pub const MAX_FLIGHTS: usize = 100_000;
+/// The rank of a new unit whose type has no ranks to earn.
+pub const MAX_RANK: u32 = 100;
 /// Those who walk out of one sale.
 pub const MAX_CREW: usize = 100;
 /// Transports inside one another, with the innermost passenger.

@@ -124,6 +124,22 @@ pub struct Rect {
 }
 
 impl Rect {
+    pub fn at(point: Point) -> Self {
+        Self {
+            min: point,
+            max: point,
+        }
+    }
+
+    /// Stretched to hold a point.
+    pub fn including(self, Point { x, y }: Point) -> Self {
+        let Self { min, max } = self;
+        Self {
+            min: Point::new(min.x.min(x), min.y.min(y)),
+            max: Point::new(max.x.max(x), max.y.max(y)),
+        }
+    }
+
     pub fn contains(self, point: Point) -> bool {
         self.nearest(point) == point
     }

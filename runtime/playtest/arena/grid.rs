@@ -41,7 +41,8 @@ struct Region {
 }
 
 pub struct Grid {
-    map: Rect,
+    /// Touches every bucket that has held a unit, which on a large map may be a small part.
+    trodden: Option<Rect>,
     /// Regions across and down.
     extent: Point,
     regions: Vec<Option<Box<Region>>>,
@@ -52,7 +53,7 @@ impl Grid {
         let extent = Point::new(map.max.x / REGION + 1, map.max.y / REGION + 1);
         let regions = (0..extent.x * extent.y).map(|_| None).collect();
         Self {
-            map,
+            trodden: None,
             extent,
             regions,
         }
@@ -66,6 +67,11 @@ impl Grid {
     }
 
     pub fn insert(&mut self, entry: Entry) {
+        self.trodden = Some(
+            self.trodden
+                .unwrap_or(Rect::at(entry.at))
+                .including(entry.at),
+        );
         let (region, bucket) = self.address(entry.at);
         let region = self.regions[region].get_or_insert_with(|| {
             Box::new(Region {
@@ -119,8 +125,11 @@ impl Grid {
 
     /// The units of these houses at up to `reach` from a point.
     pub fn within(&self, at: Point, reach: i32, houses: Houses) -> impl Iterator<Item = Entry> {
-        let square = Rect { min: at, max: at }.grown(reach);
-        let (first, last) = (self.map.nearest(square.min), self.map.nearest(square.max));
+        let (square, trodden) = (
+            Rect::at(at).grown(reach),
+            self.trodden.unwrap_or(Rect::at(Point::default())),
+        );
+        let (first, last) = (trodden.nearest(square.min), trodden.nearest(square.max));
         let columns = move |y| {
             (first.x / BUCKET..=last.x / BUCKET).map(move |x| Point::new(x * BUCKET, y * BUCKET))
         };

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use brevet::{Catalogue, Diagnostic, Error, Options, Packs, Program, Table, UnitType, Value};
 
 use super::data::{Data, Props};
+use super::figures::MAX_RANK;
 use super::specs::{Specs, TypeSpec};
 use super::words::vocabulary;
 
@@ -45,6 +46,14 @@ impl Rules {
     /// What looks wrong in the data. The program has warnings of its own.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         self.specs.warnings.clone()
+    }
+}
+
+/// The highest rank that a unit of this type can be given.
+pub fn top_rank(program: &Program, type_id: &str) -> u32 {
+    match program.thresholds(type_id).len() {
+        0 => MAX_RANK,
+        ranks => ranks as u32,
     }
 }
 

@@ -276,6 +276,10 @@ impl Arena {
         margin: i32,
     ) -> Option<Point> {
         const WIDEST: i32 = 4 * CELL;
+        let ground = self.terrain.approach(spec.movement, near) - near;
+        if ground.x.abs().max(ground.y.abs()) > 2 * cells * CELL {
+            return None;
+        }
         let room = spec.radius + margin;
         let is_free = |spot: &Point| {
             let mut near = self.grid.within(*spot, room + WIDEST, Houses::MAX);

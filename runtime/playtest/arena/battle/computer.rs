@@ -7,6 +7,7 @@ use brevet::{Cause, HouseId};
 use super::Battle;
 use crate::arena::figures::TICKS_PER_SECOND;
 use crate::arena::specs::TypeSpec;
+use crate::arena::world::rounds;
 
 /// The ticks between two of its decisions, and between two fire sales.
 const PASS: u64 = 3 * TICKS_PER_SECOND as u64;
@@ -76,7 +77,7 @@ impl Battle {
                 .any(|slot| world.spec(slot).data.refinery),
             gatherer: own().any(|unit| world.specs.types[unit.spec].data.capacity > 0),
             ore: world.state.fields.iter().any(|field| field.ore > 0)
-                || own().any(|unit| crate::arena::world::rounds(unit.load) > 0),
+                || own().any(|unit| rounds(unit.load) > 0),
         }
     }
 

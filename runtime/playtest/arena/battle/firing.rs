@@ -181,9 +181,10 @@ impl Battle {
             homing: weapon.data.homing,
             speed: weapon.speed.unwrap_or_default(),
         };
-        match weapon.speed {
-            Some(_) => self.world.state.shots.push(flight),
-            None => self.land(flight),
+        if weapon.speed.is_some() && self.world.state.shots.len() < figures::MAX_FLIGHTS {
+            self.world.state.shots.push(flight);
+        } else {
+            self.land(flight);
         }
     }
 

@@ -4,6 +4,7 @@ use brevet::{Cause, Error, HouseId, UnitId, Value};
 use serde::{Deserialize, Serialize};
 
 use super::{Battle, Spawn};
+use crate::arena::state::Errand;
 
 /// One thing done to a battle. The same inputs at the same ticks give the same battle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,9 +81,8 @@ impl Battle {
     }
 
     fn intervene(&mut self, input: &Input, cause: &Cause) -> Result<(), Error> {
-        use crate::arena::state::Errand;
         match *input {
-            Input::SetRank { unit, rank } => self.set_rank(self.living(unit)?, rank, cause),
+            Input::SetRank { unit, rank } => self.set_rank(self.living(unit)?, rank, cause)?,
             Input::SetHp { unit, hp } => self.set_hp(self.living(unit)?, hp, cause)?,
             Input::Move { unit, to } => {
                 self.order_errand(
@@ -111,11 +111,13 @@ impl Battle {
         Ok(())
     }
 
-    fn set_rank(&mut self, slot: usize, rank: u32, cause: &Cause) {
+    fn set_rank(&mut self, slot: usize, rank: u32, cause: &Cause) -> Result<(), Error> {
+        self.check_rank(self.world[slot].spec, rank)?;
         let id = self.world[slot].id;
         self.tally_ranks(slot);
         self.rt.set_rank(&self.world, id, rank, cause);
         self.world[slot].tallied_rank = self.rt.rank(id);
+        Ok(())
     }
 
     fn set_hp(&mut self, slot: usize, hp: i64, cause: &Cause) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Battle;
 use crate::arena::figures::{MAX_FIGURE, MAX_UNITS, THOUSANDTHS};
 use crate::arena::geometry::{CELL, Point};
+use crate::arena::rules::top_rank;
 use crate::arena::scenario::Group;
 use crate::arena::state::{Arms, Legs, Mind, Stance, Tally, Unit};
 
@@ -84,6 +85,7 @@ impl Battle {
             self.type_called(&spawn.type_id)?,
             self.house_called(&spawn.house)?,
         );
+        self.check_rank(number, spawn.rank)?;
         let transport = spawn.inside.map(|unit| self.living(unit)).transpose()?;
         if let Some(full) = transport.filter(|transport| !self.can_start_inside(*transport)) {
             return Err(Error::Usage(format!(
@@ -92,6 +94,15 @@ impl Battle {
             )));
         }
         let dock = spawn.docked.map(|unit| self.living(unit)).transpose()?;
+        if let Some(other) = dock
+            .map(|dock| self.world.spec(dock))
+            .filter(|it| !it.is_structure())
+        {
+            return Err(Error::Usage(format!(
+                "a unit docks at a structure, which a `{}` is not",
+                other.id
+            )));
+        }
         let at = match (transport.or(dock), spawn.at) {
             (Some(host), _) => self.world.position(host),
             (None, Some(at)) => self.point_on_map(at)?,
@@ -113,6 +124,15 @@ impl Battle {
                 .call(&self.world, "unit.add_xp", &[id.into(), xp.into()])?;
         }
         Ok(id)
+    }
+
+    pub(super) fn check_rank(&self, spec: usize, rank: u32) -> Result<(), Error> {
+        match top_rank(self.rt.program(), &self.world.specs.types[spec].id) {
+            top if rank > top => Err(Error::Usage(format!(
+                "`rank` cannot be {rank}: it must be from 0 to {top}"
+            ))),
+            _ => Ok(()),
+        }
     }
 
     fn equip(&mut self, slot: usize, spawn: &Spawn) {

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use brevet::{Diagnostic, Error};
 
 use super::{Group, OrderSpec, Scenario};
-use crate::arena::Rules;
+use crate::arena::data::Kind;
 use crate::arena::figures::{
     MAX_CELLS, MAX_CREDITS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_TICKS, MAX_UNITS,
     MAX_WATERS, TICKS_PER_SECOND,
 };
 use crate::arena::keys::Keys;
+use crate::arena::rules::{Rules, top_rank};
 
 struct Checker<'a> {
     keys: Keys<'a>,
@@ -27,6 +28,7 @@ struct Checker<'a> {
 #[derive(Default)]
 struct Berths {
     seats: u64,
+    has_mobile: bool,
     /// How many transports they are themselves inside.
     depth: usize,
 }
@@ -175,6 +177,8 @@ impl Checker<'_> {
             self.keys.within("area", side, 0.0..=MAX_CELLS);
         }
         self.keys.within("count", group.count, 0..=MAX_UNITS as u64);
+        let top = top_rank(self.rules.program(), &group.type_id.to_lowercase());
+        self.keys.within("rank", group.rank, 0..=top);
         self.keys.within("hp", group.hp, 1..=MAX_FIGURE);
         self.keys.within("xp", group.xp, 0..=MAX_FIGURE);
         self.keys.within("ammo", group.ammo, 0..=MAX_FIGURE);
@@ -190,6 +194,7 @@ impl Checker<'_> {
             group.docked.is_none() || group.inside.is_none(),
             || "give `docked` or `inside`, not both".into(),
         );
+        self.dock("docked", &group.docked);
         let depth = self.seat(group);
         if let Some(name) = &group.name {
             let data = self.rules.data().units.get(&group.type_id.to_lowercase());
@@ -199,8 +204,19 @@ impl Checker<'_> {
                 .seats
                 .saturating_add(group.count.saturating_mul(seats.into()));
             berths.depth = berths.depth.max(depth);
+            berths.has_mobile |= data.is_some_and(|data| data.kind != Kind::Structure);
             self.names.insert(name.to_lowercase());
         }
+    }
+
+    fn dock(&mut self, key: &str, name: &Option<String>) {
+        let berths = name
+            .as_ref()
+            .and_then(|name| self.berths.get(&name.to_lowercase()));
+        self.keys
+            .require(key, berths.is_none_or(|it| !it.has_mobile), || {
+                format!("`{key}` must name a structure")
+            });
     }
 
     /// Takes the group's seats, and gives the number of transports that it is inside.
@@ -236,6 +252,7 @@ impl Checker<'_> {
         for (key, name) in ["unit", "attack", "enter", "dock"].into_iter().zip(named) {
             self.keys.names(key, "unit name", name, &self.names);
         }
+        self.dock("dock", &order.dock);
         self.place("move_to", order.move_to);
         self.place("chronoshift", order.chronoshift);
         self.keys.require(

@@ -3,9 +3,9 @@
 use brevet::{HouseId, QueryId, StatId, Table, UnitId, Value, View, World};
 
 use super::{Arena, rounds};
-use crate::arena::geometry::{Point, cells, leptons};
+use crate::arena::geometry::{ANYWHERE, Point, cells, leptons};
 use crate::arena::grid::Houses;
-use crate::arena::state::Build;
+use crate::arena::state::{Build, Unit};
 use crate::arena::words::words;
 
 /// What a script asks of a unit.
@@ -108,7 +108,7 @@ pub fn answers() -> impl Iterator<Item = (&'static str, Answer)> {
 }
 
 impl std::ops::Deref for Question<'_> {
-    type Target = crate::arena::state::Unit;
+    type Target = Unit;
 
     fn deref(&self) -> &Self::Target {
         &self.arena[self.slot]
@@ -157,7 +157,7 @@ impl Question<'_> {
         let distance = self
             .other()
             .map(|other| self.arena.position(other).distance(from));
-        cells(distance.unwrap_or(crate::arena::geometry::ANYWHERE))
+        cells(distance.unwrap_or(ANYWHERE))
     }
 
     fn wait(&self) -> u64 {

@@ -8,8 +8,8 @@ use crate::arena::figures::{
     MAX_BURST, MAX_CELLS, MAX_CREDITS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_TICKS,
     MAX_WATERS, THOUSANDTHS,
 };
-use crate::arena::geometry::{ANYWHERE, CELL, Point, leptons};
-use crate::arena::state::{Build, Deed, Errand, Flight, House, State, Tally, Unit};
+use crate::arena::geometry::{ANYWHERE, CELL, Point, Rect, leptons};
+use crate::arena::state::{Build, Deed, Errand, Flight, House, Mine, OreField, State, Tally, Unit};
 
 /// Beyond any count that a real battle reaches, and far from overflow.
 const MAX_COUNT: u64 = 1 << 52;
@@ -21,13 +21,11 @@ impl State {
         if !side.contains(&self.size.x) || !side.contains(&self.size.y) {
             return Some("map");
         }
-        let water = |it: &crate::arena::geometry::Rect| self.holds(it.min) && self.holds(it.max);
-        let field = |it: &crate::arena::state::OreField| {
-            self.holds(it.at) && is_distance(it.radius) && is_thousandths(it.ore)
-        };
-        let mine = |it: &crate::arena::state::Mine| {
-            self.holds(it.at) && self.knows(it.layer.house) && is_amount(it.amount)
-        };
+        let water = |it: &Rect| self.holds(it.min) && self.holds(it.max);
+        let field =
+            |it: &OreField| self.holds(it.at) && is_distance(it.radius) && is_thousandths(it.ore);
+        let mine =
+            |it: &Mine| self.holds(it.at) && self.knows(it.layer.house) && is_amount(it.amount);
         let parts = [
             ("map", is_distance(self.jitter)),
             (
