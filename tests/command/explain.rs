@@ -1,1 +1,79 @@
-//! Tests: explain.
+//! `brevet explain`.
+
+use serde_json::{Value, json};
+
+use crate::run::{call, game, result};
+
+fn firepower(sheet: &Value) -> &Value {
+    let stats = sheet["stats"].as_array().unwrap();
+    stats.iter().find(|it| it["stat"] == "firepower").unwrap()
+}
+
+#[test]
+fn a_stat_goes_from_base_to_final_with_the_line_of_each_step() {
+    let game = game();
+    let line = "explain game --unit TANK --rank 1 --faction north --set game.edge.percent=5";
+    let sheet = result(&game, line);
+    let stat = firepower(&sheet);
+    assert_eq!(json!([stat["base"], stat["value"]]), json!([100.0, 125.0]));
+    let steps = stat["modifiers"].as_array().unwrap();
+    let veteran = steps
+        .iter()
+        .find(|it| it["bonus"] == "game.veteran")
+        .unwrap();
+    assert_eq!(veteran["percent"], 20.0);
+    assert_eq!(veteran["file"], "rules.lua");
+    let page = call(&game, line).exits(0).stdout;
+    for piece in [
+        "Hits harder",
+        "percent = 20",
+        "granted at game/rules.lua:9",
+        "+5%",
+        "50 / 100 XP",
+    ] {
+        assert!(page.contains(piece), "no `{piece}` in {page}");
+    }
+}
+
+#[test]
+fn rank_and_faction_decide_what_is_held() {
+    let sheet = result(
+        &game(),
+        "explain game --unit tank --faction south --set game.edge.percent=5",
+    );
+    assert_eq!(firepower(&sheet)["value"], 100.0);
+    assert_eq!(sheet["bonuses"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_price_shows_its_fraction_before_the_cut() {
+    let game = game();
+    let plants = "rule('plants', { before = { price_quoted = function(_, quote)\n\
+                  quote.price = quote.price * 0.75 ^ #quote.house:units() end } }) enable('plants')";
+    game.write("game/plants.lua", plants);
+    let line = "explain game --unit depot --owns depot --owns depot";
+    let page = call(&game, line).exits(0).stdout;
+    let step = page.lines().find(|it| it.contains("281.25")).unwrap();
+    assert!(step.contains("game.plants") && step.contains("game/plants.lua:"));
+    let sheet = result(&game, line);
+    assert_eq!(
+        json!([sheet["price"]["value"], sheet["refund"]["value"]]),
+        json!([281, 250])
+    );
+}
+
+#[test]
+fn what_does_not_exist_is_the_callers_fault() {
+    let game = game();
+    let cases = [
+        ("tnak", "did you mean `tank`"),
+        ("tank --owns deopt", "did you mean `depot`"),
+        ("tank --rank 3", "its last is 2"),
+        ("tank --faction nroth", "did you mean `north`"),
+    ];
+    for (flags, said) in cases {
+        call(&game, &format!("explain game --unit {flags}"))
+            .exits(2)
+            .says(&[said]);
+    }
+}
