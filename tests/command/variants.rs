@@ -30,8 +30,8 @@ fn battle(folder: &str, save: impl Fn(&str) -> Vec<u8>) -> serde_json::Value {
         output.exits(0).json()["checksum"].take()
     };
     let checksum = run(&[]);
-    space.write("loose.toml", save(FILES[3].1));
-    assert_eq!(run(&["--scenario", "loose.toml"]), checksum);
+    space.write("loose/default.toml", save(FILES[3].1));
+    assert_eq!(run(&["--scenario", "loose/default.toml"]), checksum);
     checksum
 }
 
