@@ -209,14 +209,8 @@ impl Source {
         let line = error.span().map(|span| self.line_at(span.start));
         let message = format!("invalid TOML: {}", error.message().trim());
         let diagnostic = self.blame(line, Diagnostic::error(message));
-        let text = diagnostic.source_line.as_deref().unwrap_or_default();
-        if text.contains(['“', '”', '‘', '’']) {
-            diagnostic.help("use straight quotes, not curly ones")
-        } else if text.contains('\\') {
-            diagnostic.help("in a path, write `/` for `\\`")
-        } else {
-            diagnostic
-        }
+        let help = diagnostic.source_line.as_deref().and_then(likely_slip);
+        Diagnostic { help, ..diagnostic }
     }
 
     fn table(self: &Arc<Self>, table: DeTable<'_>, problems: &mut Vec<Diagnostic>) -> Node {
@@ -271,4 +265,30 @@ impl Source {
             node: node.unwrap_or(Node::Whole(0)),
         }
     }
+}
+
+/// What people often do to a line of TOML, and the parser's own message does not show.
+fn likely_slip(line: &str) -> Option<String> {
+    let is_unseen = |it: &char| {
+        !it.is_ascii() && it.is_whitespace() || matches!(it, '\u{200b}'..='\u{200f}' | '\u{feff}')
+    };
+    if let Some(unseen) = line.chars().find(is_unseen) {
+        let code = u32::from(unseen);
+        return Some(format!(
+            "this line has an invisible character, U+{code:04X}; type it afresh"
+        ));
+    }
+    let has_decimal_comma = |it: &[u8]| matches!(it, [b'0'..=b'9', b',', b'0'..=b'9']);
+    let help = if line.contains(['“', '”', '‘', '’']) {
+        "use straight quotes, not curly ones"
+    } else if line.contains('\\') {
+        "in a path, write `/` for `\\`"
+    } else if line.trim_start().starts_with([';', '/', '-', '`']) {
+        "remove this line, or start it with `#` to make it a comment"
+    } else if !line.contains(['[', '{']) && line.as_bytes().windows(3).any(has_decimal_comma) {
+        "write a fraction as 1.5, and a thousand as 1000"
+    } else {
+        return None;
+    };
+    Some(help.to_owned())
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -14,7 +15,7 @@ use crate::{Diagnostic, Error, Location};
 #[derive(Clone, Debug)]
 pub struct Packs {
     packs: Vec<Pack>,
-    warnings: Vec<Diagnostic>,
+    warnings: OnceLock<Vec<Diagnostic>>,
 }
 
 /// A file that differs between two loads.
@@ -51,13 +52,10 @@ impl Packs {
     }
 
     pub(super) fn new(packs: Vec<Pack>) -> Self {
-        let mut set = Self {
+        Self {
             packs,
-            warnings: Vec::new(),
-        };
-        let warnings = set.iter().flat_map(|pack| &pack.content.warnings);
-        set.warnings = warnings.map(|it| set.quote(it.clone())).collect();
-        set
+            warnings: OnceLock::new(),
+        }
     }
 
     /// The packs, in load order.
@@ -71,23 +69,28 @@ impl Packs {
         exact.or_else(|| self.iter().find(|pack| pack.key() == name.to_lowercase()))
     }
 
-    /// What looked wrong in reading them, without stopping the load.
+    /// What looks wrong but does not stop a load: text that is not UTF-8, and data keys that are
+    /// set twice by one pack, or by two of which neither depends on the other.
     pub fn warnings(&self) -> &[Diagnostic] {
-        &self.warnings
+        self.warnings.get_or_init(|| {
+            let reading = self.iter().flat_map(|pack| &pack.content.warnings);
+            let merging = data::merge(self)
+                .map(|(_, warnings)| warnings)
+                .unwrap_or_default();
+            reading
+                .map(|it| self.quote(it.clone()))
+                .chain(merging)
+                .collect()
+        })
     }
 
-    /// What a pack's author should hear of and a player need not: data keys that two unrelated
-    /// packs both set, and scripts or data kept where they are never read.
+    /// Warnings for scripts and data that the packs asked for keep where they are never read.
+    /// This looks through their whole folders.
     pub fn lints(&self) -> Vec<Diagnostic> {
-        let mut lints = data::merge(self)
-            .map(|(_, lints)| lints)
-            .unwrap_or_default();
-        lints.extend(
-            self.iter()
-                .filter(|pack| pack.is_root())
-                .flat_map(Pack::misplaced),
-        );
-        lints
+        self.iter()
+            .filter(|pack| pack.is_root())
+            .flat_map(Pack::misplaced)
+            .collect()
     }
 
     /// Every `data/*.toml`, merged in load order: a later pack changes single keys of a table, and

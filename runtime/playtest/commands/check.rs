@@ -96,7 +96,7 @@ fn noting<T>(result: Result<T, Error>, problems: &mut Vec<Diagnostic>) -> Option
 }
 
 /// In reading order, errors last so that they stay on the screen, and each once.
-fn tidy(mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub fn tidy(mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = BTreeSet::new();
     problems.retain(|it| seen.insert(it.to_string()));
     problems.sort_by_cached_key(|it| {

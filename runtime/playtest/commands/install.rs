@@ -22,6 +22,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let store = Store::open()?;
+    if !args.file.exists() {
+        let message = format!("cannot find `{}`", args.file.display());
+        bail!(Diagnostic::error(message).help("give the path of a pack's zip or folder"));
+    }
     let files = bundle::portable(&Pack::read(&args.file)?)?;
     // From memory it sees what it will see once installed, and not the folders beside it now.
     let pack = Pack::from_files(&files)?;

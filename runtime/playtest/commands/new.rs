@@ -11,6 +11,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use brevet::{Diagnostic, Error, Pack};
 
+use super::types;
 use crate::library::{self, bundle};
 use crate::terminal;
 
@@ -45,6 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for (path, bytes) in &files {
         bundle::write_whole(&folder.join(path), bytes)?;
     }
+    types::write_setup(&folder)?;
     let mut shown = args.dir.display().to_string();
     if shown.contains(' ') {
         shown = format!("\"{shown}\"");

@@ -46,7 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let shipped = Pack::from_files(&files)?;
     let there = as_received(&shipped, &here)?;
     // What was odd about the files' encoding does not show in the copy, which is UTF-8.
-    let problems = [here.warnings(), &check::problems(&there)].concat();
+    let problems = check::tidy([here.warnings(), &check::problems(&there)].concat());
     problems.iter().for_each(terminal::report);
     if problems.iter().any(Diagnostic::is_error) || !test::run_all(&there)? {
         terminal::say("Nothing was written.");

@@ -48,7 +48,7 @@ fn a_later_pack_changes_single_keys_and_keeps_the_order() {
     assert_eq!(place("hp"), "top/data/more.toml:3");
     assert_eq!(place("cost"), "base/data/units.toml:3");
     assert_eq!(place("absent"), "base/data/units.toml:1");
-    assert_eq!(packs.lints(), []);
+    assert_eq!(packs.warnings(), []);
 }
 
 #[test]
@@ -118,14 +118,15 @@ fn one_key_in_two_spellings_is_refused() {
 
 #[test]
 fn unrelated_packs_that_set_one_key_differently_are_warned_of() {
-    let lints = |dependency: &str, hp: u32| {
+    let warnings = |dependency: &str, hp: u32| {
         let text = format!("[units.tank]\nhp = {hp}");
         let a = pack("a", "", &[("data/a.toml", "[units.tank]\nhp = 1")]);
         Packs::resolve([a, pack("b", dependency, &[("data/b.toml", &text)])])
             .unwrap()
-            .lints()
+            .warnings()
+            .to_vec()
     };
-    let [warning] = &lints("", 2)[..] else {
+    let [warning] = &warnings("", 2)[..] else {
         panic!("one warning was expected")
     };
     assert!(
@@ -133,6 +134,36 @@ fn unrelated_packs_that_set_one_key_differently_are_warned_of() {
             .to_string()
             .starts_with("b/data/b.toml:2: `a` and `b` both set `units.tank.hp`")
     );
-    assert_eq!(lints("", 1), []);
-    assert_eq!(lints("a = { optional = true }", 2), []);
+    assert_eq!(warnings("", 1), []);
+    assert_eq!(warnings("a = { optional = true }", 2), []);
+}
+
+#[test]
+fn a_key_that_one_pack_sets_in_two_files_is_warned_of() {
+    let files = [
+        ("data/a.toml", "units.tank.hp = 1"),
+        ("data/b.toml", "units.tank.hp = 2"),
+    ];
+    let packs = Packs::resolve([pack("a", "", &files)]).unwrap();
+    let warning = packs.warnings()[0].to_string();
+    assert!(warning.starts_with("a/data/b.toml:1: `units.tank.hp` is also set at a/data/a.toml:1"));
+}
+
+#[test]
+fn common_slips_are_named() {
+    for (line, help) in [
+        ("hp\u{a0}= 1", "U+00A0"),
+        ("speed = 1,5", "1.5"),
+        ("; note", "`#`"),
+        ("a = \"..\\x\"", "`/`"),
+    ] {
+        refused(Data::parse("", "a.toml", line), &["a.toml:1", help]);
+    }
+}
+
+#[test]
+fn a_file_holds_4_mib() {
+    let of_size = |bytes| Data::parse("", "a.toml", &"#".repeat(bytes));
+    of_size(4 << 20).unwrap();
+    refused(of_size((4 << 20) + 1), &["over 4 MiB"]);
 }
