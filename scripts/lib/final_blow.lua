@@ -11,12 +11,17 @@ function final_blow.worth(type)
   return math.max(type.cost, free and free.cost or 0, 0)
 end
 
+---@param type UnitType
+local function is_trainable(type)
+  return not type.tags.untrainable and (type.kind ~= "structure" or type.tags.trainable)
+end
+
 ---For `ranks`: a veteran has destroyed `ratio` times its own worth, and an elite twice that.
 ---@param ratio number
 ---@return fun(type: UnitType): number[]|false
 function final_blow.ranks(ratio)
   return function(type)
-    if type.tags.untrainable or type.kind == "structure" and not type.tags.trainable then return false end
+    if not is_trainable(type) then return false end
     local step = math.max(final_blow.worth(type) * ratio, 1)
     local dust = 1e-6 -- 100 * 1.1 is a hair over 110
     return { math.ceil(step - dust), math.ceil(2 * step - dust) }
@@ -41,7 +46,7 @@ end
 ---@param with table?
 function final_blow.ability(ability, bonus, with)
   for _, type in ipairs(world.types()) do
-    local rank = final_blow.rank_of(type, ability)
+    local rank = is_trainable(type) and final_blow.rank_of(type, ability)
     if rank then grant(bonus, { to = type.id, rank = rank, with = with }) end
   end
 end

@@ -119,3 +119,32 @@ fn the_manual_swaps_td_to_promotion() {
     end)"#;
     swap_td_for("std.promotion", test);
 }
+
+#[test]
+fn an_ability_of_an_untrainable_type_is_no_idle_grant() {
+    let checked = Workspace::new().brevet(&["check", &checkout("mods/final-blow")]);
+    let said = checked.exits(0).stderr;
+    assert!(!said.contains("warning"), "{said}");
+}
+
+#[test]
+fn a_misspelt_figure_is_named_and_not_ignored() {
+    let cases = [
+        (
+            "free_unit = \"minr\"",
+            "`free_unit` of `refinery` is `minr`",
+        ),
+        ("cost_multipliers.vehicles = 0.5", "category `vehicles`"),
+    ];
+    for (prop, message) in cases {
+        let data = format!("[units.refinery]\ntags = [\"factory_plant\"]\nprops.{prop}\n");
+        let space = Workspace::new();
+        space
+            .pack("typo", &["economy"])
+            .write("typo/data/units.toml", data);
+        let args = [
+            "explain", "typo", "--unit", "refinery", "--owns", "refinery",
+        ];
+        space.brevet(&args).exits(1).says(&[message]);
+    }
+}
