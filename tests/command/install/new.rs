@@ -42,7 +42,11 @@ fn a_pack_is_named_after_its_folder_and_linked_to_a_base_elsewhere() {
 fn a_copy_fights_like_the_original_until_its_std_is_changed() {
     let space = Workspace::new();
     space.brevet(&["new", "mine", "--copy", "td"]).exits(0);
-    space.brevet(&["test", "mine"]).exits(0);
+    // This test sets `td.chem_buff`, which the copy must know by its new name.
+    let tests = space
+        .brevet(&["test", "mine", "--filter", "chem_buff"])
+        .exits(0);
+    assert!(tests.stdout.contains("1 passed"), "{tests:?}");
     let houses = |pack| {
         space
             .brevet(&["run", pack, "--ticks", "50", "--json"])
@@ -77,4 +81,15 @@ fn a_refusal_writes_nothing() {
     for folder in [".", "taken"] {
         assert_eq!(space.path(folder).read_dir().unwrap().count(), 1);
     }
+}
+
+#[test]
+fn the_starter_on_td_fields_the_medium_tanks_of_the_tutorial() {
+    let space = Workspace::new();
+    space.brevet(&["new", "mine"]).exits(0);
+    assert!(
+        space
+            .read("mine/scenarios/default.toml")
+            .contains("type = \"mtnk\"")
+    );
 }

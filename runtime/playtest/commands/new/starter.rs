@@ -1,5 +1,6 @@
 //! The starter pack: one bonus, a scenario and a test, fitted to a unit of the pack it builds on.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use brevet::{Data, Pack, Packs, Value};
@@ -38,20 +39,19 @@ pub fn files(name: &str, base: &Pack, packs: &Packs, folder: &Path) -> anyhow::R
     Ok(files)
 }
 
-/// An ordinary tank or the like: one that drives, can hurt its own kind, and has little else to it.
+/// An ordinary tank or the like: a tough one of middling cost, which moves and can hurt its own kind.
 fn plain_fighter(data: &Data) -> Option<&str> {
     const USUAL_COST: i64 = 800;
     let whole = data.to_value();
     let rank = |(id, unit): (_, &Data)| {
         let unit = unit.to_value();
-        let oddities =
-            unit.get("tags").items().len() + usize::from(!unit.get("secondary").is_nil());
+        let toughness = Reverse(unit.get("hp").as_whole());
         let cost = unit.get("cost").as_whole().unwrap_or(0);
         let is_vehicle = unit.get("kind").as_text() == Some("vehicle");
         (is_safe_to_quote(id) && can_duel(&unit, &whole)).then_some((
             !is_vehicle,
-            oddities,
             cost.abs_diff(USUAL_COST),
+            toughness,
             id,
         ))
     };
