@@ -1,63 +1,47 @@
-// Measures how fast the page draws a large battle, with all of it in view:
-//   BREVET=target/release/brevet node tests/browser/frame-rate.js [UNITS]
+// Measures how fast the page draws a battle of `ra`, with all of it in view:
+//   BREVET=target/release/brevet node tests/browser/frame-rate.js [SCENARIO]
 
-import fs from "node:fs";
 import { launch, Playtest } from "./playtest.js";
 
-const UNITS = Number(process.argv[2] ?? 1000);
-const SECONDS = 10;
-const ARMIES = {
-  allies: ["2tnk", "1tnk", "e1", "e3", "arty"],
-  soviet: ["3tnk", "4tnk", "e1", "ttnk", "shok"],
-};
-
-function scenario() {
-  const side = Math.ceil(Math.sqrt(UNITS) * 2.5);
-  const armies = Object.entries(ARMIES).flatMap(([house, types], army) => [
-    `[[house]]\nname = "${house}"\nfaction = "${house}"`,
-    ...types.map(
-      (type, group) => `[[unit]]\nhouse = "${house}"\ntype = "${type}"\nrank = ${group % 4}
-count = ${UNITS / 10}\nat = [${side * (0.3 + 0.4 * army)}, ${side / 2}]\narea = [${side * 0.36}, ${side * 0.9}]`,
-    ),
-    // Reinforcements keep the count from falling.
-    `[[unit]]\nhouse = "${house}"\ntype = "${types[0]}"\ntick = 15\nevery = 15\ncount = ${Math.ceil(UNITS / 70)}
-at = [${side * (0.1 + 0.8 * army)}, ${side / 2}]\narea = [2, ${side * 0.9}]`,
-  ]);
-  return [`size = [${side}, ${side}]`, ...armies].join("\n");
-}
+const SCENARIO = process.argv[2] ?? "large_1k";
+/** The armies of `large_1k` have met by the first, and are still large at the second. */
+const TICKS = [30, 105];
 
 /** Runs in the page. */
-async function measure(seconds) {
+async function watch(lastTick) {
   const { store } = await import("/store.js");
-  const pen = document.getElementById("field").getContext("2d");
-  const [start, firstTick] = [performance.now(), store.frame.battle.tick];
-  const [times, counts] = [[], []];
-  while (performance.now() - start < seconds * 1000) {
-    // This callback follows the page's own, and reading a pixel waits for the drawing to end.
-    const began = await new Promise(requestAnimationFrame);
-    pen.getImageData(0, 0, 1, 1);
-    times.push(performance.now() - began);
-    counts.push(store.frame.battle.units.length);
+  const start = performance.now();
+  const units = [];
+  while (store.frame.battle.tick < lastTick && !store.frame.battle.outcome) {
+    await new Promise(requestAnimationFrame);
+    units.push(store.frame.battle.units.length);
   }
-  times.sort((a, b) => a - b);
-  return {
-    units: `${Math.min(...counts)} to ${Math.max(...counts)}`,
-    "frames a second": times.length / seconds,
-    "ticks a second": (store.frame.battle.tick - firstTick) / seconds,
-    "ms to draw, median": times[Math.floor(times.length / 2)].toFixed(1),
-    "ms to draw, 95th percentile": times[Math.floor(times.length * 0.95)].toFixed(1),
-  };
+  return { units, seconds: (performance.now() - start) / 1000 };
 }
 
 const browser = await launch();
 const play = new Playtest(browser);
 try {
-  fs.writeFileSync(play.path("large.toml"), scenario());
-  await play.start(["ra", "--scenario", play.path("large.toml"), "--paused"]);
+  await play.start(["ra", "--scenario", SCENARIO, "--paused"]);
   const page = await play.open();
+  // The processor time of the page's thread, which other work on the machine does not stretch.
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busySeconds = async () => {
+    const { metrics } = await tools.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "TaskDuration").value;
+  };
   await play.press("Play");
-  await play.shows("#time", /0:0[2-9]|0:[1-5]/);
-  console.table(await page.evaluate(measure, SECONDS));
+  await page.evaluate(watch, TICKS[0]);
+  const before = await busySeconds();
+  const { units, seconds } = await page.evaluate(watch, TICKS[1]);
+  const busy = (await busySeconds()) - before;
+  console.table({
+    units: `${units[0]} to ${units.at(-1)}`,
+    "frames a second": (units.length / seconds).toFixed(1),
+    "ticks a second": ((TICKS[1] - TICKS[0]) / seconds).toFixed(1),
+    "processor ms a frame": ((busy * 1000) / units.length).toFixed(1),
+  });
 } finally {
   await play.close();
   await browser.close();

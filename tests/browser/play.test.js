@@ -120,8 +120,9 @@ inDuel("a replay shows where two versions part, and both outcomes", async (play,
   await play.shows("#comparison .sides .card", /Old.*Victory for blue/);
   await play.shows("#comparison .sides .card", /New.*Time is up after 10:00/);
   assert.equal(await page.locator("#comparison .chart .series").count(), 4);
-  await play.press("Go to that moment");
+  await play.press("Watch the new battle from there");
   await play.shows("#unit h2", "Tank #2");
+  await play.shows(".event", "Tank #1 hits Tank #2 for 0");
 });
 
 inDuel("a param and a setting change live, and the tune line is copied", async (play, page) => {
@@ -173,6 +174,8 @@ inDuel("units are placed, built, ordered about and sold", async (play, page) => 
   await play.press("Build Depot");
   await play.step(300);
   await play.shows("#build", "4,800 credits");
+  await play.press("+5,000");
+  await play.shows("#build", "9,800 credits");
   await play.shows("#score", /blue2 units/);
 });
 

@@ -67,6 +67,10 @@ pub enum Call {
     Compare {
         against: Baseline,
     },
+    Watch {
+        against: Baseline,
+        tick: u64,
+    },
 }
 
 impl Call {
@@ -139,6 +143,7 @@ fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<serde_json::Va
         }
         Call::Set { key, value } => session.live()?.set(&key, value.as_deref())?,
         Call::Compare { against } => session.comparison = Some(session.live()?.compare(against)?),
+        Call::Watch { against, tick } => session.watch(against, tick)?,
         _ => {}
     }
     Ok(serde_json::Value::Null)

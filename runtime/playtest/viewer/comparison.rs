@@ -13,8 +13,7 @@ use brevet::{Error, HouseId, UnitId};
 use serde_json::{Value as Json, json};
 
 use super::edition::Edition;
-use super::history::History;
-use super::timeline::{Change, Recording};
+use super::timeline::{Change, Entry, Recording, Timeline};
 use super::wording::{self, Mention, type_name};
 use crate::arena::{Battle, UnitView};
 use crate::commands::run::words::{count, figure};
@@ -63,24 +62,28 @@ fn fight(
     [old, new]: &[Arc<Edition>; 2],
     progress: &Weak<AtomicU32>,
 ) -> Result<Json, Error> {
-    let pinned = old.differing_keys(new);
-    let mut sides = [
-        Side::start(recording, old, &pinned)?,
-        Side::start(recording, new, &pinned)?,
-    ];
+    let side = |own, other| {
+        let mut side = Timeline::replay(recast(recording, own, other)?)?;
+        side.battle_mut().trace(false);
+        Ok::<_, Error>(side)
+    };
+    let mut sides = [side(old, new)?, side(new, old)?];
     let mut parting = parting(&sides);
-    while sides.iter().any(|side| side.battle.outcome().is_none()) {
+    while sides.iter().any(|side| side.battle().outcome().is_none()) {
         let Some(progress) = progress.upgrade() else {
             return Ok(Json::Null);
         };
-        sides.iter_mut().for_each(Side::step);
+        for side in &mut sides {
+            side.step();
+            side.battle_mut().take_records();
+        }
         parting = parting.or_else(|| self::parting(&sides));
-        let tick = sides[0].battle.tick().max(sides[1].battle.tick());
-        let share = tick * 1000 / sides[0].battle.last_tick().unwrap_or(u64::MAX).max(1);
+        let [old, new] = sides.each_ref().map(Timeline::battle);
+        let share = old.tick().max(new.tick()) * 1000 / old.last_tick().unwrap_or(u64::MAX).max(1);
         progress.store(share as u32, Ordering::Relaxed);
     }
     let mut rows = BTreeSet::new();
-    for house in sides.iter().flat_map(|side| side.battle.houses()) {
+    for house in sides.iter().flat_map(|side| side.battle().houses()) {
         rows.extend(house.types.into_keys().map(|id| (house.id, id)));
     }
     let inputs = recording
@@ -91,107 +94,83 @@ fn fight(
         "changes": new.changes(old),
         "inputs": inputs.count(),
         "parting": parting,
-        "sides": sides.each_ref().map(|side| side.report(&rows)),
+        "sides": sides.each_ref().map(|side| report(side, &rows)),
     }))
 }
 
-struct Side<'a> {
-    battle: Battle,
-    edition: Edition,
-    recording: &'a Recording,
-    /// The params and settings that stay as this side's edition has them.
-    pinned: &'a BTreeSet<&'a str>,
-    applied: usize,
-    skipped: usize,
-    history: History,
+/// The recording as one side plays it: under `own`'s packs throughout, and with `own`'s values
+/// wherever those differ from the `other` side's.
+pub fn recast(recording: &Recording, own: &Edition, other: &Edition) -> Result<Recording, Error> {
+    let pinned = own.differing_keys(other);
+    let with_values_of = |recorded: &Edition| {
+        let mut edition = own.clone();
+        for key in own.differing_keys(recorded).difference(&pinned) {
+            edition.set(key, recorded.value(key));
+        }
+        if edition.differs_from(own) {
+            edition.compile_forgivingly()?;
+        }
+        Ok::<_, Error>(Arc::new(edition))
+    };
+    let opening = with_values_of(&recording.opening)?;
+    let (mut current, mut entries) = (opening.clone(), Vec::new());
+    for entry in &recording.entries {
+        match &entry.change {
+            Change::Input(_) => entries.push(entry.clone()),
+            Change::Code(recorded) => {
+                let before = std::mem::replace(&mut current, with_values_of(recorded)?);
+                if current.differs_from(&before) {
+                    let (change, label) = (
+                        Change::Code(current.clone()),
+                        current.changes(&before).join(", "),
+                    );
+                    entries.push(Entry {
+                        tick: entry.tick,
+                        change,
+                        label,
+                    });
+                }
+            }
+            Change::Forgotten => {}
+        }
+    }
+    Ok(Recording {
+        scenario: recording.scenario.clone(),
+        seed: recording.seed,
+        opening,
+        entries,
+    })
 }
 
-impl<'a> Side<'a> {
-    fn start(
-        recording: &'a Recording,
-        own: &Edition,
-        pinned: &'a BTreeSet<&str>,
-    ) -> Result<Self, Error> {
-        let mut edition = with_values_of(own, &recording.opening, pinned);
-        let (rules, _) = edition.compile_forgivingly()?;
-        let battle = Battle::start(rules, &recording.scenario, recording.seed, false)?;
-        let history = History::new(&battle);
-        let mut side = Self {
-            battle,
-            edition,
-            recording,
-            pinned,
-            applied: 0,
-            skipped: 0,
-            history,
-        };
-        side.apply_due();
-        Ok(side)
-    }
-
-    fn step(&mut self) {
-        self.battle.step();
-        self.history.watch(&self.battle);
-        self.apply_due();
-        self.battle.take_records();
-    }
-
-    fn apply_due(&mut self) {
-        let tick = self.battle.tick();
-        for entry in self.recording.entries[self.applied..]
+/// `rows` are the types of each house that either side has fielded.
+fn report(side: &Timeline, rows: &BTreeSet<(HouseId, Arc<str>)>) -> Json {
+    let battle = side.battle();
+    let (houses, units) = (battle.houses(), Vec::from_iter(battle.units()));
+    let tallies = rows.iter().map(|(house, id)| {
+        let survivors = units
             .iter()
-            .take_while(|it| it.tick <= tick)
-        {
-            let outcome = match &entry.change {
-                Change::Input(input) => self.battle.apply(input).map(drop),
-                Change::Code(recorded) => self.retune(recorded),
-                Change::Forgotten => Ok(()),
-            };
-            self.skipped += usize::from(outcome.is_err());
-            self.applied += 1;
-        }
-    }
-
-    fn retune(&mut self, recorded: &Edition) -> Result<(), Error> {
-        let mut edition = with_values_of(&self.edition, recorded, self.pinned);
-        if edition.differs_from(&self.edition) {
-            self.battle.reload(edition.compile_forgivingly()?.0)?;
-            self.edition = edition;
-        }
-        Ok(())
-    }
-
-    /// `rows` are the types of each house that either side has fielded.
-    fn report(&self, rows: &BTreeSet<(HouseId, Arc<str>)>) -> Json {
-        let (houses, units) = (self.battle.houses(), Vec::from_iter(self.battle.units()));
-        let tallies = rows.iter().map(|(house, id)| {
-            let survivors = units.iter().filter(|it| it.house == *house && it.type_id == *id).count();
-            let tally = houses.iter().find(|it| it.id == *house).and_then(|it| it.types.get(id));
-            let (kills, damage, promotions) = tally.map_or((0, 0, 0), |it| (it.kills, it.damage, it.promotions));
-            let figures = (survivors, kills, damage, promotions);
-            json!({ "house": house, "type": id, "name": type_name(&self.battle, id), "figures": figures })
-        });
-        let failures = self.battle.runtime().failures().iter();
-        let failures = failures.map(|it| format!("`{}` failed: {}", it.bonus, it.diagnostic));
-        let skipped = (self.skipped > 0)
-            .then(|| format!("{} could not be repeated.", count(self.skipped, "input")));
-        json!({
-            "outcome": wording::outcome(&self.battle),
-            "ticks": self.battle.tick(),
-            "tallies": Json::from_iter(tallies),
-            "samples": self.history.samples(),
-            "remarks": Vec::from_iter(failures.chain(skipped)),
-        })
-    }
-}
-
-/// `own` with the values that `recorded` sets, but for the pinned ones.
-fn with_values_of(own: &Edition, recorded: &Edition, pinned: &BTreeSet<&str>) -> Edition {
-    let mut edition = own.clone();
-    for key in own.differing_keys(recorded).difference(pinned) {
-        edition.set(key, recorded.value(key));
-    }
-    edition
+            .filter(|it| it.house == *house && it.type_id == *id)
+            .count();
+        let tally = houses
+            .iter()
+            .find(|it| it.id == *house)
+            .and_then(|it| it.types.get(id));
+        let (kills, damage, promotions) =
+            tally.map_or((0, 0, 0), |it| (it.kills, it.damage, it.promotions));
+        let figures = (survivors, kills, damage, promotions);
+        json!({ "house": house, "type": id, "name": type_name(battle, id), "figures": figures })
+    });
+    let failures = battle.runtime().failures().iter();
+    let failures = failures.map(|it| format!("`{}` failed: {}", it.bonus, it.diagnostic));
+    let skipped = (side.skipped() > 0)
+        .then(|| format!("{} could not be repeated.", count(side.skipped(), "input")));
+    json!({
+        "outcome": wording::outcome(battle),
+        "ticks": battle.tick(),
+        "tallies": Json::from_iter(tallies),
+        "samples": side.history().samples(),
+        "remarks": Vec::from_iter(failures.chain(skipped)),
+    })
 }
 
 /// What differs, then how it is in the old battle and in the new.
@@ -199,8 +178,8 @@ type Difference = (String, String, String);
 
 /// How the battles differ now, if they do in anything that can be seen. Their checksums would not
 /// do: those differ as soon as a param does.
-fn parting([old, new]: &[Side; 2]) -> Option<Json> {
-    let (old, new) = (&old.battle, &new.battle);
+fn parting([old, new]: &[Timeline; 2]) -> Option<Json> {
+    let (old, new) = (old.battle(), new.battle());
     let ids: BTreeSet<_> = old.units().chain(new.units()).map(|unit| unit.id).collect();
     let of_units = ids.into_iter().flat_map(|id| {
         unit_differences(old, new, id)

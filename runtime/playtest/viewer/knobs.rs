@@ -91,7 +91,12 @@ fn definition_group(
         }
         let values: Vec<_> = values.iter().map(|it| literal(battle, it)).collect();
         let hint = (values.len() > 1).then(|| format!("Differs by unit: {}", values.join(", ")));
-        knob(timeline, &key, &name, value, &hint.unwrap_or_default())
+        let mut knob = knob(timeline, &key, &name, value, &hint.unwrap_or_default());
+        // A param whose default is false takes any type.
+        if definition.params.get(&name) == &Value::Bool(false) {
+            knob["kind"] = "text".into();
+        }
+        knob
     });
     let knobs = Json::from_iter(knobs);
     let line = format!(

@@ -9,11 +9,11 @@ use anyhow::ensure;
 use brevet::{Diagnostic, Error, Value};
 use serde::Deserialize;
 
-use super::comparison::Comparison;
+use super::comparison::{Comparison, recast};
 use super::edition::Edition;
 use super::notes::{Kind, Note};
 use super::playtest::{News, Playtest};
-use super::timeline::Timeline;
+use super::timeline::{Recording, Timeline};
 use super::trial::{TRIAL_SECONDS, Trial};
 use super::wording;
 use crate::arena::{Input, Rules, Scenario};
@@ -74,11 +74,25 @@ impl Live {
     pub fn restart(&mut self, scenario: Option<&str>, seed: Option<u64>) -> Result<(), Error> {
         let latest = &self.editions.latest;
         let scenario = Scenario::find(&latest.packs, scenario)?;
-        let mut playtest = start(latest, latest.compile()?, scenario, seed)?;
+        self.take_up(start(latest, latest.compile()?, scenario, seed)?);
+        Ok(())
+    }
+
+    /// Starts again as the new side of a comparison is fought.
+    pub fn replay(&mut self, against: Baseline) -> anyhow::Result<()> {
+        let recording = recast(
+            self.playtest.timeline.recording(),
+            self.latest(),
+            self.baseline(against)?,
+        )?;
+        self.take_up(Playtest::new(Timeline::replay(recording)?));
+        Ok(())
+    }
+
+    fn take_up(&mut self, mut playtest: Playtest) {
         playtest.effects.follow(&self.playtest.effects);
         self.playtest = playtest;
         self.trials.clear();
-        Ok(())
     }
 
     pub fn input(&mut self, input: Input) -> anyhow::Result<Value> {
@@ -121,7 +135,7 @@ impl Live {
         self.adopt(edition, rules).map(drop)
     }
 
-    pub fn compare(&self, against: Baseline) -> anyhow::Result<Comparison> {
+    fn baseline(&self, against: Baseline) -> Result<&Arc<Edition>, Diagnostic> {
         let Editions {
             first,
             previous,
@@ -131,12 +145,18 @@ impl Live {
             Baseline::Previous => previous.as_ref(),
             Baseline::First => Some(first),
         };
-        let old = old.filter(|old| old.differs_from(latest)).ok_or_else(|| {
+        old.filter(|old| old.differs_from(latest)).ok_or_else(|| {
             Diagnostic::warning("there is no edit to compare yet")
                 .help("save a change to a script or to data, or change a value under Tune")
-        })?;
-        let recording = self.playtest.timeline.recording().clone();
-        Ok(Comparison::start(recording, [old.clone(), latest.clone()])?)
+        })
+    }
+
+    pub fn compare(&self, against: Baseline) -> anyhow::Result<Comparison> {
+        let editions = [self.baseline(against)?, &self.editions.latest].map(Arc::clone);
+        Ok(Comparison::start(
+            self.playtest.timeline.recording().clone(),
+            editions,
+        )?)
     }
 
     pub fn reload(&mut self, args: &BattleArgs) -> anyhow::Result<Note> {
@@ -235,7 +255,13 @@ fn start(
     seed: Option<u64>,
 ) -> Result<Playtest, Error> {
     let seed = seed.unwrap_or(scenario.seed);
-    Timeline::start(edition.clone(), rules, scenario, seed).map(Playtest::new)
+    let recording = Recording {
+        scenario,
+        seed,
+        opening: edition.clone(),
+        entries: Vec::new(),
+    };
+    Timeline::start(recording, rules).map(Playtest::new)
 }
 
 pub fn warnings(rules: &Rules) -> Vec<Diagnostic> {

@@ -6,7 +6,7 @@ use anyhow::Context;
 use brevet::{Diagnostic, Error};
 
 use super::comparison::Comparison;
-use super::live::{Live, warnings};
+use super::live::{Baseline, Live, warnings};
 use super::notes::{Kind, Note, Notes};
 use super::pace::Pace;
 use super::playtest::Playtest;
@@ -184,6 +184,14 @@ impl Session {
         self.battles += 1;
         self.pace.paused = false;
         Ok(())
+    }
+
+    /// Puts the new side of a comparison on the field, and goes to a tick of it.
+    pub(super) fn watch(&mut self, against: Baseline, tick: u64) -> anyhow::Result<()> {
+        self.live()?.replay(against)?;
+        self.battles += 1;
+        self.settle();
+        self.seek(tick)
     }
 
     pub(super) fn scenario(&self) -> &str {

@@ -62,6 +62,7 @@ pub struct Timeline {
     edition: Arc<Edition>,
     recording: Recording,
     applied: usize,
+    skipped: usize,
     /// Oldest first, and never empty.
     moments: Vec<Moment>,
     spacing: u64,
@@ -72,39 +73,42 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn start(
-        edition: Arc<Edition>,
-        rules: Rules,
-        scenario: Scenario,
-        seed: u64,
-    ) -> Result<Self, Error> {
-        let mut battle = Battle::start(rules, &scenario, seed, true)?;
+    /// `rules` are the recording's opening edition, compiled.
+    pub fn start(recording: Recording, rules: Rules) -> Result<Self, Error> {
+        let mut battle = Battle::start(rules, &recording.scenario, recording.seed, true)?;
         battle.profile(true);
         let mut timeline = Self {
             history: History::new(&battle),
-            recording: Recording {
-                scenario,
-                seed,
-                opening: edition.clone(),
-                entries: Vec::new(),
-            },
+            edition: recording.opening.clone(),
+            recording,
             latest: battle.tick(),
             battle,
-            edition,
+            skipped: 0,
             applied: 0,
             moments: Vec::new(),
             spacing: FIRST_SPACING,
             generation: 0,
         };
         timeline.keep_moment();
+        timeline.apply_due();
         Ok(timeline)
+    }
+
+    pub fn replay(recording: Recording) -> Result<Self, Error> {
+        let rules = recording.opening.compile()?;
+        Self::start(recording, rules)
+    }
+
+    /// How many recorded changes the battle has refused as it came to them.
+    pub fn skipped(&self) -> usize {
+        self.skipped
     }
 
     pub fn battle(&self) -> &Battle {
         &self.battle
     }
 
-    /// For taking records. Whatever changes the battle must be recorded instead.
+    /// For tracing and taking records. Whatever changes the battle must be recorded instead.
     pub fn battle_mut(&mut self) -> &mut Battle {
         &mut self.battle
     }
@@ -172,7 +176,9 @@ impl Timeline {
         {
             // After an edit in the past, an order may name a unit that is no longer there.
             match entry.change.clone() {
-                Change::Input(input) => drop(self.battle.apply(&input)),
+                Change::Input(input) => {
+                    self.skipped += usize::from(self.battle.apply(&input).is_err())
+                }
                 Change::Code(edition) => {
                     if edition
                         .compile()
@@ -181,6 +187,8 @@ impl Timeline {
                     {
                         self.edition = edition;
                         self.generation += 1;
+                    } else {
+                        self.skipped += 1;
                     }
                 }
                 Change::Forgotten => {}

@@ -177,6 +177,8 @@ fn a_replay_finds_the_first_difference_and_repeats_the_inputs() {
         assert_eq!(side["ticks"], first_hit + 20 * (hits - 1));
         assert_eq!(side["tallies"][0]["figures"], json!([1, 1, 600, 0]));
     }
+    play.call("watch", json!({ "against": "previous", "tick": 0 }));
+    assert_eq!((play.hp(2), play.next_hit()), (600, 100));
 }
 
 #[test]

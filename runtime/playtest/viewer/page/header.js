@@ -10,6 +10,7 @@ const scenario = byId("scenario", HTMLSelectElement);
 const seed = byId("seed", HTMLInputElement);
 
 let battleShown = -1;
+let scenarioShown = "";
 /** The greatest army value seen in this battle, which fills a house's bar. */
 let greatest = 1;
 
@@ -38,7 +39,9 @@ function showSetup() {
   battleShown = setup.battle;
   seed.value = setup.seed;
   greatest = 1;
-  select(null);
+  // In the same scenario, an id is the same unit again.
+  if (setup.scenario !== scenarioShown) select(null);
+  scenarioShown = setup.scenario;
 }
 
 function showScore() {

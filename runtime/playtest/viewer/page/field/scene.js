@@ -123,11 +123,16 @@ export function figureAt({ x, y }, slack) {
   return nearest;
 }
 
-/** The box around every unit; null on an empty field. */
+/** The box around the units, less the structures that have no part in a fight. */
 export function occupied() {
-  if (scene.figures.size === 0) return null;
+  const all = [...scene.figures.values()];
+  const targets = new Set(all.map(({ target }) => target));
+  const active = all.filter(
+    (it) => it.type.kind !== "structure" || it.target || targets.has(it.id),
+  );
+  if (all.length === 0) return null;
   const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  for (const { x, y } of scene.figures.values()) {
+  for (const { x, y } of active.some((it) => it.target) ? active : all) {
     box.left = Math.min(box.left, x);
     box.right = Math.max(box.right, x);
     box.top = Math.min(box.top, y);

@@ -193,11 +193,28 @@ export function write(pen, text, x, y, colour, size) {
  */
 export function drawSelection(pen, unit, range) {
   pen.lineWidth = 1;
-  if (range > 0) ring(pen, unit, range * camera.scale, "#ffffff38", [5, 5]);
+  if (range > 0) drawReach(pen, unit, range);
   const target = scene.figures.get(unit.target ?? 0);
   pen.lineWidth = 2;
   if (target) brackets(pen, target, "#ff6b5e");
   brackets(pen, unit, "#fff");
+}
+
+/**
+ * An octagon, because the arena's distance is the larger axis difference plus half the smaller.
+ * @type {(pen: Pen, unit: Figure, range: number) => void}
+ */
+function drawReach(pen, { x, y }, range) {
+  pen.strokeStyle = "#ffffff40";
+  pen.setLineDash([5, 5]);
+  pen.beginPath();
+  for (let corner = 0; corner < 8; corner++) {
+    const [angle, out] = [(corner * Math.PI) / 4, corner % 2 ? (range * Math.SQRT2) / 1.5 : range];
+    pen.lineTo(screenX(x + Math.cos(angle) * out), screenY(y + Math.sin(angle) * out));
+  }
+  pen.closePath();
+  pen.stroke();
+  pen.setLineDash([]);
 }
 
 /** @type {(pen: Pen, unit: Figure) => void} */

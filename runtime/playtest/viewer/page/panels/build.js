@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { byId, h, render } from "../dom.js";
-import { empty, figure, meter, TICKS_A_SECOND } from "../format.js";
+import { empty, figure, meter, signed, TICKS_A_SECOND } from "../format.js";
 import { onMap, order } from "../orders.js";
 import { announce, pickTool, store } from "../store.js";
 import { keepFresh } from "../tabs.js";
@@ -15,6 +15,8 @@ import { keepFresh } from "../tabs.js";
  */
 
 const QUEUE_LISTED = 8;
+/** Many scenarios give no credits to build with. */
+const GIFT = 5000;
 
 const chosen = { house: "0", type: "", rank: "0" };
 
@@ -110,11 +112,18 @@ async function refresh() {
   /** @type {Sidebar} */
   const { credits, queue, offers } = await call("sidebar", { house });
   const sale = h("button", { onclick: () => order("fire_sale", { house }) }, "Fire sale");
+  const source = `world.houses()[${house + 1}]:add_credits(${GIFT})`;
+  const gift = h("button", { onclick: () => order("eval", { source }) }, signed(GIFT));
   render(
     byId("build"),
     spawnForm(),
     h("h4", {}, "Sidebar"),
-    h("div.spread.gauge", {}, h("h2", {}, `${figure(credits)} credits`), sale),
+    h(
+      "div.spread.gauge",
+      {},
+      h("h2", {}, `${figure(credits)} credits`),
+      h("div.row", {}, gift, sale),
+    ),
     offers.length > 0 ? offerTable(house, offers) : empty("This house has nothing to build."),
     queue.length > 0 && h("div.queue", {}, queueCard(house, queue)),
   );

@@ -1,11 +1,11 @@
 // "Replay with my edit": one battle under the old and the new code, side by side.
 
-import { call, problemsOf } from "../api.js";
+import { act, call, problemsOf } from "../api.js";
 import { comparisonChart } from "../chart.js";
 import { byId, h, render } from "../dom.js";
 import { clock, diagnostic, figure, meter, prose, signed, tint } from "../format.js";
 import { select, store } from "../store.js";
-import { seek } from "../timeline.js";
+import { showTab } from "../tabs.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Sample } from "../types.js" */
@@ -36,7 +36,7 @@ export async function compare(against = "previous") {
       /** @type {{ progress: number, report: Report | null }} */
       const { progress, report } = await call("comparison");
       if (mine !== round) return;
-      if (report) return show(against, ...describe(report));
+      if (report) return show(against, ...describe(report, against));
       show(against, waiting.cloneNode(true), meter(progress, "xp"));
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
@@ -58,34 +58,50 @@ function show(against, ...content) {
   render(dialog, h("div.spread", {}, title, h("div.row", {}, choice, close)), ...content);
 }
 
-/** @param {Report} report */
-function describe({ changes, inputs, parting, sides: [old, fresh] }) {
-  const same = `Same scenario and seed, and ${inputs} recorded ${inputs === 1 ? "input" : "inputs"}.`;
+/**
+ * @param {Report} report
+ * @param {string} against
+ */
+function describe({ changes, inputs, parting, sides: [old, fresh] }, against) {
+  const same =
+    inputs > 0 ? `Same scenario, seed and inputs (${inputs}).` : "Same scenario and seed.";
   const houses = (store.setup?.houses ?? []).map(({ name }, house) =>
     h("b.house", { style: tint(house) }, name),
   );
   const key = h("span.dim", {}, "dashed: old, solid: new");
   return [
-    h("p.dim", {}, prose(`${same} What differs: ${changes.join(", ")}.`)),
-    parting ? partingCard(parting) : h("div.card", {}, h("h3", {}, "The battles never differ.")),
-    h("div.sides", {}, side("Old", old), side("New", fresh, old)),
+    h("p.dim", {}, prose(`${same} The edit: ${changes.join(", ")}.`)),
+    parting
+      ? partingCard(parting, against)
+      : h("div.card", {}, h("h3", {}, "The battles never differ.")),
+    h("div.sides", {}, verdict("Old", old), verdict("New", fresh)),
     h("div.spread", {}, h("h4", {}, "Army value over time"), h("div.row", {}, houses, key)),
     comparisonChart(old.samples, fresh.samples, parting?.tick),
+    h(
+      "div.sides",
+      {},
+      tallyTable("Old", old.tallies),
+      tallyTable("New", fresh.tallies, old.tallies),
+    ),
   ];
 }
 
-/** @param {Parting} parting */
-function partingCard({ tick, unit, differences }) {
+/**
+ * @param {Parting} parting
+ * @param {string} against
+ */
+function partingCard({ tick, unit, differences }, against) {
   const onclick = () => {
     dialog.close();
-    seek(tick);
+    act("watch", { against, tick });
     select(unit);
+    showTab("unit");
   };
   const title = h("h3", {}, `They first differ at ${clock(tick)}, tick ${tick}`);
   return h(
     "div.card.parting",
     {},
-    h("div.spread", {}, title, h("button.link", { onclick }, "Go to that moment")),
+    h("div.spread", {}, title, h("button.link", { onclick }, "Watch the new battle from there")),
     differences.map(([what, old, fresh]) => h("p", {}, `${what}: ${old} → `, h("b", {}, fresh))),
   );
 }
@@ -93,26 +109,39 @@ function partingCard({ tick, unit, differences }) {
 /**
  * @param {string} title
  * @param {Side} side
- * @param {Side} [baseline] With the same rows, to show each change from.
  */
-function side(title, { outcome, ticks, tallies, remarks }, baseline) {
-  const rows = tallies.map(({ house, name, figures }, row) => {
-    const cells = figures.map((value, column) => {
-      const change = value - (baseline?.tallies[row].figures[column] ?? value);
-      const note = change !== 0 && h(change > 0 ? "small.good" : "small.bad", {}, signed(change));
-      return h(value || change ? "td" : "td.dim", {}, figure(value), note);
-    });
-    return h("tr", {}, h("td.house", { style: tint(house) }, name), cells);
+function verdict(title, { outcome, ticks, tallies, remarks }) {
+  const survivors = (store.setup?.houses ?? []).map(({ name }, house) => {
+    const own = tallies.filter((tally) => tally.house === house);
+    const left = own.reduce((sum, { figures }) => sum + figures[0], 0);
+    return h("span.house", { style: tint(house) }, `${name} ${figure(left)}`);
   });
-  const heads = ["Type", ...COLUMNS].map((text) => h("th", {}, text));
   return h(
     "div.card",
     {},
     h("h4", {}, title),
     h("h2", {}, outcome, h("span.dim", {}, ` after ${clock(ticks)}`)),
+    h("p.row.dim", {}, "Survivors:", survivors),
     remarks.map((remark) => h("p.bad", {}, prose(remark))),
-    h("table", {}, h("tr", {}, heads), rows),
   );
+}
+
+/**
+ * @param {string} title
+ * @param {Tally[]} tallies
+ * @param {Tally[]} [baseline] With the same rows, to show each change from.
+ */
+function tallyTable(title, tallies, baseline = tallies) {
+  const rows = tallies.map(({ house, name, figures }, row) => {
+    const cells = figures.map((value, column) => {
+      const change = value - baseline[row].figures[column];
+      const note = change !== 0 && h(change > 0 ? "small.good" : "small.bad", {}, signed(change));
+      return h(value || change ? "td" : "td.dim", {}, note, figure(value));
+    });
+    return h("tr", {}, h("td.house", { style: tint(house) }, name), cells);
+  });
+  const heads = [`${title}, by type`, ...COLUMNS].map((text) => h("th", {}, text));
+  return h("div.card", {}, h("table", {}, h("tr", {}, heads), rows));
 }
 
 export function startComparison() {

@@ -36,7 +36,7 @@ function showChips() {
   render(
     byId("event-kinds"),
     TOPICS.map((it) => chip(it, topics.has(it), () => topics.delete(it) || topics.add(it))),
-    chip("selected unit only", selectedOnly, () => {
+    chip("selected unit", selectedOnly, () => {
       selectedOnly = !selectedOnly;
     }),
   );
@@ -61,9 +61,9 @@ function stepTable(steps) {
     const what = h(
       "td",
       {},
-      h("b", {}, bonus ?? step.replace("_", " ")),
+      h("b", {}, step.replace("_", " ")),
       ` ${detail}`,
-      place(location),
+      place([bonus, location].filter(Boolean).join(" · ")),
     );
     return h(index === steps.length - 1 ? "tr.total" : "tr", {}, what, h("td", {}, figure(value)));
   });

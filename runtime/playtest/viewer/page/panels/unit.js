@@ -88,7 +88,14 @@ function overview(rules) {
 function heading({ who, type, rank }) {
   const { name, faction } = store.setup?.houses[who.house] ?? {};
   const house = h("span.house", { style: tint(who.house) }, name);
-  const about = h("p.dim", {}, house, faction && ` · ${faction}`, " · ", h("code", {}, type));
+  const about = h(
+    "p.dim",
+    {},
+    house,
+    faction && faction !== name && ` · ${faction}`,
+    " · ",
+    h("code", {}, type),
+  );
   const picture = h("canvas", { id: "portrait", width: 104, height: 104 });
   return h(
     "div.portrait",
@@ -187,7 +194,7 @@ function modifierRow({ bonus, location, base, add, percent, scale }) {
     scale !== 1 && `×${figure(scale)}`,
   ];
   const effect = parts.filter(Boolean).join(", ") || "no change";
-  const source = h("td.dim", { colspan: 2 }, bonus, place(location));
+  const source = h("td.dim", { colspan: 2 }, bonus, " ", place(location));
   return h("tr.steps", {}, source, h("td.dim", {}, effect));
 }
 
