@@ -1,8 +1,8 @@
 //! The `--html` report: one file, with no script and nothing to fetch.
 
 use super::plots;
-use super::summary::{Comparison, Measure, Ranks, Side, Summary, verdict};
-use crate::commands::run::words::{clock, count, thousands};
+use super::summary::{Comparison, Measure, Ranks, Reached, Side, Summary, verdict};
+use crate::commands::run::words::{count, thousands};
 
 pub fn report(summary: &Summary) -> String {
     let (scenario, house) = (escape(&summary.scenario), escape(&summary.house));
@@ -139,10 +139,8 @@ fn ranks(baseline: &Side, variant: &Side) -> String {
 
 fn share(ranks: Option<&Ranks>, at: usize, class: &str) -> String {
     let reached = ranks.and_then(|it| it.reached.get(at));
-    let percent = reached.map_or(0.0, |it| it.share * 100.0);
-    let label = (reached.and_then(|it| it.median_ticks)).map_or("none".to_owned(), |ticks| {
-        format!("{percent:.1}% at {}", clock(ticks))
-    });
+    let percent = reached.and_then(|it| it.share).unwrap_or(0.0) * 100.0;
+    let label = reached.map_or("-".to_owned(), Reached::label);
     format!(
         "<div class=\"share\"><span><i class=\"{class}\" style=\"width:{percent:.1}%\"></i></span>\
          {label}</div>"

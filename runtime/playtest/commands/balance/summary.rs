@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::statistics::{self, Interval};
 use super::trial::{Career, Trial};
-use crate::commands::run::words::{seconds, thousands};
+use crate::commands::run::words::{clock, seconds, thousands};
 
 /// All the battles of the baseline, or of one variant.
 #[derive(Serialize)]
@@ -33,8 +33,8 @@ pub struct Ranks {
 #[derive(Serialize)]
 pub struct Reached {
     pub rank: u32,
-    /// Of the units that began below this rank.
-    pub share: f64,
+    /// Of the units that began below this rank; `None` if none did.
+    pub share: Option<f64>,
     /// From entering the battle, among those that got there.
     pub median_ticks: Option<u64>,
 }
@@ -107,13 +107,24 @@ impl Ranks {
             times.sort_unstable();
             Reached {
                 rank,
-                share: times.len() as f64 / able.len().max(1) as f64,
+                share: (!able.is_empty()).then(|| times.len() as f64 / able.len() as f64),
                 median_ticks: times.get(times.len() / 2).copied(),
             }
         });
         Self {
             units: careers.len(),
             reached: reached.collect(),
+        }
+    }
+}
+
+impl Reached {
+    /// `12.5% at 0:21`.
+    pub fn label(&self) -> String {
+        match (self.share, self.median_ticks) {
+            (None, _) => "-".to_owned(),
+            (_, None) => "none".to_owned(),
+            (Some(share), Some(ticks)) => format!("{:.1}% at {}", share * 100.0, clock(ticks)),
         }
     }
 }

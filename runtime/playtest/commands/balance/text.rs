@@ -1,7 +1,7 @@
 //! The report for a terminal.
 
-use super::summary::{Comparison, Measure, Ranks, Side, Summary, verdict};
-use crate::commands::run::words::{clock, columns, count, heading, thousands};
+use super::summary::{Comparison, Measure, Ranks, Reached, Side, Summary, verdict};
+use crate::commands::run::words::{columns, count, heading, thousands};
 use crate::terminal::plain;
 
 pub fn report(summary: &Summary) -> String {
@@ -46,17 +46,19 @@ fn changes(baseline: &Side, comparison: &Comparison) -> String {
 
 fn ranks(label: &str, side: &Side) -> String {
     let title = heading(&format!("Ranks in {label}"));
-    if side.ranks.reached.iter().all(|it| it.share == 0.0) {
+    if side
+        .ranks
+        .reached
+        .iter()
+        .all(|it| it.median_ticks.is_none())
+    {
         return format!("{title}: no unit was promoted");
     }
     let mut header = vec!["Type".to_owned(), ">Units".to_owned()];
     header.extend((side.ranks.reached.iter()).map(|it| format!(">Rank {}", it.rank)));
     let row = |name: &str, ranks: &Ranks| {
         let mut cells = vec![name.to_owned(), thousands(ranks.units as i64)];
-        cells.extend(ranks.reached.iter().map(|it| match it.median_ticks {
-            Some(ticks) => format!("{:.1}% at {}", it.share * 100.0, clock(ticks)),
-            None => "-".to_owned(),
-        }));
+        cells.extend(ranks.reached.iter().map(Reached::label));
         cells
     };
     let rows = side.ranks_by_type.iter().map(|(id, ranks)| row(id, ranks));

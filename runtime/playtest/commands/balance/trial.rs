@@ -3,10 +3,7 @@
 //! A battle depends only on its variant and its seed, and results are kept in the order of seeds,
 //! so the number of threads changes nothing.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
-use brevet::{Error, Options, Packs, UnitId};
+use brevet::{Error, Options, Packs, Runtime, UnitId};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -46,7 +43,7 @@ pub struct Trial {
 
 /// One unit's time as one type.
 pub struct Career {
-    pub unit_type: Arc<str>,
+    pub unit_type: String,
     pub first_rank: u32,
     pub top_rank: u32,
     began: u64,
@@ -55,6 +52,17 @@ pub struct Career {
 }
 
 impl Career {
+    fn begin(runtime: &Runtime, unit: UnitId) -> Option<Self> {
+        let unit_type = runtime.type_of(unit)?;
+        Some(Self {
+            unit_type: unit_type.to_owned(),
+            first_rank: runtime.rank(unit),
+            top_rank: runtime.program().thresholds(unit_type).len() as u32,
+            began: runtime.tick(),
+            promotions: Vec::new(),
+        })
+    }
+
     pub fn ticks_to(&self, rank: u32) -> Option<u64> {
         let earned = rank.checked_sub(self.first_rank + 1)?;
         self.promotions.get(earned as usize).copied()
@@ -111,15 +119,16 @@ impl Plan {
 impl Trial {
     fn fight(battle: &mut Battle, last_tick: u64) -> Self {
         let mut roll = Roll::default();
-        roll.call(battle);
+        roll.call(battle.runtime());
         while battle.outcome().is_none() && battle.tick() < last_tick {
             battle.step();
             battle.take_records();
-            roll.call(battle);
+            roll.call(battle.runtime());
         }
         let house = battle.houses().swap_remove(0);
         let winners = battle.outcome().map_or(&[][..], |it| &it.winners);
-        roll.ended.extend(roll.serving.into_values());
+        roll.ended
+            .extend(roll.serving.into_iter().map(|(_, career)| career));
         roll.ended.retain(|it| it.first_rank < it.top_rank);
         Self {
             won: winners.contains(&house.name),
@@ -135,32 +144,34 @@ impl Trial {
 /// Follows each unit's rank from tick to tick, which costs less than recording every event.
 #[derive(Default)]
 struct Roll {
-    serving: BTreeMap<UnitId, Career>,
-    /// The careers of units that have turned into another type.
+    /// Ids count up from 1, so any unit after this one is new.
+    newest: u32,
+    serving: Vec<(UnitId, Career)>,
+    /// The careers of units that have died, or turned into another type.
     ended: Vec<Career>,
 }
 
 impl Roll {
-    fn call(&mut self, battle: &Battle) {
-        let tick = battle.tick();
-        for unit in battle.units() {
-            let begin = || Career {
-                unit_type: unit.type_id.clone(),
-                first_rank: unit.rank,
-                top_rank: battle.runtime().program().thresholds(&unit.type_id).len() as u32,
-                began: tick,
-                promotions: Vec::new(),
-            };
-            let career = self.serving.entry(unit.id).or_insert_with(begin);
-            if career.unit_type != unit.type_id {
-                // Where veterancy works by replacement, this is the old type's next rank.
-                career.promotions.push(tick - career.began);
-                self.ended.push(std::mem::replace(career, begin()));
-            }
-            let earned = unit.rank.saturating_sub(career.first_rank) as usize;
-            if earned > career.promotions.len() {
-                career.promotions.resize(earned, tick - career.began);
-            }
+    fn call(&mut self, runtime: &Runtime) {
+        while let Some(career) = Career::begin(runtime, UnitId(self.newest + 1)) {
+            self.newest += 1;
+            self.serving.push((UnitId(self.newest), career));
         }
+        for (unit, career) in &mut self.serving {
+            let age = runtime.tick() - career.began;
+            if runtime.type_of(*unit) != Some(&career.unit_type)
+                && let Some(next) = Career::begin(runtime, *unit)
+            {
+                // Where veterancy works by replacement, this is the old type's next rank.
+                career.promotions.push(age);
+                self.ended.push(std::mem::replace(career, next));
+            }
+            let earned = runtime.rank(*unit).saturating_sub(career.first_rank) as usize;
+            (career.promotions).resize(earned.max(career.promotions.len()), age);
+        }
+        let dead = self
+            .serving
+            .extract_if(.., |(unit, _)| !runtime.alive(*unit));
+        self.ended.extend(dead.map(|(_, career)| career));
     }
 }
