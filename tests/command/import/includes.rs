@@ -20,6 +20,15 @@ fn a_later_file_overrides_key_by_key_and_adds_to_lists() {
 }
 
 #[test]
+fn a_later_file_of_another_sort_is_reported() {
+    let workspace = Workspace::new();
+    workspace
+        .write("rules.ini", ONE_TANK)
+        .write("art.ini", "[TANK]\nCameo=TANKICON\n");
+    Imported::with(workspace, &["rules.ini", "art.ini"]).noted("art.ini:1", "not a rules.ini");
+}
+
+#[test]
 fn includes_load_afterwards_depth_first_as_windows_would_find_them() {
     let workspace = Workspace::new();
     let top = format!(

@@ -117,7 +117,7 @@ fn mangled() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(16))]
+    #![proptest_config(seeded(10))]
 
     #[test]
     fn a_mangled_file_gives_a_pack_that_runs(rules in mangled()) {

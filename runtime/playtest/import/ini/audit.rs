@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{Entry, Ini, Section};
-use crate::import::notes::{Topic, quote};
+use crate::import::notes::{Place, Topic, quote};
 
 /// Keys that matter most, and that no real key is one letter away from.
 const MAIN_KEYS: [&str; 12] = [
@@ -32,6 +32,24 @@ impl Ini {
             }
         }
         self.note_unread_keys();
+        self.note_unread_files();
+    }
+
+    /// Beside a real rules.ini, an art.ini or any other INI file would pass unremarked.
+    fn note_unread_files(&self) {
+        let places = self.sections.iter().flat_map(Section::taken).map(|it| it.2);
+        let includers = self.sources.iter().filter_map(|it| it.included_at.as_ref());
+        let used: HashSet<&str> = places.chain(includers).map(|it| &*it.file).collect();
+        for source in self.sources.iter().filter(|it| it.included_at.is_none()) {
+            if !used.contains(source.file.as_str()) {
+                let place = Place {
+                    file: source.file.as_str().into(),
+                    line: 1,
+                };
+                let message = "no key of this file is used: it is not a rules.ini, or later files override it all";
+                self.notes.add(Topic::Guess, &place, message);
+            }
+        }
     }
 
     fn note_repeats(&self, section: &Section) {
