@@ -21,13 +21,12 @@ mod words;
 mod world;
 
 pub use battle::{
-    Battle, BattleSnapshot, HouseView, ImpactView, Input, MapView, Quote, Refund, Reloaded,
-    ShotView, Spawn, StatAccount, UnitView,
+    Battle, BattleSnapshot, HouseView, Input, MapView, Quote, Spawn, StatAccount, UnitView,
 };
 pub use data::{Data, Kind, Look, UnitData};
 pub use figures::TICKS_PER_SECOND;
 pub use record::{Record, Step};
 pub use rules::Rules;
 pub use scenario::{HouseSpec, Scenario};
-pub use state::{Outcome, Stance, State, Tally};
+pub use state::{State, Tally};
 pub use words::vocabulary;

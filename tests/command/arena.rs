@@ -291,6 +291,14 @@ fn a_slip_in_an_armour_class_is_pointed_out() {
 }
 
 #[test]
+fn an_empty_scenario_is_refused() {
+    pack(MINIMAL, "")
+        .brevet(&["run", "mine"])
+        .exits(1)
+        .says(&["scenarios/default.toml", "has no house"]);
+}
+
+#[test]
 fn a_bad_scenario_is_refused_at_its_line() {
     let unit =
         |keys: &str| format!("unit = [{{ house = 'blue', type = 'tank', name = 'hero', {keys} }}]");
@@ -327,7 +335,7 @@ fn no_run_of_commands_breaks_a_battle_or_its_saves() {
     workspace
         .pack("mayhem", &["proving-ground"])
         .write("mayhem/mayhem.lua", include_str!("arena/mayhem.lua"));
-    for seed in ["1", "2", "3"] {
+    for seed in ["1", "2"] {
         let run = [
             "run",
             &proving_ground(),

@@ -32,9 +32,9 @@ use brevet::{Cause, Diagnostic, EventId, Notice, Runtime, Value};
 pub use accounts::{Quote, Refund, StatAccount};
 pub use input::Input;
 pub use obey::{COMMANDS, Obey};
-pub use saving::{BattleSnapshot, Reloaded};
+pub use saving::BattleSnapshot;
 pub use spawning::Spawn;
-pub use views::{HouseView, ImpactView, MapView, ShotView, UnitView};
+pub use views::{HouseView, ImpactView, MapView, UnitView};
 
 use super::record::Record;
 use super::rules::Rules;
@@ -160,7 +160,12 @@ impl Battle {
                 continue;
             }
             let command = self.rt.next_command(&self.world);
-            self.cap_hit_points();
+            for unit in self.rt.take_changed() {
+                self.world
+                    .alive(unit)
+                    .into_iter()
+                    .for_each(|slot| self.refit(slot));
+            }
             match command {
                 Some(command) => self.obey(&command),
                 None => break,
@@ -169,13 +174,10 @@ impl Battle {
         self.stirred = false;
     }
 
-    /// Cuts hit points to a `max_hp` that has fallen.
-    fn cap_hit_points(&mut self) {
-        for unit in self.rt.take_changed() {
-            if let Some(slot) = self.world.alive(unit) {
-                self.world[slot].hp = self.hit_points(slot);
-            }
-        }
+    /// Brings a unit into line with its stats: above all, with a `max_hp` that has fallen.
+    fn refit(&mut self, slot: usize) {
+        self.world[slot].hp = self.hit_points(slot);
+        self.world[slot].arms.loadout = self.world.loadout_number(&self.rt, slot);
     }
 
     fn hit_points(&self, slot: usize) -> i64 {

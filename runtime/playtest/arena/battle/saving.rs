@@ -93,7 +93,7 @@ impl Battle {
     fn take_up(&mut self) {
         self.settle();
         for slot in 0..self.world.state.units.len() {
-            self.world[slot].hp = self.hit_points(slot);
+            self.refit(slot);
         }
         self.finish();
     }

@@ -120,8 +120,7 @@ impl Battle {
         }
         let id = self.world[slot].id;
         if let Some(xp) = spawn.xp {
-            self.rt
-                .call(&self.world, "unit.add_xp", &[id.into(), xp.into()])?;
+            self.rt.add_xp(&self.world, id, xp, &self.causes.scenario);
         }
         Ok(id)
     }
@@ -200,6 +199,7 @@ impl Battle {
             being_sold: false,
         });
         self.world[slot].hp = self.world.max_hp(&self.rt, slot);
+        self.refit(slot);
         self.world[house].base.get_or_insert(at);
         self.tally(slot).fielded += 1;
         self.stirred = true;

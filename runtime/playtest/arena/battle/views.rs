@@ -223,10 +223,6 @@ impl Battle {
             .find(|house| self.world[*house].name.to_lowercase() == name)
     }
 
-    pub fn allied(&self, one: HouseId, other: HouseId) -> bool {
-        brevet::World::allied(&self.world, one, other)
-    }
-
     pub fn shots(&self) -> impl Iterator<Item = ShotView> {
         self.world.state.shots.iter().filter_map(|shot| {
             let shooter = shot.strike.attacker.as_ref()?;

@@ -141,6 +141,13 @@ impl Checker<'_> {
     }
 
     fn houses(&mut self, scenario: &Scenario) {
+        if scenario.house.is_empty() {
+            let help = "add `[[house]]` with a `name`, and `[[unit]]` with a `house` and a `type`";
+            self.keys.blame(
+                "house",
+                Diagnostic::error("this scenario has no house").help(help),
+            );
+        }
         let mut seen = BTreeSet::new();
         for (index, house) in scenario.house.iter().enumerate() {
             self.keys.enter(&["house", &index.to_string()]);

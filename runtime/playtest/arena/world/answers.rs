@@ -227,7 +227,10 @@ impl World for Arena {
         let (spec, stats) = (self.spec(slot), &words().stats);
         let weapon = || match weapon {
             Some(id) => self.specs.weapon(&id.to_lowercase()),
-            None => spec.loadouts[0]
+            None => spec
+                .loadouts
+                .get(self[slot].arms.loadout)
+                .unwrap_or(&spec.loadouts[0])
                 .iter()
                 .flatten()
                 .next()

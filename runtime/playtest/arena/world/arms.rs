@@ -16,12 +16,14 @@ pub fn rounds(thousandths: i64) -> i64 {
 impl Arena {
     /// The numbers of its primary and secondary, in its present loadout.
     pub fn loadout(&self, view: &View, slot: usize) -> [Option<usize>; 2] {
-        match self.spec(slot).loadouts.as_slice() {
-            [only] => *only,
-            loadouts => {
-                let chosen = cut(view.stat(self[slot].id, words().stats.loadout, 0.0));
-                loadouts[chosen.clamp(0, loadouts.len() as i64 - 1) as usize]
-            }
+        self.spec(slot).loadouts[self.loadout_number(view, slot)]
+    }
+
+    pub fn loadout_number(&self, view: &View, slot: usize) -> usize {
+        match self.spec(slot).loadouts.len() - 1 {
+            0 => 0,
+            last => cut(view.stat(self[slot].id, words().stats.loadout, 0.0)).clamp(0, last as i64)
+                as usize,
         }
     }
 

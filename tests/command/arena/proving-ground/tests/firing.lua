@@ -51,6 +51,7 @@ test("a loadout brings its weapon's damage, wait and range", function(t)
   t:run(41)
   t:equal(each(t, "weapon_fired", "tick"), { 1, 41 })
   t:equal({ target.hp, tank.x, tank.primary }, { 700, 10, "long_gun" })
+  t:equal(tank:stat("range"), 9)
 end)
 
 test("a handler can swap the weapon, whose wait then applies", function(t)
