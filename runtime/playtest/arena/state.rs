@@ -41,7 +41,6 @@ pub struct State {
     /// Oldest first. The dead stay until the end of their tick.
     pub(super) units: Vec<Unit>,
     pub(super) shots: Vec<Flight>,
-    pub(super) shots_launched: u64,
     /// By cell.
     pub(super) mines: BTreeMap<u32, Mine>,
     /// By the tick at which they are due.
@@ -66,7 +65,6 @@ impl State {
             houses: Vec::new(),
             units: Vec::new(),
             shots: Vec::new(),
-            shots_launched: 0,
             mines: BTreeMap::new(),
             agenda: BTreeMap::new(),
         }
@@ -362,7 +360,6 @@ pub struct Strike {
 /// A shot in the air.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Flight {
-    pub id: u64,
     pub strike: Strike,
     pub heals: bool,
     pub from: Point,

@@ -169,9 +169,7 @@ impl Battle {
             cause,
         };
         self.tell(words().events.weapon_fired, &strike.cause, fields);
-        self.world.state.shots_launched += 1;
         let flight = Flight {
-            id: self.world.state.shots_launched,
             strike,
             heals: weapon.heals(),
             from,

@@ -9,14 +9,15 @@ use crate::arena::words::words;
 
 impl Battle {
     pub(super) fn order_attack(&mut self, slot: usize, target: UnitId, cause: &Cause) {
-        let Some(victim) = self.visible(slot, target) else {
+        let victim = self
+            .visible(slot, target)
+            .filter(|_| self.world[slot].is_on_map());
+        let Some(victim) = victim else {
             return;
         };
         let is_armed = self.world.best_weapon(&self.rt, slot, victim).is_some()
             || self.world.demolishes(slot, victim);
-        if !self.world[slot].is_on_map() {
-            return;
-        } else if is_armed {
+        if is_armed {
             self.assign(slot, Some(Order::Attack), None);
             self.set_target(slot, Some(target), cause);
         } else if self.can_crush(slot, victim) {

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use super::Battle;
 use crate::arena::data::Data;
 use crate::arena::geometry::{Point, cells};
-use crate::arena::state::{Build, Errand, Outcome, Stance, Strike, Tally};
+use crate::arena::state::{Build, Outcome, Stance, Strike, Tally};
 use crate::arena::world::rounds;
 
 #[derive(Clone, Debug, Serialize)]
@@ -22,7 +22,6 @@ pub struct UnitView {
     pub kind: &'static str,
     pub house: HouseId,
     pub at: [f64; 2],
-    pub destination: Option<[f64; 2]>,
     pub radius: f64,
     pub hp: i64,
     pub max_hp: i64,
@@ -62,11 +61,7 @@ pub struct HouseView {
 /// A shot in flight.
 #[derive(Clone, Debug, Serialize)]
 pub struct ShotView {
-    pub id: u64,
-    pub shooter: UnitId,
-    pub house: HouseId,
     pub weapon: Arc<str>,
-    pub from: [f64; 2],
     pub at: [f64; 2],
     pub to: [f64; 2],
 }
@@ -165,10 +160,6 @@ impl Battle {
             kind: spec.data.kind.name(),
             house: unit.house,
             at: world.position(slot).to_cells(),
-            destination: match unit.mind.errand {
-                Some(Errand::Move(goal)) => Some(goal.to_cells()),
-                _ => None,
-            },
             radius: cells(spec.radius),
             hp: unit.hp,
             max_hp: world.max_hp(&self.rt, slot),
@@ -225,13 +216,8 @@ impl Battle {
 
     pub fn shots(&self) -> impl Iterator<Item = ShotView> {
         self.world.state.shots.iter().filter_map(|shot| {
-            let shooter = shot.strike.attacker.as_ref()?;
             Some(ShotView {
-                id: shot.id,
-                shooter: shooter.id,
-                house: shooter.house,
                 weapon: shot.strike.weapon.clone()?,
-                from: shot.from.to_cells(),
                 at: shot.at.to_cells(),
                 to: shot.to.to_cells(),
             })

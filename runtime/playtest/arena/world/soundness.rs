@@ -50,7 +50,6 @@ impl State {
                 "shots",
                 self.shots.iter().all(|shot| self.is_sound_shot(shot)),
             ),
-            ("shots", self.shots_launched <= MAX_COUNT),
             ("mines", self.mines.values().all(mine)),
             (
                 "orders",
