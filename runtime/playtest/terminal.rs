@@ -16,16 +16,10 @@ const MAX_MESSAGE: usize = 2000;
 
 /// Writes a problem to standard error, in the manner of rustc.
 pub fn report(diagnostic: &Diagnostic) {
-    let text = render_with(diagnostic, &Renderer::styled());
-    writeln!(anstream::stderr(), "{text}\n").ok();
+    writeln!(anstream::stderr(), "{}\n", render(diagnostic)).ok();
 }
 
-/// What [`report`] writes, without colour.
-pub fn render(diagnostic: &Diagnostic) -> String {
-    render_with(diagnostic, &Renderer::plain())
-}
-
-fn render_with(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
+fn render(diagnostic: &Diagnostic) -> String {
     let level = if diagnostic.is_error() {
         Level::ERROR
     } else {
@@ -47,7 +41,7 @@ fn render_with(diagnostic: &Diagnostic, renderer: &Renderer) -> String {
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(shorten(help, MAX_MESSAGE)));
     }
-    renderer.render(&[group])
+    Renderer::styled().render(&[group])
 }
 
 fn shorten(text: &str, length: usize) -> String {

@@ -4,13 +4,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Data;
-use crate::{Diagnostic, Location, Value};
+use crate::{Diagnostic, Value};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
     pub default: Value,
     pub description: String,
-    pub location: Location,
     name: String,
     kind: Kind,
     min: Option<f64>,
@@ -61,7 +60,6 @@ impl Setting {
         let mut setting = Self {
             default,
             description: written.description,
-            location: data.locate(&[]),
             name: name.to_owned(),
             kind,
             min: written.min,
