@@ -171,6 +171,30 @@ fn the_battle_starts_again_unless_ticks_are_given() {
 }
 
 #[test]
+fn removing_a_living_units_type_waits_for_the_next_battle() {
+    let workspace = truce(4);
+    workspace.write(
+        "mine/data/hut.toml",
+        "[units.hut]\nkind = 'structure'\nhp = 1",
+    );
+    let scenario = workspace.read("mine/scenarios/default.toml");
+    workspace.write(
+        "mine/scenarios/default.toml",
+        scenario.replace("depot", "hut"),
+    );
+    let watching = Watching::start(workspace, &["mine"]);
+    watching.prints("old");
+    watching
+        .workspace
+        .write("mine/scenarios/default.toml", scenario);
+    watching.until("reloaded", |it| it.len() == 1);
+    fs::remove_file(watching.workspace.path("mine/data/hut.toml")).unwrap();
+    let reloads = watching.until("reloaded", |it| it.len() == 2);
+    assert_eq!(reloads[1]["files"][0], "removed mine/data/hut.toml");
+    watching.until("match_started", |it| it.len() > 1);
+}
+
+#[test]
 #[cfg(unix)]
 fn failures_are_still_counted_after_the_code_is_mended() {
     let workspace = truce(3600);

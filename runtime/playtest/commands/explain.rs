@@ -12,7 +12,7 @@ use anyhow::bail;
 use brevet::{Diagnostic, HouseId, UnitId};
 
 use self::sheet::Sheet;
-use super::run::errors::HandlerError;
+use super::run::errors;
 use super::run::setup::{self, PackArgs};
 use super::run::words::say;
 use crate::arena::{Battle, HouseSpec, Rules, Scenario, Spawn};
@@ -61,9 +61,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         true => serde_json::to_string_pretty(&sheet)?,
         false => text::page(&sheet),
     })?;
-    let errors: Vec<_> = HandlerError::all_in(&battle).collect();
-    errors.iter().for_each(HandlerError::report);
-    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+    battle.take_records().iter().for_each(errors::report);
+    let failed = !battle.runtime().failures().is_empty();
+    Ok(ExitCode::from(u8::from(failed)))
 }
 
 impl Args {

@@ -1,10 +1,10 @@
 //! The failures of handlers: each is reported once, and counted.
 
-use brevet::Diagnostic;
+use brevet::{Diagnostic, Notice};
 use serde::Serialize;
 
 use super::words::count;
-use crate::arena::Battle;
+use crate::arena::{Battle, Record};
 use crate::terminal;
 
 /// A way in which a handler failed, and how often.
@@ -51,4 +51,20 @@ pub fn blame(bonus: &str, diagnostic: &Diagnostic) -> Diagnostic {
         named.message = format!("`{bonus}` failed: {}", named.message);
     }
     named
+}
+
+/// Writes to standard error what a script printed, warned of or failed with.
+pub fn report(record: &Record) {
+    match &record.notice {
+        Notice::Print { bonus, text, .. } => terminal::say(format!("{bonus}: {text}")),
+        Notice::Warning(warning)
+        | Notice::SwitchedOff {
+            diagnostic: warning,
+            ..
+        } => terminal::report(warning),
+        Notice::Failed {
+            bonus, diagnostic, ..
+        } => terminal::report(&blame(bonus, diagnostic)),
+        _ => {}
+    }
 }

@@ -3,17 +3,15 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
-use brevet::Notice;
-
 use super::account::Account;
-use super::errors::{HandlerError, blame};
+use super::errors::{self, HandlerError};
 use super::log::Log;
 use super::profile::Stopwatch;
 use super::saves::{Save, Start};
 use super::verify::Shadow;
 use super::words::say;
 use super::{Args, closing};
-use crate::arena::{Battle, Record};
+use crate::arena::Battle;
 use crate::terminal;
 
 pub struct Session<'a> {
@@ -63,9 +61,8 @@ impl<'a> Session<'a> {
         self.tell()
     }
 
-    /// Closes the account of this battle and begins another.
-    pub fn restart(&mut self) -> anyhow::Result<()> {
-        let next = self.start.battle(self.args, self.start.compile()?)?;
+    /// Goes on with another battle.
+    pub fn restart(&mut self, next: Battle) -> anyhow::Result<()> {
         self.past_errors = self.errors();
         self.battle = next;
         self.open()
@@ -95,7 +92,7 @@ impl<'a> Session<'a> {
         for record in &records {
             match self.account.as_mut().and_then(|it| it.line(battle, record)) {
                 Some(line) => say(line)?,
-                None => report(record),
+                None => errors::report(record),
             }
         }
         if let Some(line) = self.account.as_mut().and_then(|it| it.bulletin(battle)) {
@@ -152,21 +149,5 @@ impl<'a> Session<'a> {
         }
         let at_fault = !errors.is_empty() || verdict == Some(false);
         Ok(ExitCode::from(u8::from(at_fault)))
-    }
-}
-
-/// Writes to standard error what is no part of the account.
-fn report(record: &Record) {
-    match &record.notice {
-        Notice::Print { bonus, text, .. } => terminal::say(format!("{bonus}: {text}")),
-        Notice::Warning(warning)
-        | Notice::SwitchedOff {
-            diagnostic: warning,
-            ..
-        } => terminal::report(warning),
-        Notice::Failed {
-            bonus, diagnostic, ..
-        } => terminal::report(&blame(bonus, diagnostic)),
-        _ => {}
     }
 }

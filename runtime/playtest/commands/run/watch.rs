@@ -22,6 +22,8 @@ struct Watch<'a> {
     args: &'a Args,
     watcher: Watcher,
     save: Option<Save>,
+    /// The files hold an edit that the running battle could not take.
+    refused: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
@@ -29,6 +31,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         args,
         watcher: args.battle.packs.watch()?,
         save: saves::read(args)?,
+        refused: false,
     };
     let Some(mut session) = watch.first_session()? else {
         return Ok(ExitCode::from(1));
@@ -49,14 +52,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         if stopped() {
             return session.conclude();
         }
-        terminal::say("Starting again.");
-        if let Err(error) = session.restart() {
-            refuse(&mut session.log, session.battle.tick(), error)?;
-            terminal::say("Waiting for a fix.");
-            while !stopped() && !watch.glance(&mut session)? {
-                sleep(GLANCE);
-            }
-        }
+        watch.start_again(&mut session)?;
     }
 }
 
@@ -101,6 +97,30 @@ impl<'a> Watch<'a> {
         Ok((start, battle))
     }
 
+    /// A refused edit gets another chance, since a new battle has no old units or state to object.
+    fn start_again(&mut self, session: &mut Session) -> anyhow::Result<()> {
+        terminal::say("Starting again.");
+        if self.refused
+            && let Ok((start, battle)) = self.begin()
+        {
+            self.refused = false;
+            adopt(session, start, Vec::new())?;
+            return session.restart(battle);
+        }
+        while !stopped() {
+            let start = &session.start;
+            match start.compile().and_then(|it| start.battle(self.args, it)) {
+                Ok(battle) => return session.restart(battle),
+                Err(error) => refuse(&mut session.log, session.battle.tick(), error.into())?,
+            }
+            terminal::say("Waiting for a fix. Ctrl-C ends it.");
+            while !stopped() && !self.glance(session)? {
+                sleep(GLANCE);
+            }
+        }
+        Ok(())
+    }
+
     fn fight(&mut self, session: &mut Session) -> anyhow::Result<()> {
         let mut due = Instant::now();
         while !session.is_over() && !stopped() {
@@ -128,36 +148,39 @@ impl<'a> Watch<'a> {
         if !self.watcher.poll() {
             return Ok(false);
         }
-        let (began, tick) = (Instant::now(), session.battle.tick());
         let swapped = Start::load(self.args, self.save.as_ref()).and_then(|(start, rules)| {
             setup::warn(&rules);
             Ok((start, session.battle.reload(rules)?.changes))
         });
-        let (start, mut changes) = match swapped {
-            Ok(swapped) => swapped,
+        self.refused = swapped.is_err();
+        match swapped {
+            Ok((start, changes)) => adopt(session, start, changes)?,
             Err(error) => {
-                refuse(&mut session.log, tick, error.into())?;
+                refuse(&mut session.log, session.battle.tick(), error.into())?;
                 terminal::say("The edit was refused; the battle goes on under the old code.");
-                return Ok(false);
             }
-        };
-        let files = start.packs.changes(&session.start.packs);
-        let files: Vec<_> = files.iter().map(ToString::to_string).collect();
-        changes.retain(|change| !files.contains(change));
-        session.start = start;
-        session.log.reloaded(tick, &files, &changes)?;
-        announce(began.elapsed(), &files, &changes);
-        session.tell()?;
-        Ok(true)
+        }
+        Ok(!self.refused)
     }
 }
 
-fn announce(took: Duration, files: &[String], changes: &[String]) {
+/// Makes an edit the last good one, and says what it changed.
+fn adopt(session: &mut Session, start: Start, mut changes: Vec<String>) -> anyhow::Result<()> {
+    let files = start.packs.changes(&session.start.packs);
+    let files: Vec<_> = files.iter().map(ToString::to_string).collect();
+    changes.retain(|change| !files.contains(change));
+    session.start = start;
+    (session.log).reloaded(session.battle.tick(), &files, &changes)?;
+    announce(session.battle.tick(), &files, &changes);
+    session.tell()
+}
+
+fn announce(tick: u64, files: &[String], changes: &[String]) {
     let what = match files {
         [] => "the code is the same as before".to_owned(),
         files => files.join(", "),
     };
-    terminal::say(format!("Reloaded in {} ms: {what}", took.as_millis()));
+    terminal::say(format!("Reloaded at {}: {what}", words::clock(tick)));
     for change in changes {
         terminal::say(format!("  {change}"));
     }
