@@ -15,7 +15,7 @@ use super::wording::{Narrator, Role, Word};
 use crate::arena::{Battle, Record};
 
 const KEPT_A_TOPIC: usize = 2000;
-const MOST_FOUND: usize = 120;
+const MOST_FOUND: usize = 80;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

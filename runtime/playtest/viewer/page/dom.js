@@ -88,7 +88,19 @@ function update(old, fresh) {
   if (focused && old instanceof HTMLSelectElement) return;
   render(old, [...fresh.childNodes]);
   if (old instanceof HTMLInputElement) old.checked = fresh.hasAttribute("checked");
-  if (!focused && value !== null) Reflect.set(old, "value", value);
+  if (!focused && value !== null) assign(/** @type {any} */ (old), "value", value);
+}
+
+/**
+ * Sets a property only if that changes it: even an idle write makes the browser paint again.
+ * @template {object} T
+ * @template {keyof T} K
+ * @param {T} element
+ * @param {K} key
+ * @param {T[K]} value
+ */
+export function assign(element, key, value) {
+  if (element[key] !== value) element[key] = value;
 }
 
 /**

@@ -1,10 +1,10 @@
 // The battlefield: takes each frame into the scene, and draws while anything moves.
 
-import { byId } from "./dom.js";
+import { assign, byId } from "./dom.js";
 import { approach, camera, zoom } from "./field/camera.js";
 import { clearEffects, drawEffects, drawShots, effects, show } from "./field/effects.js";
 import { hovered, startPointer } from "./field/pointer.js";
-import { glide, occupied, scene, stage } from "./field/scene.js";
+import { glide, scene, stage } from "./field/scene.js";
 import { forgetSprites } from "./field/sprites.js";
 import { drawTerrain } from "./field/terrain.js";
 import { drawHover, drawSelection, drawUnits } from "./field/units.js";
@@ -54,7 +54,7 @@ export function zoomBy(factor) {
 /** @param {number} share */
 function follow(share) {
   const [right, bottom] = store.frame?.battle?.map.size ?? [1, 1];
-  if (approach(occupied() ?? { left: 0, top: 0, right, bottom }, share)) redraw();
+  if (approach(scene.occupied ?? { left: 0, top: 0, right, bottom }, share)) redraw();
 }
 
 function takeFrame() {
@@ -102,13 +102,8 @@ function animate(now) {
   glide(ms);
   if (camera.following) follow(ms / FOLLOW_MS);
   draw();
-  press("follow", camera.following);
-  press("labels", effects.labels);
-}
-
-/** @type {(id: string, pressed: boolean) => void} */
-function press(id, pressed) {
-  if (byId(id).ariaPressed !== String(pressed)) byId(id).ariaPressed = String(pressed);
+  assign(byId("follow"), "ariaPressed", String(camera.following));
+  assign(byId("labels"), "ariaPressed", String(effects.labels));
 }
 
 function resize() {

@@ -1,7 +1,7 @@
 // The bar over the field (packs, score, restart) and the banner that says why nothing is moving.
 
 import { act } from "./api.js";
-import { byId, h, render } from "./dom.js";
+import { assign, byId, h, render } from "./dom.js";
 import { diagnostic, empty, figure, meter, tint } from "./format.js";
 import { compare } from "./panels/comparison.js";
 import { on, select, store } from "./store.js";
@@ -63,7 +63,7 @@ function showScore() {
 
 /** @param {(Node | Node[])[]} content */
 function banner(...content) {
-  byId("banner").hidden = content.length === 0;
+  assign(byId("banner"), "hidden", content.length === 0);
   render(byId("banner"), ...content);
 }
 

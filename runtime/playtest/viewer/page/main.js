@@ -20,6 +20,19 @@ import { startTimeline } from "./timeline.js";
 /** @import { Frame } from "./types.js" */
 
 const RETRY_MS = 1000;
+/** However fast the battle runs, frames come no closer than this. Drawing fills in between. */
+const FRAME_GAP_MS = 35;
+
+/** @param {number} ms */
+function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/** In a hidden tab, this lasts until the tab is shown. */
+async function breather() {
+  await sleep(FRAME_GAP_MS);
+  await new Promise(requestAnimationFrame);
+}
 
 /** @param {boolean} connected Whether the last call was answered. */
 async function nextFrame(connected) {
@@ -41,13 +54,13 @@ async function nextFrame(connected) {
 async function followBattle() {
   for (let connected = false; ; ) {
     try {
-      await Promise.all([nextFrame(connected), new Promise(requestAnimationFrame)]);
+      await Promise.all([nextFrame(connected), breather()]);
       connected = true;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       connected = false;
       showDisconnected();
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      await sleep(RETRY_MS);
     }
   }
 }

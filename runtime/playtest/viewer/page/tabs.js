@@ -4,8 +4,6 @@ import { Refusal } from "./api.js";
 import { byId } from "./dom.js";
 import { announce, on, store } from "./store.js";
 
-const REFRESH_MS = 250;
-
 /** @param {string} id */
 export function showTab(id) {
   const chosen = byId(`tab-${id}`);
@@ -26,8 +24,9 @@ export function startTabs() {
  * Keeps a panel fresh while it shows, with never more than one call under way.
  * @param {string} id
  * @param {() => Promise<void>} refresh
+ * @param {number} [everyMs] While the battle moves.
  */
-export function keepFresh(id, refresh) {
+export function keepFresh(id, refresh, everyMs = 250) {
   let busy = false;
   let wanted = false;
   let seen = -1;
@@ -43,7 +42,7 @@ export function keepFresh(id, refresh) {
     busy = false;
   };
   on("stale", run);
-  setInterval(() => seen !== store.frame?.revision && run(), REFRESH_MS);
+  setInterval(() => seen !== store.frame?.revision && run(), everyMs);
 }
 
 /**

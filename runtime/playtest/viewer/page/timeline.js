@@ -2,7 +2,7 @@
 
 import { act, call } from "./api.js";
 import { peak, series } from "./chart.js";
-import { byId, h, render } from "./dom.js";
+import { assign, byId, h, render } from "./dom.js";
 import { clock, TICKS_A_SECOND } from "./format.js";
 import { on, store } from "./store.js";
 import { keepFresh } from "./tabs.js";
@@ -60,14 +60,14 @@ function span() {
 function showFrame() {
   if (!store.frame) return;
   const { paused, battle } = store.frame;
-  byId("play-icon").setAttribute("d", paused ? PLAY : PAUSE);
-  byId("play").ariaLabel = paused ? "Play" : "Pause";
-  speed.value = String(store.frame.speed);
+  render(byId("play-icon"), h("path", { d: paused ? PLAY : PAUSE }));
+  assign(byId("play"), "ariaLabel", paused ? "Play" : "Pause");
+  assign(speed, "value", String(store.frame.speed));
   if (!battle) return;
   render(byId("time"), clock(battle.tick));
   render(byId("tick"), `tick ${battle.tick}`);
   if (held || wanted !== null || battle.seeking) return;
-  scrub.max = String(span());
+  assign(scrub, "max", String(span()));
   scrub.value = String(battle.tick);
 }
 
@@ -96,7 +96,7 @@ async function showHistory() {
 
 export function startTimeline() {
   on("frame", showFrame);
-  keepFresh("timeline", showHistory);
+  keepFresh("timeline", showHistory, 500);
   byId("play").onclick = togglePause;
   byId("step").onclick = () => step(1);
   byId("back").onclick = () => step(-1);

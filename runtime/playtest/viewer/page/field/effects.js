@@ -6,7 +6,7 @@ import { signed, spoken } from "../format.js";
 import { camera, inView, screenX, screenY } from "./camera.js";
 import { scene } from "./scene.js";
 import { noise } from "./terrain.js";
-import { write } from "./units.js";
+import { FAR_SCALE, write } from "./units.js";
 
 /** @import { Effect, ShotRow } from "../types.js" */
 /** @import { Figure } from "./scene.js" */
@@ -16,7 +16,7 @@ import { write } from "./units.js";
 /** @typedef {{ paint: Painter, born: number, life: number, key?: string }} Shown */
 
 /** The most of each layer at once, which keeps a huge battle as quick to draw as a large one. */
-const MOST = { scorches: 80, flashes: 250, words: 24 };
+const MOST = { scorches: 80, flashes: 160, words: 16 };
 
 /** @type {Record<keyof typeof MOST, Shown[]>} */
 const layers = { scorches: [], flashes: [], words: [] };
@@ -66,13 +66,15 @@ export function show(effect) {
   const at = { ...unit.to };
   switch (effect.kind) {
     case "hit":
+      if (camera.scale < FAR_SCALE) return;
       return add("flashes", 280, burst(at, Math.min(0.7, 0.1 + Math.sqrt(amount) * 0.045)));
     case "fire":
+      if (camera.scale < FAR_SCALE) return;
       return add("flashes", 110, burst(muzzle(unit), look === "bullet" ? 0.1 : 0.2));
     case "heal":
       return add("flashes", 700, cross(at));
     case "death":
-      add("scorches", 30_000, scorch(at, unit.type.radius));
+      if (camera.scale >= FAR_SCALE) add("scorches", 30_000, scorch(at, unit.type.radius));
       add("flashes", 450, wave(at, unit.type.radius * 2.6, "#ffcf8a"));
       return add("flashes", 650, burst(at, unit.type.radius * 2));
     case "rank":
@@ -81,7 +83,7 @@ export function show(effect) {
     case "credits":
       return say(unit, `${signed(amount)} credits`, "#ffd75e", 12);
     case "label":
-      if (effects.labels) say(unit, spoken(text), "#cfeaff", 11);
+      if (effects.labels && camera.scale >= FAR_SCALE) say(unit, spoken(text), "#cfeaff", 11);
   }
 }
 
@@ -236,6 +238,11 @@ function drawShot(pen, [x, y, toX, toY, speed, look]) {
     y: y + ((toY - y) * cells) / left,
   });
   const flown = Math.min(left, speed * scene.progress);
+  if (camera.scale < FAR_SCALE) {
+    const { x, y } = ahead(flown);
+    pen.fillStyle = colour;
+    return pen.fillRect(Math.round(screenX(x)), Math.round(screenY(y)), 2, 2);
+  }
   line(pen, [ahead(flown - trail), ahead(flown)], smoke, Math.max(1, size * 1.6 * camera.scale));
   pen.fillStyle = colour;
   circle(pen, ahead(flown), size);

@@ -2,6 +2,7 @@
 
 import { houseColour, TICKS_A_SECOND } from "../format.js";
 
+/** @import { Box } from "./camera.js" */
 /** @import { BattleFrame, Setup, ShotRow, UnitRow, UnitType } from "../types.js" */
 
 /**
@@ -38,6 +39,8 @@ export const scene = {
   earlier: new Map(),
   /** @type {ShotRow[]} */
   shots: [],
+  /** @type {Box | null} */
+  occupied: null,
   /** How far the glide to the latest frame has come, from 0 to 1. */
   progress: 1,
   glideMs: 1,
@@ -50,42 +53,56 @@ export const scene = {
  */
 export function stage(frame, setup, glideMs) {
   const colours = setup.houses.map((_, house) => houseColour(house));
-  const middle = frame.map.size[0] / 2;
   scene.earlier = scene.figures;
   scene.figures = new Map();
   for (const row of frame.units) {
-    scene.figures.set(row[0], figureOf(row, setup, colours, middle, glideMs > 0));
+    const unit = scene.earlier.get(row[0]) ?? newcomer(row, setup, frame.map.size[0] / 2);
+    unit.type = setup.types[row[1]];
+    unit.colour = colours[row[2]];
+    headFor(unit, row[3], row[4], glideMs > 0);
+    unit.health = row[5];
+    unit.rank = row[6];
+    unit.airborne = row[7];
+    unit.target = row[8];
+    unit.passengers = row[9];
+    unit.statuses = row[10];
+    scene.figures.set(unit.id, unit);
   }
   scene.shots = frame.shots;
+  scene.occupied = occupied();
   scene.progress = glideMs > 0 ? 0 : 1;
   scene.glideMs = Math.max(glideMs, 1);
-  glide(glideMs > 0 ? 0 : 1000);
+  if (glideMs === 0) glide(1000);
 }
 
 /**
  * @param {UnitRow} row
  * @param {Setup} setup
- * @param {string[]} colours
- * @param {number} middle The x that a new unit faces.
- * @param {boolean} smooth
+ * @param {number} middle The x that it faces.
  * @returns {Figure}
  */
-function figureOf(row, setup, colours, middle, smooth) {
-  const [id, type, house, x, y, health, rank, airborne, target, passengers, statuses] = row;
-  const old = scene.earlier.get(id);
-  const moved = old ? Math.hypot(x - old.to.x, y - old.to.y) : 0;
+function newcomer([id, type, , x, y], setup, middle) {
   const inward = x < middle ? 0 : Math.PI;
-  const underWay = old && smooth && moved > 0.2 / TICKS_A_SECOND;
+  // biome-ignore format: a line for each part
   return {
-    ...{ id, x, y, health, rank, airborne, target, passengers, statuses },
-    type: setup.types[type],
-    colour: colours[house],
-    from: old && smooth && moved < LEAP ? { x: old.x, y: old.y } : { x, y },
-    to: { x, y },
-    heading: old?.heading ?? inward,
-    aim: old?.aim ?? inward,
-    course: underWay ? Math.atan2(y - old.to.y, x - old.to.x) : (old?.course ?? inward),
+    id, type: setup.types[type], colour: "",
+    x, y, from: { x, y }, to: { x, y },
+    heading: inward, aim: inward, course: inward,
+    health: 1, rank: 0, airborne: false, target: null, passengers: 0, statuses: [],
   };
+}
+
+/** @type {(unit: Figure, x: number, y: number, smooth: boolean) => void} */
+function headFor(unit, x, y, smooth) {
+  const moved = Math.abs(x - unit.to.x) + Math.abs(y - unit.to.y);
+  if (moved > 0.2 / TICKS_A_SECOND && moved < LEAP) {
+    unit.course = Math.atan2(y - unit.to.y, x - unit.to.x);
+  }
+  const glides = smooth && moved < LEAP;
+  unit.from.x = glides ? unit.x : x;
+  unit.from.y = glides ? unit.y : y;
+  unit.to.x = x;
+  unit.to.y = y;
 }
 
 /** @param {number} ms Since the last call. */
@@ -124,7 +141,7 @@ export function figureAt({ x, y }, slack) {
 }
 
 /** The box around the units, less the structures that have no part in a fight. */
-export function occupied() {
+function occupied() {
   const all = [...scene.figures.values()];
   const targets = new Set(all.map(({ target }) => target));
   const active = all.filter(
@@ -132,7 +149,9 @@ export function occupied() {
   );
   if (all.length === 0) return null;
   const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  for (const { x, y } of active.some((it) => it.target) ? active : all) {
+  for (const {
+    to: { x, y },
+  } of active.some((it) => it.target) ? active : all) {
     box.left = Math.min(box.left, x);
     box.right = Math.max(box.right, x);
     box.top = Math.min(box.top, y);

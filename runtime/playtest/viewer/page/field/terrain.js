@@ -9,7 +9,7 @@ import { camera, cellAt, inView, screenX, screenY } from "./camera.js";
 const GRASS = "#28352b";
 const PATCHES = ["#2a382d", "#263228", "#2c382b"];
 /** Under this many pixels to a cell, the ground is plain. */
-const DETAIL_SCALE = 7;
+const DETAIL_SCALE = 12;
 
 /**
  * A number from 0 to 1 that is always the same for the same two.

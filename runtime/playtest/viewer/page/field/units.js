@@ -13,6 +13,9 @@ import { stamp } from "./sprites.js";
 const ALTITUDE = 0.5;
 /** Under this many pixels to a cell, only the hurt have health bars and nothing has words. */
 const CLOSE_SCALE = 18;
+/** Under this many, or with more units in view than a crowd, each is a dot. */
+export const FAR_SCALE = 10;
+const CROWD = 600;
 /** The statuses that have a look of their own. Any other is written under its unit. */
 const DRAWN = new Set(["hidden", "revealed", "invulnerable", "chronoshifted"]);
 
@@ -38,6 +41,7 @@ function layer({ airborne, type }) {
  */
 export function drawUnits(pen, time) {
   const shown = [...scene.figures.values()].filter((unit) => inView(unit.x, unit.y, 3));
+  if (camera.scale < FAR_SCALE || shown.length > CROWD) return drawDots(pen, shown);
   shown.sort((a, b) => layer(a) - layer(b));
   const density = pen.getTransform().a;
   pen.save();
@@ -51,6 +55,38 @@ export function drawUnits(pen, time) {
   drawHealth(pen, shown);
   drawRanks(pen, shown, density);
   if (camera.scale >= CLOSE_SCALE) for (const unit of shown) drawWords(pen, unit);
+}
+
+/**
+ * Each unit as a block that drains with its health, under a gold bar as wide as its rank.
+ * @type {(pen: Pen, shown: Figure[]) => void}
+ */
+function drawDots(pen, shown) {
+  const dots = shown.map((unit) => {
+    const side = Math.max(2, Math.round(unit.type.radius * camera.scale * 1.6));
+    const x = Math.round(screenX(unit.x) - side / 2);
+    return { unit, side, x, y: Math.round(screenY(unit.y) - side / 2), faint: cloaked(unit) };
+  });
+  // Colour by colour, because changing one costs more than filling a block.
+  pen.fillStyle = "#ff8fd6";
+  for (const { unit, x, y, side } of dots) {
+    if (unit.statuses.includes("invulnerable")) pen.fillRect(x - 2, y - 2, side + 4, side + 4);
+  }
+  for (const colour of new Set(shown.map((unit) => unit.colour))) {
+    const own = dots.filter(({ unit }) => unit.colour === colour);
+    pen.fillStyle = `${colour}55`;
+    for (const { unit, x, y, side, faint } of own) {
+      if (faint || unit.health < 1) pen.fillRect(x, y, side, side);
+    }
+    pen.fillStyle = colour;
+    for (const { unit, x, y, side, faint } of own) {
+      if (!faint) pen.fillRect(x, y + side, side, -Math.ceil(side * unit.health));
+    }
+  }
+  pen.fillStyle = "#ffd75e";
+  for (const { unit, x, y, side } of dots) {
+    if (unit.rank > 0) pen.fillRect(x, y - 2, Math.ceil(side * Math.min(1, unit.rank / 3)), 1);
+  }
 }
 
 /** @type {(pen: Pen, unit: Figure, density: number) => void} */

@@ -130,5 +130,5 @@ async function refresh() {
 }
 
 export function startBuild() {
-  keepFresh("build", refresh);
+  keepFresh("build", refresh, 500);
 }

@@ -119,7 +119,7 @@ async function refresh() {
 
 export function startEvents() {
   showChips();
-  keepFresh("events", refresh);
+  keepFresh("events", refresh, 500);
   text.oninput = byId("event-kinds").onclick = () => {
     list.scrollTop = 0;
     announce("stale");

@@ -165,7 +165,9 @@ function bonusCard({ name, summary, granted_at, params, state, timers }) {
     h(
       `div.pairs.dim.${kind}`,
       {},
-      entries.map(([key, value]) => h("span", {}, `${key} `, h("b", {}, value))),
+      entries.map(([key, value]) =>
+        h("span", {}, `${key} `, h("b", {}, value.replace(/(\.\d{4})\d{6,}/g, "$1…"))),
+      ),
     );
   const due = timers.map(([timer, ticks]) => [
     timer,
