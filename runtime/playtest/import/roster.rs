@@ -275,8 +275,9 @@ fn refusal(ini: &Ini) -> anyhow::Error {
     let is_cause = |topic| matches!(topic, Topic::Include | Topic::SkippedType);
     let hint = match notes.iter().find(|note| is_cause(note.topic)) {
         Some(note) => format!("{}: {}", note.place, note.message),
-        None => "A type is a section with keys such as `Strength` and `Cost`, spelled so, that a list \
-                 such as [VehicleTypes] names. If this file only changes another, name that one first"
+        None => "A type is a section with keys such as `Strength` and `Cost`, spelled so, that a \
+                 list such as [VehicleTypes] names. If this file only changes another, name that \
+                 one first"
             .to_owned(),
     };
     anyhow::anyhow!("{files} is not a rules.ini: it defines no unit type. {hint}")

@@ -75,7 +75,8 @@ pub fn write<'a>(rules: &'a Rules, warheads: &'a [Warhead], files: &mut Files) -
     }
     for (id, place) in &rules.roster.blank_weapons {
         let mut row = Row::default();
-        row.set("damage", 0).set("targets", Array::new());
+        row.set("damage", 0).set("rof", 1).set("range", 0);
+        row.set("targets", Array::new());
         sheet.entry("weapons", id, place, row);
     }
     let text =

@@ -46,7 +46,8 @@ impl Ini {
                     file: source.file.as_str().into(),
                     line: 1,
                 };
-                let message = "no key of this file is used: it is not a rules.ini, or later files override it all";
+                let message = "no key of this file is used: it is not a rules.ini, or later \
+                               files override it all";
                 self.notes.add(Topic::Guess, &place, message);
             }
         }
