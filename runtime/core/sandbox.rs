@@ -30,7 +30,7 @@ use fault::Scripts;
 use library::Library;
 use meter::Meter;
 
-/// A VM with its budgets. Clones share it, so a callback must not own one: see [`Sandbox::of`].
+/// A VM with its budgets. Clones share it, so a callback that owned one would leak the VM.
 #[derive(Clone)]
 pub(crate) struct Sandbox {
     lua: Lua,
@@ -46,14 +46,6 @@ impl Sandbox {
         lua.set_app_data(Scripts::default());
         lua.set_app_data(Library::build(&lua, limits, random)?);
         Ok(Self { lua, meter })
-    }
-
-    /// The sandbox that a callback was called from.
-    pub fn of(lua: &Lua) -> Self {
-        Self {
-            lua: lua.clone(),
-            meter: Meter::of(lua),
-        }
     }
 
     pub fn lua(&self) -> &Lua {
