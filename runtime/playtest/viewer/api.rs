@@ -64,8 +64,9 @@ pub enum Call {
         key: String,
         value: Option<String>,
     },
+    /// Without a baseline, it stops the comparison that is under way.
     Compare {
-        against: Baseline,
+        against: Option<Baseline>,
     },
     Watch {
         against: Baseline,
@@ -142,7 +143,9 @@ fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<serde_json::Va
             return Ok(json!({ "value": value, "printed": session.settle() }));
         }
         Call::Set { key, value } => session.live()?.set(&key, value.as_deref())?,
-        Call::Compare { against } => session.comparison = Some(session.live()?.compare(against)?),
+        Call::Compare { against } => {
+            session.comparison = against.map(|it| session.live()?.compare(it)).transpose()?
+        }
         Call::Watch { against, tick } => session.watch(against, tick)?,
         _ => {}
     }

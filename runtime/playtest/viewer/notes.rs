@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use brevet::Diagnostic;
+use brevet::{Diagnostic, Location};
 use serde::Serialize;
 
 use crate::terminal;
@@ -47,13 +47,17 @@ impl Note {
     }
 }
 
+fn places(note: &Note) -> impl Iterator<Item = Option<&Location>> {
+    note.problems.iter().map(|it| it.location.as_deref())
+}
+
 #[derive(Default)]
 pub struct Notes(VecDeque<Note>);
 
 impl Notes {
     pub fn add(&mut self, tick: u64, mut note: Note) {
-        // Going over the same ticks again, or a fault that many units share, is not news.
-        let is_same = |old: &Note| old.title == note.title && old.problems == note.problems;
+        // Going over the same ticks again, or a line that warns in ever new words, is not news.
+        let is_same = |old: &Note| old.title == note.title && places(old).eq(places(&note));
         let is_fault = |note: &Note| matches!(note.kind, Kind::Failed | Kind::Warning);
         if is_fault(&note)
             && self

@@ -30,7 +30,7 @@ pub struct Session {
     battles: u64,
     revision: u64,
     /// What the page's setup was last made from, and the revision at which that changed.
-    setup: ([u64; 3], u64),
+    setup: ([u64; 2], u64),
 }
 
 impl Session {
@@ -152,7 +152,7 @@ impl Session {
             news.notes.push(undone);
         }
         let timeline = &live.playtest.timeline;
-        let key = [self.battles, timeline.generation(), self.notes.last_id()];
+        let key = [self.battles, timeline.generation()];
         if key != self.setup.0 {
             self.setup = (key, self.revision);
         }

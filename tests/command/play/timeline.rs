@@ -119,6 +119,26 @@ fn a_save_in_the_past_keeps_later_inputs() {
 }
 
 #[test]
+fn a_price_handler_that_keeps_count_is_not_disturbed_by_the_sidebar() {
+    let workspace = duel();
+    let rule =
+        "rule('dearer', { state = { asked = 0 }, before = { price_quoted = function(self, quote)
+        self.state.asked = self.state.asked + 1
+        quote.price = self.state.asked
+    end } }) enable('dearer')";
+    workspace.write("duel/dearer.lua", rule);
+    let play = Play::start(workspace, &[]);
+    let checksum = play.checksum();
+    for _ in 0..2 {
+        assert_eq!(
+            play.call("sidebar", json!({ "house": 0 }))["offers"][0]["price"],
+            1
+        );
+    }
+    assert_eq!(play.checksum(), checksum);
+}
+
+#[test]
 fn a_long_battle_thins_its_snapshots_and_still_reaches_every_tick() {
     let play = Play::start(duel(), &["--scenario", "quiet"]);
     play.seek(1234);

@@ -52,6 +52,11 @@ export function problemsOf(error) {
 /** @type {Promise<unknown>} */
 let lastChange = Promise.resolve();
 
+/** Waits for every change that has been asked for. */
+export function settled() {
+  return lastChange;
+}
+
 /**
  * Changes something, after the changes asked for before it, and shows a refusal.
  * @param {string} name

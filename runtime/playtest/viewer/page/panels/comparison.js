@@ -1,6 +1,6 @@
 // "Replay with my edit": one battle under the old and the new code, side by side.
 
-import { act, call, problemsOf } from "../api.js";
+import { act, call, problemsOf, settled } from "../api.js";
 import { comparisonChart } from "../chart.js";
 import { byId, h, render } from "../dom.js";
 import { clock, diagnostic, figure, meter, prose, signed, tint } from "../format.js";
@@ -31,6 +31,8 @@ export async function compare(against = "previous") {
   show(against, waiting, meter(0, "xp"));
   if (!dialog.open) dialog.showModal();
   try {
+    // After whatever was asked for before: a changed value, or the end of the last comparison.
+    await settled();
     await call("compare", { against });
     while (mine === round && dialog.open) {
       /** @type {{ progress: number, report: Report | null }} */
@@ -145,5 +147,6 @@ function tallyTable(title, tallies, baseline = tallies) {
 }
 
 export function startComparison() {
+  dialog.onclose = () => dialog.open || act("compare");
   byId("replay").onclick = () => compare();
 }
