@@ -1,7 +1,7 @@
 //! Finds types that sell for more than they cost, by asking the arena as a player would.
 //!
 //! Prices come from scripts and may hang on anything, so this tries the two ends: a house that owns
-//! nothing, and one that owns one of everything, factory plants and the like included.
+//! nothing, and one that owns one of every structure, factory plants and the like included.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,38 +11,41 @@ use crate::arena::{Battle, HouseSpec, Rules, Scenario, Spawn};
 
 const HOUSE: &str = "builder";
 
-struct Profit {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Trade {
     price: i64,
     refund: i64,
-    circumstances: String,
+}
+
+#[derive(Default)]
+struct Survey {
+    structures: Vec<String>,
+    /// Empty unless something can grind them up, which is the only way to sell one.
+    mobiles: Vec<String>,
+    /// Asking with everything standing is slow, so factions that trade a type alike ask once.
+    tried: BTreeSet<(String, Trade)>,
+    /// By type, with the circumstances in words.
+    profits: BTreeMap<String, (Trade, String)>,
 }
 
 pub fn warnings(rules: Rules, scenarios: &[Scenario]) -> Result<Vec<Diagnostic>, Error> {
     let source = rules.program().packs().data()?;
     let units = &rules.data().units;
-    // A unit that moves can be sold only by grinding it up.
     let has_grinder = units.values().any(|unit| unit.grinder);
-    let sellable = units
-        .iter()
-        .filter(|(_, unit)| has_grinder || unit.kind.name() == "structure");
-    let sellable: Vec<_> = sellable.map(|(id, _)| id.clone()).collect();
-    let factions = factions(&rules, scenarios);
-
-    let mut battle = Battle::empty(rules, false);
-    let mut profits = BTreeMap::new();
-    for faction in factions {
-        for (id, profit) in battle.peek(|battle| survey(battle, faction, &sellable))?? {
-            profits.entry(id).or_insert(profit);
+    let mut survey = Survey::default();
+    for (id, unit) in units {
+        if unit.kind.name() == "structure" {
+            survey.structures.push(id.clone());
+        } else if has_grinder {
+            survey.mobiles.push(id.clone());
         }
     }
-    let warning = |(
-        id,
-        Profit {
-            price,
-            refund,
-            circumstances,
-        },
-    ): (String, _)| {
+    let factions = factions(&rules, scenarios);
+    let mut battle = Battle::empty(rules, false);
+    for faction in factions {
+        battle.peek(|battle| survey.faction(battle, faction))??;
+    }
+    let warning = |(id, (Trade { price, refund }, circumstances)): (String, _)| {
         let message = format!(
             "building and selling `{id}` makes a profit: it costs {price} and sells for {refund}{circumstances}"
         );
@@ -54,7 +57,7 @@ pub fn warnings(rules: Rules, scenarios: &[Scenario]) -> Result<Vec<Diagnostic>,
             Diagnostic::warning(message).help(help),
         )
     };
-    Ok(profits.into_iter().map(warning).collect())
+    Ok(survey.profits.into_iter().map(warning).collect())
 }
 
 fn factions(rules: &Rules, scenarios: &[Scenario]) -> BTreeSet<Option<String>> {
@@ -70,70 +73,64 @@ fn factions(rules: &Rules, scenarios: &[Scenario]) -> BTreeSet<Option<String>> {
         .collect()
 }
 
-fn survey(
-    battle: &mut Battle,
-    faction: Option<String>,
-    sellable: &[String],
-) -> Result<Vec<(String, Profit)>, Error> {
-    let for_whom = faction
-        .as_ref()
-        .map(|it| format!(", for `{it}`"))
-        .unwrap_or_default();
-    let house = battle.add_house(&HouseSpec {
-        name: HOUSE.to_owned(),
-        faction,
-        ..HouseSpec::default()
-    })?;
-    let (offered, mut crowded) = battle.peek(|battle| {
-        let owned: Vec<_> = sellable.iter().map(|id| (id, place(battle, id))).collect();
-        let offered = battle.build_list(house).unwrap_or_default();
-        let figures = |(id, unit): (&String, Option<UnitId>)| {
-            Some((
-                id.clone(),
-                (
-                    price(battle, house, id)?,
-                    battle.refund(unit?).ok()?.credits,
-                ),
-            ))
-        };
-        (
-            offered,
-            owned
-                .into_iter()
-                .filter_map(figures)
-                .collect::<BTreeMap<_, _>>(),
-        )
-    })?;
-    let mut profits = Vec::new();
-    for id in offered {
-        let Some(crowded) = crowded.remove(&*id) else {
-            continue;
-        };
-        let alone = battle.peek(|battle| {
-            let price = price(battle, house, &id)?;
-            let unit = place(battle, &id)?;
-            Some((price, battle.refund(unit).ok()?.credits))
+impl Survey {
+    fn faction(&mut self, battle: &mut Battle, faction: Option<String>) -> Result<(), Error> {
+        let for_whom = faction
+            .as_ref()
+            .map(|it| format!(", for `{it}`"))
+            .unwrap_or_default();
+        let house = battle.add_house(&HouseSpec {
+            name: HOUSE.to_owned(),
+            faction,
+            ..HouseSpec::default()
         })?;
-        let trials = [
-            (alone, ""),
-            (Some(crowded), ", with one of every structure standing"),
-        ];
-        let profit = trials.into_iter().find_map(|(figures, when)| {
-            let (price, refund) = figures.filter(|(price, refund)| refund > price)?;
-            Some(Profit {
-                price,
-                refund,
-                circumstances: format!("{for_whom}{when}"),
-            })
-        });
-        profits.extend(profit.map(|profit| (id.to_string(), profit)));
+        let offered = battle.peek(|battle| {
+            self.build_everything(battle);
+            battle.build_list(house)
+        })??;
+        let mut untried = Vec::new();
+        for id in offered.iter().map(ToString::to_string) {
+            if (self.structures.contains(&id) || self.mobiles.contains(&id))
+                && let Some(trade) = battle.peek(|battle| trade(battle, house, &id, None))?
+                && self.tried.insert((id.clone(), trade))
+            {
+                self.note(&id, trade, for_whom.clone());
+                untried.push(id);
+            }
+        }
+        let standing = self.build_everything(battle);
+        for id in untried {
+            if let Some(trade) = trade(battle, house, &id, standing.get(&id).copied()) {
+                self.note(
+                    &id,
+                    trade,
+                    format!("{for_whom}, with one of every structure standing"),
+                );
+            }
+        }
+        Ok(())
     }
-    Ok(profits)
+
+    fn build_everything(&self, battle: &mut Battle) -> BTreeMap<String, UnitId> {
+        let built = |id: &String| Some((id.clone(), place(battle, id)?));
+        self.structures.iter().filter_map(built).collect()
+    }
+
+    fn note(&mut self, id: &str, trade: Trade, circumstances: String) {
+        if trade.refund > trade.price {
+            self.profits
+                .entry(id.to_owned())
+                .or_insert((trade, circumstances));
+        }
+    }
 }
 
-/// `None` if a script refuses to quote.
-fn price(battle: &mut Battle, house: HouseId, id: &str) -> Option<i64> {
-    Some(battle.quote(house, id).ok()?.price)
+/// Builds a unit to appraise unless one is `standing`. `None` if a script refuses to quote.
+fn trade(battle: &mut Battle, house: HouseId, id: &str, standing: Option<UnitId>) -> Option<Trade> {
+    let price = battle.quote(house, id).ok()?.price;
+    let unit = standing.or_else(|| place(battle, id))?;
+    let refund = battle.refund(unit).ok()?.credits;
+    Some(Trade { price, refund })
 }
 
 fn place(battle: &mut Battle, id: &str) -> Option<UnitId> {
@@ -141,6 +138,8 @@ fn place(battle: &mut Battle, id: &str) -> Option<UnitId> {
         .spawn(&Spawn {
             type_id: id.to_owned(),
             house: HOUSE.to_owned(),
+            // No tick is played, and a search for a free spot would take longer than all the rest.
+            at: Some([8.0, 8.0]),
             ..Spawn::default()
         })
         .ok()
