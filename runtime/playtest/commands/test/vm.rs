@@ -113,6 +113,8 @@ impl Vm {
             Ok(Some(problem)) => problem,
             Err(error) => diagnose(&error),
         };
+        // What a runaway left behind must not count against the next test.
+        self.lua.gc_collect().ok();
         problem.location.get_or_insert(Box::new(place.clone()));
         Err(problem)
     }
