@@ -240,18 +240,25 @@ prepared("names that are HTML are shown as text", async (play) => {
   await asText("#comparison h2", "blue");
 });
 
-prepared("the built-in ra draws a battle, with its veterans and effects", async (play) => {
-  await play.start(["ra"]);
-  const page = await play.open();
-  await page.keyboard.press("v");
-  await play.shows("#unit .bonus", "std.");
-  await page.selectOption("#speed", "2");
-  // Only the core of a lightning arc is this colour.
-  await page.waitForFunction(() => {
-    const canvas = document.getElementById("field");
-    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const words = new Uint32Array(data.buffer);
-    return words.includes(0xfffff8e9);
-  });
-  await play.shows(".event.deaths", "destroys");
-});
+prepared(
+  "the built-in ra shows its veterans, and an arc where a Tesla weapon hits",
+  async (play) => {
+    // Only the core of a fresh arc is this colour.
+    const showsArc = () => {
+      const canvas = document.getElementById("field");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      return new Uint32Array(data.buffer).includes(0xfffff8e9);
+    };
+    await play.start(["ra", "--paused"]);
+    const page = await play.open();
+    await page.keyboard.press("v");
+    await play.shows("#unit .bonus", "std.veteran");
+    assert.equal(await page.evaluate(showsArc), false);
+
+    await page.fill("#event-text", "chain_lightning");
+    await play.step(300);
+    await (await play.shows(".event.hits", "chain_lightning")).click();
+    await page.click("#account [title='Go there']");
+    await page.waitForFunction(showsArc, null, { polling: 200 });
+  },
+);

@@ -94,7 +94,7 @@ const PATTERNS: &[(&str, &str)] = &[
 ];
 
 /// Causes that go without saying.
-const PLAIN_CAUSES: [&str; 3] = ["weapon", "scenario", "player"];
+const PLAIN_CAUSES: [&str; 4] = ["weapon", "behaviour", "scenario", "player"];
 
 /// Words one event.
 pub struct Narrator<'a> {

@@ -2,7 +2,7 @@
 
 import { act, call } from "../api.js";
 import { byId, h, render } from "../dom.js";
-import { empty, place } from "../format.js";
+import { empty, place, prose } from "../format.js";
 import { announce, on } from "../store.js";
 import { keepFresh, showTab } from "../tabs.js";
 import { toast } from "../toasts.js";
@@ -56,7 +56,7 @@ function knobRow({ key, name, value, kind, changed, hint }) {
     h("code", {}, name),
     h("input", { ...input, onchange, "aria-label": key }),
     changed && h("button.close", { onclick, title: "Undo", "aria-label": `Undo ${key}` }, "×"),
-    hint && h("p.dim", {}, hint),
+    hint && h("p.dim", {}, prose(hint)),
   );
 }
 
@@ -76,7 +76,7 @@ function card({ name, summary, location, knobs, line }) {
     "div.card",
     { "data-key": name },
     h("h3", { title: location }, name),
-    summary && h("p.dim", {}, summary),
+    summary && h("p.dim", {}, prose(summary)),
     knobs.length > 0 ? knobs.map(knobRow) : place("no params"),
     line && snippet(line),
   );

@@ -14,6 +14,7 @@ import {
   houseColour,
   meter,
   place,
+  prose,
   signed,
   TICKS_A_SECOND,
   tint,
@@ -96,12 +97,13 @@ function heading({ who, type, rank }) {
     " · ",
     h("code", {}, type),
   );
+  const outfit = store.setup?.types.find(({ id }) => id === type)?.outfit;
   const picture = h("canvas", { id: "portrait", width: 104, height: 104 });
   return h(
     "div.portrait",
     {},
     picture,
-    h("div", {}, h("h2", {}, who.label), about),
+    h("div", {}, h("h2", {}, who.label), about, outfit && h("p.dim", {}, outfit)),
     chevrons(rank),
   );
 }
@@ -178,7 +180,7 @@ function bonusCard({ name, summary, granted_at, params, state, timers }) {
     "div.card.bonus",
     { "data-key": name },
     h("div.spread", {}, title, place(granted_at)),
-    summary && h("p", {}, summary),
+    summary && h("p", {}, prose(summary)),
     pairs(
       "params",
       params.map(([key, value]) => [`${key} =`, value]),
