@@ -168,6 +168,19 @@ fn a_pack_outside_the_checkout_hears_hits_promotions_and_sales_in_td() {
 }
 
 #[test]
+fn a_pack_with_fewer_ranks_can_fight_its_dependencys_scenario() {
+    let game = game();
+    let scenario = game.read("game/scenarios/default.toml");
+    game.write(
+        "game/scenarios/default.toml",
+        scenario.replace("count = 3", "rank = 2"),
+    );
+    game.pack("mine", &["game"])
+        .write("mine/ranks.lua", "ranks(function() return { 9 } end)");
+    assert_eq!(result(&game, "run mine --ticks 0")["units"][0]["rank"], 1);
+}
+
+#[test]
 fn a_failing_handler_changes_nothing_and_is_reported_once_with_a_count() {
     let game = game();
     let script = "rule('greedy', { every = 5, tick = function()\n\

@@ -9,7 +9,7 @@ use crate::arena::figures::{
 };
 use crate::arena::geometry::{CELL, Point, Rect, leptons};
 use crate::arena::grid::only;
-use crate::arena::rules::{Rules, props_table};
+use crate::arena::rules::{Rules, props_table, top_rank};
 use crate::arena::scenario::{Group, HouseSpec, OrderSpec, Scenario};
 use crate::arena::specs::TypeSpec;
 use crate::arena::state::{Deed, Errand, House, OreField, Stance, State};
@@ -236,6 +236,7 @@ impl Battle {
         let (mut transports, docks) = (self.named(&group.inside), self.named(&group.docked));
         transports.reverse();
         let mut spawn = Spawn::member_of(group, stance);
+        spawn.rank = spawn.rank.min(top_rank(self.rt.program(), &spec.id));
         for (index, mut at) in formation(group, spec, centre, self.world.terrain.map).enumerate() {
             if spec.movement != Movement::Fixed {
                 let jitter = if stance == Stance::Hold {

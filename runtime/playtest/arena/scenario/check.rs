@@ -16,6 +16,8 @@ use crate::arena::rules::{Rules, top_rank};
 struct Checker<'a> {
     keys: Keys<'a>,
     rules: &'a Rules,
+    /// It is a dependency's, written for ranks that a later pack may have cut short.
+    inherited: bool,
     size: [f64; 2],
     types: BTreeSet<String>,
     houses: BTreeSet<String>,
@@ -37,8 +39,11 @@ impl Scenario {
     /// Reports everything that would stop it from starting under these rules.
     pub fn check(&self, rules: &Rules) -> Result<(), Error> {
         let unwritten = brevet::Data::parse("", "", "")?;
+        let source = self.source.as_ref().unwrap_or(&unwritten);
+        let pack = rules.program().packs().get(&source.locate(&[]).pack);
         let mut checker = Checker {
-            keys: Keys::new(self.source.as_ref().unwrap_or(&unwritten)),
+            keys: Keys::new(source),
+            inherited: pack.is_some_and(|pack| !pack.is_root()),
             rules,
             size: self.size,
             types: rules.data().units.keys().cloned().collect(),
@@ -184,8 +189,10 @@ impl Checker<'_> {
             self.keys.within("area", side, 0.0..=MAX_CELLS);
         }
         self.keys.within("count", group.count, 0..=MAX_UNITS as u64);
-        let top = top_rank(self.rules.program(), &group.type_id.to_lowercase());
-        self.keys.within("rank", group.rank, 0..=top);
+        if !self.inherited {
+            let top = top_rank(self.rules.program(), &group.type_id.to_lowercase());
+            self.keys.within("rank", group.rank, 0..=top);
+        }
         self.keys.within("hp", group.hp, 1..=MAX_FIGURE);
         self.keys.within("xp", group.xp, 0..=MAX_FIGURE);
         self.keys.within("ammo", group.ammo, 0..=MAX_FIGURE);
