@@ -189,7 +189,7 @@ fn suggest(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Opti
         strsim::osa_distance(&name, &candidate).min(strsim::osa_distance(&name, short))
     };
     let nearest = known.iter().min_by_key(|candidate| distance(candidate))?;
-    if distance(nearest) <= (name.len() / 3).max(1) {
+    if distance(nearest) <= (name.chars().count() / 3).max(1) {
         return Some(format!("did you mean `{nearest}`?"));
     }
     let listed: Vec<_> = known

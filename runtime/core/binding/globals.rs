@@ -4,7 +4,7 @@ use mlua::Value as Lua;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Bridge, SCRATCH, Vm, export, in_call, members, raise};
+use super::{Bridge, Purpose, SCRATCH, Vm, export, in_call, members, raise};
 use crate::catalogue::Types;
 use crate::program::Words;
 use crate::sandbox::Sandbox;
@@ -89,7 +89,9 @@ pub(crate) fn random() -> mlua::Result<f64> {
         ));
     }
     in_call(|call, scratch| {
-        call.must_act("a random number")?;
+        if call.purpose == Purpose::Stats {
+            call.must_act("a random number")?;
+        }
         let program = &call.view.program;
         let (name, earlier) = call.actor.map_or((0, 0), |it| {
             (program.definitions[it.definition].hash, it.draws)
@@ -97,7 +99,7 @@ pub(crate) fn random() -> mlua::Result<f64> {
         let unit = call.unit.map_or(0, |unit| u64::from(unit.0));
         let draw = earlier.wrapping_add(scratch.effects.draws);
         scratch.effects.draws += 1;
-        let words = [name, unit, call.view.tick, draw].map(u64::to_le_bytes);
+        let words = [name, unit, call.view.tick, draw, call.purpose as u64].map(u64::to_le_bytes);
         let bits =
             xxh3_64_with_seed(words.as_flattened(), call.view.seed) >> (64 - f64::MANTISSA_DIGITS);
         Ok(bits as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64)

@@ -12,7 +12,7 @@ use crate::{Cause, Diagnostic, Location};
 
 /// Fuel that takes about as long as raising an event.
 const FUEL_A_UNIT_OF_WORK: u64 = 100;
-/// How many times a loop's allowance all chains together may do in a tick.
+/// How many times a loop's allowance all scripts together may do in a tick.
 const FLOOD_FACTOR: u64 = 10;
 
 pub(super) struct Budget {
@@ -23,7 +23,7 @@ pub(super) struct Budget {
     pub to_clear: Vec<usize>,
 }
 
-/// What has followed from scripts' commands in this tick.
+/// The fuel that handlers have burnt in this tick, and all that has followed from their commands.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Work {
     all: u64,
@@ -84,12 +84,14 @@ impl Runtime {
     ) -> Result<(), Fault> {
         let program = &self.view.program;
         let commands = self.scratch.effects.orders.len() as u64;
-        let chained = cause.filter(|cause| cause.depth > 0);
-        let fuel = chained.map_or(0, |_| program.vm.sandbox.fuel_spent() / FUEL_A_UNIT_OF_WORK);
+        let fuel = program.vm.sandbox.fuel_spent() / FUEL_A_UNIT_OF_WORK;
         if commands + fuel > self.budget.tick.heaviest.0 {
             self.budget.tick.heaviest = (commands + fuel, definition);
         }
-        let Some(cause) = chained else { return Ok(()) };
+        let Some(cause) = cause.filter(|cause| cause.depth > 0) else {
+            self.budget.tick.all += fuel;
+            return Ok(());
+        };
         self.budget.count(cause, 1 + commands + fuel);
         if commands == 0 || !cause.involves(program.definitions[definition].hash) {
             return Ok(());
@@ -118,7 +120,7 @@ impl Runtime {
         Ok(())
     }
 
-    /// If this tick's chains have done far too much, switches off the bonus most to blame.
+    /// If scripts have done far too much in this tick, switches off the bonus most to blame.
     #[inline]
     pub(super) fn stop_flood(&mut self) {
         let most = self
@@ -140,7 +142,7 @@ impl Runtime {
             let program = self.compiled();
             self.budget.strikes[definition] = program.vm.limits.strikes.saturating_sub(1);
             let fault = overrun(
-                format!("commands led to more than {most} steps in one tick"),
+                format!("scripts and their commands took more than {most} steps in one tick"),
                 "do less at once, or spread it over several ticks",
             );
             self.fail(definition, fault, &program.definitions[definition].location);

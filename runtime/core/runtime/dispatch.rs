@@ -22,12 +22,6 @@ struct Listener {
 type Listeners = SmallVec<[Listener; 4]>;
 
 impl Runtime {
-    /// Whether any bonus or rule now hears this event. If not, a host may skip building its fields.
-    #[inline]
-    pub fn listens(&self, event: EventId) -> bool {
-        self.listeners[event.0] != [0, 0] || self.reports.tracing
-    }
-
     /// Lets scripts amend what the host is about to do. False if one of them cancels it.
     ///
     /// `fields` are those that the host named when it opted in, in that order. Those known only
@@ -48,6 +42,7 @@ impl Runtime {
     /// Tells scripts what the host has done.
     #[inline]
     pub fn emit(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &[Value]) {
+        self.budget.count(cause, 1);
         if self.reports.tracing {
             self.record_event(event, cause, fields);
         }
@@ -64,7 +59,6 @@ impl Runtime {
         fields: &mut [Value],
     ) -> bool {
         self.welcome(world);
-        self.budget.count(cause, 1);
         let program = self.compiled();
         let event = &program.events[event.0];
         let passed = fields.len().min(event.entry.passed);
@@ -139,7 +133,6 @@ impl Runtime {
 
     fn run_on(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &[Value]) {
         self.welcome(world);
-        self.budget.count(cause, 1);
         let program = self.compiled();
         let event = &program.events[event.0];
         let fields = &fields[..fields.len().min(event.entry.passed)];
