@@ -11,13 +11,14 @@ mod globals;
 mod handles;
 mod members;
 mod stage;
+mod state;
 mod this;
 
 use mlua::{Function, Lua, LuaString};
 use rustc_hash::FxHashMap;
 use scoped_tls_hkt::scoped_thread_local;
 
-pub(crate) use convert::{Bridge, export, import};
+pub(crate) use convert::{Bridge, export, import, import_paid};
 pub(crate) use globals::random;
 pub(crate) use handles::Handles;
 pub(crate) use stage::{Argument, Scratch};
@@ -108,8 +109,16 @@ pub(crate) struct Vm {
     stats_unit_metatable: mlua::Table,
     /// The host's fields that are kept in each unit's table, as indices of members and their keys.
     hot_fields: Vec<(usize, LuaString)>,
+    keys: Keys,
     event_hooks: Hooks,
     this_hooks: Hooks,
+}
+
+/// The keys of `self`, made once.
+struct Keys {
+    unit: LuaString,
+    params: LuaString,
+    state: LuaString,
 }
 
 /// The metamethods of one sort of proxy.
@@ -142,6 +151,11 @@ impl Vm {
             params_metatable: strict_metatable(lua, "param")?,
             stats_unit_metatable: this::stats_unit_metatable(lua)?,
             hot_fields: hot.collect::<mlua::Result<_>>()?,
+            keys: Keys {
+                unit: lua.create_string("unit")?,
+                params: lua.create_string("params")?,
+                state: lua.create_string("state")?,
+            },
             event_hooks: event::hooks(lua)?,
             this_hooks: this::hooks(lua)?,
             sandbox,

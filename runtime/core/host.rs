@@ -16,8 +16,14 @@ pub trait World {
     fn answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value;
 
     /// A stat before bonuses, for scripts' `unit:stat`. `None` means the stat's declared default.
-    fn base_stat(&self, unit: UnitId, stat: StatId, weapon: Option<&str>) -> Option<f64> {
-        let _ = (unit, stat, weapon);
+    fn base_stat(
+        &self,
+        view: &View,
+        unit: UnitId,
+        stat: StatId,
+        weapon: Option<&str>,
+    ) -> Option<f64> {
+        let _ = (view, unit, stat, weapon);
         None
     }
 

@@ -96,7 +96,7 @@ impl brevet::World for Lent<'_> {
             .into()
     }
 
-    fn base_stat(&self, id: UnitId, stat: StatId, _: Option<&str>) -> Option<f64> {
+    fn base_stat(&self, _: &View, id: UnitId, stat: StatId, _: Option<&str>) -> Option<f64> {
         (stat == self.1.range).then_some(figures(self.0, unit(self.0, id)?).range)
     }
 }

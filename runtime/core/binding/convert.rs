@@ -4,6 +4,7 @@ use mlua::Value as Lua;
 
 use super::{Call, Handles, Vm, address, raise};
 use crate::catalogue::Types;
+use crate::sandbox::Sandbox;
 use crate::{Diagnostic, Key, Value};
 
 /// What a conversion needs. At load there are no units or houses, and so no `live` part.
@@ -34,16 +35,32 @@ impl<'a> Bridge<'a> {
     /// The value that a handle stands for.
     pub(super) fn handle(&self, table: &mlua::Table) -> Option<Value> {
         let address = address(table);
-        let live = self
-            .live
-            .as_ref()
-            .and_then(|(_, handles)| handles.borrow().identify(address));
-        live.or_else(|| {
+        let as_type = || {
             self.vm
                 .type_by_address
                 .get(&address)
                 .map(|index| self.types.value(*index))
-        })
+        };
+        self.live_handle(address).or_else(as_type)
+    }
+
+    /// A boolean, a number other than a zero with a sign, a unit or a house, which need no checks.
+    #[inline]
+    pub(super) fn simple(&self, value: &Lua) -> Option<Value> {
+        match value {
+            Lua::Boolean(flag) => Some(Value::Bool(*flag)),
+            Lua::Integer(number) => Some(Value::Number(*number as f64)),
+            Lua::Number(number) if number.is_finite() && *number != 0.0 => {
+                Some(Value::Number(*number))
+            }
+            Lua::Table(table) => self.live_handle(address(table)),
+            _ => None,
+        }
+    }
+
+    /// The unit or house whose table is at this address.
+    fn live_handle(&self, address: usize) -> Option<Value> {
+        self.live.as_ref()?.1.borrow().identify(address)
     }
 }
 
@@ -109,6 +126,15 @@ pub(crate) fn import(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<(
     }
 }
 
+/// The same for an argument, which the running script pays for by its size.
+pub(crate) fn import_paid(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<Value> {
+    let (value, size) = import(bridge, value, root)?;
+    if size > 1 {
+        Sandbox::charge(bridge.vm.lua(), size as u64)?;
+    }
+    Ok(value)
+}
+
 /// Bytes of a string that count as one value.
 const BYTES_A_VALUE: usize = 16;
 /// Above this, a float no longer holds every whole number.
@@ -168,10 +194,13 @@ impl Reader<'_, '_> {
             }
             Lua::Number(_) => unfit("is infinite", "look for a division by zero, or `math.huge`"),
             Lua::String(text) => self.text(text).map(Value::Text),
-            Lua::Table(table) if table.has_metatable() => match self.bridge.handle(table) {
+            Lua::Table(table) => match self.bridge.handle(table) {
                 Some(handle) => Ok(handle),
                 // A copy of `self.params` is as good as any plain table.
-                None if table.metatable().as_ref() == Some(&self.bridge.vm.params_metatable) => {
+                None if table
+                    .metatable()
+                    .is_none_or(|it| it == self.bridge.vm.params_metatable) =>
+                {
                     self.table(table)
                 }
                 None => unfit(
@@ -179,7 +208,6 @@ impl Reader<'_, '_> {
                     "copy the fields you need into a plain table",
                 ),
             },
-            Lua::Table(table) => self.table(table),
             other => unfit(format!("is a {}", other.type_name()), PLAIN),
         }
     }

@@ -1,6 +1,6 @@
 //! The event that a handler is passed.
 
-use mlua::{Lua, Table};
+use mlua::Lua;
 
 use super::stage::{Shown, Stage};
 use super::{
@@ -53,51 +53,11 @@ pub(super) fn fill(call: &Call, stage: &mut Stage, handles: &mut Handles) -> mlu
     let heard = heard(call)?;
     for shown in &mut stage.fields {
         if shown.slot != CAUSE {
-            show(
-                call,
-                &stage.event.hidden,
-                shown,
-                heard.field(shown.slot),
-                handles,
-            )?;
+            shown.show(call, &stage.event.hidden, heard.field(shown.slot), handles)?;
         } else if shown.value.as_text() != Some(heard.cause.name()) {
-            show(
-                call,
-                &stage.event.hidden,
-                shown,
-                &heard.cause.value(),
-                handles,
-            )?;
+            shown.show(call, &stage.event.hidden, &heard.cause.value(), handles)?;
         }
     }
-    Ok(())
-}
-
-fn show(
-    call: &Call,
-    hidden: &Table,
-    shown: &mut Shown,
-    value: &Value,
-    handles: &mut Handles,
-) -> mlua::Result<()> {
-    match value {
-        Value::Unit(id) => {
-            let table = handles.unit(call, *id)?;
-            if shown.value == *value && table.is_some() {
-                return Ok(());
-            }
-            hidden.raw_set(&shown.key, table)?;
-        }
-        _ if shown.value == *value => return Ok(()),
-        Value::Number(number) => hidden.raw_set(&shown.key, *number)?,
-        // Tables may hold units and may be changed in place, so they are fetched anew each call.
-        Value::List(_) | Value::Table(_) => return show(call, hidden, shown, &Value::Nil, handles),
-        _ => hidden.raw_set(
-            &shown.key,
-            export(&Bridge::new(call, handles), value, true)?,
-        )?,
-    }
-    shown.value = value.clone();
     Ok(())
 }
 
@@ -161,7 +121,7 @@ fn read(
             key: key.clone(),
             value: Value::Nil,
         };
-        show(call, &stage.event.hidden, &mut shown, &value, handles)?;
+        shown.show(call, &stage.event.hidden, &value, handles)?;
         stage.fields.push(shown);
     }
     let exported = export(&Bridge::new(call, handles), &value, !writable(heard, slot))?;
@@ -205,7 +165,7 @@ fn write(call: &Call, scratch: &mut Scratch, slot: usize, value: &mlua::Value) -
     }
     let (stage, handles) = scratch.stage()?;
     match stage.fields.iter_mut().find(|shown| shown.slot == slot) {
-        Some(shown) => show(call, &stage.event.hidden, shown, &checked, handles),
+        Some(shown) => shown.show(call, &stage.event.hidden, &checked, handles),
         None => Ok(()),
     }
 }

@@ -1,9 +1,11 @@
 //! The fields, queries and commands of units, houses and `world`, bound from the vocabulary.
 
-use mlua::{Function, Lua, MultiValue, Table};
+use mlua::{Function, Lua, Table, Variadic};
 use smallvec::SmallVec;
 
-use super::{Bridge, Call, Purpose, Scratch, export, import, in_call, key_text, protected, raise};
+use super::{
+    Bridge, Call, Purpose, Scratch, export, import_paid, in_call, key_text, protected, raise,
+};
 use crate::program::{Member, Words};
 use crate::runtime::Order;
 use crate::sandbox::Sandbox;
@@ -34,7 +36,7 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
         known.push(member.entry.member().to_owned());
         match member.entry.kind {
             EntryKind::Field => fields.raw_set(member.entry.member(), at)?,
-            _ => methods.raw_set(member.entry.member(), method(lua, at)?)?,
+            _ => methods.raw_set(member.entry.member(), method(lua, at, member)?)?,
         }
     }
     let read = lua.create_function(|lua, (handle, at): (Table, usize)| {
@@ -103,42 +105,44 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
     )
 }
 
-fn method(lua: &Lua, at: usize) -> mlua::Result<Function> {
-    lua.create_function(move |lua, given: MultiValue| {
-        in_call(|call, scratch| {
-            let member = &call.view.program.words.members[at];
-            let raw = arguments(lua, call, scratch, member, &given)?;
-            let args = call
-                .view
-                .program
-                .arguments(member, &raw, call.pack)
-                .map_err(raise)?;
-            if member.entry.kind == EntryKind::Query {
-                return ask(lua, call, scratch, member, &args);
-            }
-            order(lua, call, scratch, Order::new(member, args))?;
-            Ok(mlua::Nil)
-        })
-    })
+/// The arguments of most calls, taken with no allocation. The last is there to notice one too many.
+type FewArguments = (mlua::Value, mlua::Value, mlua::Value, mlua::Value);
+
+fn method(lua: &Lua, at: usize, member: &Member) -> mlua::Result<Function> {
+    match usize::from(member.has_receiver) + member.entry.fields.len() {
+        ..=3 => lua.create_function(move |lua, given: FewArguments| {
+            invoke(lua, at, &<[_; 4]>::from(given))
+        }),
+        _ => lua.create_function(move |lua, given: Variadic<mlua::Value>| invoke(lua, at, &given)),
+    }
 }
 
-fn arguments(
-    lua: &Lua,
-    call: &Call,
-    scratch: &mut Scratch,
-    member: &Member,
-    given: &MultiValue,
-) -> mlua::Result<SmallVec<[Value; 4]>> {
-    let bridge = Bridge::new(call, &mut scratch.handles);
-    let mut raw = SmallVec::new();
-    for (at, value) in given.iter().enumerate() {
-        let (value, size) = import(&bridge, value, member.argument_name(at))?;
-        if size > 1 {
-            Sandbox::charge(lua, size as u64)?;
+fn invoke(lua: &Lua, at: usize, given: &[mlua::Value]) -> mlua::Result<mlua::Value> {
+    in_call(|call, scratch| {
+        let member = &call.view.program.words.members[at];
+        let bridge = Bridge::new(call, &mut scratch.handles);
+        let mut raw = SmallVec::<[Value; 4]>::new();
+        let count = given
+            .iter()
+            .rposition(|value| !value.is_nil())
+            .map_or(0, |last| last + 1);
+        for (place, value) in given[..count].iter().enumerate() {
+            raw.push(match bridge.simple(value) {
+                Some(value) => value,
+                None => import_paid(&bridge, value, member.argument_name(place))?,
+            });
         }
-        raw.push(value);
-    }
-    Ok(raw)
+        let args = call
+            .view
+            .program
+            .arguments(member, &raw, call.pack)
+            .map_err(raise)?;
+        if member.entry.kind == EntryKind::Query {
+            return ask(lua, call, scratch, member, &args);
+        }
+        order(lua, call, scratch, Order::new(member, args))?;
+        Ok(mlua::Nil)
+    })
 }
 
 fn ask(

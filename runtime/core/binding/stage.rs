@@ -9,6 +9,7 @@ use mlua::{FromLuaMulti, Function, LuaString, Table};
 
 use super::{
     Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, fault, import, protected,
+    state,
 };
 use crate::program::Handler;
 use crate::sandbox::Fault;
@@ -24,7 +25,7 @@ pub(crate) struct Scratch {
     /// The running handler's index in `stages`.
     pub(super) running: usize,
     /// `self.state`, once the running handler has it.
-    pub(super) state: Option<Table>,
+    pub(super) state: Option<state::Lent>,
     /// Writable event fields that hold tables, which the handler may change in place.
     pub(super) open_fields: Vec<(usize, Table)>,
 }
@@ -37,6 +38,8 @@ pub(super) struct Stage {
     /// The address of `self.params`, once that has been read.
     pub params: Option<usize>,
     pub reads_state: bool,
+    /// Its last `self.state`, while that is fit to be used again.
+    pub flat_state: Option<state::Flat>,
     pub fields: Vec<Shown>,
 }
 
@@ -45,7 +48,7 @@ pub(super) struct Proxy {
     pub hidden: Table,
 }
 
-/// An event's field, as the hidden table holds it.
+/// One key of a reused table, with the value that it holds.
 pub(super) struct Shown {
     pub slot: usize,
     pub key: LuaString,
@@ -58,6 +61,49 @@ pub(crate) enum Argument<'a> {
     /// The call's event.
     Event,
     Value(&'a Value),
+}
+
+impl Shown {
+    /// Writes a value into the table, unless that holds it already.
+    #[inline]
+    pub fn show(
+        &mut self,
+        call: &Call,
+        table: &Table,
+        value: &Value,
+        handles: &mut Handles,
+    ) -> mlua::Result<()> {
+        match value {
+            Value::Unit(id) => {
+                let handle = handles.unit(call, *id)?;
+                if self.value.as_unit() == Some(*id) && handle.is_some() {
+                    return Ok(());
+                }
+                table.raw_set(&self.key, handle)?;
+            }
+            Value::Number(number) if self.value.as_number() == Some(*number) => return Ok(()),
+            Value::Number(number) => table.raw_set(&self.key, *number)?,
+            _ => return self.show_other(call, table, value, handles),
+        }
+        self.value = value.clone();
+        Ok(())
+    }
+
+    fn show_other(
+        &mut self,
+        call: &Call,
+        table: &Table,
+        value: &Value,
+        handles: &mut Handles,
+    ) -> mlua::Result<()> {
+        // Tables may hold units and may be changed in place, so they are fetched anew each call.
+        let value = if value.is_table() { &Value::Nil } else { value };
+        if self.value != *value {
+            table.raw_set(&self.key, export(&Bridge::new(call, handles), value, true)?)?;
+            self.value = value.clone();
+        }
+        Ok(())
+    }
 }
 
 impl Proxy {
@@ -190,6 +236,7 @@ impl Scratch {
                 unit: None,
                 params: None,
                 reads_state: false,
+                flat_state: None,
                 fields: Vec::new(),
             };
             self.stages[handler.index] = Some(stage);
@@ -207,11 +254,7 @@ impl Scratch {
     }
 
     fn read_back(&mut self, call: &Call) -> mlua::Result<()> {
-        if let Some((state, actor)) = self.state.take().zip(call.actor) {
-            let bridge = Bridge::new(call, &mut self.handles);
-            let (state, _) = import(&bridge, &mlua::Value::Table(state), "self.state")?;
-            self.effects.state = (state != *actor.state).then_some(state);
-        }
+        state::take_back(call, self)?;
         while let Some((slot, table)) = self.open_fields.pop() {
             super::event::change(call, self, slot, &mlua::Value::Table(table))?;
         }

@@ -3,12 +3,11 @@
 use mlua::{Lua, Table};
 
 use super::{
-    Actor, Bridge, Call, Hooks, Purpose, Scratch, address, export, import, in_call, key_text,
-    members, protected, raise,
+    Actor, Bridge, Call, Hooks, Purpose, Scratch, address, export, import_paid, in_call, key_text,
+    members, protected, raise, state,
 };
 use crate::program::Params;
 use crate::runtime::Order;
-use crate::sandbox::Sandbox;
 use crate::{Diagnostic, Value};
 
 const FIELDS: [&str; 4] = ["name", "unit", "params", "state"];
@@ -35,7 +34,7 @@ pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
          body: fn(&Lua, &Call, &mut Scratch, [Value; 3]) -> mlua::Result<()>| {
             let function = lua.create_function(move |lua, given: Given| {
                 in_call(|call, scratch| {
-                    let args = arguments(lua, call, scratch, name, given)?;
+                    let args = arguments(call, scratch, name, given)?;
                     body(lua, call, scratch, args)
                 })
             });
@@ -55,18 +54,19 @@ pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
     })
 }
 
-fn actor<'a>(call: &Call<'a>) -> mlua::Result<Actor<'a>> {
+pub(super) fn actor<'a>(call: &Call<'a>) -> mlua::Result<Actor<'a>> {
     call.actor
         .ok_or_else(|| mlua::Error::runtime("no bonus is running"))
 }
 
 /// Brings the parts of `self` that this handler is known to read up to date.
 pub(super) fn fill(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
+    let keys = &call.view.program.vm.keys;
     let (stage, handles) = scratch.stage()?;
     if let Some((shown, id)) = stage.unit.as_mut().zip(call.unit) {
         let table = handles.unit(call, id)?;
         if std::mem::replace(shown, id) != id {
-            stage.this.hidden.raw_set("unit", table)?;
+            stage.this.hidden.raw_set(&keys.unit, table)?;
         }
     }
     if let Some(shown) = &mut stage.params {
@@ -78,18 +78,29 @@ pub(super) fn fill(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
         {
             let table = params_table(&Bridge::new(call, handles), params)?;
             *shown = address(&table);
-            stage.this.hidden.raw_set("params", table)?;
+            stage.this.hidden.raw_set(&keys.params, table)?;
         }
     }
-    if stage.reads_state {
-        read(call, scratch, "state")?;
+    match (stage.reads_state, call.purpose) {
+        (false, _) => Ok(()),
+        (true, Purpose::Act) => state::lend(call, scratch),
+        (true, _) => read(call, scratch, "state").map(drop),
     }
-    Ok(())
 }
 
 /// Fetches a part of `self`, and has it filled in for this handler from now on.
 fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Value> {
-    let (actor, state) = (actor(call)?, scratch.state.clone());
+    if key == "state" && call.purpose == Purpose::Act {
+        scratch.stage()?.0.reads_state = true;
+        if scratch.state.is_none() {
+            state::lend(call, scratch)?;
+        }
+        return Ok(scratch
+            .state
+            .as_ref()
+            .map_or(mlua::Nil, |it| mlua::Value::Table(it.table().clone())));
+    }
+    let actor = actor(call)?;
     let (stage, handles) = scratch.stage()?;
     let bridge = Bridge::new(call, handles);
     let value = match key {
@@ -113,11 +124,7 @@ fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Val
         }
         "state" => {
             stage.reads_state = true;
-            let frozen = call.purpose != Purpose::Act;
-            state.map_or_else(
-                || export(&bridge, actor.state, frozen),
-                |it| Ok(mlua::Value::Table(it)),
-            )?
+            export(&bridge, actor.state, true)?
         }
         _ => {
             let known = FIELDS.into_iter().chain(["after", "cancel", "emit"]);
@@ -125,9 +132,6 @@ fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Val
         }
     };
     stage.this.hidden.raw_set(key, &value)?;
-    if key == "state" && call.purpose == Purpose::Act {
-        scratch.state = value.as_table().cloned();
-    }
     Ok(value)
 }
 
@@ -135,8 +139,11 @@ fn write(call: &Call, scratch: &mut Scratch, key: &str, value: mlua::Value) -> m
     match value {
         mlua::Value::Table(table) if key == "state" && !table.has_metatable() => {
             call.must_act("changing state")?;
-            scratch.state = Some(table);
-            read(call, scratch, key).map(drop)
+            let (stage, _) = scratch.stage()?;
+            (stage.reads_state, stage.flat_state) = (true, None);
+            stage.this.hidden.raw_set(key, &table)?;
+            scratch.state = Some(state::Lent::Fresh(table));
+            Ok(())
         }
         _ if key == "state" => Err(raise(Diagnostic::error(
             "`self.state` must be a plain table",
@@ -195,7 +202,6 @@ pub(super) fn stats_unit_metatable(lua: &Lua) -> mlua::Result<Table> {
 }
 
 fn arguments(
-    lua: &Lua,
     call: &Call,
     scratch: &mut Scratch,
     method: &str,
@@ -219,10 +225,7 @@ fn arguments(
         (given.2, names[1]),
         (given.3, names[2]),
     ]
-    .map(|(value, name)| {
-        let (value, size) = import(&bridge, &value, name)?;
-        Sandbox::charge(lua, size as u64).map(|()| value)
-    });
+    .map(|(value, name)| import_paid(&bridge, &value, name));
     Ok([a?, b?, c?])
 }
 

@@ -6,7 +6,7 @@ use mlua::{Function, Lua, MultiValue};
 use scoped_tls_hkt::scoped_thread_local;
 
 use super::{Compiled, vm_error};
-use crate::binding::{self, Bridge, export, import, raise};
+use crate::binding::{self, Bridge, export, import, import_paid, raise};
 use crate::sandbox::Sandbox;
 use crate::{Diagnostic, Error, Location, Pack, Packs, Value};
 
@@ -216,12 +216,10 @@ fn declare(
     };
     let (code, options) = match defines || verb == Verb::Ranks {
         true => (body, Value::Nil),
-        false => {
-            let (options, size) =
-                PROGRAM.with(|program| import(&program.bridge(), &body, function))?;
-            Sandbox::charge(lua, size as u64)?;
-            (mlua::Nil, options)
-        }
+        false => (
+            mlua::Nil,
+            PROGRAM.with(|program| import_paid(&program.bridge(), &body, function))?,
+        ),
     };
     let location = Sandbox::caller(lua).unwrap_or_default();
     LOADING.with(|loading| {

@@ -106,7 +106,7 @@ impl View {
                 let base = self
                     .units
                     .get(&id)
-                    .and_then(|_| world.base_stat(id, stat, weapon.as_deref()));
+                    .and_then(|_| world.base_stat(self, id, stat, weapon.as_deref()));
                 self.stat(
                     id,
                     stat,

@@ -164,7 +164,7 @@ impl Battle {
                 self.world
                     .alive(unit)
                     .into_iter()
-                    .for_each(|slot| self.refit(slot));
+                    .for_each(|slot| self.cap_hit_points(slot));
             }
             match command {
                 Some(command) => self.obey(&command),
@@ -174,10 +174,9 @@ impl Battle {
         self.stirred = false;
     }
 
-    /// Brings a unit into line with its stats: above all, with a `max_hp` that has fallen.
-    fn refit(&mut self, slot: usize) {
+    /// Cuts hit points to a `max_hp` that has fallen.
+    fn cap_hit_points(&mut self, slot: usize) {
         self.world[slot].hp = self.hit_points(slot);
-        self.world[slot].arms.loadout = self.world.loadout_number(&self.rt, slot);
     }
 
     fn hit_points(&self, slot: usize) -> i64 {

@@ -327,9 +327,6 @@ pub struct Arms {
     pub fired: u32,
     /// Ammo missing from a full load, in thousandths.
     pub spent: i64,
-    /// The stat `loadout` as last heard, for questions that come without the runtime's view.
-    #[serde(skip)]
-    pub loadout: usize,
     /// Ticks put into the next round.
     pub reloading: u64,
 }

@@ -216,7 +216,10 @@ impl Battle {
             ("promotion_cost", stats.promotion_cost, 100.0, false),
         ];
         let own = rows.into_iter().filter_map(|(name, stat, default, bears)| {
-            let base = self.world.base_stat(unit, stat, None).unwrap_or(default);
+            let base = self
+                .world
+                .base_stat(&self.rt, unit, stat, None)
+                .unwrap_or(default);
             let account = self.stat_account(unit, name, stat, base);
             (bears || !account.modifiers.is_empty()).then_some(account)
         });

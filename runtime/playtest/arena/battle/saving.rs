@@ -93,7 +93,7 @@ impl Battle {
     fn take_up(&mut self) {
         self.settle();
         for slot in 0..self.world.state.units.len() {
-            self.refit(slot);
+            self.cap_hit_points(slot);
         }
         self.finish();
     }

@@ -199,7 +199,7 @@ impl Battle {
             being_sold: false,
         });
         self.world[slot].hp = self.world.max_hp(&self.rt, slot);
-        self.refit(slot);
+        self.cap_hit_points(slot);
         self.world[house].base.get_or_insert(at);
         self.tally(slot).fielded += 1;
         self.stirred = true;

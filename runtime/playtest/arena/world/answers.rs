@@ -222,15 +222,19 @@ impl World for Arena {
         }
     }
 
-    fn base_stat(&self, unit: UnitId, stat: StatId, weapon: Option<&str>) -> Option<f64> {
+    fn base_stat(
+        &self,
+        view: &View,
+        unit: UnitId,
+        stat: StatId,
+        weapon: Option<&str>,
+    ) -> Option<f64> {
         let slot = self.slot(unit)?;
         let (spec, stats) = (self.spec(slot), &words().stats);
         let weapon = || match weapon {
             Some(id) => self.specs.weapon(&id.to_lowercase()),
-            None => spec
-                .loadouts
-                .get(self[slot].arms.loadout)
-                .unwrap_or(&spec.loadouts[0])
+            None => self
+                .loadout(view, slot)
                 .iter()
                 .flatten()
                 .next()

@@ -19,7 +19,7 @@ impl Arena {
         self.spec(slot).loadouts[self.loadout_number(view, slot)]
     }
 
-    pub fn loadout_number(&self, view: &View, slot: usize) -> usize {
+    fn loadout_number(&self, view: &View, slot: usize) -> usize {
         match self.spec(slot).loadouts.len() - 1 {
             0 => 0,
             last => cut(view.stat(self[slot].id, words().stats.loadout, 0.0)).clamp(0, last as i64)
