@@ -52,6 +52,8 @@ pub struct Options {
     pub set: Vec<(String, String)>,
     /// Bonuses and rules to leave out.
     pub without: Vec<String>,
+    /// If compiling fails, add to the error what [`Program::lints`] can find all the same.
+    pub lint_on_failure: bool,
 }
 
 /// The scripts of a set of packs, checked and ready for a [`Runtime`](crate::Runtime).
@@ -97,15 +99,16 @@ impl Program {
     ) -> Result<Self, Error> {
         let mut program = Compiled::empty(packs, vocabulary, catalogue, options)?;
         let mut problems = Vec::new();
-        let declared = declare::run_scripts(&mut program, &mut problems)?;
+        let mut declared = declare::run_scripts(&mut program, &mut problems)?;
         let scripts_ran = problems.is_empty();
         events::declare(&mut program, &declared, &mut problems);
         definition::read_all(&mut program, &declared, &mut problems);
-        // After a script has failed, what it would have defined would be reported as unknown too.
-        if scripts_ran {
-            grants::put_to_work(&mut program, &declared, &mut problems);
-            program.thresholds = ranks::thresholds(&program, &declared, &mut problems);
+        if !scripts_ran {
+            // What a failed script would have defined is no fault of those who use it.
+            declared.retain(|it| !program.is_defined_only_in_text(&it.name, it.pack));
         }
+        grants::put_to_work(&mut program, &declared, &mut problems);
+        program.thresholds = ranks::thresholds(&program, &declared, &mut problems);
         problems.extend(
             program
                 .definitions
@@ -113,6 +116,9 @@ impl Program {
                 .flat_map(|it| it.problems_to_report()),
         );
         if !problems.is_empty() {
+            if options.lint_on_failure {
+                problems.extend(lints::find(&program, false));
+            }
             return Err(Error::Pack(program.in_reading_order(problems)));
         }
         overrides::apply(&mut program, options)?;
@@ -139,7 +145,7 @@ impl Program {
 
     /// Looks for what loads but is probably a mistake, such as a bonus that nobody holds.
     pub fn lints(&self) -> Vec<Diagnostic> {
-        self.0.in_reading_order(lints::find(&self.0))
+        self.0.in_reading_order(lints::find(&self.0, true))
     }
 
     /// The total XP for each rank of a type, from rank 1. Empty if it has no ranks.

@@ -59,6 +59,63 @@ fn faults_in_every_kind_of_file_come_together_and_once_each() {
 }
 
 #[test]
+fn a_broken_script_hides_no_fault_elsewhere_and_causes_none() {
+    let space = Workspace::new();
+    space
+        .pack("a", &["td"])
+        .write("a/broken.lua", "bonus('lost', {})\nx = = 1")
+        .write(
+            "a/grants.lua",
+            "grant('lost', { to = 'e1' })\n\
+             grant('std.stealth', { to = 'mtkn' })\n\
+             grant('never_written', { to = 'e1' })\n\
+             grant('std.stealth', { to = 'e1', kind = 'ship' })\n\
+             bonus('idle', {})\n\
+             bonus('late', { on = { kill = function(self) self:after(1, 'nope') end } })\n\
+             grant('late', { to = 'e1' })",
+        );
+    assert_eq!(
+        places(&space, &["a"], "errors"),
+        [
+            "a/broken.lua:2",
+            "a/grants.lua:2",
+            "a/grants.lua:3",
+            "a/grants.lua:6"
+        ]
+    );
+    assert_eq!(
+        places(&space, &["a"], "warnings"),
+        ["a/grants.lua:4", "a/grants.lua:5"]
+    );
+}
+
+#[test]
+fn unreadable_data_hides_no_fault_in_a_script_and_causes_none() {
+    let space = Workspace::new();
+    space
+        .pack("a", &["td"])
+        .write("a/data/d.toml", "[units.hovercar]\nhp = = 1")
+        .write(
+            "a/a.lua",
+            "grant('std.stealth', { to = 'hovercar' })\ngrant('std.stealth', { to = 'mtkn' })",
+        );
+    assert_eq!(
+        places(&space, &["a"], "errors"),
+        ["a/a.lua:2", "a/data/d.toml:2"]
+    );
+}
+
+#[test]
+fn a_missing_pack_is_not_taken_for_the_one_that_needs_it() {
+    let space = Workspace::new();
+    space.pack("tanks", &["tanks2"]);
+    space
+        .brevet(&["check", "tanks"])
+        .exits(1)
+        .says(&["missing pack `tanks2`", "help: install it"]);
+}
+
+#[test]
 fn a_missing_dependency_does_not_hide_syntax_errors() {
     let space = Workspace::new();
     space.pack("a", &["absent"]).write("a/a.lua", "if");
@@ -122,6 +179,23 @@ fn warnings_alone_pass() {
             "b/data/d.toml:2"
         ]
     );
+}
+
+#[test]
+fn two_packs_clash_if_they_tune_one_param_of_one_unit_differently() {
+    let space = Workspace::new();
+    let tuning = |to: &str, cells: u32| {
+        format!("tune('std.extra_range', {{ to = '{to}', with = {{ cells = {cells} }} }})")
+    };
+    space.pack("a", &["td"]).write("a/t.lua", tuning("e2", 2));
+    space.pack("b", &["td"]).write("b/t.lua", tuning("e2", 3));
+    assert_eq!(places(&space, &["a", "b"], "warnings"), ["b/t.lua:1"]);
+    for harmless in [tuning("e2", 2), tuning("arty", 3)] {
+        space.write("b/t.lua", harmless);
+        assert!(places(&space, &["a", "b"], "warnings").is_empty());
+    }
+    space.pack("b", &["a"]).write("b/t.lua", tuning("e2", 3));
+    assert!(places(&space, &["a", "b"], "warnings").is_empty());
 }
 
 #[test]

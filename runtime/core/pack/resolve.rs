@@ -302,10 +302,17 @@ impl<'a> Resolver<'a> {
             .path
             .as_ref()
             .map(|path| format!("there is no pack at its path `{path}`; "));
-        let help = self.near_name(key).unwrap_or_else(|| {
-            let at_path = at_path.unwrap_or_default();
-            format!("{at_path}install it, put it beside the pack that needs it, or name it with the others")
-        });
+        // A pack cannot have meant itself, or one that needs it.
+        let is_in_chain = |help: &String| {
+            chain
+                .split(" -> ")
+                .any(|it| help.contains(&format!("`{it}`")))
+        };
+        let advice = self.near_name(key).filter(|help| !is_in_chain(help));
+        let help = at_path.unwrap_or_default()
+            + advice.as_deref().unwrap_or(
+                "install it, put it beside the pack that needs it, or name it with the others",
+            );
         Diagnostic::error(format!("missing pack `{key}` {range}: {chain} -> {key}")).help(help)
     }
 

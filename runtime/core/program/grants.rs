@@ -46,6 +46,10 @@ impl Use {
         self.verb == Verb::Grant
     }
 
+    pub fn is_tuning(&self) -> bool {
+        self.verb == Verb::Tune
+    }
+
     pub fn is_revocation(&self) -> bool {
         self.verb == Verb::Revoke
     }

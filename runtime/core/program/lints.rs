@@ -6,20 +6,22 @@ use super::declare::Statement;
 use super::definition::reader::entries;
 use super::grants::Use;
 use super::{Compiled, Definition};
-use crate::Diagnostic;
+use crate::{Diagnostic, Location};
 
 /// Only the packs that the caller named are criticised: their dependencies are someone else's.
-pub(super) fn find(program: &Compiled) -> Vec<Diagnostic> {
+/// Unless the program `is_whole`, a rank or a grant that it lacks may be one that failed to load.
+pub(super) fn find(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
     let mut found = program.lints.clone();
     for definition in &program.definitions {
         found.extend(unused(program, definition));
+        found.extend(clashing_tunings(program, definition));
         let own = definition
             .uses
             .iter()
             .filter(|it| program.pack(it.pack).is_root());
-        found.extend(
-            own.filter_map(|it| Some(idle(program, definition, it)?.at(it.location.clone()))),
-        );
+        found.extend(own.filter_map(|it| {
+            Some(idle(program, definition, it, is_whole)?.at(it.location.clone()))
+        }));
     }
     found.extend(timers::undefined(program));
     found
@@ -76,7 +78,12 @@ fn unused(program: &Compiled, definition: &Definition) -> Option<Diagnostic> {
 }
 
 /// A grant, revocation or tuning that can have no effect.
-fn idle(program: &Compiled, definition: &Definition, it: &Use) -> Option<Diagnostic> {
+fn idle(
+    program: &Compiled,
+    definition: &Definition,
+    it: &Use,
+    is_whole: bool,
+) -> Option<Diagnostic> {
     let name = &definition.name;
     let types = || (0..it.types.len()).filter(|index| it.types[*index]);
     let known = |faction: &&String| {
@@ -98,7 +105,7 @@ fn idle(program: &Compiled, definition: &Definition, it: &Use) -> Option<Diagnos
             grant.is_grant() && it.revokes(grant) && types().any(|index| grant.types[index])
         };
         let help = "`revoke` takes away what a pack loaded earlier has granted; within one pack, use `except`";
-        return (!definition.uses.iter().any(takes))
+        return (is_whole && !definition.uses.iter().any(takes))
             .then(|| Diagnostic::warning(format!("this revokes no grant of `{name}`")).help(help));
     }
     if definition.is_rule {
@@ -111,7 +118,7 @@ fn idle(program: &Compiled, definition: &Definition, it: &Use) -> Option<Diagnos
             Diagnostic::warning(format!("this {what} of `{name}` matches no unit")).help(help),
         );
     };
-    let rank = it.rank.filter(|rank| *rank as usize > top)?;
+    let rank = it.rank.filter(|rank| is_whole && *rank as usize > top)?;
     let help =
         format!("the highest rank of these types is {top}; `ranks(...)` sets how many there are");
     Some(
@@ -122,7 +129,44 @@ fn idle(program: &Compiled, definition: &Definition, it: &Use) -> Option<Diagnos
     )
 }
 
-/// Two packs override one key, and the later does not depend on the earlier, so it wins by chance.
+/// Two packs tune one param of the same units to different values.
+fn clashing_tunings(program: &Compiled, definition: &Definition) -> Vec<Diagnostic> {
+    let tunings: Vec<_> = definition.uses.iter().filter(|it| it.is_tuning()).collect();
+    let clash = |earlier: &Use, later: &Use| {
+        let share_a_type = earlier
+            .types
+            .iter()
+            .zip(&later.types)
+            .any(|(a, b)| *a && *b);
+        let share_a_faction = match (&earlier.factions, &later.factions) {
+            (Some(some), Some(others)) => some.iter().any(|it| others.contains(it)),
+            _ => true,
+        };
+        let (key, _) = later.with.iter().find(|(key, value)| {
+            earlier
+                .with
+                .iter()
+                .any(|(other, was)| other == *key && was != *value)
+        })?;
+        let deed = format!("tune `{key}` of `{}`", definition.name);
+        let sides = [earlier, later].map(|it| (it.pack, &it.location));
+        won_by_chance(program, sides, &deed).filter(|_| share_a_type && share_a_faction)
+    };
+    let with_earlier = |(at, later): (usize, &&Use)| {
+        let mut rivals = tunings[..at]
+            .iter()
+            .rev()
+            .filter(|it| it.pack != later.pack);
+        rivals.find_map(|earlier| clash(earlier, later))
+    };
+    tunings
+        .iter()
+        .enumerate()
+        .filter_map(with_earlier)
+        .collect()
+}
+
+/// Two packs override one key.
 pub(super) fn clashing_overrides(
     program: &Compiled,
     name: &str,
@@ -140,21 +184,33 @@ pub(super) fn clashing_overrides(
         .enumerate()
         .flat_map(|(at, later)| overrides[..at].iter().map(move |earlier| [earlier, later]))
     {
-        let [loser, winner] = pair.map(|statement| program.pack(statement.pack));
-        if super::declare::visible(&program.packs, winner).any(|it| it.name() == loser.name()) {
-            continue;
-        }
         if let Some(key) = keys(pair[1]).find(|key| keys(pair[0]).any(|other| other == *key)) {
-            let (loser, winner) = (loser.name(), winner.name());
-            let help = format!(
-                "`{winner}` wins over {}; if that is meant, make `{loser}` an optional dependency of `{winner}`",
-                pair[0].location
-            );
-            let warning = Diagnostic::warning(format!(
-                "`{loser}` and `{winner}` both override `{key}` of `{name}`"
+            let sides = pair.map(|it| (it.pack, &it.location));
+            found.extend(won_by_chance(
+                program,
+                sides,
+                &format!("override `{key}` of `{name}`"),
             ));
-            found.push(warning.help(help).at(pair[1].location.clone()));
         }
     }
     found
+}
+
+/// Both packs do the same `deed`. Unless the later depends on the earlier, it wins by chance.
+fn won_by_chance(
+    program: &Compiled,
+    sides: [(usize, &Location); 2],
+    deed: &str,
+) -> Option<Diagnostic> {
+    let [loser, winner] = sides.map(|(pack, _)| program.pack(pack));
+    if super::declare::visible(&program.packs, winner).any(|it| it.name() == loser.name()) {
+        return None;
+    }
+    let (loser, winner) = (loser.name(), winner.name());
+    let [(_, lost), (_, won)] = sides;
+    let help = format!(
+        "`{winner}` wins over {lost}; if that is meant, make `{loser}` an optional dependency of `{winner}`"
+    );
+    let warning = Diagnostic::warning(format!("`{loser}` and `{winner}` both {deed}"));
+    Some(warning.help(help).at(won.clone()))
 }

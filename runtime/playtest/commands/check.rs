@@ -70,7 +70,9 @@ pub fn problems(packs: &Packs) -> Vec<Diagnostic> {
         .filter_map(|it| noting(it, &mut problems))
         .collect();
 
-    let loaded = noting(Rules::load(packs, &Options::default()), &mut problems);
+    let mut options = Options::default();
+    options.lint_on_failure = true;
+    let loaded = noting(Rules::load(packs, &options), &mut problems);
     let is_loaded = loaded.is_some();
     match loaded.or_else(|| stand_in::rules_without_scripts(packs)) {
         Some(rules) => {
@@ -84,7 +86,7 @@ pub fn problems(packs: &Packs) -> Vec<Diagnostic> {
                 problems.extend(profits.into_iter().flatten());
             }
         }
-        None => drop(noting(stand_in::compile_despite_data(packs), &mut problems)),
+        None => problems.extend(stand_in::script_problems(packs, &options)),
     }
     tidy(problems.into_iter().map(|it| packs.quote(it)).collect())
 }

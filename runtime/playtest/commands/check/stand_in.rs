@@ -1,31 +1,67 @@
 //! Lets a check go on past a stage that failed.
 
-use brevet::{Catalogue, Error, Options, Pack, Packs, Program, UnitType, Value};
+use brevet::{
+    Catalogue, Data, Diagnostic, Location, Options, Pack, Packs, Program, UnitType, Value,
+};
 
 use crate::arena::{self, Rules};
+use crate::terminal;
 
 /// The packs' data alone, to hold scenarios to. `None` if it is the data that is at fault.
 pub fn rules_without_scripts(packs: &Packs) -> Option<Rules> {
+    Rules::load(&toml_only(packs, &[])?, &Options::default()).ok()
+}
+
+/// What is wrong with the scripts, going by as much as can be made of faulty data.
+pub fn script_problems(packs: &Packs, options: &Options) -> Vec<Diagnostic> {
+    let faults = packs.data().err().map(|it| terminal::problems(&it.into()));
+    let unreadable: Vec<_> = faults
+        .into_iter()
+        .flatten()
+        .filter_map(|it| it.location.map(|at| *at))
+        .collect();
+    let Some(data) = toml_only(packs, &unreadable).and_then(|it| it.data().ok()) else {
+        return Vec::new();
+    };
+    let mut problems =
+        match Program::compile(packs, &arena::vocabulary(), catalogue(&data), options) {
+            Ok(program) => program.lints(),
+            Err(error) => terminal::problems(&error.into()),
+        };
+    // A type that seems to be missing may be in a file that could not be read.
+    for at in &unreadable {
+        let text = packs.get(&at.pack).and_then(|pack| pack.text(&at.file));
+        let text = text.unwrap_or_default().to_lowercase();
+        problems.retain(|it| {
+            let name = it.message.split('`').nth(1);
+            it.is_error() && !name.is_some_and(|name| text.contains(&name.to_lowercase()))
+        });
+    }
+    problems
+}
+
+fn toml_only(packs: &Packs, except: &[Location]) -> Option<Packs> {
     let stripped = |pack: &Pack| {
-        let kept = pack.files().filter(|path| path.ends_with(".toml"));
+        let is_kept = |path: &&str| {
+            path.ends_with(".toml")
+                && !except
+                    .iter()
+                    .any(|at| at.pack == pack.name() && at.file == *path)
+        };
+        let kept = pack.files().filter(is_kept);
         Pack::from_files(kept.filter_map(|path| Some((path, pack.text(path)?)))).ok()
     };
     let packs: Vec<_> = packs.iter().map(stripped).collect::<Option<_>>()?;
-    Rules::load(&Packs::resolve(packs).ok()?, &Options::default()).ok()
+    Packs::resolve(packs).ok()
 }
 
-/// Compiles the scripts against as much as can be made of faulty data.
-pub fn compile_despite_data(packs: &Packs) -> Result<Program, Error> {
-    let data = packs.data()?;
-    let units = data
-        .get("units")
-        .into_iter()
-        .flat_map(brevet::Data::entries);
+fn catalogue(data: &Data) -> Catalogue {
+    let units = data.get("units").into_iter().flat_map(Data::entries);
     let mut catalogue: Catalogue = units
         .map(|(id, unit)| unit_type(id, &unit.to_value()))
         .collect();
     catalogue.data = data.to_value();
-    Program::compile(packs, &arena::vocabulary(), catalogue, &Options::default())
+    catalogue
 }
 
 fn unit_type(id: &str, unit: &Value) -> UnitType {
