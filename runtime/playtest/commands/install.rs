@@ -1,6 +1,6 @@
 //! `brevet install`: checks a pack, then keeps a copy that can be named from any folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::bail;
@@ -8,6 +8,7 @@ use brevet::{Diagnostic, Error, Pack};
 use semver::Version;
 
 use super::check;
+use super::pack::difference;
 use crate::library::{self, bundle, store::Store};
 use crate::terminal;
 
@@ -41,6 +42,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         );
         bail!(Diagnostic::error(message).help("pass `--force` to replace it"));
     }
+    warn_of_changed_copies(&args.file)?;
     if let Err(error) = verify(&pack) {
         let status = terminal::fail(&error.into());
         let kept = old.map(|old| format!(" {name} {} is still in place.", old.version()));
@@ -66,6 +68,21 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         "Installed {name} {version}{replaced}. Try: brevet play {name}"
     ));
     Ok(ExitCode::SUCCESS)
+}
+
+/// A folder may link its own copy of `std`, which the installed pack will not see.
+fn warn_of_changed_copies(file: &Path) -> anyhow::Result<()> {
+    let Ok(here) = library::load(&[file.display().to_string()]) else {
+        return Ok(());
+    };
+    for stock in library::built_in()?.iter() {
+        let copy = here.get(stock.name());
+        let copy = copy.filter(|it| !it.is_root() && it.folder().is_some());
+        if let Some(warning) = copy.and_then(|it| difference(it, stock)) {
+            terminal::report(&warning);
+        }
+    }
+    Ok(())
 }
 
 /// Warnings are for the pack's author, and are left out.

@@ -52,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         shown = format!("\"{shown}\"");
     }
     terminal::say(format!(
-        "Made a pack in {shown}. Open that folder in your editor, then try:"
+        "Made the pack `{name}`. Open its folder in your editor, then try:"
     ));
     terminal::say(format!("  brevet play {shown}"));
     terminal::say(format!("  brevet test {shown}"));

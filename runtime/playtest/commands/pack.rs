@@ -113,16 +113,17 @@ fn as_received(pack: &Pack, here: &Packs) -> anyhow::Result<Packs> {
     Ok(finder.resolve([pack.clone()])?)
 }
 
-fn difference(own: &Pack, stock: &Pack) -> Option<Diagnostic> {
+/// A warning if a pack's author has changed their copy of a built-in pack, which does not travel.
+pub fn difference(own: &Pack, stock: &Pack) -> Option<Diagnostic> {
     let is_rules = |path: &&str| {
         *path != bundle::MANIFEST && !path.starts_with("tests/") && !path.starts_with("scenarios/")
     };
     let mut paths = own.files().chain(stock.files()).filter(is_rules);
     let path = paths.find(|path| own.text(path) != stock.text(path))?;
     let name = own.name();
-    let message = format!("your copy of `{name}` has changes (in {path}) that are not in the zip");
+    let message = format!("your copy of `{name}` has changes (in {path}) that are left behind");
     let help = format!(
-        "others get the built-in `{name}`, so that is what is checked; \
+        "a zipped or installed pack gets the built-in `{name}`, so that is what is checked; \
          move your changes into the pack, with `tune`, `override` or a bonus of its own"
     );
     Some(Diagnostic::warning(message).help(help))

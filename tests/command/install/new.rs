@@ -27,6 +27,30 @@ fn the_starter_works_on_every_built_in_pack() {
 }
 
 #[test]
+fn the_starter_works_on_another_starter() {
+    for base in ["td", "std"] {
+        let space = Workspace::new();
+        space.brevet(&["new", "first", "--on", base]).exits(0);
+        space.brevet(&["new", "second", "--on", "first"]).exits(0);
+        assert_sound(&space, "second");
+    }
+}
+
+#[test]
+fn installing_a_copy_warns_that_changes_to_its_std_stay_behind() {
+    let space = Workspace::new();
+    space.brevet(&["new", "mine", "--copy", "td"]).exits(0);
+    let output = space.brevet(&["install", "mine"]).exits(0);
+    assert!(!output.stderr.contains("warning"), "{output:?}");
+    let script = "mine/std/stealth.lua";
+    space.write(script, space.read(script) + "-- changed");
+    space
+        .brevet(&["install", "mine"])
+        .exits(0)
+        .says(&["stealth.lua", "left behind"]);
+}
+
+#[test]
 fn a_pack_is_named_after_its_folder_and_linked_to_a_base_elsewhere() {
     let space = Workspace::new();
     space.pack("base", &["td"]);

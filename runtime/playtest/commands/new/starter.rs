@@ -7,8 +7,10 @@ use brevet::{Data, Pack, Packs, Value};
 
 use crate::library::bundle::{self, Files, MANIFEST};
 
+const BONUS: &str = "second_wind.lua";
+
 const TEMPLATE: [(&str, &str); 3] = [
-    ("second_wind.lua", include_str!("template/bonus.lua")),
+    (BONUS, include_str!("template/bonus.lua")),
     ("tests/second_wind.lua", include_str!("template/test.lua")),
     (
         "scenarios/default.toml",
@@ -21,8 +23,9 @@ const OWN_UNIT: (&str, &str) = ("data/units.toml", include_str!("template/units.
 
 pub fn files(name: &str, base: &Pack, packs: &Packs, folder: &Path) -> anyhow::Result<Files> {
     let data = packs.data()?;
-    let found = plain_fighter(&data);
-    let unit = found.unwrap_or("starter_tank");
+    let found = plain_fighter(&data, packs);
+    let own = format!("{name}_tank");
+    let unit = found.unwrap_or(&own);
     let texts = TEMPLATE
         .into_iter()
         .chain(found.is_none().then_some(OWN_UNIT));
@@ -40,7 +43,7 @@ pub fn files(name: &str, base: &Pack, packs: &Packs, folder: &Path) -> anyhow::R
 }
 
 /// An ordinary tank or the like: a tough one of middling cost, which moves and can hurt its own kind.
-fn plain_fighter(data: &Data) -> Option<&str> {
+fn plain_fighter<'a>(data: &'a Data, packs: &Packs) -> Option<&'a str> {
     const USUAL_COST: i64 = 800;
     let whole = data.to_value();
     let rank = |(id, unit): (_, &Data)| {
@@ -48,14 +51,16 @@ fn plain_fighter(data: &Data) -> Option<&str> {
         let toughness = Reverse(unit.get("hp").as_whole());
         let cost = unit.get("cost").as_whole().unwrap_or(0);
         let is_vehicle = unit.get("kind").as_text() == Some("vehicle");
-        (is_safe_to_quote(id) && can_duel(&unit, &whole)).then_some((
-            !is_vehicle,
-            cost.abs_diff(USUAL_COST),
-            toughness,
-            id,
-        ))
+        (is_safe_to_quote(id) && !has_starter_bonus(id, packs) && can_duel(&unit, &whole))
+            .then_some((!is_vehicle, cost.abs_diff(USUAL_COST), toughness, id))
     };
     Some(data.get("units")?.entries().filter_map(rank).min()?.3)
+}
+
+/// A base that began as a starter too would heal the unit a second time, and fail the test.
+fn has_starter_bonus(id: &str, packs: &Packs) -> bool {
+    let mut scripts = packs.iter().filter_map(|pack| pack.text(BONUS));
+    scripts.any(|text| text.contains(&format!("\"{id}\"")))
 }
 
 /// The id goes into Lua and TOML as it is.
