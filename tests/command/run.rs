@@ -285,3 +285,37 @@ fn the_profile_counts_each_bonus_and_adds_up() {
     assert!((parts - ms(&profile["total_ms"])).abs() < 1e-3);
     assert!((1..=15).contains(&profile["slowest_tick"].as_u64().unwrap()));
 }
+
+#[test]
+fn json_is_a_document_even_when_the_packs_do_not_load() {
+    let game = game();
+    game.write("game/typo.lua", "\ngrant('lucky', { to = 'tnak' })");
+    for line in [
+        "run game",
+        "test game",
+        "explain game --unit tank",
+        "balance game --without game.lucky",
+    ] {
+        let output = call(&game, &format!("{line} --json")).exits(1);
+        let error = &output.says(&["tnak"]).json()["errors"][0];
+        assert_eq!(
+            json!([error["file"], error["line"]]),
+            json!(["typo.lua", 2])
+        );
+    }
+}
+
+#[test]
+fn printed_values_stand_apart_in_the_terminal() {
+    let game = game();
+    game.write("game/say.lua", "print('one', 2)");
+    let account = call(&game, "run game --ticks 1").exits(0).stdout;
+    assert!(account.contains("one  2"), "{account}");
+    call(&game, "run game --ticks 1 --json").says(&["one  2"]);
+}
+
+#[test]
+fn a_missing_scenario_file_is_called_a_file() {
+    let output = call(&game(), "run game --scenario gone.toml");
+    output.exits(2).says(&["scenario or file `gone.toml`"]);
+}

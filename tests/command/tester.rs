@@ -239,3 +239,22 @@ fn each_pack_is_tested_under_its_own_rules_and_settings() {
     assert_eq!(result(&game, "test mine")["passed"], 1);
     assert_eq!(result(&game, "test mine game")["passed"], 2);
 }
+
+#[test]
+fn plain_lua_can_assert_and_catch() {
+    let game = with_tests(
+        r#"
+        test("assert counts, and returns its arguments", function(t)
+          print(assert(1, "two"))
+        end)
+        test("a refusal is a string", function(t)
+          local ok, problem = pcall(t.spawn, t, "tnak")
+          t:ok(not ok and problem:find("unknown unit type `tnak`", 1, true))
+          t:equal({ pcall(math.max, 1, 2) }, { true, 2 })
+        end)
+        "#,
+    );
+    let listing = call(&game, "test game").exits(0).stdout;
+    assert!(listing.contains("| 1  two"), "{listing}");
+    each_fails(&game, &[("assert(false, 'no way')", "no way")]);
+}

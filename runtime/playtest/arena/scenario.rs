@@ -258,7 +258,11 @@ impl Scenario {
             return Self::read(&stem, brevet::Data::read(name)?);
         }
         let names = Self::names(packs);
-        let unknown = Diagnostic::unknown("scenario", name, &names);
+        let what = match stem {
+            Some(_) => "scenario or file",
+            None => "scenario",
+        };
+        let unknown = Diagnostic::unknown(what, name, &names);
         Err(match wanted {
             Some(_) => Error::Usage(unknown.to_string()),
             None => Diagnostic::error("no pack has a `scenarios/default.toml`")

@@ -19,7 +19,7 @@ use serde_json::json;
 
 use self::summary::{Comparison, Side, Summary};
 use self::trial::{Plan, Variant};
-use super::run::errors::HandlerError;
+use super::run::errors::{HandlerError, documented};
 use super::run::outputs::{self, Kind};
 use super::run::setup::{self, BattleArgs};
 use super::run::words::say;
@@ -69,6 +69,10 @@ const REPORT: Kind = Kind {
 };
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    documented(args.json, compare(args))
+}
+
+fn compare(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(path) = &args.html {
         outputs::check("--html", path, &REPORT)?;
     }

@@ -45,6 +45,10 @@ pub struct Args {
 const HOUSE: &str = "player";
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    errors::documented(args.json, explain(args))
+}
+
+fn explain(args: Args) -> anyhow::Result<ExitCode> {
     let packs = library::load(&args.packs.packs)?;
     let rules = Rules::load(&packs, &args.packs.options())?;
     setup::warn(&rules);

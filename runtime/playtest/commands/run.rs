@@ -63,6 +63,10 @@ fn interrupted() -> bool {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    errors::documented(args.json, fight(args))
+}
+
+fn fight(args: Args) -> anyhow::Result<ExitCode> {
     args.check_outputs()?;
     // Without a handler Ctrl-C still ends the program, only with no closing table.
     ctrlc::set_handler(|| {

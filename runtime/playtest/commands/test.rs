@@ -18,7 +18,8 @@ use brevet::{Diagnostic, Pack, Packs};
 use serde::Serialize;
 
 use self::stage::Stage;
-use super::run::words::{count, say};
+use super::run::errors;
+use super::run::words::{count, printed, say};
 use crate::library;
 use crate::terminal::{self, plain};
 
@@ -56,6 +57,10 @@ struct Results {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    errors::documented(args.json, test_packs(args))
+}
+
+fn test_packs(args: Args) -> anyhow::Result<ExitCode> {
     let filter = args.filter.as_deref().unwrap_or_default();
     let mut results = Results::default();
     for packs in library::load_each(&args.packs)? {
@@ -147,7 +152,7 @@ fn listing(pack: &str, path: &str, verdicts: &[Verdict]) -> String {
     for verdict in verdicts {
         let mark = if verdict.passed { "ok  " } else { "FAIL" };
         lines.push(format!("  {mark}  {}", plain(&verdict.name)));
-        lines.extend((verdict.output.iter()).map(|line| format!("        | {}", plain(line))));
+        lines.extend((verdict.output.iter()).map(|line| format!("        | {}", printed(line))));
     }
     lines.join("\n")
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use brevet::{HouseId, Notice, Table, UnitId};
 
 use super::setup;
-use super::words::{clock, columns, count, heading, thousands};
+use super::words::{clock, columns, count, heading, printed, thousands};
 use crate::arena::{Battle, HouseView, Record, TICKS_PER_SECOND};
 use crate::terminal::plain;
 
@@ -77,7 +77,7 @@ impl Account {
     /// What a record adds to the account, if anything.
     pub fn line(&mut self, battle: &Battle, record: &Record) -> Option<String> {
         let (topic, text) = match &record.notice {
-            Notice::Print { bonus, text, .. } => ("print", format!("{bonus}: {text}")),
+            Notice::Print { bonus, text, .. } => ("print", format!("{bonus}: {}", printed(text))),
             _ if self.brief => return None,
             Notice::Acted { bonus, unit, .. } => {
                 let unit = unit.filter(|_| self.mentioned.insert(bonus.to_string()))?;

@@ -1,9 +1,11 @@
-//! The failures of handlers: each is reported once, and counted.
+//! The failures of packs. A handler's is reported once, and counted.
 
-use brevet::{Diagnostic, Notice};
+use std::process::ExitCode;
+
+use brevet::{Diagnostic, Error, Notice};
 use serde::Serialize;
 
-use super::words::count;
+use super::words::{count, printed, say};
 use crate::arena::{Battle, Record};
 use crate::terminal;
 
@@ -56,7 +58,7 @@ pub fn blame(bonus: &str, diagnostic: &Diagnostic) -> Diagnostic {
 /// Writes to standard error what a script printed, warned of or failed with.
 pub fn report(record: &Record) {
     match &record.notice {
-        Notice::Print { bonus, text, .. } => terminal::say(format!("{bonus}: {text}")),
+        Notice::Print { bonus, text, .. } => terminal::say(format!("{bonus}: {}", printed(text))),
         Notice::Warning(warning)
         | Notice::SwitchedOff {
             diagnostic: warning,
@@ -67,4 +69,16 @@ pub fn report(record: &Record) {
         } => terminal::report(&blame(bonus, diagnostic)),
         _ => {}
     }
+}
+
+/// Passes on how a command went. Under `--json`, packs that do not load get the document of `check`.
+pub fn documented(json: bool, outcome: anyhow::Result<ExitCode>) -> anyhow::Result<ExitCode> {
+    if let (true, Err(error)) = (json, &outcome)
+        && let Some(Error::Pack(problems)) = error.downcast_ref()
+    {
+        let (errors, warnings): (Vec<_>, Vec<_>) = problems.iter().partition(|it| it.is_error());
+        let document = serde_json::json!({ "ok": false, "errors": errors, "warnings": warnings });
+        say(format!("{document:#}"))?;
+    }
+    outcome
 }

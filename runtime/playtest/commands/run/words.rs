@@ -29,6 +29,11 @@ pub fn reader_left() -> bool {
     READER_LEFT.load(Ordering::Relaxed)
 }
 
+/// What a script printed, made plain. The tabs that `print` puts between values become spaces.
+pub fn printed(text: &str) -> String {
+    plain(&text.replace('\t', "  "))
+}
+
 /// In bold, where the output is a terminal.
 pub fn heading(text: &str) -> String {
     let bold = clap::builder::styling::Style::new().bold();

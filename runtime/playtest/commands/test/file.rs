@@ -109,6 +109,7 @@ fn install_globals(
         })?;
         globals.set(name, print)?;
     }
+    globals.set("assert", counted_assert(lua, stage)?)?;
     let seconds = |_: &Lua, seconds: f64| {
         Ok(brevet::Value::from(seconds * f64::from(TICKS_PER_SECOND)).as_whole())
     };
@@ -117,6 +118,15 @@ fn install_globals(
     let chance = move |_: &Lua, percent: f64| Ok(random.call::<f64>(())? * 100.0 < percent);
     globals.set("chance", lua.create_function(chance)?)?;
     globals.set("require", require(lua, stage, pack)?)
+}
+
+/// Lua's `assert`, which is an assertion too.
+fn counted_assert(lua: &Lua, stage: &Rc<Stage>) -> mlua::Result<Function> {
+    let (stage, assert) = (stage.clone(), lua.globals().get::<Function>("assert")?);
+    lua.create_function(move |_, args: MultiValue| {
+        stage.assertions.update(|made| made + 1);
+        assert.call::<MultiValue>(args)
+    })
 }
 
 /// Loads each module once. A name is looked for in the pack that asks, then in a dependency.

@@ -88,6 +88,7 @@ impl Vm {
             }
         }
         bound_searches(&lua)?;
+        catch_as_text(&lua)?;
         let budget = Budget(Rc::new(Cell::new((FUEL, Instant::now()))));
         let meter = budget.clone();
         lua.set_interrupt(move |_| meter.spend(1).map(|()| VmState::Continue));
@@ -156,6 +157,19 @@ fn bound_searches(lua: &Lua) -> mlua::Result<()> {
         string.set(name, bounded)?;
     }
     Ok(())
+}
+
+/// Makes `pcall` give the arena's refusals as strings, as it gives Lua's own errors.
+fn catch_as_text(lua: &Lua) -> mlua::Result<()> {
+    let pcall: Function = lua.globals().get("pcall")?;
+    let catch = lua.create_function(move |lua, args: MultiValue| {
+        let mut results: MultiValue = pcall.call(args)?;
+        if let Some(Value::Error(error)) = results.get(1) {
+            results[1] = lua.pack(diagnose(error).message)?;
+        }
+        Ok(results)
+    })?;
+    lua.globals().set("pcall", catch)
 }
 
 /// Compiles a file of a pack, as text only.
