@@ -6,7 +6,7 @@ bonus("xp_gift", {
   on = {
     heal_given = function(self, cure)
       local patient = cure.unit
-      if patient == self.unit or not patient.next_rank_xp then return end
+      if cure.cause ~= "weapon" or patient == self.unit or not patient.next_rank_xp then return end
       local gift = math.floor(worth(patient, cure.restored) * self.params.percent / 100)
       if gift == 0 and chance(self.params.round_up_chance) then gift = 1 end
       -- At most a half of what a recruit lacks, a quarter at rank 1, a sixth at rank 2.

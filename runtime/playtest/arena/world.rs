@@ -282,7 +282,9 @@ impl Arena {
         }
         let room = spec.radius + margin;
         let is_free = |spot: &Point| {
-            let mut near = self.grid.within(*spot, room + WIDEST, Houses::MAX);
+            // In a crowd the short look finds what is in the way, which spares the long one.
+            let look = |reach| self.grid.within(*spot, reach, Houses::MAX);
+            let mut near = look(room).chain(look(room + WIDEST));
             self.terrain.admits(spec.movement, *spot)
                 && !near.any(|other| {
                     self.slot(other.id).is_some_and(|slot| {

@@ -21,7 +21,7 @@ local function check_body(t, case, unit)
     0.001,
     "speed"
   )
-  t:equal(unit:stat("vulnerability"), elite.takes or 100 - 10 * rank, "damage taken")
+  t:equal(unit:stat("vulnerability"), elite.takes or (100 - 10 * rank), "damage taken")
   t:equal(unit:bonus("std.scatter") ~= nil, rank > 0 and unit.type.kind == "infantry", "scatter")
 end
 

@@ -108,6 +108,11 @@ impl Battle {
         let Some(weapon) = weapon.filter(|_| !self.is_disarmed(slot)) else {
             return;
         };
+        // Only a bonus's name has a dot. What a test or the console fires is a shot like any other.
+        let cause = &match cause.name().contains('.') {
+            true => cause.clone(),
+            false => cause.then(self.causes.weapon.name()),
+        };
         let mut fields = self.shot_fields(slot, victim, weapon, (1, true, 0), true);
         if self.ask(words().events.weapon_fired, cause, &mut fields) {
             let weapon = fields[WEAPON]

@@ -137,3 +137,8 @@ test("a round comes back while standing, not while driving", function(t)
   t:run(100)
   t:equal(launcher.ammo, 0)
 end)
+
+test("a shot that no bonus fires is caused by its weapon", function(t)
+  blue(t, "tank"):fire(red(t, "dummy", 12))
+  t:equal(each(t, "damage_dealt", "cause"), { "weapon" })
+end)
