@@ -77,3 +77,12 @@ fn what_does_not_exist_is_the_callers_fault() {
             .says(&[said]);
     }
 }
+
+#[test]
+fn a_rank_can_be_explained_in_packs_where_none_is_earned() {
+    let game = game();
+    game.write("game/zero.lua", "ranks(function() return false end)");
+    let sheet = result(&game, "explain game --unit tank --rank 1");
+    let bonuses = sheet["bonuses"].as_array().unwrap();
+    assert!(bonuses.iter().any(|it| it["name"] == "game.veteran"));
+}

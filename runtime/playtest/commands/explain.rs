@@ -77,8 +77,11 @@ impl Args {
         if let Some(unknown) = named.find(|it| !types.contains_key(&*it.to_lowercase())) {
             bail!(Diagnostic::unknown("unit type", unknown, types.keys()));
         }
-        match rules.program().thresholds(id).len() {
+        let ranks = |id: &str| rules.program().thresholds(id).len();
+        match ranks(id) {
             top if self.rank as usize <= top => Ok(()),
+            // Packs that never call `ranks` can still grant by rank, and field ranked units.
+            _ if types.keys().all(|it| ranks(it) == 0) => Ok(()),
             0 => bail!("`{id}` earns no ranks; leave out --rank"),
             top => bail!("`{id}` has no rank {}; its last is {top}", self.rank),
         }
