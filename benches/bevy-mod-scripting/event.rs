@@ -76,7 +76,8 @@ fn binding(units: usize, with_state: bool) -> Binding {
     };
     let entities: Vec<_> = (0..units).map(spawn).collect();
     let component = world.register_component::<Unit>();
-    let handler = world.register_system(event_handler::<DamageDealt, LuaScriptingPlugin>);
+    let handler: bevy_ecs::system::SystemId =
+        world.register_system(event_handler::<DamageDealt, LuaScriptingPlugin>);
     (0..10).for_each(|_| app.update());
 
     Box::new(move |hits, heals| {

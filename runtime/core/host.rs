@@ -43,6 +43,8 @@ pub struct Command {
     /// order, checked against its type and nil where left out. The unit that it acts on is alive;
     /// any other may be dead.
     pub args: Vec<Value>,
+    /// The unit whose bonus issued it, which may since have died; `None` for a rule or the console.
+    pub by: Option<UnitId>,
     /// To be handed back with the events that it leads to.
     pub cause: Cause,
 }

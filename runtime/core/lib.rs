@@ -93,6 +93,7 @@ mod program;
 mod runtime;
 mod sandbox;
 mod save;
+mod unit_map;
 mod value;
 mod vocabulary;
 

@@ -38,7 +38,8 @@ pub struct Limits {
     /// Commands in a row, each issued in answer to the one before.
     pub chain_depth: u32,
     /// Work in one tick that follows from the commands of bonuses that trigger themselves: an
-    /// event, a handler, a command or 100 fuel each count 1. Other chains may do ten times this.
+    /// event, a handler, a command or 100 fuel each count 1. All scripts together may do ten
+    /// times this.
     pub chain_size: u64,
     /// Times a bonus may run over budget before it is switched off.
     pub strikes: u32,

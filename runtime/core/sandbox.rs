@@ -71,6 +71,7 @@ impl Sandbox {
                 .call(helpers)
         };
         let function = link().map_err(|error| Fault::new(&self.lua, &error, None))?;
+        self.meter.saw_string(script.survey.longest_string.0 as u64);
         Scripts::add(&self.lua, chunk, env, script);
         Ok(function)
     }
@@ -113,6 +114,13 @@ impl Sandbox {
             (Some(overrun), _) => Err(Fault::overrun(*overrun, function)),
             (None, Err(error)) => Err(Fault::new(&self.lua, &error, Some(function))),
         }
+    }
+
+    /// Says how long a string the next call starts with, which makes its steps dearer. Gives the
+    /// longest that has been at hand since this was last said.
+    #[inline]
+    pub fn start_with_strings(&self, longest_bytes: u64) -> u64 {
+        self.meter.replace_longest_string(longest_bytes)
     }
 
     /// The fuel that the last call used.

@@ -203,6 +203,26 @@ fn chain_depth() {
 }
 
 #[test]
+fn a_long_string_makes_each_step_dearer_for_its_own_pack_alone() {
+    let steps = "for _ = 1, 10000 do end";
+    let handler = |body: &str| {
+        format!("rule('r', {{ on = {{ gained = function() {body} end }} }}) enable('r')")
+    };
+    let long = "local digits = ('1'):rep(60000)";
+    for costly in [
+        handler(&format!("{long} {steps}")),
+        format!("{long} {}", handler(steps)),
+    ] {
+        let packs = [("costly", costly), ("plain", handler(steps))]
+            .map(|(name, script)| crate::host::pack(name, &[], &[("main.lua", &script)]));
+        let game = crate::host::Game::start(
+            crate::host::compile_packs(packs, &Default::default()).unwrap(),
+        );
+        crate::host::assert_says(game.failure(), &["costly/main.lua:1", "fuel"]);
+    }
+}
+
+#[test]
 fn chain_size() {
     // Each link is an event, a handler and a command: at least 1, and well under 10.
     bounds(

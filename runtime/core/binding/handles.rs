@@ -13,11 +13,12 @@ use smallvec::SmallVec;
 use super::{Bridge, Call, Vm, address, export, protected, unknown_key};
 use crate::catalogue::Types;
 use crate::runtime::Standing;
+use crate::unit_map::UnitMap;
 use crate::{HouseId, UnitId, UnitType, Value};
 
 #[derive(Default)]
 pub(crate) struct Handles {
-    units: FxHashMap<UnitId, UnitHandle>,
+    units: UnitMap<UnitHandle>,
     houses: FxHashMap<HouseId, Table>,
     by_address: FxHashMap<usize, Value>,
     /// Counts calls, so that a handle is refreshed once in each.

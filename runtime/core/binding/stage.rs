@@ -209,9 +209,10 @@ impl Scratch {
         function: &Function,
         args: impl mlua::IntoLuaMulti,
     ) -> Result<R, Fault> {
-        CALL.set(call, || {
-            SCRATCH.set(self, || call.view.program.vm.sandbox.call(function, args))
-        })
+        let program = &call.view.program;
+        let sandbox = &program.vm.sandbox;
+        sandbox.start_with_strings(call.pack.map_or(0, |pack| program.longest_strings[pack]));
+        CALL.set(call, || SCRATCH.set(self, || sandbox.call(function, args)))
     }
 
     fn prepare(

@@ -102,11 +102,10 @@ impl View {
                 .into(),
             Builtin::Stat => {
                 let stat = program.words.stat(text(1))?;
-                let weapon = arg(2).as_text().map(str::to_lowercase);
                 let base = self
                     .units
                     .get(&id)
-                    .and_then(|_| world.base_stat(self, id, stat, weapon.as_deref()));
+                    .and_then(|_| world.base_stat(self, id, stat, arg(2).as_text()));
                 self.stat(
                     id,
                     stat,

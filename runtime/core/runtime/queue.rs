@@ -127,7 +127,15 @@ impl Runtime {
         self.budget.count(&cause, 1);
         let (args, unit) = (order.args, order.acts_on);
         match order.verb {
-            Verb::Host(id) => return Some(Command { id, args, cause }),
+            Verb::Host(id) => {
+                let by = owner.and_then(|owner| owner.unit);
+                return Some(Command {
+                    id,
+                    args,
+                    by,
+                    cause,
+                });
+            }
             Verb::Emit => self.raise(world, args[0].as_text()?, &args[1], &cause),
             Verb::Release => self.detach(world, unit?, &cause, |it| it.owner == owner),
             Verb::Runtime(Builtin::AddXp) => self.add_xp(world, unit?, args[1].as_whole()?, &cause),

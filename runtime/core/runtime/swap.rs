@@ -240,12 +240,12 @@ impl Runtime {
         }
         // Every unit's stats are in place before any handler can ask about another unit.
         let holders = self.view.holders();
-        for unit in &holders {
-            self.refit(*unit);
-        }
-        for unit in holders {
+        let fitting: Vec<_> = holders.iter().map(|unit| self.refit(*unit)).collect();
+        for (unit, fits) in holders.into_iter().zip(fitting) {
             let kept = self.view.owners(unit);
-            self.regrant(world, unit, &cause);
+            if !fits {
+                self.regrant(world, unit, &cause);
+            }
             kept.into_iter()
                 .filter(|it| program.definitions[it.definition].every.is_some())
                 .for_each(|owner| self.retime(world, owner));
@@ -264,9 +264,13 @@ impl Runtime {
             .for_each(|owner| self.release(owner, &cause));
     }
 
-    /// Gives the bonuses that a unit keeps their new params and stats.
-    fn refit(&mut self, unit: Option<UnitId>) {
-        for (definition, params) in self.wanted(unit) {
+    /// Gives the bonuses that a unit keeps their new params and stats. True if it neither gains nor
+    /// loses any.
+    fn refit(&mut self, unit: Option<UnitId>) -> bool {
+        let wanted = self.wanted(unit);
+        let held = self.view.instances(unit).iter().map(|it| it.definition);
+        let fits = held.eq(wanted.iter().map(|(definition, _)| *definition));
+        for (definition, params) in wanted {
             let owner = Owner { unit, definition };
             if let Some(instance) = self.view.instance_mut(owner) {
                 instance.params = params;
@@ -274,5 +278,6 @@ impl Runtime {
             }
         }
         self.total_up(unit);
+        fits
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::program::{Compiled, Params, Shared, Step};
+use crate::unit_map::UnitMap;
 use crate::{HouseId, StatId, StatusId, Table, UnitId, Value};
 
 /// The runtime's state, read-only. A [`World`](crate::World) gets one to answer with, because its
@@ -16,7 +16,7 @@ pub struct View {
     pub(crate) seed: u64,
     pub(crate) tick: u64,
     pub(crate) houses: Vec<House>,
-    pub(crate) units: FxHashMap<UnitId, Unit>,
+    pub(crate) units: UnitMap<Unit>,
     pub(super) last_unit: u32,
     /// By house: its living units.
     pub(super) members: Vec<BTreeSet<UnitId>>,
@@ -136,7 +136,7 @@ impl View {
             seed,
             tick: 0,
             houses: Vec::new(),
-            units: FxHashMap::default(),
+            units: UnitMap::default(),
             last_unit: 0,
             members: Vec::new(),
             graves: BTreeMap::new(),

@@ -101,6 +101,12 @@ fn natives(lua: &Lua) -> mlua::Result<Table> {
     let meter = Meter::of(lua);
     let charge = move |lua: &Lua, fuel: f64| meter.charge(lua, fuel as u64);
     inner.set("charge", lua.create_function(charge)?)?;
+    let meter = Meter::of(lua);
+    let saw_string = move |_: &Lua, bytes: f64| {
+        meter.saw_string(bytes as u64);
+        Ok(())
+    };
+    inner.set("saw_string", lua.create_function(saw_string)?)?;
     let stop = |lua: &Lua, what: String| Err::<(), _>(Sandbox::over_budget(lua, what));
     inner.set("over_budget", lua.create_function(stop)?)?;
     let out_of_memory = |lua: &Lua, ()| {
