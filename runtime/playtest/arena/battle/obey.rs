@@ -3,7 +3,7 @@
 //! The runtime has checked the arguments' types, and that the unit acted on is alive. Figures may
 //! still be of any size, and other units may be long dead.
 
-use brevet::{Cause, Command, HouseId, Value};
+use brevet::{Cause, Command, HouseId, UnitId, Value};
 
 use super::Battle;
 use super::damage::Blast;
@@ -17,17 +17,19 @@ use crate::arena::words::words;
 #[derive(Clone, Copy)]
 pub enum Obey {
     Unit(fn(&mut Battle, usize, &[Value], &Cause)),
+    /// On a unit, in the name of the one whose bonus gave it.
+    Attributed(fn(&mut Battle, usize, Option<UnitId>, &[Value], &Cause)),
     House(fn(&mut Battle, HouseId, &[Value], &Cause)),
     World(fn(&mut Battle, &[Value], &Cause)),
 }
 
-use Obey::{House, Unit, World};
+use Obey::{Attributed, House, Unit, World};
 
 /// Every command, by name.
 pub const COMMANDS: &[(&str, Obey)] = &[
     (
         "unit.heal",
-        Unit(|it, unit, args, cause| it.heal(unit, None, figures::amount(&args[0]), cause)),
+        Attributed(|it, unit, by, args, cause| it.heal(unit, by, figures::amount(&args[0]), cause)),
     ),
     ("unit.fire", Unit(Battle::fire_extra)),
     (
@@ -174,6 +176,11 @@ impl Battle {
             (Unit(obey), [Value::Unit(unit), args @ ..]) => {
                 if let Some(slot) = self.world.slot(*unit) {
                     obey(self, slot, args, cause);
+                }
+            }
+            (Attributed(obey), [Value::Unit(unit), args @ ..]) => {
+                if let Some(slot) = self.world.slot(*unit) {
+                    obey(self, slot, command.by, args, cause);
                 }
             }
             (House(obey), [Value::House(house), args @ ..]) if self.world.has_house(*house) => {

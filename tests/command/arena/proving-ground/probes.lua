@@ -38,3 +38,15 @@ bonus("nimble", {
     end,
   },
 })
+
+bonus("nurse", {
+  every = 1,
+  tick = function(self)
+    self.unit:nearby(3)[1]:heal(5)
+  end,
+  before = {
+    heal_given = function(_, cure)
+      cure.amount = cure.amount * 2
+    end,
+  },
+})

@@ -134,3 +134,10 @@ test("replacement keeps the health fraction, the order and the attacker", functi
   unit:replace_with("dummy")
   t:equal({ unit.type.id, unit.hp, unit.order, enemy.target }, { "dummy", 250, "move", unit })
 end)
+
+test("the unit whose bonus heals is the healer", function(t)
+  local nurse, patient = blue(t, "dummy"), blue(t, "dummy", 12, 10, { hp = 100 })
+  nurse:add_bonus("nurse")
+  t:run(1)
+  t:equal({ patient.hp, t:events("unit_healed")[1].healer }, { 110, nurse })
+end)
