@@ -319,3 +319,11 @@ fn a_missing_scenario_file_is_called_a_file() {
     let output = call(&game(), "run game --scenario gone.toml");
     output.exits(2).says(&["scenario or file `gone.toml`"]);
 }
+
+#[test]
+fn a_file_named_in_place_of_its_pack_is_the_callers_fault() {
+    for file in ["rules.lua", "scenarios/default.toml"] {
+        let output = call(&game(), &format!("run game/{file}"));
+        output.exits(2).says(&["not a pack", "name the folder"]);
+    }
+}

@@ -92,7 +92,7 @@ impl<'a> Resolver<'a> {
         let named = name.filter(|_| !folder::is_pack(&path));
         let offer = named.and_then(|name| self.in_stock(&name.to_lowercase(), None));
         let offer = offer.map(|offer| offer.pack);
-        offer.or_else(|| path.exists().then(|| self.read(&path)))
+        offer.or_else(|| (path.exists() && !is_loose_file(&path)).then(|| self.read(&path)))
     }
 
     /// Of `requested`, those that are not roots are loaded only if another pack needs them.
@@ -318,6 +318,10 @@ impl<'a> Resolver<'a> {
 
     fn not_found(&self, request: &Path) -> Diagnostic {
         let name = request.display().to_string();
+        if is_loose_file(request) {
+            return Diagnostic::error(format!("`{name}` is a single file, not a pack"))
+                .help("name the folder that holds its `mod.toml`");
+        }
         let help = self.near_name(&name).unwrap_or_else(|| {
             let known = self
                 .known_names()
@@ -344,6 +348,12 @@ impl<'a> Resolver<'a> {
             .chain(self.chosen.keys().cloned())
             .collect()
     }
+}
+
+/// A script, data file or scenario, which people name in place of its pack.
+fn is_loose_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    (extension == "lua" || extension == "toml") && path.is_file()
 }
 
 /// An optional dependency brings nothing in: it counts only if the pack is loaded anyway.
