@@ -88,10 +88,18 @@ pub(crate) struct Effects {
     pub cancelled: bool,
     /// The new state, if it differs.
     pub state: Option<Value>,
+    /// Or, where its keys are as they were: the place and new value of each that differs.
+    pub state_edits: Vec<(usize, Value)>,
     pub draws: u64,
     /// Output: plain text, or a warning.
     pub prints: Vec<Result<String, Diagnostic>>,
     spawns: usize,
+}
+
+impl Effects {
+    pub fn changes_state(&self) -> bool {
+        self.state.is_some() || !self.state_edits.is_empty()
+    }
 }
 
 /// A program's Lua state, with the tables that every call shares.

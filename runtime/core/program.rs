@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use arguments::LARGEST;
-pub(crate) use definition::{Definition, Every, Handler, Stats};
+pub(crate) use definition::{Definition, Every, Handler, Hook, Stats};
 pub(crate) use events::Event;
 pub(crate) use grants::{Holder, Params};
 pub use info::{DefinitionInfo, GrantInfo, SettingInfo};

@@ -52,7 +52,7 @@ pub struct Runtime {
     lent: BTreeSet<(view::Owner, UnitId)>,
     plans: holding::Plans,
     /// By event, for `on` and then `before`: how many hooks are held.
-    listeners: Vec<[u32; 2]>,
+    listeners: Vec<[dispatch::Audience; 2]>,
     changed: BTreeSet<UnitId>,
     budget: budget::Budget,
     reports: notices::Reports,
@@ -79,7 +79,7 @@ impl Runtime {
             dying: Vec::new(),
             lent: BTreeSet::new(),
             plans: holding::Plans::default(),
-            listeners: vec![[0; 2]; program.0.events.len()],
+            listeners: vec![Default::default(); program.0.events.len()],
             changed: BTreeSet::new(),
             budget: budget::Budget::new(program.0.definitions.len()),
             reports: notices::Reports::default(),

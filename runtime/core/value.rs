@@ -213,6 +213,11 @@ impl Table {
         }
     }
 
+    /// Replaces the value of the key at this place in the order.
+    pub(crate) fn set_at(&mut self, place: usize, value: Value) {
+        self.0[place].1 = value;
+    }
+
     /// The keys and values, in key order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Key, &Value)> {
         self.0.iter().map(|(key, value)| (key, value))

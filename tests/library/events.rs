@@ -250,6 +250,19 @@ fn bonuses_cooperate_through_a_packs_own_event() {
 }
 
 #[test]
+fn roles_that_share_a_name_each_hear_it_once() {
+    let mut game = Game::new(
+        "event('met', { fields = { 'a', 'b' }, heard_by = { 'a', 'b' } })
+         bonus('b', { on = { met = function(self) print(self.unit.id) end,
+           damage_dealt = function(self, hit) self:emit('met', { a = self.unit, b = hit.victim }) end } }) grant('b')",
+    );
+    let (a, b) = (game.spawn(), game.spawn());
+    game.hit(b, a, 1);
+    game.hit(a, a, 1);
+    assert_eq!(game.printed(), ["2", "1", "1"]);
+}
+
+#[test]
 fn each_bonus_has_its_own_luck() {
     let rolls = |other: &str| {
         let roll = "on = { damage_taken = function() print(math.random(1e9)) end }";

@@ -57,6 +57,53 @@ fn keys_come_and_go_without_leaking_between_units() {
 }
 
 #[test]
+fn a_flat_state_keeps_nothing_of_a_failed_handler_or_of_another_unit() {
+    let mut game = Game::new(
+        "bonus('b', { state = { n = 0, last = false, word = 'a' }, on = { damage_taken = function(self, hit)
+           local state = self.state
+           print(state.n, state.last, state.word)
+           state.n, state.last = state.n + hit.amount, hit.attacker
+           if hit.amount == 3 then state.word = 'b' elseif hit.amount == 4 then error('no') end
+         end } }) grant('b')",
+    );
+    let (a, b) = (game.spawn(), game.spawn());
+    for (attacker, victim, amount) in [
+        (b, a, 1),
+        (a, b, 2),
+        (a, a, 4),
+        (b, a, 3),
+        (a, b, 1),
+        (b, a, 1),
+    ] {
+        game.hit(attacker, victim, amount);
+    }
+    let text = |notice| {
+        if let brevet::Notice::Print { text, .. } = notice {
+            Some(text)
+        } else {
+            None
+        }
+    };
+    let printed: Vec<_> = game
+        .runtime
+        .take_notices()
+        .into_iter()
+        .filter_map(text)
+        .collect();
+    assert_eq!(
+        printed,
+        [
+            "0\tfalse\ta",
+            "0\tfalse\ta",
+            "1\ttank#2\ta",
+            "1\ttank#2\ta",
+            "2\ttank#1\ta",
+            "4\ttank#2\tb"
+        ]
+    );
+}
+
+#[test]
 fn it_can_be_replaced_whole() {
     let game = after_a_hit("self.state = { fresh = true } self.state.n = 5");
     let expected: brevet::Table = [("fresh", Value::Bool(true)), ("n", 5.into())]

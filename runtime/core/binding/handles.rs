@@ -29,8 +29,14 @@ struct UnitHandle {
     table: Table,
     refreshed: u64,
     standing: Option<Standing>,
-    hot: SmallVec<[Value; 2]>,
+    /// The bits of each hot field's number, or one of the marks below.
+    hot: SmallVec<[u64; 2]>,
 }
+
+/// Bit patterns of NaN, which so stand for no number that a host would give.
+const NIL: u64 = u64::MAX;
+const TRUE: u64 = NIL - 1;
+const FALSE: u64 = NIL - 2;
 
 impl Handles {
     pub(super) fn identify(&self, address: usize) -> Option<Value> {
@@ -56,7 +62,7 @@ impl Handles {
                 )?;
                 table.set_metatable(Some(vm.unit_metatable.clone()))?;
                 self.by_address.insert(address(&table), id.into());
-                let hot = smallvec::smallvec![Value::Nil; vm.hot_fields.len()];
+                let hot = smallvec::smallvec![NIL; vm.hot_fields.len()];
                 vacant.insert(UnitHandle {
                     table,
                     refreshed: 0,
@@ -107,7 +113,13 @@ impl UnitHandle {
             let value =
                 call.view
                     .host_field(call.world, &program.words.members[*member], standing, &args);
-            if value == *shown {
+            let bits = match value {
+                Value::Number(number) => number.to_bits(),
+                Value::Bool(true) => TRUE,
+                Value::Bool(false) => FALSE,
+                _ => NIL,
+            };
+            if std::mem::replace(shown, bits) == bits {
                 continue;
             }
             if !std::mem::replace(&mut thawed, true) {
@@ -117,7 +129,6 @@ impl UnitHandle {
                 Value::Number(number) => self.table.raw_set(key, number)?,
                 _ => self.table.raw_set(key, value.as_bool())?,
             }
-            *shown = value;
         }
         if thawed {
             self.table.set_readonly(true);

@@ -194,6 +194,7 @@ impl Scratch {
         let effects = &mut self.effects;
         effects.orders.clear();
         effects.timers.clear();
+        effects.state_edits.clear();
         effects.changes.clear();
         (
             effects.cancelled,

@@ -80,19 +80,14 @@ pub(super) fn take_back(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> 
     };
     let bridge = Bridge::new(call, &mut scratch.handles);
     if let Lent::Reused(flat) = &mut lent
-        && let Some(changed) = flat.read(&bridge)
+        && flat.read(&bridge, &mut scratch.effects.state_edits)
     {
-        let entries = flat
-            .keys
-            .iter()
-            .zip(&flat.shown)
-            .map(|((key, _), shown)| (key.clone(), shown.value.clone()));
-        scratch.effects.state = changed.then(|| Value::from_sorted(entries.collect()));
         if let Lent::Reused(flat) = lent {
             scratch.stage()?.0.flat_state = Some(flat);
         }
         return Ok(());
     }
+    scratch.effects.state_edits.clear();
     let (state, _) = import(
         &bridge,
         &mlua::Value::Table(lent.table().clone()),
@@ -118,14 +113,14 @@ impl Flat {
         Ok(Self { table, keys, shown })
     }
 
-    /// Whether any value has changed. `None` unless the keys are the same and every value is simple.
-    fn read(&mut self, bridge: &Bridge) -> Option<bool> {
-        let (mut seen, mut changed) = (0, false);
+    /// Notes the values that have changed. False unless the keys are the same and every value is simple.
+    fn read(&mut self, bridge: &Bridge, edits: &mut Vec<(usize, Value)>) -> bool {
+        let mut seen = 0;
         let mut note = |key: mlua::Value, value: mlua::Value| {
             // Luau keeps one copy of each string, so an address stands for a name.
             let key = key.as_string()?.to_pointer() as usize;
-            let shown =
-                &mut self.shown[self.keys.iter().position(|(_, known)| *known == key)?].value;
+            let place = self.keys.iter().position(|(_, known)| *known == key)?;
+            let shown = &mut self.shown[place].value;
             let value = match value {
                 mlua::Value::String(text) if shown.as_text().is_some_and(|it| text == it) => {
                     shown.clone()
@@ -133,13 +128,16 @@ impl Flat {
                 other => bridge.simple(&other)?,
             };
             seen += 1;
-            changed |= *shown != value;
-            *shown = value;
+            if *shown != value {
+                edits.push((place, value.clone()));
+                *shown = value;
+            }
             Some(())
         };
-        self.table
+        let simple = self
+            .table
             .for_each(|key, value| note(key, value).ok_or(mlua::Error::StackError))
-            .ok()?;
-        (seen == self.keys.len() && !self.table.has_metatable()).then_some(changed)
+            .is_ok();
+        simple && seen == self.keys.len() && !self.table.has_metatable()
     }
 }

@@ -37,6 +37,11 @@ impl Event {
         }
     }
 
+    /// Whether bonuses hear it by one name in these two roles.
+    pub fn share_a_name(&self, a: usize, b: usize) -> bool {
+        a == b || self.entry.heard_by[a].1 == self.entry.heard_by[b].1
+    }
+
     /// Each name that a handler may have for it, with the role that the name stands for.
     fn names(&self) -> impl Iterator<Item = (&str, Option<usize>)> {
         let roles = self

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::view::Owner;
 use super::{Amendment, Notice, Runtime};
 use crate::binding::{Argument, Heard};
-use crate::program::{Compiled, Event};
+use crate::program::{Compiled, Event, Hook};
 use crate::value::cut;
 use crate::{Cause, EventId, Location, Table, Value, World};
 
@@ -17,6 +17,32 @@ struct Listener {
     role: usize,
     owner: Owner,
     hook: u32,
+}
+
+/// How many hooks are held for one phase of one event.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Audience {
+    all: u32,
+    /// Those of bonuses that hear it as the actor.
+    actors: u32,
+    /// Those of bonuses that may hear it in a later role.
+    others: u32,
+}
+
+impl Audience {
+    /// Counts a hook in, or with -1 out.
+    pub fn count(&mut self, event: &Event, hook: &Hook, of_bonus: bool, change: i32) {
+        let role = hook.role.filter(|_| of_bonus);
+        let heard_later = role.is_some_and(|role| {
+            (1..event.roles.len()).any(|later| event.share_a_name(role, later))
+        });
+        let change = |count: &mut u32, applies: bool| {
+            *count = count.wrapping_add_signed(change * i32::from(applies))
+        };
+        change(&mut self.all, true);
+        change(&mut self.actors, role == Some(0));
+        change(&mut self.others, heard_later);
+    }
 }
 
 type Listeners = SmallVec<[Listener; 4]>;
@@ -36,7 +62,7 @@ impl Runtime {
         fields: &mut [Value],
     ) -> bool {
         self.reports.amendments.clear();
-        self.listeners[event.0][1] == 0 || self.run_before(world, event, cause, fields)
+        self.listeners[event.0][1].all == 0 || self.run_before(world, event, cause, fields)
     }
 
     /// Tells scripts what the host has done.
@@ -46,7 +72,7 @@ impl Runtime {
         if self.reports.tracing {
             self.record_event(event, cause, fields);
         }
-        if self.listeners[event.0][0] > 0 {
+        if self.listeners[event.0][0].all > 0 {
             self.run_on(world, event, cause, fields);
         }
     }
@@ -60,11 +86,11 @@ impl Runtime {
     ) -> bool {
         self.welcome(world);
         let program = self.compiled();
-        let event = &program.events[event.0];
+        let (audience, event) = (self.listeners[event.0][1], &program.events[event.0]);
         let passed = fields.len().min(event.entry.passed);
         let fields = &mut fields[..passed];
         let (mut proceed, mut amendments) = (true, Vec::new());
-        for listener in self.listeners_of(&program, event, true, fields) {
+        for listener in self.listeners_of(&program, event, audience, true, fields) {
             if !self.hear(
                 world,
                 &program,
@@ -134,9 +160,9 @@ impl Runtime {
     fn run_on(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &[Value]) {
         self.welcome(world);
         let program = self.compiled();
-        let event = &program.events[event.0];
+        let (audience, event) = (self.listeners[event.0][0], &program.events[event.0]);
         let fields = &fields[..fields.len().min(event.entry.passed)];
-        for listener in self.listeners_of(&program, event, false, fields) {
+        for listener in self.listeners_of(&program, event, audience, false, fields) {
             self.hear(
                 world,
                 &program,
@@ -168,6 +194,7 @@ impl Runtime {
         &self,
         program: &Compiled,
         event: &Event,
+        audience: Audience,
         before: bool,
         fields: &[Value],
     ) -> Listeners {
@@ -175,8 +202,14 @@ impl Runtime {
         let mut found = Listeners::new();
         let hooks = &event.hooks[phase];
         let unit_in = |role: usize| fields.get(event.roles[role]).and_then(Value::as_unit);
-        let heard_as = |role: usize| &event.entry.heard_by[role].1;
-        for role in 0..event.roles.len() {
+        let is_heard = |role: &usize| {
+            0 < if *role == 0 {
+                audience.actors
+            } else {
+                audience.others
+            }
+        };
+        for role in (0..event.roles.len()).filter(is_heard) {
             let Some(unit) = unit_in(role) else { continue };
             for instance in self.view.instances(Some(unit)) {
                 for &hook in &hooks[instance.definition] {
@@ -188,7 +221,7 @@ impl Runtime {
                     // Roles that are heard by one name share a hook, which a unit runs once.
                     let wanted = definition.hooks[hook as usize]
                         .role
-                        .is_some_and(|own| own == role || heard_as(own) == heard_as(role));
+                        .is_some_and(|own| event.share_a_name(own, role));
                     if wanted && !found.iter().any(|it| (it.owner, it.hook) == (owner, hook)) {
                         found.push(Listener {
                             priority: definition.priority,
@@ -219,7 +252,9 @@ impl Runtime {
                 });
             }
         }
-        found.sort_unstable();
+        if found.len() > 1 {
+            found.sort_unstable();
+        }
         found
     }
 

@@ -119,7 +119,7 @@ impl Runtime {
                     owner: Some(owner),
                 }));
         }
-        if effects.state.is_some() || effects.draws > 0 || !effects.timers.is_empty() {
+        if effects.changes_state() || effects.draws > 0 || !effects.timers.is_empty() {
             self.commit_own(world, owner);
         }
     }
@@ -140,10 +140,17 @@ impl Runtime {
             return;
         };
         instance.draws = instance.draws.wrapping_add(effects.draws);
-        let Some(state) = effects.state.take() else {
+        if !effects.changes_state() {
             return;
-        };
-        instance.state = state;
+        }
+        match (effects.state.take(), &mut instance.state) {
+            (Some(new), state) => *state = new,
+            (None, Value::Table(state)) => effects
+                .state_edits
+                .drain(..)
+                .for_each(|(place, value)| state.set_at(place, value)),
+            (None, _) => {}
+        }
         if self.view.program.definitions[owner.definition].follows_state() {
             // Those functions are calls too, and would overwrite the changes to the event.
             let (changes, cancelled) = (std::mem::take(&mut effects.changes), effects.cancelled);

@@ -145,8 +145,19 @@ impl Runtime {
                 timers: Vec::new(),
             },
         );
-        for hook in &program.definitions[definition].hooks {
-            self.listeners[hook.event][usize::from(hook.before)] += 1;
+        self.count_hooks(Owner { unit, definition }, 1);
+    }
+
+    fn count_hooks(&mut self, owner: Owner, change: i32) {
+        let program = &self.view.program;
+        for hook in &program.definitions[owner.definition].hooks {
+            let audience = &mut self.listeners[hook.event][usize::from(hook.before)];
+            audience.count(
+                &program.events[hook.event],
+                hook,
+                owner.unit.is_some(),
+                change,
+            );
         }
     }
 
@@ -159,9 +170,7 @@ impl Runtime {
         if let Some(instances) = self.view.instances_mut(owner.unit) {
             instances.retain(|it| it.definition != owner.definition);
         }
-        for hook in &self.view.program.definitions[owner.definition].hooks {
-            self.listeners[hook.event][usize::from(hook.before)] -= 1;
-        }
+        self.count_hooks(owner, -1);
         self.release(owner, cause);
     }
 
