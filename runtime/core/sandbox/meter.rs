@@ -221,7 +221,12 @@ impl Meter {
         lua.gc_stop();
         let used = lua.used_memory();
         let room = self.limits.memory.saturating_sub(used) / 2;
-        let pause = if finished { used.max(SLACK) } else { BURST };
+        // A short pause keeps the heap near what is live, so that a long match does not fragment it.
+        let pause = if finished {
+            (used / 4).max(SLACK / 4)
+        } else {
+            BURST
+        };
         self.collect_at.store(used + pause.min(room), Relaxed);
         used
     }
