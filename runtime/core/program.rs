@@ -68,8 +68,8 @@ pub(crate) struct Compiled {
     pub vm: Vm,
     /// Each pack's globals.
     pub environments: Vec<mlua::Table>,
-    /// By pack: the bytes in the longest string that its scripts made as they loaded.
-    pub longest_strings: Vec<u64>,
+    /// By pack: the bytes in the longest numeral that its scripts made as they loaded.
+    pub longest_numerals: Vec<u64>,
     /// By full name.
     pub settings: BTreeMap<String, Value>,
     /// In the order that they run: by priority, then load order, then name.
@@ -184,7 +184,7 @@ impl Compiled {
             factions: catalogue.factions,
             vm,
             environments: Vec::new(),
-            longest_strings: Vec::new(),
+            longest_numerals: Vec::new(),
             definitions: Vec::new(),
             by_name: BTreeMap::new(),
             events: Vec::new(),

@@ -71,7 +71,9 @@ impl Sandbox {
                 .call(helpers)
         };
         let function = link().map_err(|error| Fault::new(&self.lua, &error, None))?;
-        self.meter.saw_string(script.survey.longest_string.0 as u64);
+        // Any literal may be one.
+        self.meter
+            .saw_numeral(script.survey.longest_string.0 as u64);
         Scripts::add(&self.lua, chunk, env, script);
         Ok(function)
     }
@@ -116,11 +118,11 @@ impl Sandbox {
         }
     }
 
-    /// Says how long a string the next call starts with, which makes its steps dearer. Gives the
+    /// Says how long a numeral the next call starts with, which makes its steps dearer. Gives the
     /// longest that has been at hand since this was last said.
     #[inline]
-    pub fn start_with_strings(&self, longest_bytes: u64) -> u64 {
-        self.meter.replace_longest_string(longest_bytes)
+    pub fn start_with_numerals(&self, longest_bytes: u64) -> u64 {
+        self.meter.replace_longest_numeral(longest_bytes)
     }
 
     /// The fuel that the last call used.

@@ -203,7 +203,7 @@ fn chain_depth() {
 }
 
 #[test]
-fn a_long_string_makes_each_step_dearer_for_its_own_pack_alone() {
+fn a_long_numeral_makes_each_step_dearer_for_its_own_pack_alone() {
     let steps = "for _ = 1, 10000 do end";
     let handler = |body: &str| {
         format!("rule('r', {{ on = {{ gained = function() {body} end }} }}) enable('r')")

@@ -212,7 +212,7 @@ impl Scratch {
     ) -> Result<R, Fault> {
         let program = &call.view.program;
         let sandbox = &program.vm.sandbox;
-        sandbox.start_with_strings(call.pack.map_or(0, |pack| program.longest_strings[pack]));
+        sandbox.start_with_numerals(call.pack.map_or(0, |pack| program.longest_numerals[pack]));
         CALL.set(call, || SCRATCH.set(self, || sandbox.call(function, args)))
     }
 

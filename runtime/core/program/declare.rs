@@ -76,7 +76,7 @@ pub(super) fn run_scripts(
     program.environments = environments
         .collect::<mlua::Result<_>>()
         .map_err(vm_error)?;
-    let (mut loading, mut longest_strings) = (Loading::default(), Vec::new());
+    let (mut loading, mut longest_numerals) = (Loading::default(), Vec::new());
     let sandbox = &program.vm.sandbox;
     for (index, pack) in program.packs.iter().enumerate() {
         for file in pack.scripts() {
@@ -100,9 +100,9 @@ pub(super) fn run_scripts(
                 ));
             }
         }
-        longest_strings.push(sandbox.start_with_strings(0));
+        longest_numerals.push(sandbox.start_with_numerals(0));
     }
-    program.longest_strings = longest_strings;
+    program.longest_numerals = longest_numerals;
     let code = loading
         .statements
         .iter()

@@ -102,8 +102,8 @@ fn natives(lua: &Lua) -> mlua::Result<Table> {
     let charge = move |lua: &Lua, fuel: f64| meter.charge(lua, fuel as u64);
     inner.set("charge", lua.create_function(charge)?)?;
     let meter = Meter::of(lua);
-    let saw_string = move |_: &Lua, bytes: f64| {
-        meter.saw_string(bytes as u64);
+    let saw_string = move |_: &Lua, text: mlua::LuaString| {
+        meter.saw_numeral(numeral_bytes(&text.as_bytes()) as u64);
         Ok(())
     };
     inner.set("saw_string", lua.create_function(saw_string)?)?;
@@ -129,6 +129,21 @@ fn natives(lua: &Lua) -> mlua::Result<Table> {
     };
     inner.set("inline_builtins", lua.create_function(inline_builtins)?)?;
     Ok(inner)
+}
+
+/// At least as many bytes as Luau reads when it tries this string as a number.
+fn numeral_bytes(text: &[u8]) -> usize {
+    let is_space = |byte: &u8| byte.is_ascii_whitespace() || *byte == b'\x0B';
+    let spaces = text.iter().take_while(|byte| is_space(byte)).count();
+    match text.get(spaces) {
+        Some(b'0'..=b'9' | b'+' | b'-' | b'.') => {
+            let in_number = |byte: &&u8| {
+                byte.is_ascii_hexdigit() || b"+-.xXpP".contains(byte) || is_space(byte)
+            };
+            text.iter().take_while(in_number).count()
+        }
+        _ => spaces,
+    }
 }
 
 fn math(lua: &Lua, random: fn() -> mlua::Result<f64>) -> mlua::Result<Table> {

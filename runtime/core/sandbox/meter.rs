@@ -18,9 +18,9 @@ use crate::{Diagnostic, Limits};
 
 /// Fuel between two looks at the heap.
 const MEMORY_INTERVAL: u64 = 32;
-/// Luau compares a string, or reads it as a number, with no interrupt. So while a script may have
-/// long strings at hand, each of its steps costs one more fuel for this many bytes of the longest.
-const STRING_BYTES_PER_TOLL: u64 = 512;
+/// Arithmetic reads a string as a number with no interrupt. So while a script may have a long
+/// numeral at hand, each of its steps costs one more fuel for this many bytes of the longest.
+const NUMERAL_BYTES_PER_TOLL: u64 = 512;
 /// Garbage that is not worth a cycle of the collector.
 const SLACK: usize = 1 << 20;
 /// Growth between two bursts of collecting, within a cycle.
@@ -36,8 +36,8 @@ pub(super) struct Meter {
     tank: AtomicU64,
     allowance: AtomicU64,
     spent: AtomicU64,
-    /// The longest string that the running call may have at hand.
-    longest_string: AtomicU64,
+    /// The longest numeral that the running call may have at hand.
+    longest_numeral: AtomicU64,
     /// The size of heap at which the running call is stopped.
     ceiling: AtomicUsize,
     /// The size of heap at which the collector next has work.
@@ -59,7 +59,7 @@ impl Meter {
             tank: AtomicU64::new(u64::MAX),
             allowance: AtomicU64::new(u64::MAX),
             spent: AtomicU64::new(0),
-            longest_string: AtomicU64::new(0),
+            longest_numeral: AtomicU64::new(0),
             ceiling: AtomicUsize::new(IDLE),
             collect_at: AtomicUsize::new(usize::MAX),
             overrun: Mutex::new(None),
@@ -69,7 +69,7 @@ impl Meter {
         let counter = meter.clone();
         lua.set_interrupt(move |lua| {
             let tank = counter.tank.load(Relaxed);
-            let toll = counter.longest_string.load(Relaxed) / STRING_BYTES_PER_TOLL;
+            let toll = counter.longest_numeral.load(Relaxed) / NUMERAL_BYTES_PER_TOLL;
             if tank % MEMORY_INTERVAL > 1 && toll == 0 {
                 counter.tank.store(tank - 1, Relaxed);
             } else {
@@ -93,15 +93,15 @@ impl Meter {
         self.spent.load(Relaxed)
     }
 
-    /// Notes a string that the running script has made.
-    pub fn saw_string(&self, bytes: u64) {
-        self.longest_string.fetch_max(bytes, Relaxed);
+    /// Notes a numeral that the running script has made.
+    pub fn saw_numeral(&self, bytes: u64) {
+        self.longest_numeral.fetch_max(bytes, Relaxed);
     }
 
     #[inline]
-    pub fn replace_longest_string(&self, bytes: u64) -> u64 {
-        let old = self.longest_string.load(Relaxed);
-        self.longest_string.store(bytes, Relaxed);
+    pub fn replace_longest_numeral(&self, bytes: u64) -> u64 {
+        let old = self.longest_numeral.load(Relaxed);
+        self.longest_numeral.store(bytes, Relaxed);
         old
     }
 

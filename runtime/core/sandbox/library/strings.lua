@@ -40,7 +40,7 @@ local function sized(value)
   if type(value) == "string" and (#value > 2 * BYTES_PER_FUEL or #value > string_bytes) then
     check_size(#value)
     charge(#value / BYTES_PER_FUEL)
-    inner.saw_string(#value)
+    inner.saw_string(value)
   end
   return value
 end
