@@ -39,7 +39,7 @@ inDuel("a selected unit shows its XP, live state, timers and stats", async (play
   await play.shows("#unit .bonus", "state.hits = 2");
   await play.shows("#unit .bonus", /duel\.pulse.*state\.beats = 1.*in 1\.3 s/);
   await play.type("Set rank", "1");
-  await play.shows("#unit .steps", /duel\.keen.*duel\/veteran\.lua:3.*\+50%/);
+  await play.shows("#unit .steps", /duel\.keen.*duel\/veteran\.lua:5.*\+50%/);
   assert.deepEqual(await cells(page, "#unit .stat:has-text('firepower') td"), [
     "firepower",
     "100",
