@@ -75,24 +75,20 @@ pub(super) fn lend(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
 
 /// Reads the state back into the effects, if the handler changed it.
 pub(super) fn take_back(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
-    let Some(mut lent) = scratch.state.take() else {
-        return Ok(());
-    };
     let bridge = Bridge::new(call, &mut scratch.handles);
-    if let Lent::Reused(flat) = &mut lent
-        && flat.read(&bridge, &mut scratch.effects.state_edits)
-    {
-        if let Lent::Reused(flat) = lent {
-            scratch.stage()?.0.flat_state = Some(flat);
+    let table = match scratch.state.take() {
+        None => return Ok(()),
+        Some(Lent::Fresh(table)) => table,
+        Some(Lent::Reused(mut flat)) => {
+            if flat.read(&bridge, &mut scratch.effects.state_edits) {
+                scratch.stage()?.0.flat_state = Some(flat);
+                return Ok(());
+            }
+            scratch.effects.state_edits.clear();
+            flat.table
         }
-        return Ok(());
-    }
-    scratch.effects.state_edits.clear();
-    let (state, _) = import(
-        &bridge,
-        &mlua::Value::Table(lent.table().clone()),
-        "self.state",
-    )?;
+    };
+    let (state, _) = import(&bridge, &mlua::Value::Table(table), "self.state")?;
     scratch.effects.state = (state != *this::actor(call)?.state).then_some(state);
     Ok(())
 }
