@@ -5,6 +5,7 @@
 //! holds mechanisms only: it never asks which game it is playing, and wherever a rule might differ
 //! it raises an event that scripts can amend. `docs/arena.md` describes it for modders.
 
+mod account;
 mod battle;
 mod data;
 mod figures;
@@ -20,12 +21,13 @@ mod terrain;
 mod words;
 mod world;
 
+pub use account::Step;
 pub use battle::{
     Battle, BattleSnapshot, HouseView, Input, MapView, Quote, Spawn, StatAccount, UnitView,
 };
 pub use data::{Data, Kind, Look, UnitData};
 pub use figures::TICKS_PER_SECOND;
-pub use record::{Record, Step};
+pub use record::Record;
 pub use rules::Rules;
 pub use scenario::{HouseSpec, Scenario};
 pub use state::{State, Tally};

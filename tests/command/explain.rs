@@ -86,3 +86,19 @@ fn a_rank_can_be_explained_in_packs_where_none_is_earned() {
     let bonuses = sheet["bonuses"].as_array().unwrap();
     assert!(bonuses.iter().any(|it| it["name"] == "game.veteran"));
 }
+
+#[test]
+fn an_unsellable_structure_pays_nothing() {
+    let (game, line) = (game(), "explain economy --unit monument");
+    let sheet = result(&game, line);
+    assert_eq!(
+        json!([sheet["sellable"], sheet["refund"]["value"]]),
+        json!([false, 0])
+    );
+    assert_eq!(sheet["refund"]["steps"][0]["bonus"], "std.unsellable");
+    let page = call(&game, line).exits(0).stdout;
+    assert!(
+        page.contains("Unsellable") && !page.contains("Refund"),
+        "{page}"
+    );
+}

@@ -1,5 +1,6 @@
 //! The `brevet` command, as its users run it.
 
+mod accounts;
 mod arena;
 mod balance;
 mod check;

@@ -7,7 +7,7 @@ use crate::run::{call, result};
 use crate::workspace::{Workspace, checkout};
 
 /// The names in a folder of the checkout, sorted.
-fn names_in(folder: &str) -> Vec<String> {
+pub fn names_in(folder: &str) -> Vec<String> {
     let entries = fs::read_dir(checkout(folder)).unwrap();
     let names = entries.map(|it| it.unwrap().file_name().into_string().unwrap());
     let mut names: Vec<_> = names.filter(|name| !name.starts_with('.')).collect();
@@ -15,7 +15,7 @@ fn names_in(folder: &str) -> Vec<String> {
     names
 }
 
-fn packs() -> Vec<String> {
+pub fn packs() -> Vec<String> {
     let is_pack = |name: &String| Path::new(&checkout(&format!("mods/{name}/mod.toml"))).exists();
     names_in("mods").into_iter().filter(is_pack).collect()
 }

@@ -24,6 +24,7 @@ mod spawning;
 mod supply;
 mod transport;
 mod views;
+mod warheads;
 
 use std::collections::{BTreeSet, VecDeque};
 

@@ -1,10 +1,9 @@
-//! What happened in a battle, and the step-by-step accounts of hits and prices.
+//! What happened in a battle.
 
-use brevet::{Diagnostic, Location, Notice};
-use serde::Serialize;
+use brevet::{Diagnostic, Notice};
 use serde_json::{Map, Value as Json, json};
 
-use super::Battle;
+use super::{Battle, Step};
 
 /// One thing that happened.
 #[derive(Clone, Debug)]
@@ -13,33 +12,6 @@ pub struct Record {
     pub notice: Notice,
     /// For a hit: every step from the weapon's damage to the hit points lost.
     pub account: Vec<Step>,
-}
-
-/// One step in working out a figure.
-#[derive(Clone, Debug, Serialize)]
-pub struct Step {
-    /// Which sort of step, such as `firepower` or `handler`.
-    pub step: String,
-    /// For people.
-    pub detail: String,
-    /// The figure after it.
-    pub value: f64,
-    /// The bonus or rule behind it.
-    pub bonus: Option<String>,
-    pub location: Option<Location>,
-}
-
-impl Step {
-    /// A step of the arena's own.
-    pub(super) fn new(step: &str, detail: impl Into<String>, value: f64) -> Self {
-        Self {
-            step: step.into(),
-            detail: detail.into(),
-            value,
-            bonus: None,
-            location: None,
-        }
-    }
 }
 
 impl Record {

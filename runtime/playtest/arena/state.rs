@@ -12,10 +12,10 @@ use rand_pcg::rand_core::Rng;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::account::Step;
 use super::data::Props;
 use super::geometry::{Point, Rect};
 use super::grid::{Entry, Houses};
-use super::record::Step;
 use super::scenario::{Group, OrderSpec};
 
 /// The version of this layout in saves.

@@ -222,7 +222,7 @@ impl Journal {
         let line = line.context("that event is no longer kept: go back to its tick to see it")?;
         let account = line.record.account.iter().map(|step| {
             let location = step.location.as_ref().map(ToString::to_string);
-            json!({ "step": step.step, "detail": step.detail, "value": step.value, "bonus": step.bonus, "location": location })
+            json!({ "step": step.step, "detail": step.detail, "working": step.working, "value": step.value, "bonus": step.bonus, "location": location })
         });
         let mut detail = line.summary(battle);
         detail["name"] = line.name().into();

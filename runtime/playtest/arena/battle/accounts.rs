@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use brevet::{Amendment, Cause, Error, HouseId, Modifier, StatId, UnitId, Value, World};
+use brevet::{Cause, Error, HouseId, Modifier, StatId, UnitId, World};
 
 use super::Battle;
-use crate::arena::data::Rounding;
-use crate::arena::record::Step;
+use crate::arena::account::{Account, Operation, Step};
 use crate::arena::specs::WeaponSpec;
 use crate::arena::state::Strike;
 use crate::arena::words::words;
@@ -23,6 +22,8 @@ pub struct Quote {
 /// What a unit sells for.
 #[derive(Clone, Debug)]
 pub struct Refund {
+    /// False if a script refuses the sale, which then pays nothing.
+    pub sellable: bool,
     pub credits: i64,
     pub steps: Vec<Step>,
 }
@@ -38,124 +39,57 @@ pub struct StatAccount {
     pub value: f64,
 }
 
-/// Steps in the making. While the battle is not tracing it holds none, and costs nothing.
-pub struct Account(Option<Vec<Step>>);
-
-impl Account {
-    /// From a first figure, through the handlers' changes to a field, to the whole number.
-    pub fn of_quote(
-        tracing: bool,
-        (step, detail, first): (&str, &str, f64),
-        amendments: &[Amendment],
-        field: &str,
-        last: i64,
-    ) -> Vec<Step> {
-        let mut account = Self(tracing.then(|| vec![Step::new(step, detail, first)]));
-        account.amendments(amendments, field, &[]);
-        account.step("final", last, || "cut to a whole number".into());
-        account.into_steps()
-    }
-
-    pub fn into_steps(self) -> Vec<Step> {
-        self.0.unwrap_or_default()
-    }
-
-    pub fn step(&mut self, step: &str, value: i64, detail: impl FnOnce() -> String) {
-        if let Some(steps) = &mut self.0 {
-            steps.push(Step::new(step, detail(), value as f64));
-        }
-    }
-
-    /// A step for each handler's change to the figure's field, or to the others named.
-    pub fn amendments(&mut self, amendments: &[Amendment], field: &str, others: &[&str]) {
-        let Some(steps) = &mut self.0 else { return };
-        let shown = |value: &Value| match value {
-            Value::Number(number) => number.to_string(),
-            other => other.as_text().unwrap_or("none").to_owned(),
-        };
-        for change in amendments
-            .iter()
-            .filter(|it| it.field == field || others.contains(&&*it.field))
-        {
-            let value = change
-                .to
-                .as_number()
-                .or(steps.last().map(|step| step.value));
-            let detail = format!(
-                "{} from {} to {}",
-                change.field,
-                shown(&change.from),
-                shown(&change.to)
-            );
-            steps.push(Step {
-                bonus: Some(change.bonus.clone()),
-                location: Some(change.location.clone()),
-                ..Step::new("handler", detail, value.unwrap_or_default())
-            });
-        }
-    }
-
-    /// A step for each modifier of a percentage, with what it and those before make of `amount`.
-    pub fn modifiers(
-        &mut self,
-        stat: &str,
-        modifiers: impl FnOnce() -> Vec<Modifier>,
-        amount: i64,
-        rounding: Rounding,
-    ) {
-        let Some(steps) = &mut self.0 else { return };
-        let (mut base, mut add, mut percent, mut scale) = (None, 0.0, 100.0, 1.0);
-        for modifier in modifiers() {
-            base = base.into_iter().chain(modifier.base).reduce(f64::max);
-            (add, percent, scale) = (
-                add + modifier.add,
-                percent + modifier.percent,
-                scale * modifier.scale,
-            );
-            let total = (base.unwrap_or(100.0) + add) * percent / 100.0 * scale;
-            let detail = format!("{}%", (total * 100.0).round() / 100.0);
-            steps.push(Step {
-                bonus: Some(modifier.bonus.clone()),
-                location: Some(modifier.location.clone()),
-                ..Step::new(stat, detail, rounding.percent(amount, total) as f64)
-            });
-        }
-    }
-}
-
 impl Battle {
     /// How a shot that leaves now comes by its strength.
     pub(super) fn shot_account(&self, slot: usize, weapon: &WeaponSpec) -> Vec<Step> {
-        let (mut account, damage) = (
-            Account(self.tracing.then(Vec::new)),
-            weapon.data.damage.abs(),
+        if !self.tracing {
+            return Vec::new();
+        }
+        let mut account = Account::new(true, &[]);
+        account.step("weapon", weapon.data.damage.abs() as f64, || {
+            (weapon.id.to_string(), Vec::new())
+        });
+        account.modifiers(
+            "firepower",
+            || {
+                self.rt
+                    .modifiers(self.world[slot].id, words().stats.firepower)
+            },
+            self.world.firepower(&self.rt, slot, weapon),
+            self.data().combat.rounding,
         );
-        let modifiers = || {
-            self.rt
-                .modifiers(self.world[slot].id, words().stats.firepower)
-        };
-        account.step("weapon", damage, || weapon.id.to_string());
-        account.modifiers("firepower", modifiers, damage, self.data().combat.rounding);
         account.into_steps()
     }
 
     /// The account of a hit, as far as the strike that makes it.
     pub(super) fn open_account(&self, strike: &Strike) -> Account {
-        let mut account = Account(self.tracing.then(|| strike.account.clone()));
+        let mut account = Account::new(self.tracing, &strike.account);
         if strike.account.is_empty() {
-            let step = if strike.weapon.is_some() {
-                "weapon"
-            } else {
-                "base"
-            };
-            account.step(step, strike.amount, || {
-                strike
-                    .weapon
-                    .as_deref()
-                    .unwrap_or(strike.cause.name())
-                    .to_owned()
-            });
+            let amount = strike.amount as f64;
+            match &strike.weapon {
+                // Such as a shot that was in the air when the battle was saved.
+                Some(weapon) => account.step("weapon", amount, || {
+                    (format!("{weapon}, with any bonuses"), Vec::new())
+                }),
+                None => account.step("base", amount, || {
+                    (strike.cause.name().to_owned(), Vec::new())
+                }),
+            }
         }
+        account
+    }
+
+    /// The account of a price, a time or a refund, from its first figure through the handlers'
+    /// changes to `field`.
+    pub(super) fn open_quote(
+        &self,
+        (step, detail, first): (&str, &str, f64),
+        operations: &[Operation],
+        field: &str,
+    ) -> Account {
+        let mut account = Account::new(self.tracing, &[]);
+        account.step(step, first, || (detail.to_owned(), operations.to_vec()));
+        account.amendments(self.rt.amendments(), field, &[]);
         account
     }
 
@@ -169,10 +103,18 @@ impl Battle {
     /// What a unit would sell for. It is not sold.
     pub fn refund(&mut self, unit: UnitId) -> Result<Refund, Error> {
         let slot = self.living(unit)?;
-        let refund = self.inquire(|battle, cause| battle.appraise(slot, cause));
-        Ok(refund.unwrap_or_else(|| Refund {
-            credits: 0,
-            steps: vec![Step::new("final", "a script cancels the sale", 0.0)],
+        Ok(self.inquire(|battle, cause| {
+            let offered = battle.offer_for_sale(slot, cause);
+            let refund = offered.and_then(|_| battle.appraise(slot, cause));
+            refund.unwrap_or_else(|| {
+                let mut account = Account::new(true, &[]);
+                account.refusal(battle.rt.amendments());
+                Refund {
+                    sellable: false,
+                    credits: 0,
+                    steps: account.into_steps(),
+                }
+            })
         }))
     }
 

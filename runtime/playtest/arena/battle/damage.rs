@@ -3,12 +3,12 @@
 use brevet::{Cause, Notice, UnitId, Value};
 
 use super::Battle;
-use super::accounts::Account;
-use crate::arena::data::{Falloff, Layer, Rounding, WarheadData};
+use super::warheads::Fringe;
+use crate::arena::account::{Account, Operation};
+use crate::arena::data::{Layer, Rounding};
 use crate::arena::figures;
-use crate::arena::geometry::{CELL, Point, cells, leptons};
+use crate::arena::geometry::{CELL, Point};
 use crate::arena::grid::Houses;
-use crate::arena::specs::WarheadSpec;
 use crate::arena::state::{Attacker, Strike};
 use crate::arena::words::words;
 
@@ -29,13 +29,6 @@ pub struct Blast {
     pub reach: Option<i32>,
     /// Whether it reaches only what is airborne, or only what is not.
     pub aloft: Option<bool>,
-}
-
-/// Where in a blast a victim stands.
-#[derive(Clone, Copy)]
-pub struct Fringe {
-    distance: i32,
-    reach: i32,
 }
 
 impl Battle {
@@ -154,12 +147,13 @@ impl Battle {
         account.amendments(self.rt.amendments(), "amount", &["warhead"]);
         let (id, stat) = (self.world[victim].id, words().stats.vulnerability);
         let (specs, offered) = (&self.world.specs, figures::amount(&fields[AMOUNT]));
+        account.make_whole(offered, Rounding::Down);
         let rounding = specs.data.combat.rounding;
         let mut damage = rounding.percent(offered, self.rt.stat(id, stat, 100.0));
         account.modifiers(
             "vulnerability",
             || self.rt.modifiers(id, stat),
-            offered,
+            damage,
             rounding,
         );
         if let Some(id) = fields[WARHEAD].as_text()
@@ -176,38 +170,6 @@ impl Battle {
                 &strike.cause,
             );
         }
-    }
-
-    /// What a warhead makes of some damage. Below 0 it heals.
-    fn penetrate(
-        &self,
-        damage: i64,
-        (id, warhead): (&str, &WarheadSpec),
-        victim: usize,
-        fringe: Option<Fringe>,
-        account: &mut Account,
-    ) -> i64 {
-        let (combat, spec) = (&self.world.specs.data.combat, self.world.spec(victim));
-        let versus = warhead.versus.against(spec);
-        let sign = if versus < 0.0 { -1 } else { 1 };
-        let mut damage = combat.rounding.percent(damage, versus.abs());
-        account.step("armor", sign * damage, || {
-            format!("{id} does {versus}% to {}", spec.data.armor)
-        });
-        if let Some(fringe) = fringe.filter(|fringe| fringe.distance > 0 && damage > 0) {
-            damage = fall_off(damage, &warhead.data, fringe, combat.rounding);
-            let distance = cells(fringe.distance);
-            account.step("falloff", sign * damage, || {
-                format!("{distance:.2} cells from the centre")
-            });
-        }
-        if let Some(most) = combat.max_damage.filter(|most| damage > *most) {
-            damage = most;
-            account.step("max_damage", sign * damage, || {
-                "the most that one hit does".into()
-            });
-        }
-        sign * damage
     }
 
     /// Kills outright, unless the victim is invulnerable or a handler cancels it.
@@ -241,7 +203,10 @@ impl Battle {
     ) {
         let hp = self.hit_points(victim);
         let (lost, killed) = (damage.min(hp), damage >= hp);
-        account.step("lost", lost, || format!("of {hp} hit points"));
+        account.step("lost", lost as f64, || {
+            let bounds = vec![Operation::AtLeast(0.0), Operation::AtMost(hp as f64)];
+            (format!("of {hp} hit points"), bounds)
+        });
         if let Some(attacker) = &strike.attacker
             && !self
                 .world
@@ -374,21 +339,6 @@ impl Battle {
                 reach: None,
                 aloft: Some(self.world.is_airborne(slot)),
             });
-        }
-    }
-}
-
-fn fall_off(damage: i64, warhead: &WarheadData, fringe: Fringe, rounding: Rounding) -> i64 {
-    const MOST_STEPS: i32 = 16;
-    const SURE_STEPS: i32 = 4;
-    let steps = (fringe.distance / leptons(warhead.falloff_step).max(1)).min(MOST_STEPS);
-    match warhead.falloff {
-        Falloff::None => damage,
-        Falloff::Halve => damage >> steps,
-        Falloff::Divide => (damage / i64::from(steps.max(1))).max((steps < SURE_STEPS).into()),
-        Falloff::Linear => {
-            let outward = f64::from(fringe.distance) / f64::from(fringe.reach);
-            rounding.percent(damage, 100.0 - (100.0 - warhead.edge_percent) * outward)
         }
     }
 }

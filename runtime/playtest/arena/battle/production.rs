@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use brevet::{Cause, HouseId, Value};
 
-use super::accounts::Account;
 use super::{Battle, Quote};
-use crate::arena::figures::{self, MAX_CREDITS, MAX_QUEUE};
+use crate::arena::account::Operation;
+use crate::arena::figures::{self, MAX_CREDITS, MAX_QUEUE, MAX_TICKS};
 use crate::arena::geometry::CELL;
 use crate::arena::specs::TypeSpec;
 use crate::arena::state::Build;
@@ -22,7 +22,8 @@ impl Battle {
     pub(super) fn price(&mut self, house: HouseId, spec: usize, cause: &Cause) -> Option<Quote> {
         let (event, spec) = (words().events.price_quoted, &self.world.specs.types[spec]);
         let cost = spec.data.cost as f64;
-        let time = cost.max(0.0) * self.world.specs.data.economy.build_ticks / 1000.0;
+        let pace = self.world.specs.data.economy.build_ticks;
+        let time = cost.max(0.0) * pace / 1000.0;
         let mut fields = [
             house.into(),
             Value::Type(spec.id.clone()),
@@ -37,14 +38,18 @@ impl Battle {
             figures::credits(&fields[2]),
             figures::ticks(&fields[3]).max(1),
         );
-        let steps = |first, field, last| {
-            Account::of_quote(self.tracing, first, self.rt.amendments(), field, last)
-        };
+        let from_cost = [
+            Operation::Start(cost.max(0.0)),
+            Operation::Times(pace),
+            Operation::Divide(1000.0),
+        ];
+        let price_account = self.open_quote(("cost", "the type's cost", cost), &[], "price");
+        let ticks_account = self.open_quote(("base", "from its cost", time), &from_cost, "ticks");
         let quote = Quote {
             price,
             ticks,
-            price_steps: steps(("cost", "the type's cost", cost), "price", price),
-            ticks_steps: steps(("base", "from its cost", time), "ticks", ticks as i64),
+            price_steps: price_account.close(price, -MAX_CREDITS, MAX_CREDITS),
+            ticks_steps: ticks_account.close(ticks as i64, 1, MAX_TICKS as i64),
         };
         (fields[2], fields[3]) = (price.into(), ticks.into());
         self.tell(event, cause, &fields);

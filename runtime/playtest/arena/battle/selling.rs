@@ -2,9 +2,9 @@
 
 use brevet::{Cause, HouseId, UnitId, Value};
 
-use super::accounts::Account;
 use super::{Battle, Refund};
-use crate::arena::figures::{self, MAX_CREW};
+use crate::arena::account::Operation;
+use crate::arena::figures::{self, MAX_CREDITS, MAX_CREW};
 use crate::arena::state::{Deed, Stance};
 use crate::arena::words::words;
 
@@ -14,25 +14,10 @@ impl Battle {
         if self.world[slot].being_sold {
             return;
         }
-        let (event, id, spec) = (
-            words().events.sale_started,
-            self.world[slot].id,
-            self.world.spec(slot),
-        );
-        let ticks = if spec.is_structure() {
-            self.world.specs.data.economy.sell_ticks
-        } else {
-            0
-        };
-        let crew = spec
-            .data
-            .crew
-            .iter()
-            .map(|id| Value::Type(id.as_str().into()));
-        let mut fields = [id.into(), ticks.into(), crew.collect()];
-        if !self.ask(event, cause, &mut fields) {
+        let Some(fields) = self.offer_for_sale(slot, cause) else {
             return;
-        }
+        };
+        let (event, id) = (words().events.sale_started, self.world[slot].id);
         self.world[slot].being_sold = true;
         self.stop(slot, cause);
         self.set_moving(slot, false);
@@ -50,6 +35,24 @@ impl Battle {
                 },
             ),
         }
+    }
+
+    /// The fields of `sale_started` as scripts leave them; `None` if one refuses the sale.
+    pub(super) fn offer_for_sale(&mut self, slot: usize, cause: &Cause) -> Option<[Value; 3]> {
+        let (id, spec) = (self.world[slot].id, self.world.spec(slot));
+        let ticks = if spec.is_structure() {
+            self.world.specs.data.economy.sell_ticks
+        } else {
+            0
+        };
+        let crew = spec
+            .data
+            .crew
+            .iter()
+            .map(|id| Value::Type(id.as_str().into()));
+        let mut fields = [id.into(), ticks.into(), crew.collect()];
+        self.ask(words().events.sale_started, cause, &mut fields)
+            .then_some(fields)
     }
 
     fn release_crew(&mut self, slot: usize, crew: &[Value], cause: &Cause) {
@@ -87,7 +90,8 @@ impl Battle {
     /// What a unit sells for now; `None` if a script forbids it.
     pub(super) fn appraise(&mut self, slot: usize, cause: &Cause) -> Option<Refund> {
         let (unit, percent) = (&self.world[slot], self.world.specs.data.economy.refund);
-        let base = self.world.spec(slot).data.cost.max(0) as f64 * percent / 100.0;
+        let cost = self.world.spec(slot).data.cost.max(0) as f64;
+        let base = cost * percent / 100.0;
         let mut fields = [unit.id.into(), unit.house.into(), base.into()];
         if !self.ask(words().events.structure_sold, cause, &mut fields) {
             return None;
@@ -97,8 +101,13 @@ impl Battle {
             format!("{percent}% of its cost"),
         );
         let first = ("base", detail.as_str(), base);
-        let steps = Account::of_quote(self.tracing, first, self.rt.amendments(), "refund", credits);
-        Some(Refund { credits, steps })
+        let from_cost = [Operation::Start(cost), Operation::Percent(percent)];
+        let account = self.open_quote(first, &from_cost, "refund");
+        Some(Refund {
+            sellable: true,
+            credits,
+            steps: account.close(credits, -MAX_CREDITS, MAX_CREDITS),
+        })
     }
 
     pub(super) fn fire_sale(&mut self, house: HouseId, cause: &Cause) {

@@ -22,6 +22,8 @@ pub struct Sheet {
     pub stats: Vec<Stat>,
     pub price: Reckoning,
     pub build_ticks: Reckoning,
+    /// False if a script refuses to sell it.
+    pub sellable: bool,
     pub refund: Reckoning,
 }
 
@@ -99,6 +101,7 @@ impl Sheet {
             stats,
             price: reckoning(quote.price, quote.price_steps),
             build_ticks: reckoning(quote.ticks as i64, quote.ticks_steps),
+            sellable: refund.sellable,
             refund: reckoning(refund.credits, refund.steps),
         })
     }

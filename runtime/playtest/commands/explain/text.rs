@@ -19,7 +19,14 @@ pub fn page(sheet: &Sheet) -> String {
         columns(&["", ">Base", ">Final", "Changed by", "", ""], stats),
         reckoning("Price", &sheet.price),
         reckoning("Ticks to build", &sheet.build_ticks),
-        reckoning("Refund", &sheet.refund),
+        match sheet.sellable {
+            true => reckoning("Refund", &sheet.refund),
+            false => format!(
+                "{}\n\n{}",
+                heading("Unsellable: a sale pays nothing"),
+                steps(&sheet.refund)
+            ),
+        },
     ]
     .join("\n\n")
 }
@@ -94,14 +101,20 @@ fn change(modifier: &Modifier) -> Option<String> {
 }
 
 fn reckoning(title: &str, reckoning: &Reckoning) -> String {
+    let title = heading(&format!("{title}: {}", thousands(reckoning.value)));
+    format!("{title}\n\n{}", steps(reckoning))
+}
+
+fn steps(reckoning: &Reckoning) -> String {
     let row = |step: &Step| {
         let place = step.location.as_ref().map(ToString::to_string);
         let by = step.bonus.clone().unwrap_or_else(|| step.detail.clone());
-        vec![figure(step.value), by, place.unwrap_or_default()]
+        vec![
+            step.working.clone(),
+            figure(step.value),
+            by,
+            place.unwrap_or_default(),
+        ]
     };
-    let title = heading(&format!("{title}: {}", thousands(reckoning.value)));
-    format!(
-        "{title}\n\n{}",
-        columns(&[">", "", ""], reckoning.steps.iter().map(row))
-    )
+    columns(&[">", ">", "", ""], reckoning.steps.iter().map(row))
 }

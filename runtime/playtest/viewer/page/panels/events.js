@@ -10,7 +10,7 @@ import { seek } from "../timeline.js";
 /** @import { Mention } from "../types.js" */
 
 /** @typedef {{ id: number, tick: number, topic: string, words: (string | Mention)[] }} Line */
-/** @typedef {{ step: string, detail: string, value: number, bonus: string | null, location: string | null }} Step */
+/** @typedef {{ step: string, detail: string, working: string, value: number, bonus: string | null, location: string | null }} Step */
 /** @typedef {Line & { name: string, fields: string[][], account: Step[] }} Detail */
 
 const TOPICS = ["hits", "deaths", "promotions", "heals", "economy", "scripts", "other"];
@@ -57,7 +57,7 @@ function row({ id, tick, topic, words }) {
 
 /** @param {Step[]} steps */
 function stepTable(steps) {
-  const rows = steps.map(({ step, detail, value, bonus, location }, index) => {
+  const rows = steps.map(({ step, detail, working, value, bonus, location }, index) => {
     const what = h(
       "td",
       {},
@@ -65,7 +65,8 @@ function stepTable(steps) {
       ` ${detail}`,
       place([bonus, location].filter(Boolean).join(" · ")),
     );
-    return h(index === steps.length - 1 ? "tr.total" : "tr", {}, what, h("td", {}, figure(value)));
+    const cells = [what, h("td.working", {}, working), h("td", {}, figure(value))];
+    return h(index === steps.length - 1 ? "tr.total" : "tr", {}, cells);
   });
   return h("table.hit", {}, rows);
 }
