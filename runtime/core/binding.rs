@@ -38,7 +38,7 @@ scoped_thread_local!(static mut SCRATCH: Scratch);
 pub(crate) enum Purpose {
     /// A handler: anything.
     Act,
-    /// An `every` or `migrate` function: it reads the world.
+    /// An `every`, `migrate` or `progress` function: it reads the world.
     Read,
     /// A `stats` function: it reads only what makes it run again when it changes.
     Stats,
@@ -227,7 +227,9 @@ impl Call<'_> {
         if self.purpose == Purpose::Act {
             return Ok(());
         }
-        let message = format!("{what} is not allowed in a `stats`, `every` or `migrate` function");
+        let message = format!(
+            "{what} is not allowed in a `stats`, `every`, `migrate` or `progress` function"
+        );
         Err(raise(Diagnostic::error(message).help(
             "do it in a handler, and keep the result in `self.state`",
         )))

@@ -15,6 +15,7 @@ mod holding;
 mod inspect;
 mod lifecycle;
 mod notices;
+mod progress;
 mod queue;
 mod schedule;
 mod snapshot;
@@ -25,6 +26,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 pub use inspect::{Held, Modifier};
 pub use notices::{Amendment, Failure, Notice, Timing};
+pub use progress::Progress;
 pub(crate) use queue::Order;
 pub use snapshot::Snapshot;
 pub use swap::Swap;

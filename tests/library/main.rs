@@ -6,6 +6,7 @@ mod determinism;
 mod events;
 mod host;
 mod packs;
+mod progress;
 mod reload;
 mod sandbox;
 mod saves;

@@ -33,6 +33,7 @@ pub(crate) struct Definition {
     pub timers: Vec<(Arc<str>, Handler)>,
     pub hooks: Vec<Hook>,
     pub migrate: Option<Handler>,
+    pub progress: Option<Handler>,
     /// Why it cannot be put to work in this game.
     pub problems: Vec<Diagnostic>,
     /// Grants, revocations and tunings, in load order.

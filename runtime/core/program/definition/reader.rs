@@ -10,9 +10,9 @@ use crate::program::{Compiled, events};
 use crate::sandbox::Sandbox;
 use crate::{Diagnostic, Table, Value};
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "summary", "params", "state", "stats", "before", "on", "every", "tick", "aligned", "timers",
-    "priority", "migrate",
+    "priority", "migrate", "progress",
 ];
 
 struct Reader<'a> {
@@ -70,6 +70,7 @@ fn blank(name: &str, statement: &Statement) -> Definition {
         timers: Vec::new(),
         hooks: Vec::new(),
         migrate: None,
+        progress: None,
         problems: Vec::new(),
         uses: Vec::new(),
         enabled: None,
@@ -153,15 +154,13 @@ impl Reader<'_> {
             "stats" => self.stats(layer, value)?,
             "every" if cleared => self.definition.every = None,
             "every" => self.definition.every = Some(self.every(layer, value)?),
-            "tick" => {
-                self.definition.tick = (!cleared)
-                    .then(|| self.handler(layer, &what, value))
-                    .transpose()?
-            }
-            "migrate" => {
-                self.definition.migrate = (!cleared)
-                    .then(|| self.handler(layer, &what, value))
-                    .transpose()?
+            "tick" | "migrate" | "progress" => {
+                let handler = (!cleared).then(|| self.handler(layer, &what, value));
+                *match key {
+                    "tick" => &mut self.definition.tick,
+                    "migrate" => &mut self.definition.migrate,
+                    _ => &mut self.definition.progress,
+                } = handler.transpose()?;
             }
             "timers" | "before" | "on" => self.handlers(layer, key, value)?,
             _ => return Err(self.unknown_key(layer, key)),
