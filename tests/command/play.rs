@@ -4,6 +4,7 @@
 
 mod client;
 mod edits;
+mod orders;
 mod server;
 mod timeline;
 

@@ -139,6 +139,9 @@ pub struct Build {
     pub progress: u64,
     pub held: bool,
     pub stalled: bool,
+    /// A player asked for it, so neither the scenario's orders nor the computer may touch it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_player: bool,
 }
 
 /// What the units of one type, or of a whole house, have done.

@@ -1,6 +1,6 @@
 //! The calls that the page makes. `page/types.js` and the panels describe the answers.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use brevet::{HouseId, UnitId};
 use serde::Deserialize;
 use serde_json::json;
@@ -75,9 +75,16 @@ pub enum Call {
 }
 
 impl Call {
-    pub fn parse(name: &str, body: &[u8]) -> serde_json::Result<Self> {
+    pub fn parse(name: &str, body: &[u8]) -> anyhow::Result<Self> {
         let body: serde_json::Value = serde_json::from_slice(body)?;
-        serde_json::from_value(json!({ name: body }))
+        // People type these, so serde's words for a misfit will not do.
+        for (key, what) in [("rank", "a rank"), ("hp", "health")] {
+            let fits = |it: &serde_json::Value| it.as_u64().is_some_and(|it| it <= u32::MAX.into());
+            if let Some(typed) = body.get(key).filter(|it| !fits(it)) {
+                bail!("{what} is a whole number from 0 to its highest, not {typed}");
+            }
+        }
+        Ok(serde_json::from_value(json!({ name: body }))?)
     }
 }
 

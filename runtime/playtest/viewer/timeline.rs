@@ -177,7 +177,7 @@ impl Timeline {
             // After an edit in the past, an order may name a unit that is no longer there.
             match entry.change.clone() {
                 Change::Input(input) => {
-                    self.skipped += usize::from(self.battle.apply(&input).is_err())
+                    self.skipped += usize::from(self.battle.submit(&input).is_err())
                 }
                 Change::Code(edition) => {
                     if edition
@@ -246,7 +246,7 @@ impl Timeline {
     pub fn input(&mut self, input: Input, label: String) -> anyhow::Result<(Value, bool)> {
         self.check_room()?;
         let before = matches!(input, Input::Eval { .. }).then(|| self.battle.checksum());
-        let value = self.battle.apply(&input);
+        let value = self.battle.submit(&input);
         let changed = before.map_or(value.is_ok(), |before| before != self.battle.checksum());
         if changed {
             self.recording.entries.truncate(self.applied);

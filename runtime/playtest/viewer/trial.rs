@@ -71,7 +71,7 @@ impl Trial {
         for entry in timeline.since(&self.before) {
             if let Change::Input(input) = &entry.change {
                 play_to(&mut battle, entry.tick);
-                battle.apply(input).ok();
+                battle.submit(input).ok();
             }
         }
         play_to(&mut battle, timeline.battle().tick());

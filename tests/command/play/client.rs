@@ -148,7 +148,7 @@ impl Play {
         let reply = self.exchange(&self.request(name, &body.to_string()));
         assert!(
             reply.status >= 400 && reply.body.contains(reason),
-            "{name}: {}",
+            "{name} {body}: {}",
             reply.body
         );
     }

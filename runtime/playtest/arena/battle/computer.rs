@@ -27,7 +27,11 @@ impl Battle {
         if !is_active || self.tick() % PASS != 1 || self.last_tick().is_none() {
             return;
         }
-        let cause = Cause::new("computer");
+        let cause = Cause::new(if house.computer {
+            "computer"
+        } else {
+            "fire_sale"
+        });
         let is_building = !house.selling_up && self.keep_building(id, &cause);
         if !is_building && self.world.structures(id).next().is_some() {
             self.fire_sale(id, &cause);
@@ -40,7 +44,9 @@ impl Battle {
         let means = self.livelihood(house);
         let has_income = means.refinery && means.gatherer && means.ore;
         match self.world[house].queue.front() {
-            Some(build) if build.stalled && !has_income => self.cancel_build(house),
+            Some(build) if build.stalled && !has_income && !build.by_player => {
+                self.cancel_build(house)
+            }
             Some(_) => return true,
             None => {}
         }

@@ -65,9 +65,7 @@ impl Battle {
         let result = match input {
             Input::Spawn(spawn) => self.spawn_unsettled(spawn).map(Value::from),
             Input::Eval { source, unit } => self.rt.eval(&self.world, source, *unit),
-            order => self
-                .intervene(order, &Cause::new("player"))
-                .map(|()| Value::Nil),
+            order => self.intervene(order).map(|_| Value::Nil),
         };
         self.finish();
         result
@@ -80,7 +78,9 @@ impl Battle {
         result
     }
 
-    fn intervene(&mut self, input: &Input, cause: &Cause) -> Result<(), Error> {
+    /// False if a script cancels it.
+    pub(super) fn intervene(&mut self, input: &Input) -> Result<bool, Error> {
+        let cause = &Cause::new("player");
         match *input {
             Input::SetRank { unit, rank } => self.set_rank(self.living(unit)?, rank, cause)?,
             Input::SetHp { unit, hp } => self.set_hp(self.living(unit)?, hp, cause)?,
@@ -95,20 +95,30 @@ impl Battle {
                 self.living(target)?;
                 self.order_attack(self.living(unit)?, target, cause);
             }
-            Input::Sell { unit } => self.sell(self.living(unit)?, cause),
+            Input::Sell { unit } => {
+                let slot = self.living(unit)?;
+                self.sell(slot, cause);
+                return Ok(self.world[slot].being_sold || !self.world[slot].is_alive());
+            }
             Input::Chronoshift { unit, to } => {
-                self.chronoshift(self.living(unit)?, self.point_on_map(to)?, cause);
+                let slot = self.living(unit)?;
+                let before = (self.world[slot].at, self.world[slot].shifted);
+                self.chronoshift(slot, self.point_on_map(to)?, cause);
+                return Ok(before != (self.world[slot].at, self.world[slot].shifted));
             }
             Input::Build { house, ref type_id } => {
                 self.type_called(type_id)?;
-                self.enqueue(self.present(house)?, type_id, cause);
+                let place = self.world[self.present(house)?].queue.len();
+                self.enqueue(house, type_id, cause);
+                let build = self.world[house].queue.get_mut(place);
+                return Ok(build.map(|it| it.by_player = true).is_some());
             }
             Input::Hold { house, held } => self.hold_build(self.present(house)?, held),
             Input::Cancel { house } => self.cancel_build(self.present(house)?),
-            Input::FireSale { house } => self.fire_sale(self.present(house)?, cause),
+            Input::FireSale { house } => return Ok(self.sell_off(self.present(house)?, cause)),
             Input::Spawn(_) | Input::Eval { .. } => {}
         }
-        Ok(())
+        Ok(true)
     }
 
     fn set_rank(&mut self, slot: usize, rank: u32, cause: &Cause) -> Result<(), Error> {

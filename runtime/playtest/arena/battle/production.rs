@@ -6,7 +6,7 @@ use brevet::{Cause, HouseId, Value};
 
 use super::{Battle, Quote};
 use crate::arena::account::Operation;
-use crate::arena::figures::{self, MAX_CREDITS, MAX_QUEUE, MAX_TICKS};
+use crate::arena::figures::{self, MAX_CREDITS, MAX_TICKS};
 use crate::arena::geometry::CELL;
 use crate::arena::specs::TypeSpec;
 use crate::arena::state::Build;
@@ -105,9 +105,11 @@ impl Battle {
     }
 
     pub(super) fn enqueue(&mut self, house: HouseId, type_id: &str, cause: &Cause) {
+        if let Some(reason) = self.why_not_build(house) {
+            return self.warn(cause, reason);
+        }
         let spec = match self.type_called(type_id) {
-            Ok(spec) if self.world[house].queue.len() < MAX_QUEUE => spec,
-            Ok(_) => return self.warn(cause, format!("a build queue holds at most {MAX_QUEUE}")),
+            Ok(spec) => spec,
             Err(error) => return self.warn(cause, error),
         };
         let type_id = self.world.specs.types[spec].id.clone();
@@ -143,6 +145,22 @@ impl Battle {
 
     pub(super) fn cancel_build(&mut self, house: HouseId) {
         if let Some(build) = self.world[house].queue.pop_front() {
+            self.pay(house, build.paid);
+        }
+    }
+
+    /// Holds or resumes the first build that is not a player's.
+    pub(super) fn hold_planned_build(&mut self, house: HouseId, held: bool) {
+        if let Some(build) = self.world[house].queue.iter_mut().find(|it| !it.by_player) {
+            build.held = held;
+        }
+    }
+
+    /// Cancels the first build that is not a player's.
+    pub(super) fn cancel_planned_build(&mut self, house: HouseId) {
+        let queue = &mut self.world[house].queue;
+        let place = queue.iter().position(|it| !it.by_player);
+        if let Some(build) = place.and_then(|place| queue.remove(place)) {
             self.pay(house, build.paid);
         }
     }

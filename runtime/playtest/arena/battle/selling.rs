@@ -110,15 +110,21 @@ impl Battle {
         })
     }
 
+    /// Holds a fire sale that recurs, so that what it spares goes once the rules no longer spare it.
     pub(super) fn fire_sale(&mut self, house: HouseId, cause: &Cause) {
         self.world[house].selling_up = true;
+        self.sell_off(house, cause);
+    }
+
+    /// Holds one fire sale. False if a script cancels it.
+    pub(super) fn sell_off(&mut self, house: HouseId, cause: &Cause) -> bool {
         let structures = self.world.structures(house).map(|slot| self.world[slot].id);
         let (event, mut fields) = (
             words().events.fire_sale,
             [house.into(), structures.collect()],
         );
         if !self.ask(event, cause, &mut fields) {
-            return;
+            return false;
         }
         self.tell(event, cause, &fields);
         for unit in fields[1].items() {
@@ -131,5 +137,6 @@ impl Battle {
                 unit.mind.stance = Stance::Hunt;
             }
         }
+        true
     }
 }

@@ -295,9 +295,9 @@ impl Battle {
         if let Some(type_id) = &order.build {
             self.enqueue(house, type_id, &cause);
         } else if let Some(held) = order.hold_build {
-            self.hold_build(house, held);
+            self.hold_planned_build(house, held);
         } else if order.cancel_build {
-            self.cancel_build(house);
+            self.cancel_planned_build(house);
         } else if order.fire_sale {
             self.fire_sale(house, &cause);
         }
