@@ -47,6 +47,7 @@ pub struct Pack {
     dependencies: Vec<String>,
 }
 
+#[derive(Clone)]
 struct Content {
     manifest: Manifest,
     files: Files,

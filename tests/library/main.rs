@@ -2,6 +2,8 @@
 
 mod bonuses;
 mod budgets;
+mod changes;
+mod console;
 mod determinism;
 mod events;
 mod host;

@@ -20,7 +20,13 @@ fn state_and_timers_go_on_under_the_new_code() {
     let tank = game.spawn();
     game.eval(tank, "unit:add_xp(40)");
     game.run(12);
-    assert_eq!(game.reload(&counter(5)), ["changed test/main.lua"]);
+    assert_eq!(
+        game.reload(&counter(5)),
+        [
+            "changed test/main.lua",
+            "test.b: stats.firepower.add 1 -> 5"
+        ]
+    );
     game.run(8);
     assert_eq!(game.printed(), ["gained", "13\t1", "late\t5", "23\t6"]);
     assert_eq!((game.firepower(tank), game.runtime.xp(tank)), (105.0, 40));

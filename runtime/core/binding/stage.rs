@@ -181,6 +181,19 @@ impl Scratch {
         )
     }
 
+    /// Runs a function that has no `self`, and gives all its results.
+    pub fn run_for_all(
+        &mut self,
+        call: &Call,
+        function: &Function,
+        argument: &Value,
+    ) -> Result<Vec<Value>, Fault> {
+        self.begin();
+        let argument = export(&Bridge::new(call, &mut self.handles), argument, false);
+        let results: mlua::MultiValue = self.enter(call, function, argument.map_err(fault)?)?;
+        (results.iter().map(|it| self.import(call, it, "result"))).collect()
+    }
+
     /// A function's result as a plain value.
     pub fn import(&mut self, call: &Call, value: &mlua::Value, root: &str) -> Result<Value, Fault> {
         let imported = import(&Bridge::new(call, &mut self.handles), value, root);

@@ -15,6 +15,7 @@ pub(super) const MANIFEST: &str = "mod.toml";
 const API: u32 = 1;
 const MAX_NAME: usize = 64;
 
+#[derive(Clone)]
 pub(super) struct Manifest {
     pub name: String,
     pub version: Version,

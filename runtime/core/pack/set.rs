@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use xxhash_rust::xxh3::Xxh3;
 
@@ -28,6 +28,14 @@ pub enum FileChange {
     Changed(Location),
     /// It is gone.
     Removed(Location),
+}
+
+impl FileChange {
+    /// The file.
+    pub fn file(&self) -> &Location {
+        let (Self::Added(file) | Self::Changed(file) | Self::Removed(file)) = self;
+        file
+    }
 }
 
 impl fmt::Display for FileChange {
@@ -132,6 +140,23 @@ impl Packs {
             }
         };
         files.into_iter().filter_map(change).collect()
+    }
+
+    /// These packs with one file as `other` has it, or lacks it: for taking back part of an edit.
+    ///
+    /// A manifest stays as it is, and so does a pack that only one of the two has.
+    #[must_use]
+    pub fn with_file_of(&self, other: &Self, file: &Location) -> Self {
+        let mut packs = self.packs.clone();
+        let own = packs.iter_mut().find(|it| it.name() == file.pack);
+        if let Some((own, theirs)) = own.zip(other.get(&file.pack))
+            && file.file != super::MANIFEST
+        {
+            let texts = &mut Arc::make_mut(&mut own.content).texts;
+            texts.remove(&file.file);
+            texts.extend((theirs.text(&file.file)).map(|text| (file.file.clone(), text.into())));
+        }
+        Self::new(packs)
     }
 
     fn texts(&self) -> BTreeMap<(&str, &str), Option<&str>> {

@@ -24,6 +24,8 @@ pub struct DefinitionInfo {
     pub tuned: Table,
     /// A bonus's grants.
     pub grants: Vec<GrantInfo>,
+    /// Each call of `tune`: where it is, and the params that it changes. A later one wins.
+    pub tunes: Vec<(Location, Table)>,
 }
 
 /// One call of `grant`.
@@ -117,5 +119,8 @@ fn describe(program: &Compiled, definition: &Definition) -> DefinitionInfo {
         params: definition.params.clone(),
         tuned: definition.tuned_for_all().values.clone(),
         grants: grants.collect(),
+        tunes: (definition.uses.iter().filter(|it| it.is_tuning()))
+            .map(|it| (it.location.clone(), it.with.clone()))
+            .collect(),
     }
 }

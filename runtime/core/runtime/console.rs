@@ -4,7 +4,7 @@ use super::Runtime;
 use super::queue::{Order, Queued};
 use crate::binding::{Call, Purpose};
 use crate::vocabulary::{EntryKind, usage};
-use crate::{Cause, Error, UnitId, Value, World};
+use crate::{Cause, Diagnostic, Error, UnitId, Value, World};
 
 /// The cause of a console's commands, and the name of its code.
 const CONSOLE: &str = "console";
@@ -32,7 +32,7 @@ impl Runtime {
     }
 
     /// Runs an expression or statements of Lua, with the last pack's globals and the local `unit`,
-    /// and gives the result. Like a handler it has budgets, and queues its commands only on success.
+    /// and gives the first result. Like a handler it has budgets, and queues its commands only on success.
     ///
     /// # Errors
     /// [`Error::Pack`] if it does not compile, or fails.
@@ -42,22 +42,40 @@ impl Runtime {
         source: &str,
         unit: Option<UnitId>,
     ) -> Result<Value, Error> {
+        let results = self.eval_all(world, source, unit)?;
+        Ok(results.into_iter().next().unwrap_or_default())
+    }
+
+    /// Like [`eval`](Self::eval), but gives every result, as of `unit.x, unit.y`.
+    ///
+    /// # Errors
+    /// As for `eval`.
+    pub fn eval_all(
+        &mut self,
+        world: &dyn World,
+        source: &str,
+        unit: Option<UnitId>,
+    ) -> Result<Vec<Value>, Error> {
         self.welcome(world);
         let program = self.compiled();
         let globals = program
             .environments
             .last()
             .ok_or_else(|| Error::Usage("no pack is loaded".into()))?;
-        let compile = |body: &str| {
-            program.vm.sandbox.compile(
-                globals,
-                CONSOLE,
-                &format!("return function(unit) {body}\nend"),
-            )
+        let compile = |start: &str| {
+            let source = format!("local unit = ...; {start}{source}");
+            program.vm.sandbox.compile(globals, CONSOLE, &source)
         };
-        let chunk = compile(&format!("return {source}")).or_else(|_| compile(source));
-        let function =
-            chunk.and_then(|chunk| program.vm.sandbox.call::<mlua::Function>(&chunk, ()));
+        let function = compile("return ").or_else(|as_expression| {
+            compile("").map_err(|as_statements| {
+                let message = &as_statements.diagnostic.message;
+                // Luau's words for an expression that stands where a statement should.
+                match message.contains("Incomplete statement") {
+                    true => as_expression,
+                    false => as_statements,
+                }
+            })
+        });
         let call = Call {
             view: &self.view,
             world,
@@ -68,12 +86,9 @@ impl Runtime {
             heard: None,
             tracing: false,
         };
-        let result = function.and_then(|function| {
-            self.scratch
-                .run_plain(&call, &function, &[unit.into()], "result", false)
-        });
+        let result = function.and_then(|it| self.scratch.run_for_all(&call, &it, &unit.into()));
         self.record_call(&CONSOLE.into(), None);
-        let value = result.map_err(|fault| fault.diagnostic)?;
+        let value = result.map_err(|fault| without_self(fault.diagnostic))?;
         let orders = self.scratch.effects.orders.drain(..);
         self.queue.extend(orders.map(|order| Queued {
             order,
@@ -82,4 +97,28 @@ impl Runtime {
         }));
         Ok(value)
     }
+}
+
+/// Messages are worded for handlers, and the advice to use `self` is no good to a console's line.
+fn without_self(mut problem: Diagnostic) -> Diagnostic {
+    if problem
+        .location
+        .as_ref()
+        .is_some_and(|at| at.file != CONSOLE)
+    {
+        return problem;
+    }
+    if problem.message.ends_with("global `self`") {
+        return problem
+            .help("a console line has no `self`: `unit:bonus(\"pack.name\")` has a bonus's state");
+    }
+    let advises = |text: &str| text.contains("`self");
+    if let Some((fault, advice)) = problem.message.split_once(": ")
+        && advice.starts_with("keep what changes in `self")
+    {
+        problem.message = fault.replace("a handler", "a console line");
+    } else if !problem.help.as_deref().is_some_and(advises) {
+        return problem;
+    }
+    problem.help("change the game with a command, and keep a value in a `local` of the same line")
 }

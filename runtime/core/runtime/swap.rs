@@ -33,7 +33,7 @@ impl Runtime {
     /// [`Error::Pack`] if a living unit's type is gone or a `migrate` fails, and [`Error::Usage`] if
     /// commands are still waiting. Then nothing has changed.
     pub fn swap(&mut self, world: &dyn World, program: Program) -> Result<Swap, Error> {
-        let changes = changes::between(&self.program, &program);
+        let changes = program.changes(&self.program);
         let (mut next, origin) = Self::successor(world, program, self.snapshot())?;
         if origin.is_some() {
             self.bid_farewell(world, &mut next);

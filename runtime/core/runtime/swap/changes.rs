@@ -1,78 +1,174 @@
 //! Says what differs between two programs, in a modder's terms.
 
-use crate::{DefinitionInfo, Program, Value};
+mod params;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::program::{Definition, Every, Stats};
+use crate::{DefinitionInfo, FileChange, Key, Program, Value};
 
 /// More than these are only counted.
 const MOST_LISTED: usize = 20;
+/// Of the items of a list, in one line.
+const MOST_NAMED: usize = 4;
+const OVERRIDDEN: &str = "the value set for this run overrides it";
 
-pub(super) fn between(old: &Program, new: &Program) -> Vec<String> {
-    let mut changes: Vec<String> = new
-        .packs()
-        .changes(old.packs())
-        .iter()
-        .map(ToString::to_string)
-        .collect();
+impl Program {
+    /// What is different since `older`, a line each, for people: files, definitions, the params
+    /// in force, modifiers, settings, data and ranks.
+    pub fn changes(&self, older: &Self) -> Vec<String> {
+        let files = self.packs().changes(older.packs());
+        let mut changes: Vec<_> = files.iter().map(ToString::to_string).collect();
+        changes.extend(definitions(older, self));
+        changes.extend(settings(older, self));
+        changes.extend(data(older, self, &files));
+        changes.extend(ranks(older, self));
+        if changes.len() > MOST_LISTED {
+            let more = changes.len() - MOST_LISTED;
+            changes.splice(MOST_LISTED.., [format!("and {more} more")]);
+        }
+        changes
+    }
+}
+
+fn definitions(old: &Program, new: &Program) -> Vec<String> {
     let (before, after) = (old.definitions(), new.definitions());
     let kind = |it: &DefinitionInfo| if it.is_rule { "rule" } else { "bonus" };
-    for gone in before
+    let gone = before
         .iter()
-        .filter(|it| !new.0.by_name.contains_key(&it.name))
-    {
-        changes.push(format!("removed the {} {}", kind(gone), gone.name));
-    }
+        .filter(|it| !new.0.by_name.contains_key(&it.name));
+    let mut changes: Vec<_> = gone
+        .map(|it| format!("removed the {} {}", kind(it), it.name))
+        .collect();
     for now in &after {
-        match before.iter().find(|it| it.name == now.name) {
-            Some(was) => {
-                changes.extend(definition(was, now).map(|change| format!("{}: {change}", now.name)))
-            }
-            None => changes.push(format!("added the {} {}", kind(now), now.name)),
-        }
-    }
-    for (name, value) in &new.0.settings {
-        changes.extend(
-            old.0
-                .settings
-                .get(name)
-                .and_then(|was| transition(was, value))
-                .map(|change| format!("{name}: {change}")),
-        );
-    }
-    if changes.len() > MOST_LISTED {
-        let more = changes.len() - MOST_LISTED;
-        changes.splice(MOST_LISTED.., [format!("and {more} more")]);
+        let Ok(place) = before.binary_search_by(|it| it.name.cmp(&now.name)) else {
+            changes.push(format!("added the {} {}", kind(now), now.name));
+            continue;
+        };
+        let was = &before[place];
+        let sides = [(&*old.0, was), (&*new.0, now)]
+            .map(|(program, it)| (program, &program.definitions[program.by_name[&it.name]]));
+        let mut lines = params::between(sides);
+        differences("", &figures(sides[0].1), &figures(sides[1].1), &mut lines);
+        lines.extend(usage(was, now).map(String::from));
+        changes.extend(lines.iter().map(|line| format!("{}: {line}", now.name)));
     }
     changes
 }
 
-fn definition<'a>(
-    was: &'a DefinitionInfo,
-    now: &'a DefinitionInfo,
-) -> impl Iterator<Item = String> + 'a {
-    let params = now.params.iter().filter_map(|(key, value)| {
-        Some(format!(
-            "{key} {}",
-            transition(was.params.get(&key.to_string()), value)?
-        ))
-    });
-    let grants = |it: &'a DefinitionInfo| {
-        it.grants
-            .iter()
-            .map(|it| (&it.types, &it.factions, it.rank, &it.with))
+/// The plain values of a definition, params aside.
+fn figures(definition: &Definition) -> Value {
+    let stats = match &definition.stats {
+        Stats::Table(stats) => stats.clone(),
+        _ => Value::Nil,
     };
-    let usage = match (was.in_use, now.in_use) {
-        (false, true) => Some("now in use"),
-        (true, false) => Some("no longer in use"),
-        _ => (!grants(was).eq(grants(now))).then_some("granted differently"),
+    let every = match &definition.every {
+        Some(Every::Ticks(ticks)) => Value::Number(*ticks as f64),
+        Some(Every::Param(name)) => Value::Text(name.clone()),
+        _ => Value::Nil,
     };
-    params.chain(usage.map(String::from))
+    let figures = [
+        ("stats", stats),
+        ("every", every),
+        ("priority", definition.priority.into()),
+        ("state", definition.state.clone()),
+    ];
+    Value::Table(figures.into_iter().collect())
 }
 
-fn transition(was: &Value, now: &Value) -> Option<String> {
-    let show = |value: &Value| match value {
+fn usage(was: &DefinitionInfo, now: &DefinitionInfo) -> Option<&'static str> {
+    let [before, after] = [was, now].map(|it| {
+        let grants = it.grants.iter();
+        grants.map(|it| (&it.types, &it.factions, it.rank))
+    });
+    match (was.in_use, now.in_use) {
+        (false, true) => Some("now in use"),
+        (true, false) => Some("no longer in use"),
+        _ => (!before.eq(after)).then_some("granted differently"),
+    }
+}
+
+fn settings(old: &Program, new: &Program) -> Vec<String> {
+    let before = old.settings();
+    let changes = new.settings().into_iter().filter_map(|now| {
+        let was = (before.iter()).find(|it| (&it.pack, &it.name) == (&now.pack, &now.name))?;
+        let (name, value) = (format!("{}.{}", now.pack, now.name), show(&now.value));
+        match (was.value == now.value, was.default == now.default) {
+            (false, _) => Some(format!("{name}: {} -> {value}", show(&was.value))),
+            (true, false) => Some(format!("{name} stays {value}: {OVERRIDDEN}")),
+            (true, true) => None,
+        }
+    });
+    changes.collect()
+}
+
+fn data(old: &Program, new: &Program, files: &[FileChange]) -> Vec<String> {
+    let mut lines = Vec::new();
+    if files.iter().any(|it| it.file().file.starts_with("data/"))
+        && let (Ok(was), Ok(now)) = (old.packs().data(), new.packs().data())
+    {
+        differences("", &was.to_value(), &now.to_value(), &mut lines);
+        if lines.is_empty() {
+            lines.push("the data of all packs together is as it was".to_owned());
+        }
+    }
+    lines
+}
+
+fn ranks(old: &Program, new: &Program) -> Option<String> {
+    let mut moved =
+        new.0.types.ids.iter().filter(|id| {
+            old.0.types.index(id).is_some() && old.thresholds(id) != new.thresholds(id)
+        });
+    let first = moved.next()?;
+    let [was, now] = [old, new].map(|it| show(&it.thresholds(first).iter().copied().collect()));
+    let others = match moved.count() {
+        0 => String::new(),
+        more => format!(", and those of {more} more"),
+    };
+    Some(format!("ranks of {first}: {was} -> {now}{others}"))
+}
+
+/// A line for each place in which two values differ, by its path.
+fn differences(path: &str, was: &Value, now: &Value, lines: &mut Vec<String>) {
+    if was == now {
+        return;
+    }
+    let (Some(before), Some(after)) = (entries(was), entries(now)) else {
+        return lines.push(match (was, now) {
+            (Value::Nil, Value::Table(_)) => format!("added {path}"),
+            (Value::Table(_), Value::Nil) => format!("removed {path}"),
+            _ => format!("{path} {} -> {}", show(was), show(now)),
+        });
+    };
+    for key in BTreeSet::from_iter(before.keys().chain(after.keys())) {
+        let [was, now] = [&before, &after].map(|it| it.get(key).copied().unwrap_or(&Value::Nil));
+        let dot = if path.is_empty() { "" } else { "." };
+        differences(&format!("{path}{dot}{key}"), was, now, lines);
+    }
+}
+
+fn entries(value: &Value) -> Option<BTreeMap<&Key, &Value>> {
+    match value {
+        Value::Table(table) => Some(table.iter().collect()),
+        Value::List(items) if items.is_empty() => Some(BTreeMap::new()),
+        _ => None,
+    }
+}
+
+fn show(value: &Value) -> String {
+    match value {
+        Value::Nil => "unset".to_owned(),
         Value::Bool(flag) => flag.to_string(),
         Value::Number(number) => number.to_string(),
         Value::Text(text) => format!("{text:?}"),
+        Value::List(items) => format!("[{}]", some_of(items.iter().map(show))),
         other => other.wording().to_owned(),
-    };
-    (was != now).then(|| format!("{} -> {}", show(was), show(now)))
+    }
+}
+
+fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = items.len().saturating_sub(MOST_NAMED);
+    let rest = (more > 0).then(|| format!("{more} more"));
+    Vec::from_iter(items.take(MOST_NAMED).chain(rest)).join(", ")
 }
