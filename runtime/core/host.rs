@@ -61,6 +61,10 @@ pub struct Cause {
     trail: u64,
     /// Whether one of them issued two.
     pub(crate) looped: bool,
+    /// Whether a replacement that is made for it is a promotion. That is made at once, so no save
+    /// has to hold this.
+    #[serde(skip)]
+    pub(crate) promotes: bool,
 }
 
 impl Cause {
@@ -71,6 +75,7 @@ impl Cause {
             depth: 0,
             trail: 0,
             looped: false,
+            promotes: false,
         }
     }
 
@@ -86,6 +91,15 @@ impl Cause {
     /// The host's name for it, or the full name of the bonus whose command it was.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether this is the cause of a `unit.replace_with` that promotes the unit.
+    pub fn is_promotion(&self) -> bool {
+        self.promotes
+    }
+
+    pub(crate) fn promoting(self, promotes: bool) -> Self {
+        Self { promotes, ..self }
     }
 
     pub(crate) fn value(&self) -> Value {
@@ -104,6 +118,7 @@ impl Cause {
             depth: event.map_or(0, |event| event.depth).saturating_add(1),
             trail: event.map_or(0, |event| event.trail) | Self::mark(hash),
             looped: event.is_some_and(|event| event.looped || event.involves(hash)),
+            promotes: false,
         }
     }
 

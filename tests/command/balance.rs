@@ -135,3 +135,96 @@ fn faults_are_reported_and_not_averaged_away() {
     let output = call(&game, "balance game --battles 3 --ticks 10").exits(1);
     output.says(&["game/bad.lua:2", "failed 12 times"]);
 }
+
+#[test]
+fn failures_and_cut_short_battles_head_every_report() {
+    let game = game();
+    let heads = |flags: &str, status, caveat: &str| {
+        let line = format!("balance game --battles 2 --html report.html{flags}");
+        let text = call(&game, &line).exits(status).stdout;
+        let page = game.read("report.html");
+        for report in [&text, &page] {
+            assert!(report.find(caveat).unwrap() < report.find("Variant").unwrap());
+            assert!(!report.contains("No difference"), "{report}");
+        }
+        assert!(!text.contains("within noise") && !page.contains(">within noise<"));
+        let document = call(&game, &format!("{line} --json")).exits(status).json();
+        assert!(
+            document["caveats"].to_string().contains(caveat),
+            "{document}"
+        );
+        assert!(
+            document["conclusion"]
+                .as_str()
+                .unwrap()
+                .starts_with("No conclusion")
+        );
+    };
+    assert_eq!(
+        result(&game, "balance game --battles 2")["caveats"],
+        json!([])
+    );
+    heads(" --ticks 5", 0, "4 of 4 battles were cut short");
+    game.write(
+        "game/bad.lua",
+        "enable('bad')\nrule('bad', { every = 5, tick = function() error('oops') end })",
+    );
+    heads("", 1, "game/bad.lua:2");
+}
+
+#[test]
+fn promotions_to_another_type_are_counted_as_in_the_battle() {
+    let game = game();
+    let run = result(&game, "run citizen-soldiers");
+    let houses = run["houses"].as_array().unwrap().iter();
+    let promotions: f64 = houses.map(|it| figure(&it["promotions"])).sum();
+    let ranks = &result(&game, "balance citizen-soldiers --battles 1")["baseline"]["ranks"];
+    let counted = figure(&ranks["units"]) * figure(&ranks["reached"][0]["share"]);
+    assert!(
+        promotions > 0.0 && (counted - promotions).abs() < 1e-9,
+        "{ranks}"
+    );
+}
+
+#[test]
+fn only_a_replacement_that_is_earned_is_a_promotion() {
+    let timer = |call| {
+        format!(
+            "every = 5, tick = function() for _, it in world.houses()[1]:units() do if it.type.id == 'tank' then {call} end end end"
+        )
+    };
+    let on_xp = |call| {
+        format!(
+            "{}, on = {{ xp_gained = function(_, award) {call} end }}",
+            timer("it:add_xp(1)")
+        )
+    };
+    for (rule, promotions) in [
+        (timer("it:replace_with('depot')"), 0),
+        (timer("it:replace_with('depot', true)"), 3),
+        (on_xp("award.unit:replace_with('depot')"), 3),
+        (on_xp("award.unit:replace_with('depot', false)"), 0),
+    ] {
+        let game = game();
+        game.write(
+            "game/hex.lua",
+            format!("enable('hex') rule('hex', {{ {rule} }})"),
+        );
+        let run = result(&game, "run game --ticks 6");
+        assert_eq!(run["houses"][0]["promotions"], promotions, "{rule}");
+        let account = call(&game, "run game --ticks 6").exits(0).stdout;
+        let told = |topic: &str| {
+            account
+                .lines()
+                .filter(|it| it.contains(topic) && it.contains("becomes"))
+                .count()
+        };
+        assert_eq!(
+            (told(" rank "), told(" change ")),
+            (promotions, 3 - promotions)
+        );
+        let report = result(&game, "balance game --battles 1 --ticks 6");
+        let share = &report["baseline"]["ranks_by_type"]["tank"]["reached"][0]["share"];
+        assert_eq!(figure(share) * 6.0, promotions as f64, "{rule}");
+    }
+}

@@ -269,3 +269,28 @@ fn a_pack_that_is_not_there_is_the_callers_fault() {
         .exits(2)
         .says(&["cannot find the pack `absent`"]);
 }
+
+#[test]
+fn a_profit_counts_what_comes_with_a_structure() {
+    let said = |depot: &str, grinder: bool| {
+        let space = Workspace::new();
+        let data = format!(
+            "units.depot = {{ kind = 'structure', cost = 1000, hp = 1, {depot} }}
+            units.truck = {{ kind = 'vehicle', cost = 800, hp = 1 }}
+            units.mill = {{ kind = 'structure', cost = 10, hp = 1, grinder = {grinder} }}"
+        );
+        (space.pack("a", &[]).write("a/data/all.toml", data)).write(
+            "a/main.lua",
+            "enable('std.free_unit') enable('std.soylent') enable('std.unsellable')",
+        );
+        space.brevet(&["check", "a"]).exits(0).stderr
+    };
+    // The truck is ground up for half of its 800.
+    let free = "props = { free_unit = 'truck', soylent = 700 }";
+    for depot in [free, "crew = ['truck'], props = { soylent = 700 }"] {
+        let warning = "it costs 1000 and sells for 1100 with the `truck`";
+        assert!(said(depot, true).contains(warning), "{}", said(depot, true));
+    }
+    assert!(!said(free, false).contains("profit"));
+    assert!(!said("tags = ['unsellable'], props = { soylent = 5000 }", true).contains("profit"));
+}

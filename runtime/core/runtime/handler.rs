@@ -30,6 +30,9 @@ impl Runtime {
             self.fail(owner.definition, fault, &handler.location);
             return false;
         }
+        if let Some(heard) = heard {
+            (self.scratch.effects.orders.iter_mut()).for_each(|order| order.answer(heard));
+        }
         self.commit(world, owner, cause);
         true
     }

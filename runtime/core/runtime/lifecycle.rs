@@ -128,7 +128,7 @@ impl Runtime {
             world,
             EventId::UNIT_REPLACED,
             cause,
-            &[unit.into(), old_type],
+            &[unit.into(), old_type, cause.is_promotion().into()],
         );
         Ok(())
     }

@@ -3,6 +3,7 @@
 use super::Runtime;
 use super::budget::overrun;
 use super::view::{Attached, Attachment, Owner};
+use crate::binding::Heard;
 use crate::program::{Builtin, Member, Provider};
 use crate::{Cause, Command, CommandId, Table, UnitId, Value, World};
 
@@ -15,6 +16,8 @@ pub(crate) struct Order {
     /// It is dropped if this unit's death has settled.
     receiver: Option<UnitId>,
     pub spawns: bool,
+    /// Whether it is a `replace_with` that promotes; `None` if the script leaves that open.
+    promotes: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +50,11 @@ impl Order {
                 .filter(|_| member.has_receiver)
                 .and_then(Value::as_unit),
             spawns: member.entry.spawns,
+            promotes: match (member.entry.name == "unit.replace_with", args.get(2)) {
+                (true, Some(Value::Bool(promotes))) => Some(*promotes),
+                (true, _) => None,
+                (false, _) => Some(false),
+            },
             args,
         }
     }
@@ -59,6 +67,7 @@ impl Order {
             acts_on: None,
             receiver: None,
             spawns: false,
+            promotes: Some(false),
         }
     }
 
@@ -69,6 +78,16 @@ impl Order {
             acts_on: Some(unit),
             receiver: Some(unit),
             spawns: false,
+            promotes: Some(false),
+        }
+    }
+
+    /// Takes an open replacement of a unit for a promotion if it answers that unit's XP or rank.
+    pub(super) fn answer(&mut self, heard: Heard) {
+        if self.promotes.is_none() {
+            let is_earned = matches!(&*heard.entry.name, "xp_gained" | "rank_reached");
+            let earner = heard.fields.first().and_then(Value::as_unit);
+            self.promotes = Some(is_earned && earner == self.receiver);
         }
     }
 
@@ -133,7 +152,7 @@ impl Runtime {
                     id,
                     args,
                     by,
-                    cause,
+                    cause: cause.promoting(order.promotes == Some(true)),
                 });
             }
             Verb::Emit => self.raise(world, args[0].as_text()?, &args[1], &cause),

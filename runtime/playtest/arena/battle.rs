@@ -24,6 +24,7 @@ mod selling;
 mod setup;
 mod spawning;
 mod supply;
+mod trade;
 mod transport;
 mod views;
 mod warheads;
@@ -36,7 +37,8 @@ pub use accounts::{Quote, Refund, StatAccount};
 pub use input::Input;
 pub use obey::{COMMANDS, Obey};
 pub use saving::BattleSnapshot;
-pub use spawning::Spawn;
+pub use spawning::{Replacement, Spawn};
+pub use trade::Trade;
 pub use views::{HouseView, ImpactView, MapView, UnitView};
 
 use super::record::Record;
@@ -57,6 +59,7 @@ pub struct Battle {
     tracing: bool,
     records: Vec<Record>,
     impacts: Vec<ImpactView>,
+    replacements: Vec<Replacement>,
     warned: BTreeSet<String>,
 }
 
@@ -84,6 +87,7 @@ impl Battle {
             tracing,
             records: Vec::new(),
             impacts: Vec::new(),
+            replacements: Vec::new(),
             warned: BTreeSet::new(),
         }
     }
@@ -94,6 +98,7 @@ impl Battle {
             return;
         }
         self.impacts.clear();
+        self.replacements.clear();
         self.rt.advance();
         self.settle();
         self.run_agenda();

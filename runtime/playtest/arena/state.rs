@@ -157,7 +157,7 @@ pub struct Tally {
     pub losses: u64,
     /// Hit points taken off enemies.
     pub damage: i64,
-    /// Ranks earned, and replacements.
+    /// Ranks earned, and replacements that are promotions.
     pub promotions: u64,
     /// By rank, from 1.
     pub reached: Vec<Reached>,

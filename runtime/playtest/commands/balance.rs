@@ -3,6 +3,7 @@
 //! The packs named are the baseline; `--without`, `--set`, `--against` and `--sweep` all describe
 //! the variant. Both fight the baseline's scenario.
 
+mod careers;
 mod html;
 mod plots;
 mod statistics;
@@ -19,7 +20,7 @@ use serde_json::json;
 
 use self::summary::{Comparison, Side, Summary};
 use self::trial::{Plan, Variant};
-use super::run::errors::{HandlerError, documented};
+use super::run::errors::documented;
 use super::run::outputs::{self, Kind};
 use super::run::setup::{self, BattleArgs};
 use super::run::words::say;
@@ -90,11 +91,10 @@ fn compare(args: Args) -> anyhow::Result<ExitCode> {
         battles: plan.battles,
         comparisons: sides.map(|it| Comparison::new(&baseline, it)).collect(),
         baseline,
+        errors,
     };
     if args.json {
-        say(serde_json::to_string_pretty(
-            &args.document(&summary, &errors),
-        )?)?;
+        say(serde_json::to_string_pretty(&args.document(&summary))?)?;
     } else {
         say(text::report(&summary))?;
     }
@@ -102,11 +102,11 @@ fn compare(args: Args) -> anyhow::Result<ExitCode> {
         library::bundle::write_whole(path, html::report(&summary).as_bytes())?;
         terminal::say(format!("Wrote {}", path.display()));
     }
-    for error in &errors {
+    for error in &summary.errors {
         error.report();
         error.report_count();
     }
-    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+    Ok(ExitCode::from(u8::from(!summary.errors.is_empty())))
 }
 
 impl Args {
@@ -183,13 +183,14 @@ impl Args {
     }
 
     /// The first variant's keys stand at the top, so they are there with or without a sweep.
-    fn document(&self, summary: &Summary, errors: &[HandlerError]) -> serde_json::Value {
+    fn document(&self, summary: &Summary) -> serde_json::Value {
         let mut document = json!({
+            "caveats": summary.caveats(),
+            "errors": summary.errors,
             "scenario": summary.scenario,
             "house": summary.house,
             "first_seed": summary.first_seed,
             "battles": summary.battles,
-            "errors": errors,
         });
         let described = |comparison: &Comparison| {
             let mut described = json!(comparison);

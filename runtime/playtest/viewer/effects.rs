@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::wording::type_name;
 use crate::arena::{Battle, Data, Look, Record};
+use crate::commands::run::account::is_promotion;
 
 /// More than the page would draw.
 const KEPT: usize = 600;
@@ -146,7 +147,7 @@ fn of_event(battle: &Battle, name: &str, fields: &Table) -> Option<Effect> {
             unit,
             text: format!("Rank {}", whole("rank")),
         },
-        "unit_replaced" => Effect::Rank {
+        "unit_replaced" if is_promotion(fields) => Effect::Rank {
             unit,
             text: type_name(battle, &battle.type_of(unit)).to_owned(),
         },

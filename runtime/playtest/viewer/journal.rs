@@ -13,6 +13,7 @@ use serde_json::{Value as Json, json};
 
 use super::wording::{Narrator, Role, Word};
 use crate::arena::{Battle, Record};
+use crate::commands::run::account::is_promotion;
 
 const KEPT_A_TOPIC: usize = 2000;
 const MOST_FOUND: usize = 80;
@@ -31,8 +32,13 @@ enum Topic {
 
 impl Topic {
     fn of(notice: &Notice) -> Option<Self> {
-        let (name, cause) = match notice {
-            Notice::Event { name, cause, .. } => (&**name, &**cause),
+        let (name, cause, fields) = match notice {
+            Notice::Event {
+                name,
+                cause,
+                fields,
+                ..
+            } => (&**name, &**cause, fields),
             Notice::Acted { .. } => return None,
             _ => return Some(Self::Scripts),
         };
@@ -41,7 +47,8 @@ impl Topic {
             "cell_entered" | "moving_changed" | "in_range_changed" => return None,
             "damage_dealt" => Self::Hits,
             "unit_destroyed" => Self::Deaths,
-            "rank_reached" | "unit_replaced" => Self::Promotions,
+            "rank_reached" => Self::Promotions,
+            "unit_replaced" if is_promotion(fields) => Self::Promotions,
             "unit_healed" => Self::Heals,
             "structure_sold" | "ore_delivered" | "fire_sale" => Self::Economy,
             "unit_created" if cause == "production" => Self::Economy,

@@ -6,6 +6,7 @@ use brevet::{HouseId, Notice, Table, UnitId, Value};
 use serde::Serialize;
 
 use crate::arena::{Battle, Input};
+use crate::commands::run::account::is_promotion;
 use crate::commands::run::words::{figure, literal, name};
 
 /// A unit in a sentence, which the page colours and links.
@@ -73,6 +74,9 @@ pub fn type_name<'a>(battle: &'a Battle, id: &'a str) -> &'a str {
     data.and_then(|it| it.name.as_deref()).unwrap_or(id)
 }
 
+/// Stands for a `unit_replaced` that is one.
+const PROMOTION: &str = "a promotion";
+
 /// The first pattern for an event whose fields are all there is used.
 const PATTERNS: &[(&str, &str)] = &[
     ("damage_dealt", "{attacker} hits {victim} for {lost}"),
@@ -82,7 +86,8 @@ const PATTERNS: &[(&str, &str)] = &[
     ("unit_healed", "{healer} heals {unit} by {restored}"),
     ("unit_healed", "{unit} regains {restored}"),
     ("rank_reached", "{unit} reaches rank {rank}"),
-    ("unit_replaced", "{unit} is promoted from {old_type}"),
+    (PROMOTION, "{unit} is promoted from {old_type}"),
+    ("unit_replaced", "{unit} is changed from {old_type}"),
     ("unit_created", "{unit} arrives"),
     ("xp_gained", "{unit} earns {amount} XP"),
     ("weapon_fired", "{unit} fires {weapon} at {target}"),
@@ -125,7 +130,9 @@ impl Narrator<'_> {
     }
 
     fn event(&self, name: &str, cause: &str, fields: &Table) -> Vec<Word> {
-        let patterns = PATTERNS.iter().filter(|(event, _)| *event == name);
+        let is_promoted = name == "unit_replaced" && is_promotion(fields);
+        let wanted = if is_promoted { PROMOTION } else { name };
+        let patterns = PATTERNS.iter().filter(|(event, _)| *event == wanted);
         let mut filled = patterns.filter_map(|(_, pattern)| self.fill(pattern, fields));
         let mut words = filled.next().unwrap_or_else(|| self.listing(name, fields));
         if !PLAIN_CAUSES.contains(&cause) {

@@ -1,5 +1,7 @@
 //! How units come into a battle, and how one turns into another type.
 
+use std::sync::Arc;
+
 use brevet::{Cause, Diagnostic, Error, HouseId, UnitId};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +36,15 @@ pub struct Spawn {
     pub docked: Option<UnitId>,
     pub stance: Option<Stance>,
     pub hold_fire: bool,
+}
+
+/// A unit's turning into another type.
+pub struct Replacement {
+    pub unit: UnitId,
+    /// The rank that it had until then.
+    pub rank: u32,
+    pub new_type: Arc<str>,
+    pub is_promotion: bool,
 }
 
 impl Spawn {
@@ -222,7 +233,15 @@ impl Battle {
     /// Turns a unit into another type, at the same fraction of its health.
     pub(super) fn replace(&mut self, slot: usize, spec: usize, cause: &Cause) {
         self.tally_ranks(slot);
-        self.tally(slot).promotions += 1;
+        if cause.is_promotion() {
+            self.tally(slot).promotions += 1;
+        }
+        self.replacements.push(Replacement {
+            unit: self.world[slot].id,
+            rank: self.rt.rank(self.world[slot].id),
+            new_type: self.world.specs.types[spec].id.clone(),
+            is_promotion: cause.is_promotion(),
+        });
         let (hp, max_hp) = (self.hit_points(slot), self.world.max_hp(&self.rt, slot));
         let (id, type_id) = (self.world[slot].id, self.world.specs.types[spec].id.clone());
         self.world.strike_off(slot);
@@ -241,6 +260,11 @@ impl Battle {
         }
         rescale(self);
         self.stirred = true;
+    }
+
+    /// Those of the last tick, in order. They are kept even while the battle is not tracing.
+    pub fn replacements(&self) -> &[Replacement] {
+        &self.replacements
     }
 
     pub(super) fn tally(&mut self, slot: usize) -> &mut Tally {

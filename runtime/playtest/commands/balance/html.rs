@@ -1,7 +1,7 @@
 //! The `--html` report: one file, with no script and nothing to fetch.
 
 use super::plots;
-use super::summary::{Comparison, Measure, Ranks, Reached, Side, Summary, verdict};
+use super::summary::{Comparison, Measure, Ranks, Reached, Side, Summary};
 use crate::commands::run::words::{count, thousands};
 
 pub fn report(summary: &Summary) -> String {
@@ -16,7 +16,7 @@ pub fn report(summary: &Summary) -> String {
          <header><p class=\"eyebrow\">Brevet balance report</p><h1>{baseline}</h1>\n\
          <p>{battles} of <b>{scenario}</b> for each variant, seeds {first} to {last}. \
          Wins and surviving value are those of <b>{house}</b>.</p></header>\n\
-         {sweep}{sections}\
+         {caveats}{sweep}{sections}\
          <footer>Each change is variant minus baseline, paired by seed, with its 95% interval. \
          An interval that holds zero is within noise.</footer></html>\n",
         style = include_str!("report.css"),
@@ -24,6 +24,7 @@ pub fn report(summary: &Summary) -> String {
         battles = count(summary.battles, "battle"),
         first = summary.first_seed,
         last = summary.last_seed(),
+        caveats = caveats(summary),
         sweep = sweep(summary),
     )
 }
@@ -34,6 +35,16 @@ pub const GENERATOR: &str = "brevet balance";
 fn escape(text: &str) -> String {
     let text = crate::terminal::plain(text).replace('&', "&amp;");
     (text.replace('<', "&lt;").replace('>', "&gt;")).replace('"', "&quot;")
+}
+
+fn caveats(summary: &Summary) -> String {
+    let item = |caveat: &String| format!("<li>{}</li>", escape(caveat));
+    match summary.caveats().iter().map(item).collect::<String>() {
+        items if items.is_empty() => items,
+        items => {
+            format!("<div class=\"panel caveats\"><h3>Read this first</h3><ul>{items}</ul></div>\n")
+        }
+    }
 }
 
 /// Every variant's changes on shared scales.
@@ -65,7 +76,7 @@ fn sweep(summary: &Summary) -> String {
 }
 
 fn section(summary: &Summary, comparison: &Comparison) -> String {
-    let cards = Measure::ALL.map(|it| card(&summary.baseline, comparison, it));
+    let cards = Measure::ALL.map(|it| card(summary, comparison, it));
     format!(
         "<section><h2>Variant: {}</h2><p class=\"conclusion\">{}</p>\n\
          <p class=\"legend\"><i class=\"baseline\"></i>baseline <i class=\"variant\"></i>variant</p>\
@@ -77,7 +88,8 @@ fn section(summary: &Summary, comparison: &Comparison) -> String {
     )
 }
 
-fn card(baseline: &Side, comparison: &Comparison, measure: Measure) -> String {
+fn card(summary: &Summary, comparison: &Comparison, measure: Measure) -> String {
+    let baseline = &summary.baseline;
     let (change, variant) = (comparison.change(measure), &comparison.variant);
     let spread = match measure {
         Measure::WinRate => plots::outcomes(baseline, variant),
@@ -89,7 +101,7 @@ fn card(baseline: &Side, comparison: &Comparison, measure: Measure) -> String {
          <p class=\"range\">95% interval: {}</p>{spread}</article>\n",
         measure.title(),
         plots::tone(change),
-        verdict(change),
+        summary.verdict(comparison, measure),
         measure.step(change.estimate),
         measure.level(baseline.mean(measure)),
         measure.level(variant.mean(measure)),

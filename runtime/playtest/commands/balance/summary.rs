@@ -4,14 +4,22 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::careers::Career;
 use super::statistics::{self, Interval};
-use super::trial::{Career, Trial};
-use crate::commands::run::words::{clock, seconds, thousands};
+use super::trial::Trial;
+use crate::commands::run::errors::{HandlerError, blame};
+use crate::commands::run::words::{clock, count, seconds, thousands};
 
 /// All the battles of the baseline, or of one variant.
 #[derive(Serialize)]
 pub struct Side {
     pub label: String,
+    /// The battles in which a handler failed.
+    pub faulty: usize,
+    /// The battles that `--ticks` stopped before their end.
+    pub cut_short: usize,
+    /// The battles that ran out of the scenario's time.
+    pub timed_out: usize,
     pub win_rate: Interval,
     pub draw_rate: f64,
     pub surviving_value: f64,
@@ -59,6 +67,7 @@ pub struct Summary {
     pub baseline: Side,
     /// One, or with `--sweep` one for each value.
     pub comparisons: Vec<Comparison>,
+    pub errors: Vec<HandlerError>,
 }
 
 impl Side {
@@ -70,9 +79,13 @@ impl Side {
         for career in &careers {
             by_type.entry(&career.unit_type).or_default().push(career);
         }
+        let battles = |are: fn(&Trial) -> bool| trials.iter().filter(|it| are(it)).count();
         Self {
             label,
-            win_rate: statistics::rate(trials.iter().filter(|it| it.won).count(), trials.len()),
+            faulty: battles(|it| it.faulty),
+            cut_short: battles(|it| it.cut_short),
+            timed_out: battles(|it| it.timed_out),
+            win_rate: statistics::rate(battles(|it| it.won), trials.len()),
             draw_rate: mean(&|it| f64::from(it.drawn)),
             surviving_value: mean(&|it| Measure::SurvivingValue.of(it)),
             ticks: mean(&|it| Measure::Length.of(it)),
@@ -163,8 +176,70 @@ impl Comparison {
 }
 
 impl Summary {
+    /// What a reader must know before any figure.
+    pub fn caveats(&self) -> Vec<String> {
+        let variants = self.comparisons.iter().map(|it| &it.variant);
+        let sides: Vec<_> = [&self.baseline].into_iter().chain(variants).collect();
+        let share = |of: fn(&Side) -> usize, what: &str| {
+            let battles: usize = sides.iter().map(|it| of(it)).sum();
+            let all = count(self.battles * sides.len(), "battle");
+            (battles > 0).then(|| format!("{} of {all} {what}.", thousands(battles as i64)))
+        };
+        let faulty = share(
+            |it| it.faulty,
+            "had a handler fail, so the figures are not those of the rules as written",
+        );
+        let failures = self.errors.iter().map(|it| {
+            let times = count(it.count as usize, "time");
+            format!("{}, {times}.", blame(&it.bonus, &it.diagnostic))
+        });
+        let cut_short = share(
+            |it| it.cut_short,
+            "were cut short by --ticks, and count as draws",
+        );
+        let timed_out = share(
+            |it| it.timed_out,
+            "ran out of the scenario's time, and count as draws",
+        );
+        faulty
+            .into_iter()
+            .chain(failures)
+            .chain(cut_short)
+            .chain(timed_out)
+            .collect()
+    }
+
+    /// Why the battles cannot say how a measure changes, if they cannot.
+    fn flaw(&self, comparison: &Comparison, measure: Measure) -> Option<&'static str> {
+        let sides = [&self.baseline, &comparison.variant];
+        if sides.iter().any(|it| it.faulty > 0) {
+            return Some("handlers failed");
+        }
+        let is_cut = sides.iter().any(|it| it.cut_short > 0);
+        // What is left of an army at one tick can still be compared.
+        let is_lower_or_higher = !comparison.change(measure).covers(0.0);
+        let stands = measure == Measure::SurvivingValue && is_lower_or_higher;
+        (is_cut && !stands).then_some("cut short")
+    }
+
+    /// Whether a change stands out from the noise, in a word or two.
+    pub fn verdict(&self, comparison: &Comparison, measure: Measure) -> &'static str {
+        let change = comparison.change(measure);
+        self.flaw(comparison, measure).unwrap_or(match change {
+            _ if change.covers(0.0) => "within noise",
+            _ if change.estimate > 0.0 => "higher",
+            _ => "lower",
+        })
+    }
+
     /// What a comparison shows, in a sentence.
     pub fn conclusion(&self, comparison: &Comparison) -> String {
+        if let Some(flaw) = self.flaw(comparison, Measure::WinRate) {
+            let (changed, battles) = (comparison.battles_changed, self.battles);
+            return format!(
+                "No conclusion ({flaw}). As far as they went, {changed} of {battles} battles differed."
+            );
+        }
         if comparison.battles_changed == 0 {
             return "No difference: every battle ended the same way, so any change is within noise."
                 .to_owned();
@@ -252,14 +327,5 @@ impl Measure {
         } else {
             "too few battles".to_owned()
         }
-    }
-}
-
-/// Whether a change stands out from the noise, in a word or two.
-pub fn verdict(change: Interval) -> &'static str {
-    match change {
-        _ if change.covers(0.0) => "within noise",
-        _ if change.estimate > 0.0 => "higher",
-        _ => "lower",
     }
 }

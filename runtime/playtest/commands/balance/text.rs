@@ -1,11 +1,17 @@
 //! The report for a terminal.
 
-use super::summary::{Comparison, Measure, Ranks, Reached, Side, Summary, verdict};
+use super::summary::{Comparison, Measure, Ranks, Reached, Side, Summary};
 use crate::commands::run::words::{columns, count, heading, thousands};
 use crate::terminal::plain;
 
 pub fn report(summary: &Summary) -> String {
-    let mut parts = vec![format!(
+    let caveats = summary.caveats();
+    let caveats: Vec<_> = caveats
+        .iter()
+        .map(|it| heading(&format!("Warning: {it}")))
+        .collect();
+    let mut parts = Vec::from_iter((!caveats.is_empty()).then(|| caveats.join("\n")));
+    parts.push(format!(
         "{} of {} for each variant, seeds {} to {}. Wins and value are {}'s.\nBaseline: {}",
         count(summary.battles, "battle"),
         plain(&summary.scenario),
@@ -13,10 +19,10 @@ pub fn report(summary: &Summary) -> String {
         summary.last_seed(),
         plain(&summary.house),
         plain(&summary.baseline.label),
-    )];
+    ));
     for comparison in &summary.comparisons {
         parts.push(heading(&format!("Variant: {}", comparison.variant.label)));
-        parts.push(changes(&summary.baseline, comparison));
+        parts.push(changes(summary, comparison));
         parts.push(plain(&summary.conclusion(comparison)).to_string());
     }
     parts.push(ranks("the baseline", &summary.baseline));
@@ -28,16 +34,16 @@ pub fn report(summary: &Summary) -> String {
     parts.join("\n\n")
 }
 
-fn changes(baseline: &Side, comparison: &Comparison) -> String {
+fn changes(summary: &Summary, comparison: &Comparison) -> String {
     let row = |measure: Measure| {
         let change = comparison.change(measure);
         vec![
             measure.title().to_owned(),
-            measure.level(baseline.mean(measure)),
+            measure.level(summary.baseline.mean(measure)),
             measure.level(comparison.variant.mean(measure)),
             measure.step(change.estimate),
             measure.range(change),
-            verdict(change).to_owned(),
+            summary.verdict(comparison, measure).to_owned(),
         ]
     };
     let header = ["", ">Baseline", ">Variant", ">Change", ">95% interval", ""];

@@ -3,10 +3,11 @@
 //! A battle depends only on its variant and its seed, and results are kept in the order of seeds,
 //! so the number of threads changes nothing.
 
-use brevet::{Error, Options, Packs, Runtime, UnitId};
+use brevet::{Error, Options, Packs};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
+use super::careers::{self, Career, Roll};
 use crate::arena::{Battle, Rules, Scenario};
 use crate::commands::run::errors::HandlerError;
 
@@ -34,39 +35,17 @@ pub struct Plan {
 pub struct Trial {
     pub won: bool,
     pub drawn: bool,
+    /// It was stopped by `--ticks` before its end.
+    pub cut_short: bool,
+    /// The scenario's time ran out.
+    pub timed_out: bool,
+    /// A handler failed in it.
+    pub faulty: bool,
     pub surviving_value: i64,
     pub ticks: u64,
     /// Of every house's units that have ranks to earn.
     pub careers: Vec<Career>,
     errors: Vec<HandlerError>,
-}
-
-/// One unit's time as one type.
-pub struct Career {
-    pub unit_type: String,
-    pub first_rank: u32,
-    pub top_rank: u32,
-    began: u64,
-    /// Its age at each promotion.
-    promotions: Vec<u64>,
-}
-
-impl Career {
-    fn begin(runtime: &Runtime, unit: UnitId) -> Option<Self> {
-        let unit_type = runtime.type_of(unit)?;
-        Some(Self {
-            unit_type: unit_type.to_owned(),
-            first_rank: runtime.rank(unit),
-            top_rank: runtime.program().thresholds(unit_type).len() as u32,
-            began: runtime.tick(),
-            promotions: Vec::new(),
-        })
-    }
-
-    pub fn ticks_to(&self, rank: u32) -> Option<u64> {
-        let earned = rank.checked_sub(self.first_rank + 1)?;
-        self.promotions.get(earned as usize).copied()
-    }
 }
 
 impl Plan {
@@ -95,6 +74,7 @@ impl Plan {
         for trial in trials.iter_mut().flatten() {
             (trial.errors.drain(..)).for_each(|it| it.add_to(&mut errors));
         }
+        careers::keep_promotable(trials.iter_mut().flatten().map(|it| &mut it.careers));
         Ok((trials, errors))
     }
 
@@ -118,60 +98,26 @@ impl Plan {
 
 impl Trial {
     fn fight(battle: &mut Battle, last_tick: u64) -> Self {
-        let mut roll = Roll::default();
-        roll.call(battle.runtime());
+        let mut roll = Roll::new(battle);
         while battle.outcome().is_none() && battle.tick() < last_tick {
             battle.step();
             battle.take_records();
-            roll.call(battle.runtime());
+            roll.call(battle);
         }
         let house = battle.houses().swap_remove(0);
         let winners = battle.outcome().map_or(&[][..], |it| &it.winners);
-        roll.ended
-            .extend(roll.serving.into_iter().map(|(_, career)| career));
-        roll.ended.retain(|it| it.first_rank < it.top_rank);
         Self {
             won: winners.contains(&house.name),
             drawn: winners.is_empty(),
+            cut_short: battle.outcome().is_none(),
+            timed_out: battle.outcome().is_some()
+                && winners.is_empty()
+                && battle.last_tick().is_some_and(|it| battle.tick() >= it),
+            faulty: !battle.runtime().failures().is_empty(),
             surviving_value: house.army_value,
             ticks: battle.tick(),
-            careers: roll.ended,
+            careers: roll.close(),
             errors: HandlerError::all_in(battle).collect(),
         }
-    }
-}
-
-/// Follows each unit's rank from tick to tick, which costs less than recording every event.
-#[derive(Default)]
-struct Roll {
-    /// Ids count up from 1, so any unit after this one is new.
-    newest: u32,
-    serving: Vec<(UnitId, Career)>,
-    /// The careers of units that have died, or turned into another type.
-    ended: Vec<Career>,
-}
-
-impl Roll {
-    fn call(&mut self, runtime: &Runtime) {
-        while let Some(career) = Career::begin(runtime, UnitId(self.newest + 1)) {
-            self.newest += 1;
-            self.serving.push((UnitId(self.newest), career));
-        }
-        for (unit, career) in &mut self.serving {
-            let age = runtime.tick() - career.began;
-            if runtime.type_of(*unit) != Some(&career.unit_type)
-                && let Some(next) = Career::begin(runtime, *unit)
-            {
-                // Where veterancy works by replacement, this is the old type's next rank.
-                career.promotions.push(age);
-                self.ended.push(std::mem::replace(career, next));
-            }
-            let earned = runtime.rank(*unit).saturating_sub(career.first_rank) as usize;
-            (career.promotions).resize(earned.max(career.promotions.len()), age);
-        }
-        let dead = self
-            .serving
-            .extract_if(.., |(unit, _)| !runtime.alive(*unit));
-        self.ended.extend(dead.map(|(_, career)| career));
     }
 }

@@ -1,21 +1,15 @@
-//! Finds types that sell for more than they cost, by asking the arena as a player would.
+//! Finds types that sell for more than they cost, by building and selling each as a player would.
 //!
 //! Prices come from scripts and may hang on anything, so this tries the two ends: a house that owns
 //! nothing, and one that owns one of every structure, factory plants and the like included.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use brevet::{Diagnostic, Error, HouseId, UnitId};
+use brevet::{Diagnostic, Error};
 
-use crate::arena::{Battle, HouseSpec, Rules, Scenario, Spawn};
+use crate::arena::{Battle, HouseSpec, Rules, Scenario, Spawn, Trade};
 
 const HOUSE: &str = "builder";
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Trade {
-    price: i64,
-    refund: i64,
-}
 
 #[derive(Default)]
 struct Survey {
@@ -45,9 +39,17 @@ pub fn warnings(rules: Rules, scenarios: &[Scenario]) -> Result<Vec<Diagnostic>,
     for faction in factions {
         battle.peek(|battle| survey.faction(battle, faction))??;
     }
-    let warning = |(id, (Trade { price, refund }, circumstances)): (String, _)| {
+    let warning = |(id, (trade, circumstances)): (String, (Trade, _))| {
+        let (price, proceeds) = (trade.price, trade.proceeds);
+        let extras = match trade.extras.is_empty() {
+            true => String::new(),
+            false => format!(
+                " with the `{}` that it brings",
+                trade.extras.join("` and `")
+            ),
+        };
         let message = format!(
-            "building and selling `{id}` makes a profit: it costs {price} and sells for {refund}{circumstances}"
+            "building and selling `{id}` makes a profit: it costs {price} and sells for {proceeds}{extras}{circumstances}"
         );
         let help = format!(
             "`brevet explain` with `--unit {id}` shows how a price and a refund come about"
@@ -88,19 +90,20 @@ impl Survey {
             self.build_everything(battle);
             battle.build_list(house)
         })??;
+        let grinds = !self.mobiles.is_empty();
         let mut untried = Vec::new();
         for id in offered.iter().map(ToString::to_string) {
             if (self.structures.contains(&id) || self.mobiles.contains(&id))
-                && let Some(trade) = battle.peek(|battle| trade(battle, house, &id, None))?
-                && self.tried.insert((id.clone(), trade))
+                && let Some(trade) = battle.peek(|battle| battle.trade(house, &id, grinds))?
+                && self.tried.insert((id.clone(), trade.clone()))
             {
                 self.note(&id, trade, for_whom.clone());
                 untried.push(id);
             }
         }
-        let standing = self.build_everything(battle);
+        self.build_everything(battle);
         for id in untried {
-            if let Some(trade) = trade(battle, house, &id, standing.get(&id).copied()) {
+            if let Some(trade) = battle.trade(house, &id, grinds) {
                 self.note(
                     &id,
                     trade,
@@ -111,36 +114,25 @@ impl Survey {
         Ok(())
     }
 
-    fn build_everything(&self, battle: &mut Battle) -> BTreeMap<String, UnitId> {
-        let built = |id: &String| Some((id.clone(), place(battle, id)?));
-        self.structures.iter().filter_map(built).collect()
+    fn build_everything(&self, battle: &mut Battle) {
+        for id in &self.structures {
+            let spawn = Spawn {
+                type_id: id.clone(),
+                house: HOUSE.to_owned(),
+                // No tick is played, and a search for a free spot would take longer than all the rest.
+                at: Some([8.0, 8.0]),
+                ..Spawn::default()
+            };
+            // One that does not fit is one fewer to change a price.
+            battle.spawn(&spawn).ok();
+        }
     }
 
     fn note(&mut self, id: &str, trade: Trade, circumstances: String) {
-        if trade.refund > trade.price {
+        if trade.proceeds > trade.price {
             self.profits
                 .entry(id.to_owned())
                 .or_insert((trade, circumstances));
         }
     }
-}
-
-/// Builds a unit to appraise unless one is `standing`. `None` if a script refuses to quote.
-fn trade(battle: &mut Battle, house: HouseId, id: &str, standing: Option<UnitId>) -> Option<Trade> {
-    let price = battle.quote(house, id).ok()?.price;
-    let unit = standing.or_else(|| place(battle, id))?;
-    let refund = battle.refund(unit).ok()?.credits;
-    Some(Trade { price, refund })
-}
-
-fn place(battle: &mut Battle, id: &str) -> Option<UnitId> {
-    battle
-        .spawn(&Spawn {
-            type_id: id.to_owned(),
-            house: HOUSE.to_owned(),
-            // No tick is played, and a search for a free spot would take longer than all the rest.
-            at: Some([8.0, 8.0]),
-            ..Spawn::default()
-        })
-        .ok()
 }

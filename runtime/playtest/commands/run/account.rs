@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use brevet::{HouseId, Notice, Table, UnitId};
+use brevet::{HouseId, Notice, Table, UnitId, Value};
 
 use super::setup;
 use super::words::{clock, columns, count, heading, printed, thousands};
@@ -115,7 +115,8 @@ impl Account {
         Some(match name {
             "unit_destroyed" => ("kill", death(&unit("unit")?, unit("killer"), cause)),
             "rank_reached" => ("rank", promotion(battle, fields)?),
-            "unit_replaced" => ("rank", replacement(battle, fields)?),
+            "unit_replaced" if is_promotion(fields) => ("rank", replacement(battle, fields)?),
+            "unit_replaced" => ("change", replacement(battle, fields)?),
             "structure_sold" => (
                 "sale",
                 format!("{} is sold for {}", unit("unit")?, whole("refund")?),
@@ -174,6 +175,11 @@ fn promotion(battle: &Battle, fields: &Table) -> Option<String> {
         true => news,
         false => format!("{news}: {}", gained.join(", ")),
     })
+}
+
+/// Whether the fields of `unit_replaced` are those of a promotion.
+pub fn is_promotion(fields: &Table) -> bool {
+    *fields.get("promotion") == Value::Bool(true)
 }
 
 fn replacement(battle: &Battle, fields: &Table) -> Option<String> {
