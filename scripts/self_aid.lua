@@ -6,9 +6,10 @@ bonus("self_aid", {
     local unit = self.unit
     if unit.hp == unit.max_hp or not unit.idle or unit.transport then return end
     local heals = unit.primary and world.data.weapons[unit.primary].damage < 0
-    if heals and unit.ready_in == 0 and not unit:has_status("disarmed") and unit:can_target(unit) then
+    local may_fire = unit.ready_in == 0 and unit:stat("fire_rate") >= 1 and not unit:has_status("disarmed")
+    if heals and may_fire and unit:can_target(unit) then
       unit:fire(unit, { weapon = unit.primary })
-      unit:set_wait(unit:wait())
+      unit:set_wait()
     end
   end,
 })

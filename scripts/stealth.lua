@@ -22,7 +22,7 @@ bonus("stealth", {
     return self.state.step ~= 0 and 1
   end,
   tick = cloak.advance,
-  timers = { hide = cloak.hide },
+  timers = { hide = cloak.hide, wait = cloak.wait },
   before = {
     weapon_fired = function(self, shot)
       cloak.show(self)
@@ -33,7 +33,7 @@ bonus("stealth", {
     gained = cloak.hide,
     hide_now = cloak.hide,
     weapon_fired = function(self, shot)
-      if not shot.extra then cloak.put_off(self, shot.delay) end
+      if not shot.extra then cloak.put_off(self, 1) end
     end,
     damage_taken = function(self, hit)
       if hit.lost > 0 then cloak.shimmer(self) end

@@ -21,6 +21,7 @@ override("std.on_board_medic", {
 tune("std.on_board_medic", { with = { hp = 5 } })
 
 -- Infantry rank twice as soon. For the rest, nil leaves td's thresholds in force.
+local sooner = require("std.lib.ranks_by_cost")({ 0.5, 1.5, 3 })
 ranks(function(type)
-  if type.kind == "infantry" then return { type.cost / 2, 3 * type.cost / 2, 3 * type.cost } end
+  if type.kind == "infantry" then return sooner(type) end
 end)

@@ -45,4 +45,4 @@ grant("std.ammo_regrowth", { to = "mnly", rank = 3 })
 grant("std.on_board_medic", { to = "stnk", rank = 3, with = { period = 14 } })
 
 -- Demo Truck
-grant("std.self_destruct", { to = "dtrk" })
+grant("std.self_destruct", { to = "dtrk", with = { explodes = false } })

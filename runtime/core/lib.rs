@@ -106,7 +106,8 @@ pub use pack::Watcher;
 pub use pack::{Data, FileChange, Finder, Pack, Packs};
 pub use program::{DefinitionInfo, GrantInfo, Options, Program, SettingInfo};
 pub use runtime::{
-    Amendment, Failure, Held, Modifier, Notice, Progress, Runtime, Snapshot, Swap, Timing, View,
+    Amendment, Carried, Failure, Held, Modifier, Notice, Progress, Runtime, Snapshot, Swap, Timing,
+    View,
 };
 pub use save::{read_save, write_save};
 pub use value::{HouseId, Key, Table, UnitId, Value};

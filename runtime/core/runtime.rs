@@ -7,6 +7,7 @@
 mod ask;
 mod attachments;
 mod budget;
+mod carried;
 mod console;
 mod dispatch;
 mod experience;
@@ -24,6 +25,7 @@ mod view;
 
 use std::collections::{BTreeSet, VecDeque};
 
+pub use carried::Carried;
 pub use inspect::{Held, Modifier};
 pub use notices::{Amendment, Failure, Notice, Timing};
 pub use progress::Progress;

@@ -2,6 +2,9 @@
 -- `step` each tick. Other bonuses can read `level`, and can follow the statuses `cloaking` and `hidden`.
 local cloak = { FULL = 38 }
 
+-- A weapon's wait follows `fire_rate`, so it is looked at again at least this often.
+local GLANCE = 15
+
 ---Sets the level moving: up to hide, down to show.
 ---@param self Bonus
 ---@param step integer
@@ -21,12 +24,23 @@ local function badly_hurt(self)
   return self.unit.hp * 100 <= self.unit.max_hp * self.params.falter_below
 end
 
----Puts off cloaking for at least this long.
+---Puts off cloaking for at least this long, and until its weapon's wait is over.
 ---@param self Bonus
 ---@param ticks integer
 function cloak.put_off(self, ticks)
   self.state.not_before = math.max(self.state.not_before, world.tick + ticks)
-  self:after(self.state.not_before - world.tick, "hide")
+  self:cancel("hide")
+  self:after(math.max(1, self.state.not_before - world.tick), "wait")
+end
+
+---Cloaks once its weapon's wait is over.
+---@param self Bonus
+function cloak.wait(self)
+  if self.unit.ready_in > 0 then
+    self:after(math.min(self.unit.ready_in, GLANCE), "wait")
+  else
+    cloak.hide(self)
+  end
 end
 
 ---Starts to cloak a visible unit, or tries again next tick.

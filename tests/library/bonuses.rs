@@ -219,6 +219,16 @@ fn a_later_ranks_call_can_leave_a_type_to_an_earlier_one() {
 }
 
 #[test]
+fn no_rank_comes_for_nothing() {
+    let thresholds = |totals: &str| {
+        let program = compile(&format!("ranks(function() return {{ {totals} }} end)"));
+        program.unwrap().thresholds("tank").to_vec()
+    };
+    assert_eq!(thresholds("0, 0, 0"), [0; 0]);
+    assert_eq!(thresholds("0, 50"), [1, 50]);
+}
+
+#[test]
 fn a_stats_function_follows_state_and_rank() {
     let mut game = Game::new(&format!(
         "{RANKS} bonus('rage', {{ state = {{ hits = 0 }},

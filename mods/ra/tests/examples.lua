@@ -35,9 +35,9 @@ test("example 8: the Iron Curtain adds half to XP", function(t)
   t:equal(tank.xp, 106)
 end)
 
-test("example 10: a General, who costs nothing, is elite at his first hit", function(t)
-  t:equal(field.spawn(t, "gnrl").rank, 0)
-  t:equal(field.duel(t, "gnrl", 0, "e1").attacker.rank, 3)
+test("unlike example 10, a General, who costs nothing, ranks as if he cost 100", function(t)
+  local general = field.duel(t, "gnrl", 0, "e1").attacker
+  t:equal({ general.rank, general.xp, general.next_rank_xp }, { 0, 2, 100 })
 end)
 
 test("example 11: a Medic earns XP on the HP restored", function(t)

@@ -74,3 +74,10 @@ test("a Flame Tank's death blast is credited to its killer, and a Grenadier's to
     t:equal(killer.xp, xp, type)
   end
 end)
+
+test("a Grenadier's grenade and the Artillery's shell fly faster than their listed speed", function(t)
+  local grenadier, gun = field.spawn(t, "e2"), field.spawn(t, "arty")
+  -- 12 + 768 / 32 and 30 + 1536 / 32 leptons a tick
+  t:equal(field.shoot(t, grenadier, field.beside(t, grenadier, 768, "mcv")).tick, 22)
+  t:equal(field.shoot(t, gun, field.beside(t, gun, 1536, "mcv")).tick, 22 + 20)
+end)

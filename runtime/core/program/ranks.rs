@@ -61,7 +61,6 @@ fn ask(
             )));
         }
     };
-    // A type that costs less than nothing needs no XP, like a free one.
     let total = |total: &Value| {
         total
             .as_whole()
@@ -70,7 +69,9 @@ fn ask(
     };
     let totals = totals.iter().map(total).collect::<Result<Vec<_>, _>>()?;
     match totals.is_sorted() {
-        true => Ok(Some(totals)),
+        // No rank comes for nothing. Multiples of a free type's cost are all 0, and earn none.
+        true if totals.last() == Some(&0) => Ok(Some(Vec::new())),
+        true => Ok(Some(totals.into_iter().map(|xp| xp.max(1)).collect())),
         false => Err(Diagnostic::error(format!("the totals {totals:?} go down"))
             .help("each is the total XP for that rank, not the step to it")),
     }

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::carried::{Carried, StandIn};
 use super::view::Owner;
 use super::{Amendment, Notice, Runtime};
 use crate::binding::{Argument, Heard};
@@ -47,6 +48,41 @@ impl Audience {
 
 type Listeners = SmallVec<[Listener; 4]>;
 
+/// Puts carried bonuses in the place of those that the actor holds.
+fn replace_actors<'a>(
+    listeners: &mut Listeners,
+    program: &Compiled,
+    event: &Event,
+    fields: &[Value],
+    carried: &'a Carried,
+) -> Vec<StandIn<'a>> {
+    let unit_in = |role: usize| fields.get(*event.roles.get(role)?)?.as_unit();
+    let Some(actor) = unit_in(0) else {
+        return Vec::new();
+    };
+    listeners.retain(|it| it.role != 0);
+    let stand_ins = carried.stand_ins(program, unit_in(1));
+    for &StandIn { definition, .. } in &stand_ins {
+        let (priority, hooks) = {
+            let it = &program.definitions[definition];
+            (it.priority, &it.hooks)
+        };
+        let own = event.hooks[1][definition].iter();
+        let own = own.filter(|hook| hooks[**hook as usize].role == Some(0));
+        listeners.extend(own.map(|&hook| Listener {
+            priority,
+            role: 0,
+            owner: Owner {
+                unit: Some(actor),
+                definition,
+            },
+            hook,
+        }));
+    }
+    listeners.sort_unstable();
+    stand_ins
+}
+
 impl Runtime {
     /// Lets scripts amend what the host is about to do. False if one of them cancels it.
     ///
@@ -62,7 +98,12 @@ impl Runtime {
         fields: &mut [Value],
     ) -> bool {
         self.reports.amendments.clear();
-        self.listeners[event.0][1].all == 0 || self.run_before(world, event, cause, fields)
+        !self.is_heard_before(event) || self.run_before(world, event, cause, fields, None)
+    }
+
+    #[inline]
+    pub(super) fn is_heard_before(&self, event: EventId) -> bool {
+        self.listeners[event.0][1].all > 0
     }
 
     /// Tells scripts what the host has done.
@@ -77,12 +118,13 @@ impl Runtime {
         }
     }
 
-    fn run_before(
+    pub(super) fn run_before(
         &mut self,
         world: &dyn World,
         event: EventId,
         cause: &Cause,
         fields: &mut [Value],
+        carried: Option<&Carried>,
     ) -> bool {
         self.welcome(world);
         let program = self.compiled();
@@ -90,11 +132,17 @@ impl Runtime {
         let passed = fields.len().min(event.entry.passed);
         let fields = &mut fields[..passed];
         let (mut proceed, mut amendments) = (true, Vec::new());
-        for listener in self.listeners_of(&program, event, audience, true, fields) {
+        let mut listeners = self.listeners_of(&program, event, audience, true, fields);
+        let stand_ins = carried.map_or(Vec::new(), |carried| {
+            replace_actors(&mut listeners, &program, event, fields, carried)
+        });
+        for listener in listeners {
+            let mut stand_in = stand_ins.iter().filter(|_| listener.role == 0);
             if !self.hear(
                 world,
                 &program,
                 listener,
+                stand_in.find(|it| it.definition == listener.owner.definition),
                 Heard {
                     entry: &event.entry,
                     before: true,
@@ -167,6 +215,7 @@ impl Runtime {
                 world,
                 &program,
                 listener,
+                None,
                 Heard {
                     entry: &event.entry,
                     before: false,
@@ -183,11 +232,13 @@ impl Runtime {
         world: &dyn World,
         program: &Compiled,
         listener: Listener,
+        stand_in: Option<&StandIn>,
         heard: Heard,
     ) -> bool {
         let handler =
             &program.definitions[listener.owner.definition].hooks[listener.hook as usize].handler;
-        self.act(world, listener.owner, handler, Some(heard), Argument::Event)
+        let (owner, heard) = (listener.owner, Some(heard));
+        self.act_as(world, owner, stand_in, handler, heard, Argument::Event)
     }
 
     fn listeners_of(

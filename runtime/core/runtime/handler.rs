@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::carried::StandIn;
 use super::queue::Queued;
 use super::view::Owner;
 use super::{Notice, Runtime};
@@ -21,8 +22,23 @@ impl Runtime {
         heard: Option<Heard>,
         argument: Argument,
     ) -> bool {
+        self.act_as(world, owner, None, handler, heard, argument)
+    }
+
+    /// The same, perhaps for a bonus that a shot has carried.
+    pub(super) fn act_as(
+        &mut self,
+        world: &dyn World,
+        owner: Owner,
+        stand_in: Option<&StandIn>,
+        handler: &Handler,
+        heard: Option<Heard>,
+        argument: Argument,
+    ) -> bool {
         let run = |scratch: &mut Scratch, call: &Call| scratch.run::<()>(call, handler, argument);
-        let Some(result) = self.enter(world, owner, handler, Purpose::Act, heard, run) else {
+        let Some(result) =
+            self.enter_as(world, (owner, stand_in), handler, Purpose::Act, heard, run)
+        else {
             return false;
         };
         let cause = heard.map(|heard| heard.cause);
@@ -71,16 +87,27 @@ impl Runtime {
         heard: Option<Heard>,
         run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Fault>,
     ) -> Option<Result<R, Fault>> {
-        let instance = self
-            .view
-            .instance(owner)
-            .filter(|_| !self.is_off(owner.definition))?;
-        let actor = Actor {
+        self.enter_as(world, (owner, None), handler, purpose, heard, run)
+    }
+
+    #[inline]
+    fn enter_as<R>(
+        &mut self,
+        world: &dyn World,
+        (owner, stand_in): (Owner, Option<&StandIn>),
+        handler: &Handler,
+        purpose: Purpose,
+        heard: Option<Heard>,
+        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Fault>,
+    ) -> Option<Result<R, Fault>> {
+        let held = self.view.instance(owner).map(|instance| Actor {
             definition: owner.definition,
             params: &instance.params,
             state: &instance.state,
             draws: instance.draws,
-        };
+        });
+        let actor = stand_in.map(|it| it.actor(held)).or(held);
+        let actor = actor.filter(|_| !self.is_off(owner.definition))?;
         let tracing = self.reports.tracing;
         let call = Call {
             view: &self.view,

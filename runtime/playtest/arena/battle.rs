@@ -27,6 +27,7 @@ mod supply;
 mod trade;
 mod transport;
 mod views;
+mod waits;
 mod warheads;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -169,10 +170,10 @@ impl Battle {
             }
             let command = self.rt.next_command(&self.world);
             for unit in self.rt.take_changed() {
-                self.world
-                    .alive(unit)
-                    .into_iter()
-                    .for_each(|slot| self.cap_hit_points(slot));
+                if let Some(slot) = self.world.alive(unit) {
+                    self.cap_hit_points(slot);
+                    self.follow_fire_rate(slot);
+                }
             }
             match command {
                 Some(command) => self.obey(&command),

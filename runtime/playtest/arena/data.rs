@@ -1,5 +1,6 @@
 //! What a pack's `data/*.toml` may say. These types are also the schema that editors are given.
 
+mod arms;
 mod check;
 
 use std::collections::BTreeMap;
@@ -7,7 +8,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::figures::{MAX_FIGURE, MAX_TICKS, cut};
+pub use self::arms::{Engage, Falloff, Layer, Look, WarheadData, WeaponData};
+use super::figures::{LEAST_RATE, MAX_FIGURE, MAX_TICKS, cut};
 
 /// Figures of a pack's own, for its scripts.
 pub type Props = serde_json::Map<String, serde_json::Value>;
@@ -80,9 +82,12 @@ impl Rounding {
         self.whole(amount as f64 * percent / 100.0)
     }
 
-    /// The time that something takes at a percentage of its usual rate, of at least 1%.
-    pub fn at_rate(self, ticks: u64, percent: f64) -> u64 {
-        (self.whole(ticks as f64 * 100.0 / percent.max(1.0)) as u64).min(MAX_TICKS)
+    /// The time that something takes at a percentage of its usual rate: the longest if it is stopped.
+    pub fn at_rate(self, ticks: f64, percent: f64) -> u64 {
+        match percent >= LEAST_RATE {
+            true => (self.whole(ticks * 100.0 / percent) as u64).min(MAX_TICKS),
+            false => MAX_TICKS,
+        }
     }
 }
 
@@ -111,124 +116,12 @@ impl Default for Economy {
     }
 }
 
-/// How a hit fares against armour and over distance.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct WarheadData {
-    /// Percent of damage by armour class, 100 where not given. Below 0 it heals.
-    pub versus: BTreeMap<String, f64>,
-    /// It also hits everything nearer than this many cells, friend or foe.
-    pub splash: f64,
-    /// How damage drops with distance.
-    pub falloff: Falloff,
-    /// The cells in one step of `halve` or `divide`.
-    pub falloff_step: f64,
-    /// The percent that `linear` leaves at the edge.
-    pub edge_percent: f64,
-    /// Anything, for scripts.
-    pub props: Props,
-}
-
-impl Default for WarheadData {
-    fn default() -> Self {
-        Self {
-            versus: BTreeMap::new(),
-            splash: 0.0,
-            falloff: Falloff::None,
-            falloff_step: 0.25,
-            edge_percent: 0.0,
-            props: Props::new(),
-        }
-    }
-}
-
-/// How damage drops with distance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Falloff {
-    /// It does not.
-    None,
-    /// It is halved at every step.
-    Halve,
-    /// It is divided by the number of steps.
-    Divide,
-    /// From 100% at the centre to `edge_percent` at the edge.
-    Linear,
-}
-
 fn given<const N: u32, T: From<u32>>() -> T {
     N.into()
 }
 
 fn yes() -> bool {
     true
-}
-
-/// What a unit shoots, or lays as a mine.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct WeaponData {
-    /// For each shot. Below 0 it heals.
-    pub damage: i64,
-    /// Ticks from the last shot of a burst to the first of the next.
-    #[serde(default = "given::<15, u64>")]
-    pub rof: u64,
-    /// Its reach in cells, edge included.
-    #[serde(default = "given::<5, f64>")]
-    pub range: f64,
-    /// A warhead's id. Without one it ignores armour.
-    pub warhead: Option<String>,
-    /// Shots in a burst.
-    #[serde(default = "given::<1, u32>")]
-    pub burst: u32,
-    /// Ticks between them, if not those of `[combat]`.
-    pub burst_gap: Option<u64>,
-    /// Cells a second. Without one it hits at once.
-    pub projectile_speed: Option<f64>,
-    /// If false, the shot lands where its target stood.
-    #[serde(default = "yes")]
-    pub homing: bool,
-    /// Where its targets may be.
-    #[serde(default = "Layer::all")]
-    pub targets: Vec<Layer>,
-    /// The kinds, tags or types that it is limited to.
-    #[serde(default)]
-    pub only: Vec<String>,
-    /// The kinds, tags or types that it is never aimed at.
-    #[serde(default)]
-    pub except: Vec<String>,
-    /// How `brevet play` draws it.
-    pub look: Option<Look>,
-    /// Anything, for scripts.
-    #[serde(default)]
-    pub props: Props,
-}
-
-/// Where a unit is, for a weapon.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Layer {
-    Land,
-    Water,
-    Air,
-}
-
-impl Layer {
-    fn all() -> Vec<Self> {
-        vec![Self::Land, Self::Water, Self::Air]
-    }
-}
-
-/// How a shot is drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Look {
-    Bullet,
-    Shell,
-    Missile,
-    Flame,
-    Arc,
-    Beam,
 }
 
 /// A unit type.

@@ -37,6 +37,10 @@ pub const MAX_CREW: usize = 100;
 pub const MAX_NESTING: usize = 4;
 /// Ammo and ore are counted in thousandths, since a shot or a tick may use a fraction.
 pub const THOUSANDTHS: i64 = 1_000;
+/// A whole round, in the parts by which it is reloaded: fine enough for the longest time.
+pub const ROUND: u64 = MAX_TICKS * MAX_TICKS;
+/// A `fire_rate` or `reload_rate` below this percentage stops the thing altogether.
+pub const LEAST_RATE: f64 = 1.0;
 
 /// A number cut toward zero as the runtime does it, forgiving floating-point dust.
 pub fn cut(number: f64) -> i64 {

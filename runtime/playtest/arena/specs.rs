@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::data::{Data, Falloff, Kind, Layer, Movement, UnitData, WarheadData, WeaponData};
+use super::data::{
+    Data, Engage, Falloff, Kind, Layer, Movement, UnitData, WarheadData, WeaponData,
+};
 use super::figures::TICKS_PER_SECOND;
 use super::geometry::{CELL, leptons};
 
@@ -51,13 +53,31 @@ pub struct WeaponSpec {
     pub data: WeaponData,
     pub warhead: Option<Arc<str>>,
     /// Leptons a tick.
-    pub speed: Option<i32>,
+    speed: Option<i32>,
     only: Classes,
     except: Classes,
     versus: Versus,
+    /// By the number of the armour class.
+    engage: Vec<(usize, Engage)>,
 }
 
 impl WeaponSpec {
+    /// The leptons a tick of a shot that has this far to go; `None` if it hits at once.
+    pub fn speed(&self, distance: i32) -> Option<i32> {
+        // The rule of Tiberian Dawn and Red Alert, by which no shell is long in the air.
+        const LEAST: i32 = 25;
+        const MOST_TICKS: i32 = 32;
+        self.speed.map(|speed| match self.data.arcing {
+            true => (speed + distance / MOST_TICKS).max(LEAST),
+            false => speed,
+        })
+    }
+
+    pub fn engages(&self, spec: &TypeSpec) -> Engage {
+        let found = self.engage.iter().find(|(armor, _)| *armor == spec.armor);
+        found.map_or(Engage::Freely, |(_, engage)| *engage)
+    }
+
     pub fn heals(&self) -> bool {
         self.data.damage < 0
     }
@@ -178,6 +198,9 @@ impl Specs {
             only: names.classes(&data.only),
             except: names.classes(&data.except),
             versus: warhead.map(|it| it.versus.clone()).unwrap_or_default(),
+            engage: (warhead.iter().flat_map(|it| &it.data.engage))
+                .map(|(armor, engage)| (names.number(armor), *engage))
+                .collect(),
         }
     }
 

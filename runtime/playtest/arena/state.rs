@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use brevet::{Cause, Diagnostic, HouseId, UnitId, Value};
+use brevet::{Carried, Cause, Diagnostic, HouseId, UnitId, Value};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use schemars::JsonSchema;
@@ -330,8 +330,29 @@ pub struct Arms {
     pub fired: u32,
     /// Ammo missing from a full load, in thousandths.
     pub spent: i64,
-    /// Ticks put into the next round.
+    /// Ticks put into the next round, in a save that has no `loaded`.
     pub reloading: u64,
+    /// The part of the next round that is in, of [`ROUND`](super::figures::ROUND).
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub loaded: u64,
+    /// What is behind `ready_at`, where that follows `fire_rate`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
+}
+
+/// A wait as it stood at one tick.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Pace {
+    pub since: u64,
+    pub fire_rate: f64,
+    /// The ticks that were left, at the usual rate.
+    pub left: f64,
+    /// The ticks after those, on which the rate has no effect.
+    pub fixed: u64,
 }
 
 /// Who is behind a hit. Its house and type are kept for the tallies, since it may die first.
@@ -352,6 +373,9 @@ pub struct Strike {
     pub warhead: Option<Arc<str>>,
     pub amount: i64,
     pub cause: Cause,
+    /// The shooter's bonuses as a shot left. Without it, those that the attacker holds act.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub carried: Option<Carried>,
     /// How the amount came about. It is kept only while tracing, so it is no part of a checksum.
     #[serde(skip)]
     pub account: Vec<Step>,

@@ -5,7 +5,7 @@ local specials = require("std.tests.lib.specials")
 
 local function check_figures(t, row, unit)
   t:equal({ unit.type.cost, unit.max_hp, unit.type.armor }, { row.cost, row.hp, row.armor })
-  t:equal(unit.next_rank_xp, row.cost)
+  t:equal(unit.next_rank_xp, row.cost > 0 and row.cost or 100)
   t:equal(unit:stat("crusher") == 1, row.crusher or false, "crusher")
   t:equal(unit:bonus("std.stealth") ~= nil, row.cloaks or false, "cloak")
   t:equal(unit.max_ammo, row.ammo)

@@ -10,7 +10,7 @@ use crate::{Diagnostic, Error, Key, Program, UnitId, Value};
 
 impl Compiled {
     /// The definition that takes over from a stored one.
-    pub(super) fn heir(&self, name: &str, is_rule: bool) -> Option<usize> {
+    pub(in crate::runtime) fn heir(&self, name: &str, is_rule: bool) -> Option<usize> {
         let fits = |index: &usize| {
             self.definitions[*index].is_rule == is_rule
                 && self.definitions[*index].problems.is_empty()

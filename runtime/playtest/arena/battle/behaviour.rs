@@ -6,7 +6,9 @@
 use brevet::{Cause, UnitId};
 
 use super::Battle;
+use crate::arena::data::Engage;
 use crate::arena::geometry::CELL;
+use crate::arena::specs::WeaponSpec;
 use crate::arena::state::{Errand, Order, Stance};
 
 /// How near a hunting crusher drives over its target, as well as shooting it.
@@ -91,6 +93,17 @@ impl Battle {
             && self.can_crush(slot, victim)
         {
             self.advance(slot, there);
+        }
+    }
+
+    /// Whether it turns a weapon on another unit without an order to.
+    pub(super) fn would_use(&self, slot: usize, weapon: &WeaponSpec, other: usize) -> bool {
+        let theirs = &self.world[other].mind;
+        match weapon.engages(self.world.spec(other)) {
+            _ if weapon.heals() => self.is_hurt(other),
+            Engage::Freely => true,
+            Engage::WhenAttacked => theirs.in_range && theirs.target == Some(self.world[slot].id),
+            Engage::WhenOrdered => false,
         }
     }
 

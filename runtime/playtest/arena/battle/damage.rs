@@ -72,6 +72,7 @@ impl Battle {
             warhead,
             amount,
             cause,
+            carried: None,
             account: Vec::new(),
         }
     }
@@ -138,9 +139,7 @@ impl Battle {
     /// One hit, from the `before` handlers to the `on` handlers.
     pub(super) fn hit(&mut self, strike: &Strike, victim: usize, fringe: Option<Fringe>) {
         let mut fields = self.hit_fields(strike, victim);
-        if !self.can_be_hit(victim)
-            || !self.ask(words().events.damage_dealt, &strike.cause, &mut fields)
-        {
+        if !self.can_be_hit(victim) || !self.ask_of_hit(strike, &mut fields) {
             return;
         }
         let mut account = self.open_account(strike);

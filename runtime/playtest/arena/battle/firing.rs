@@ -39,9 +39,11 @@ impl Battle {
             && !self.is_disarmed(slot)
     }
 
+    /// Whether a status or its `fire_rate` keeps it from firing.
     fn is_disarmed(&self, slot: usize) -> bool {
         self.rt
             .has_status(self.world[slot].id, words().statuses.disarmed)
+            || self.world.fire_rate(&self.rt, slot) == 0.0
     }
 
     /// Fires the next shot of a burst. True if the one after is due at once.
@@ -79,8 +81,8 @@ impl Battle {
         };
         fields[DELAY] = delay.into();
         self.world.add_ammo(slot, -cost);
-        let arms = &mut self.world[slot].arms;
-        (arms.ready_at, arms.fired) = (now + delay, if last { 0 } else { shot });
+        self.world[slot].arms.fired = if last { 0 } else { shot };
+        self.start_wait(slot, delay, last.then_some(fired));
         self.undock(slot);
         self.launch(slot, self.world[slot].at, victim, fired, &fields, cause);
         delay == 0
@@ -164,12 +166,17 @@ impl Battle {
         fields: &[Value],
         cause: Cause,
     ) {
+        let to = self.world[victim].at;
+        let has_room = self.world.state.shots.len() < figures::MAX_FLIGHTS;
+        let speed = weapon.speed(from.distance(to)).filter(|_| has_room);
+        let (id, hit) = (self.world[slot].id, words().events.damage_dealt);
         let strike = Strike {
             attacker: Some(self.attacker(slot)),
             target: Some(self.world[victim].id),
             weapon: Some(weapon.id.clone()),
             warhead: weapon.warhead.clone(),
             amount: self.world.firepower(&self.rt, slot, weapon),
+            carried: speed.map(|_| self.rt.carry(id, hit)),
             account: self.shot_account(slot, weapon),
             cause,
         };
@@ -179,12 +186,12 @@ impl Battle {
             heals: weapon.heals(),
             from,
             at: from,
-            to: self.world[victim].at,
+            to,
             aloft: self.world.is_airborne(victim),
             homing: weapon.data.homing,
-            speed: weapon.speed.unwrap_or_default(),
+            speed: speed.unwrap_or_default(),
         };
-        if weapon.speed.is_some() && self.world.state.shots.len() < figures::MAX_FLIGHTS {
+        if speed.is_some() {
             self.world.state.shots.push(flight);
         } else {
             self.land(flight);
@@ -211,6 +218,17 @@ impl Battle {
             self.land(shot);
             self.settle();
         }
+    }
+
+    /// Lets scripts amend a hit, with the bonuses that its shot left with. False if one cancels it.
+    pub(super) fn ask_of_hit(&mut self, strike: &Strike, fields: &mut [Value]) -> bool {
+        let (event, cause) = (words().events.damage_dealt, &strike.cause);
+        let Some(carried) = &strike.carried else {
+            return self.ask(event, cause, fields);
+        };
+        self.stirred = true;
+        self.rt
+            .before_carried(&self.world, event, cause, fields, carried)
     }
 
     fn land(&mut self, shot: Flight) {

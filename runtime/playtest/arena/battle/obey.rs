@@ -70,7 +70,8 @@ pub const COMMANDS: &[(&str, Obey)] = &[
     (
         "unit.set_wait",
         Unit(|it, unit, args, _| {
-            it.world[unit].arms.ready_at = it.tick() + figures::ticks(&args[0]);
+            let ticks = (!args[0].is_nil()).then(|| figures::ticks(&args[0]));
+            it.set_wait(unit, ticks);
         }),
     ),
     (

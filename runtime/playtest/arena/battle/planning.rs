@@ -114,7 +114,7 @@ impl Battle {
             (!self.is_charged(other)).then(|| world.contact(other))
         } else {
             let weapon = world.useful_weapon(&self.rt, slot, other);
-            let weapon = weapon.filter(|weapon| !weapon.heals() || self.is_hurt(other));
+            let weapon = weapon.filter(|weapon| self.would_use(slot, weapon, other));
             weapon.map(|weapon| world.range(&self.rt, slot, weapon))
         };
         let there = world[other].at;

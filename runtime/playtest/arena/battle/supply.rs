@@ -27,14 +27,8 @@ impl Battle {
             Some(_) => Some(data.rearm),
             None => data.reload.filter(|_| !unit.legs.moving),
         };
-        let Some(usual) = usual else { return };
-        let rate = self.rt.stat(unit.id, words().stats.reload_rate, 100.0);
-        let needed = self.world.specs.data.combat.rounding.at_rate(usual, rate);
-        let arms = &mut self.world[slot].arms;
-        arms.reloading += 1;
-        if arms.reloading >= needed {
-            arms.reloading = 0;
-            self.world.add_ammo(slot, THOUSANDTHS);
+        if let Some(usual) = usual {
+            self.load_round(slot, usual);
         }
     }
 

@@ -164,6 +164,12 @@ impl Data {
                     keys.blame(armor, warning);
                 }
             }
+            let is_known = |armor: &&String| worn.contains(armor) || rated.contains(armor);
+            for armor in warhead.engage.keys().filter(|armor| !is_known(armor)) {
+                keys.enter(&["warheads", id, "engage"]);
+                let known = worn.union(&rated).copied();
+                keys.blame(armor, Diagnostic::unknown("armour class", armor, known));
+            }
         }
     }
 }
@@ -210,6 +216,11 @@ impl WeaponData {
         keys.within("burst", self.burst, 1..=MAX_BURST);
         keys.within("burst_gap", self.burst_gap, 0..=MAX_TICKS);
         keys.within("projectile_speed", self.projectile_speed, 0.05..=MAX_SPEED);
+        keys.require(
+            "arcing",
+            !self.arcing || self.projectile_speed.is_some(),
+            || "`arcing` needs a `projectile_speed`".into(),
+        );
         keys.names("warhead", "warhead", &self.warhead, &known.warheads);
         keys.names("only", "kind, tag or unit type", &self.only, &known.classes);
         keys.names(

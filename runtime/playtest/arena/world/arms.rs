@@ -3,7 +3,7 @@
 use brevet::View;
 
 use super::Arena;
-use crate::arena::figures::{MAX_BURST, MAX_FIGURE, MAX_TICKS, THOUSANDTHS, cut};
+use crate::arena::figures::{LEAST_RATE, MAX_BURST, MAX_FIGURE, MAX_TICKS, THOUSANDTHS, cut};
 use crate::arena::geometry::leptons;
 use crate::arena::specs::WeaponSpec;
 use crate::arena::words::words;
@@ -116,11 +116,21 @@ impl Arena {
         own.unwrap_or(self.specs.data.combat.burst_gap)
     }
 
+    /// In percent; 0 if it is stopped.
+    pub fn fire_rate(&self, view: &View, slot: usize) -> f64 {
+        match view.stat(self[slot].id, words().stats.fire_rate, 100.0) {
+            rate if rate >= LEAST_RATE => rate.min(MAX_FIGURE as f64),
+            _ => 0.0,
+        }
+    }
+
     /// The ticks from the end of a burst to the next.
     pub fn wait(&self, view: &View, slot: usize, weapon: &WeaponSpec) -> u64 {
         let combat = &self.specs.data.combat;
-        let rate = view.stat(self[slot].id, words().stats.fire_rate, 100.0);
-        (combat.rounding.at_rate(weapon.data.rof, rate) + combat.extra_wait).clamp(1, MAX_TICKS)
+        let ticks = combat
+            .rounding
+            .at_rate(weapon.data.rof as f64, self.fire_rate(view, slot));
+        (ticks + combat.extra_wait).clamp(1, MAX_TICKS)
     }
 
     /// The damage or healing of a shot that leaves now.
@@ -156,7 +166,7 @@ impl Arena {
         let arms = &mut self[slot].arms;
         arms.spent = (arms.spent.min(full) - thousandths).clamp(0, full);
         if arms.spent == 0 {
-            arms.reloading = 0;
+            (arms.reloading, arms.loaded) = (0, 0);
         }
     }
 }

@@ -94,6 +94,7 @@ impl State {
             && is_thousandths(unit.arms.spent)
             && unit.arms.fired <= MAX_BURST
             && unit.arms.ready_at.max(unit.arms.reloading) <= MAX_COUNT
+            && unit.arms.pace.is_none_or(|it| it.fixed <= MAX_TICKS)
     }
 
     /// Transports and passengers agree on who is inside whom, and nothing is inside itself.

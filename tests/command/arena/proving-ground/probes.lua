@@ -31,6 +31,15 @@ for _, name in ipairs({
   bonus("amend_" .. name, { params = { field = false, value = false }, before = { [name] = amend } })
 end
 
+bonus("heavy_rounds", {
+  params = { times = 3 },
+  before = {
+    damage_dealt = function(self, hit)
+      if self.unit:is_enemy(hit.victim) then hit.amount = hit.amount * self.params.times end
+    end,
+  },
+})
+
 bonus("nimble", {
   on = {
     crusher_approaching = function(self, threat)

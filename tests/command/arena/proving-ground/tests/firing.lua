@@ -33,8 +33,8 @@ test("half a round a shot doubles the shots", function(t)
   t:equal(#t:events("weapon_fired"), 8)
 end)
 
-test("fire_rate divides the wait, forgiving dust, and has floors", function(t)
-  for scale, wait in pairs({ [1] = 20, [2] = 10, [0] = 2000, [-5] = 2000, [1000000] = 1 }) do
+test("fire_rate divides the wait, forgiving dust, and has a floor", function(t)
+  for scale, wait in pairs({ [1] = 20, [2] = 10, [0.01] = 2000, [1000000] = 1 }) do
     local tank = blue(t, "tank")
     field.modify(tank, "fire_rate", { scale = scale })
     t:equal(tank:wait(), wait)

@@ -1,0 +1,106 @@
+//! What a shot takes along of its shooter's bonuses, so that they act on its hits whatever becomes
+//! of the shooter meanwhile.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Runtime;
+use crate::binding::Actor;
+use crate::program::{Compiled, Params, Shared};
+use crate::{Cause, EventId, Table, UnitId, Value, World};
+
+/// The bonuses with which a unit would have amended an event at one moment, as plain data.
+///
+/// Make it with [`Runtime::carry`], keep it on the projectile, and save it with that.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Carried(Vec<Bonus>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Bonus {
+    name: Arc<str>,
+    params: Table,
+    state: Value,
+}
+
+/// A carried bonus, ready to run.
+pub(super) struct StandIn<'a> {
+    pub definition: usize,
+    params: Shared<Params>,
+    state: &'a Value,
+    draws: u64,
+}
+
+impl StandIn<'_> {
+    /// While the unit still holds the bonus, its state and its luck are those of `held`.
+    pub fn actor<'a>(&'a self, held: Option<Actor<'a>>) -> Actor<'a> {
+        let (state, draws) = held.map_or((self.state, self.draws), |it| (it.state, it.draws));
+        Actor {
+            definition: self.definition,
+            params: &self.params,
+            state,
+            draws,
+        }
+    }
+}
+
+impl Runtime {
+    /// Notes the bonuses of `unit` that have a `before` handler for `event` with it as the actor.
+    /// Call it as a shot leaves, for the event of its hit.
+    pub fn carry(&self, unit: UnitId, event: EventId) -> Carried {
+        let program = &self.view.program;
+        let hooks = &program.events[event.0].hooks[1];
+        let held = self.view.instances(Some(unit)).iter();
+        let carried = held.filter_map(|instance| {
+            let definition = &program.definitions[instance.definition];
+            let mut own = hooks[instance.definition].iter();
+            own.any(|hook| definition.hooks[*hook as usize].role == Some(0))
+                .then(|| Bonus {
+                    name: definition.name.clone(),
+                    params: instance.params.values.clone(),
+                    state: instance.state.clone(),
+                })
+        });
+        Carried(carried.collect())
+    }
+
+    /// Like [`before`](Self::before), but the actor's bonuses are the `carried` ones, with the params
+    /// that they had then. The actor may have lost them since, or died.
+    #[must_use = "a cancelled action must not happen"]
+    pub fn before_carried(
+        &mut self,
+        world: &dyn World,
+        event: EventId,
+        cause: &Cause,
+        fields: &mut [Value],
+        carried: &Carried,
+    ) -> bool {
+        self.reports.amendments.clear();
+        carried.0.is_empty() && !self.is_heard_before(event)
+            || self.run_before(world, event, cause, fields, Some(carried))
+    }
+}
+
+impl Carried {
+    /// Those of its bonuses that `program` has, for an event whose subject is `subject`.
+    pub(super) fn stand_ins(
+        &self,
+        program: &Compiled,
+        subject: Option<UnitId>,
+    ) -> Vec<StandIn<'_>> {
+        let stand_ins = self.0.iter().filter_map(|bonus| {
+            let index = program.heir(&bonus.name, false)?;
+            let definition = &program.definitions[index];
+            let is_sound = bonus.state.is_table();
+            is_sound.then(|| StandIn {
+                definition: index,
+                params: definition.merge([&bonus.params].into_iter(), None, None),
+                state: &bonus.state,
+                // Nothing counts the draws of a bonus that is gone, so each victim has a stream.
+                draws: u64::from(subject.map_or(0, |it| it.0)) << 32,
+            })
+        });
+        stand_ins.collect()
+    }
+}
