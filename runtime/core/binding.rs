@@ -18,7 +18,7 @@ use mlua::{Function, Lua, LuaString};
 use rustc_hash::FxHashMap;
 use scoped_tls_hkt::scoped_thread_local;
 
-pub(crate) use convert::{Bridge, export, import, import_paid};
+pub(crate) use convert::{Bridge, export, export_state, import, import_paid, import_state};
 pub(crate) use globals::random;
 pub(crate) use handles::Handles;
 pub(crate) use stage::{Argument, Scratch};
@@ -27,6 +27,7 @@ use crate::catalogue::Types;
 use crate::program::{Params, Words};
 use crate::runtime::Order;
 use crate::sandbox::{Fault, Sandbox};
+use crate::value::{Linked, Links};
 use crate::vocabulary::Entry;
 use crate::{Cause, Diagnostic, Limits, Location, UnitId, Value, View, World};
 
@@ -50,6 +51,7 @@ pub(crate) struct Actor<'a> {
     pub definition: usize,
     pub params: &'a Params,
     pub state: &'a Value,
+    pub links: &'a Links,
     /// How many random numbers it has drawn in earlier calls.
     pub draws: u64,
 }
@@ -87,7 +89,7 @@ pub(crate) struct Effects {
     pub changes: Vec<(usize, Value, Option<Location>)>,
     pub cancelled: bool,
     /// The new state, if it differs.
-    pub state: Option<Value>,
+    pub state: Option<Linked>,
     /// Or, where its keys are as they were: the place and new value of each that differs.
     pub state_edits: Vec<(usize, Value)>,
     pub draws: u64,

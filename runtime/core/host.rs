@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sandbox::Site;
 use crate::{CommandId, HouseId, QueryId, StatId, UnitId, Value, View};
 
 /// The game's world, lent to the runtime for the length of one call.
@@ -47,6 +48,7 @@ pub struct Command {
     pub by: Option<UnitId>,
     /// To be handed back with the events that it leads to.
     pub cause: Cause,
+    pub(crate) site: Option<Site>,
 }
 
 /// Why something happens: scripts read it as `event.cause`.

@@ -72,6 +72,8 @@
 //! | read your data from packs | [`Packs::data`] |
 //! | reload | [`Runtime::swap`], and `Watcher` to know when |
 //! | save, resume and rewind | [`Runtime::snapshot`], [`write_save`], [`Runtime::resume`] |
+//! | tell what a reload or resume could not carry over | [`Runtime::dropped`] |
+//! | say why you did not obey a command | [`Runtime::ignored`] |
 //! | check lockstep | [`Program::fingerprint`], [`Snapshot::checksum`] |
 //! | show script output and errors | [`Runtime::take_notices`] |
 //!
@@ -85,6 +87,7 @@
 
 mod binding;
 mod catalogue;
+mod dropped;
 mod error;
 mod host;
 mod limits;
@@ -98,6 +101,7 @@ mod value;
 mod vocabulary;
 
 pub use catalogue::{Catalogue, UnitType};
+pub use dropped::Dropped;
 pub use error::{Diagnostic, Error, Location, Severity};
 pub use host::{Cause, Command, World};
 pub use limits::Limits;

@@ -34,7 +34,7 @@ pub(crate) use words::{Builtin, Member, Provider, Words};
 
 use crate::binding::Vm;
 use crate::catalogue::Types;
-use crate::{Catalogue, Diagnostic, Error, Limits, Packs, Table, Value, Vocabulary};
+use crate::{Catalogue, Diagnostic, Entry, Error, Limits, Packs, Table, Value, Vocabulary};
 
 /// Shared ownership, atomic only where a runtime may move between threads.
 #[cfg(feature = "send")]
@@ -75,6 +75,8 @@ pub(crate) struct Compiled {
     /// In the order that they run: by priority, then load order, then name.
     pub definitions: Vec<Definition>,
     pub by_name: BTreeMap<String, usize>,
+    /// By the full names that definitions had before.
+    pub renamed: BTreeMap<String, usize>,
     /// The host's events, then the packs' own.
     pub events: Vec<Event>,
     /// By type: the total XP for each rank.
@@ -152,10 +154,7 @@ impl Program {
 
     /// The total XP for each rank of a type, from rank 1. Empty if it has no ranks.
     pub fn thresholds(&self, type_id: &str) -> &[i64] {
-        self.0
-            .types
-            .index(type_id)
-            .map_or(&[], |index| &self.0.thresholds[index])
+        self.0.thresholds_of(type_id)
     }
 }
 
@@ -187,6 +186,7 @@ impl Compiled {
             longest_numerals: Vec::new(),
             definitions: Vec::new(),
             by_name: BTreeMap::new(),
+            renamed: BTreeMap::new(),
             events: Vec::new(),
             thresholds: Vec::new(),
             warnings: Vec::new(),
@@ -194,6 +194,11 @@ impl Compiled {
             prints: Vec::new(),
             fingerprint: 0,
         })
+    }
+
+    pub fn thresholds_of(&self, type_id: &str) -> &[i64] {
+        let index = self.types.index(type_id);
+        index.map_or(&[], |index| &self.thresholds[index])
     }
 
     /// Sorts by pack, file and line, drops repeats, and quotes each line.
@@ -214,13 +219,9 @@ impl Compiled {
     }
 
     fn take_fingerprint(&self, options: &Options) -> u64 {
-        let mut names: Vec<_> = self
-            .words
-            .vocabulary
-            .entries()
-            .map(|entry| &entry.name)
-            .collect();
-        names.sort();
+        let entries = self.words.vocabulary.entries();
+        let mut words: Vec<_> = entries.map(Entry::signature).collect();
+        words.sort();
         let set: Vec<&Table> = self
             .definitions
             .iter()
@@ -246,7 +247,7 @@ impl Compiled {
             ),
             (
                 self.words.vocabulary.ticks_per_second,
-                names,
+                words,
                 types,
                 &self.data,
             ),

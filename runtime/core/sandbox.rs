@@ -24,11 +24,21 @@ use std::sync::Arc;
 use mlua::chunk::ChunkMode;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use crate::{Diagnostic, Limits, Location};
 pub(crate) use fault::Fault;
 use fault::Scripts;
 use library::Library;
 use meter::Meter;
+
+/// A line of a script, cheap enough to note for every command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Site {
+    /// A hash of the name of its chunk.
+    chunk: u64,
+    line: u32,
+}
 
 /// A VM with its budgets. Clones share it, so a callback that owned one would leak the VM.
 #[derive(Clone)]
@@ -148,6 +158,26 @@ impl Sandbox {
             })
         };
         (0..).map_while(frame).flatten().next()
+    }
+
+    /// The same as a [`Site`].
+    pub fn site(lua: &Lua) -> Option<Site> {
+        let frame = |level| {
+            lua.inspect_stack(level, |frame| {
+                let source = frame.source().source?;
+                Some(Site {
+                    chunk: xxh3_64(fault::script_chunk(&source)?.as_bytes()),
+                    line: frame.current_line()? as u32,
+                })
+            })
+        };
+        (1..).map_while(frame).flatten().next()
+    }
+
+    /// Where a site is, if that is in one of the scripts.
+    pub fn locate(&self, site: Site) -> Option<Location> {
+        let chunk = Scripts::find(&self.lua, |it| xxh3_64(it.as_bytes()) == site.chunk)?;
+        Some(fault::in_chunk(&chunk, Some(site.line as usize)))
     }
 
     /// The line on which a script's function begins.

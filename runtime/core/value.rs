@@ -184,6 +184,13 @@ impl std::fmt::Display for Key {
     }
 }
 
+/// Where one table stands in a state a second time: each later path, with the first. The value
+/// itself holds a copy there, so only Lua need know.
+pub(crate) type Links = Box<[(Vec<Key>, Vec<Key>)]>;
+
+/// A state with its links.
+pub(crate) type Linked = (Value, Links);
+
 /// Values by key, kept in key order: numbers, then strings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<(Key, Value)>")]

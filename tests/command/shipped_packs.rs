@@ -43,15 +43,15 @@ fn check_has_nothing_to_say_of_them() {
 
 /// The default scenarios are fought for their checksums, and the large ones are benchmarks.
 #[test]
-fn their_other_scenarios_run_with_no_script_error() {
+fn their_other_scenarios_run_with_no_script_error_or_warning() {
     for pack in packs() {
         for file in names_in(&format!("mods/{pack}/scenarios")) {
             let scenario = file.trim_end_matches(".toml");
             if scenario != "default" && !scenario.starts_with("large") {
-                let result = result(
-                    &Workspace::new(),
-                    &format!("run {pack} --scenario {scenario}"),
-                );
+                let line = format!("run {pack} --scenario {scenario} --json");
+                let output = call(&Workspace::new(), &line).exits(0);
+                assert!(!output.stderr.contains("warning:"), "{}", output.stderr);
+                let result = output.json();
                 assert_ne!(result["houses"][0]["damage"], 0, "{pack} {scenario}");
             }
         }

@@ -341,6 +341,7 @@ fn statuses_and_loans_end_with_their_last_maker() {
         soldier,
         "unit:remove_status('marked') unit:remove_bonus('buff')",
     );
+    assert_eq!(game.printed_among_warnings(), (vec!["added".to_owned()], 2));
     game.hit(None, first, 1000);
     assert_eq!(
         (
@@ -352,7 +353,7 @@ fn statuses_and_loans_end_with_their_last_maker() {
     game.hit(None, second, 1000);
     assert_eq!(
         (game.firepower(soldier), game.printed()),
-        (100.0, vec!["added".to_owned(), "removed".to_owned()])
+        (100.0, vec!["removed".to_owned()])
     );
 }
 

@@ -285,6 +285,20 @@ impl Game {
         self.runtime.take_notices().into_iter().map(text).collect()
     }
 
+    /// The same, with the number of warnings.
+    #[track_caller]
+    pub fn printed_among_warnings(&mut self) -> (Vec<String>, usize) {
+        let (mut printed, mut warnings) = (Vec::new(), 0);
+        for notice in self.runtime.take_notices() {
+            match notice {
+                Notice::Print { text, .. } => printed.push(text),
+                Notice::Warning(_) => warnings += 1,
+                other => panic!("{other:?}"),
+            }
+        }
+        (printed, warnings)
+    }
+
     /// The one failure there has been, as `pack/file:line: message (help)`.
     #[track_caller]
     pub fn failure(&self) -> String {

@@ -73,7 +73,7 @@ fn a_bonus_that_goes_hears_lost_and_takes_its_statuses_along() {
         game.hit(None, tank, 10);
         game.reload(without);
         assert_eq!(
-            (game.printed(), game.hp(tank)),
+            (game.printed_among_warnings().0, game.hp(tank)),
             (vec!["lost".to_owned()], 993)
         );
         assert!(game.runtime.statuses(tank).is_empty() && game.runtime.bonuses(tank).is_empty());

@@ -146,3 +146,45 @@ fn another_bonus_sees_it_read_only() {
     assert_says(game.failure(), &["test/main.lua:1"]);
     assert_eq!(game.checksum(), after_a_hit("").checksum());
 }
+
+#[test]
+fn one_table_under_two_keys_stays_one_through_calls_reloads_and_saves() {
+    let script = "
+        local shared = { n = 0 }
+        bonus('b', { state = { a = shared, b = shared }, every = 1, tick = function(self)
+          local s = self.state
+          s.list = s.list or { { n = 0 }, { n = 0 } }
+          s.best = s.best or s.list[2]
+          s.a.n += 1
+          s.list[2].n += 10
+          print(s.b.n, s.best.n, s.list[1].n, s.best == s.list[2])
+        end }) grant('b')";
+    let mut game = Game::new(script);
+    game.spawn();
+    game.run(1);
+    game.reload(&format!("{script} -- edited"));
+    game.run(1);
+    let stored = serde_json::to_string(&game.runtime.snapshot()).unwrap();
+    (game
+        .runtime
+        .restore(&game.field, serde_json::from_str(&stored).unwrap()))
+    .unwrap();
+    game.run(1);
+    let wanted = [1, 2, 3].map(|n| format!("{n}\t{n}0\t0\ttrue"));
+    assert_eq!(game.printed(), wanted);
+}
+
+#[test]
+fn a_table_that_is_given_a_copy_of_itself_is_two_again() {
+    let mut game = Game::new(
+        "bonus('b', { every = 1, tick = function(self)
+          local s = self.state
+          if world.tick == 1 then s.a = { n = 0 } s.b = s.a end
+          if world.tick == 2 then s.b = table.clone(s.a) end
+          if world.tick == 3 then s.a.n = 5 print(s.b.n) end
+        end }) grant('b')",
+    );
+    game.spawn();
+    game.run(3);
+    assert_eq!(game.printed(), ["0"]);
+}

@@ -1,10 +1,12 @@
 //! Values into Lua and back.
 
 use mlua::Value as Lua;
+use rustc_hash::FxHashMap;
 
 use super::{Call, Handles, Vm, address, raise};
 use crate::catalogue::Types;
 use crate::sandbox::Sandbox;
+use crate::value::{Linked, Links};
 use crate::{Diagnostic, Key, Value};
 
 /// What a conversion needs. At load there are no units or houses, and so no `live` part.
@@ -115,15 +117,55 @@ pub(crate) fn export(bridge: &Bridge, value: &Value, frozen: bool) -> mlua::Resu
 
 /// A script's value as plain data, with its size. An error names the key's path, from `root`.
 pub(crate) fn import(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<(Value, usize)> {
-    let mut reader = Reader {
-        bridge,
-        size: 0,
-        open: smallvec::SmallVec::new(),
-    };
+    let mut reader = Reader::new(bridge, None);
     match reader.read(value) {
         Ok(value) => Ok((value, reader.size)),
         Err(refusal) => Err(refusal.into_error(bridge.vm, root)),
     }
+}
+
+/// The same for a state, in which a table that stands twice stays one.
+pub(crate) fn import_state(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<Linked> {
+    let mut reader = Reader::new(bridge, Some(Trail::default()));
+    match reader.read(value) {
+        Ok(value) => Ok((
+            value,
+            reader.trail.map_or(Links::default(), |it| it.links.into()),
+        )),
+        Err(refusal) => Err(refusal.into_error(bridge.vm, root)),
+    }
+}
+
+/// A state for Lua, with one table wherever its links say so.
+pub(crate) fn export_state(
+    bridge: &Bridge,
+    state: &Value,
+    links: &Links,
+    frozen: bool,
+) -> mlua::Result<Lua> {
+    let root = export(bridge, state, frozen)?;
+    let key_of = |key: &Key| match key {
+        Key::Index(index) => Ok(Lua::Number(*index as f64)),
+        Key::Name(name) => bridge.vm.lua().create_string(&**name).map(Lua::String),
+    };
+    // A save may hold any path, and handles are not ours to write to.
+    let table_at = |path: &[Key]| {
+        path.iter()
+            .try_fold(root.as_table()?.clone(), |table, key| {
+                let inner: mlua::Table = table.raw_get(key_of(key).ok()?).ok()?;
+                (!inner.has_metatable() && inner.is_readonly() == frozen).then_some(inner)
+            })
+    };
+    for (later, first) in links {
+        if let Some((key, outer)) = later.split_last()
+            && let Some((outer, table)) = table_at(outer).zip(table_at(first))
+        {
+            outer.set_readonly(false);
+            outer.raw_set(key_of(key)?, table)?;
+            outer.set_readonly(frozen);
+        }
+    }
+    Ok(root)
 }
 
 /// The same for an argument, which the running script pays for by its size.
@@ -145,6 +187,36 @@ struct Reader<'a, 'b> {
     size: usize,
     /// The addresses of the tables being read, outermost first.
     open: smallvec::SmallVec<[usize; 8]>,
+    trail: Option<Trail>,
+}
+
+/// Where each table of a state was first met.
+#[derive(Default)]
+struct Trail {
+    /// By address: that of the table around it, and its key there.
+    places: FxHashMap<usize, (usize, Key)>,
+    links: Vec<(Vec<Key>, Vec<Key>)>,
+}
+
+impl Trail {
+    /// Notes that a table stands under a key of another. False if it was met before.
+    fn meet(&mut self, table: usize, outer: usize, key: &Key) -> bool {
+        if let std::collections::hash_map::Entry::Vacant(place) = self.places.entry(table) {
+            place.insert((outer, key.clone()));
+            return true;
+        }
+        let later = [self.path(outer), vec![key.clone()]].concat();
+        self.links.push((later, self.path(table)));
+        false
+    }
+
+    fn path(&self, table: usize) -> Vec<Key> {
+        let steps =
+            std::iter::successors(self.places.get(&table), |(outer, _)| self.places.get(outer));
+        let mut path: Vec<_> = steps.map(|(_, key)| key.clone()).collect();
+        path.reverse();
+        path
+    }
 }
 
 struct Refusal {
@@ -172,7 +244,36 @@ fn unfit<T>(fault: impl Into<String>, help: &'static str) -> Result<T, Box<Refus
 
 const PLAIN: &str = "use booleans, numbers, strings, units, houses and plain tables of those";
 
-impl Reader<'_, '_> {
+impl<'a, 'b> Reader<'a, 'b> {
+    fn new(bridge: &'a Bridge<'b>, trail: Option<Trail>) -> Self {
+        Self {
+            bridge,
+            size: 0,
+            open: smallvec::SmallVec::new(),
+            trail,
+        }
+    }
+
+    /// Reads what stands under a key of the innermost open table.
+    fn entry(&mut self, key: &Key, value: &Lua) -> Result<Value, Box<Refusal>> {
+        let is_first = match (&mut self.trail, value, self.open.last()) {
+            (Some(trail), Lua::Table(table), Some(outer))
+                if !self.open.contains(&address(table)) && self.bridge.handle(table).is_none() =>
+            {
+                trail.meet(address(table), *outer, key)
+            }
+            _ => true,
+        };
+        if is_first {
+            return self.read(value);
+        }
+        // One link stands for all that is inside it.
+        let trail = self.trail.take();
+        let copy = self.read(value);
+        self.trail = trail;
+        copy
+    }
+
     fn count(&mut self, size: usize) -> Result<(), Box<Refusal>> {
         self.size += size;
         if self.size > self.bridge.vm.limits.state_values {
@@ -274,7 +375,7 @@ impl Reader<'_, '_> {
         self.open.push(address(table));
         let mut entries = Vec::with_capacity(raw.len());
         for (key, value) in raw {
-            match self.read(&value) {
+            match self.entry(&key, &value) {
                 Ok(value) => entries.push((key, value)),
                 Err(mut refusal) => {
                     refusal.path.push(key);

@@ -174,7 +174,7 @@ pub(super) fn order(
     lua: &Lua,
     call: &Call,
     scratch: &mut Scratch,
-    order: Order,
+    mut order: Order,
 ) -> mlua::Result<()> {
     call.must_act("a command")?;
     let (effects, limits) = (&mut scratch.effects, &call.view.program.vm.limits);
@@ -191,6 +191,8 @@ pub(super) fn order(
             format!("more than {} commands in one handler", limits.commands),
         ));
     }
+    // Each line of a console is another, so none is a repeat.
+    order.site = call.actor.and_then(|_| Sandbox::site(lua));
     effects.orders.push(order);
     Ok(())
 }

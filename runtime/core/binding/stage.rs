@@ -8,11 +8,12 @@
 use mlua::{FromLuaMulti, Function, LuaString, Table};
 
 use super::{
-    Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, fault, import, protected,
-    state,
+    Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, export_state, fault, import,
+    import_state, protected, state,
 };
 use crate::program::Handler;
 use crate::sandbox::Fault;
+use crate::value::Linked;
 use crate::{UnitId, Value};
 
 /// What a runtime keeps between calls to make them cheap. Dropping it changes no result.
@@ -151,34 +152,20 @@ impl Scratch {
         Ok(result)
     }
 
-    /// Calls a function with plain values, and gives what it returns. If that is nothing and it may
-    /// work `in_place`, gives its first argument as it left it.
-    pub fn run_plain(
+    /// Calls a `migrate`. Gives the state that it returns, or else the one that it was passed.
+    pub fn run_migration(
         &mut self,
         call: &Call,
         function: &Function,
-        args: &[Value],
-        root: &str,
-        in_place: bool,
-    ) -> Result<Value, Fault> {
+        (state, links): &Linked,
+        version: &str,
+    ) -> Result<Linked, Fault> {
         self.begin();
-        let bridge = Bridge::new(call, &mut self.handles);
-        let args: mlua::Result<mlua::MultiValue> = args
-            .iter()
-            .map(|value| export(&bridge, value, false))
-            .collect();
-        let args = args.map_err(fault)?;
-        let first = args
-            .front()
-            .filter(|_| in_place)
-            .cloned()
-            .unwrap_or_default();
-        let returned: mlua::Value = self.enter(call, function, args)?;
-        self.import(
-            call,
-            if returned.is_nil() { &first } else { &returned },
-            root,
-        )
+        let state = export_state(&Bridge::new(call, &mut self.handles), state, links, false);
+        let state = state.map_err(fault)?;
+        let returned: mlua::Value = self.enter(call, function, (&state, version))?;
+        let state = if returned.is_nil() { state } else { returned };
+        import_state(&Bridge::new(call, &mut self.handles), &state, "state").map_err(fault)
     }
 
     /// Runs a function that has no `self`, and gives all its results.

@@ -7,7 +7,7 @@
 use mlua::Table;
 
 use super::stage::Shown;
-use super::{Bridge, Call, Scratch, export, import, this};
+use super::{Bridge, Call, Scratch, export_state, import_state, this};
 use crate::{Key, Value};
 
 /// A handler's reused table, with exactly what it holds.
@@ -33,12 +33,12 @@ impl Lent {
 
 /// Puts the instance's state in `self`, for a handler that may change it.
 pub(super) fn lend(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
-    let (vm, state) = (&call.view.program.vm, this::actor(call)?.state);
+    let (vm, actor) = (&call.view.program.vm, this::actor(call)?);
     let (stage, handles) = scratch.stage()?;
     let is_flat = |(key, value): (&Key, &Value)| {
         matches!(key, Key::Name(_)) && !value.is_table() && !matches!(value, Value::Type(_))
     };
-    let lent = match state {
+    let lent = match actor.state {
         Value::Table(state) if state.iter().all(is_flat) => {
             let fits = |flat: &Flat| {
                 flat.keys
@@ -60,7 +60,7 @@ pub(super) fn lend(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
             Lent::Reused(flat)
         }
         _ => {
-            let table = export(&Bridge::new(call, handles), state, false)?;
+            let table = export_state(&Bridge::new(call, handles), actor.state, actor.links, false)?;
             stage.flat_state = None;
             stage.this.hidden.raw_set(&vm.keys.state, &table)?;
             let mlua::Value::Table(table) = table else {
@@ -88,8 +88,9 @@ pub(super) fn take_back(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> 
             flat.table
         }
     };
-    let (state, _) = import(&bridge, &mlua::Value::Table(table), "self.state")?;
-    scratch.effects.state = (state != *this::actor(call)?.state).then_some(state);
+    let new = import_state(&bridge, &mlua::Value::Table(table), "self.state")?;
+    let old = this::actor(call)?;
+    scratch.effects.state = ((&new.0, &new.1) != (old.state, old.links)).then_some(new);
     Ok(())
 }
 

@@ -3,8 +3,8 @@
 use mlua::{Lua, Table};
 
 use super::{
-    Actor, Bridge, Call, Hooks, Purpose, Scratch, address, export, import_paid, in_call, key_text,
-    members, protected, raise, state,
+    Actor, Bridge, Call, Hooks, Purpose, Scratch, address, export, export_state, import_paid,
+    in_call, key_text, members, protected, raise, state,
 };
 use crate::program::Params;
 use crate::runtime::Order;
@@ -124,7 +124,7 @@ fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Val
         }
         "state" => {
             stage.reads_state = true;
-            export(&bridge, actor.state, true)?
+            export_state(&bridge, actor.state, actor.links, true)?
         }
         _ => {
             let known = FIELDS.into_iter().chain(["after", "cancel", "emit"]);

@@ -6,8 +6,9 @@ use mlua::{Function, Lua, MultiValue};
 use scoped_tls_hkt::scoped_thread_local;
 
 use super::{Compiled, vm_error};
-use crate::binding::{self, Bridge, export, import, import_paid, raise};
+use crate::binding::{self, Bridge, export, import, import_paid, import_state, raise};
 use crate::sandbox::Sandbox;
+use crate::value::Linked;
 use crate::{Diagnostic, Error, Location, Pack, Packs, Value};
 
 /// The functions that scripts call at load.
@@ -158,6 +159,12 @@ impl Compiled {
         let imported = import(&self.bridge(), value, root);
         imported
             .map(|(value, _)| value)
+            .map_err(|error| binding::fault(error).diagnostic)
+    }
+
+    /// A definition's starting state.
+    pub(super) fn state(&self, value: &mlua::Value) -> Result<Linked, Diagnostic> {
+        import_state(&self.bridge(), value, "state")
             .map_err(|error| binding::fault(error).diagnostic)
     }
 }

@@ -9,11 +9,14 @@ use super::declare::{Statement, Verb};
 use super::grants::Use;
 use super::words::NOT_OFFERED;
 use super::{Compiled, names};
+use crate::value::Links;
 use crate::{Diagnostic, Location, Table, Value};
 
 pub(crate) struct Definition {
     /// The full name.
     pub name: Arc<str>,
+    /// The full names that it had before.
+    pub was: Vec<String>,
     /// Of the name: seeds its dice.
     pub hash: u64,
     pub is_rule: bool,
@@ -23,6 +26,7 @@ pub(crate) struct Definition {
     pub priority: i64,
     pub params: Table,
     pub state: Value,
+    pub links: Links,
     pub stats: Stats,
     /// Where the search for a modifier's line starts.
     pub stats_location: Location,
@@ -115,11 +119,37 @@ pub(super) fn read_all(
         .map(|(at, it)| (it.name.to_string(), at))
         .collect();
     program.definitions = definitions;
+    index_old_names(program, problems);
     let clashes: Vec<_> = layers
         .iter()
         .flat_map(|(name, layers)| super::lints::clashing_overrides(program, name, &layers[1..]))
         .collect();
     program.lints.extend(clashes);
+}
+
+fn index_old_names(program: &mut Compiled, problems: &mut Vec<Diagnostic>) {
+    for (index, definition) in program.definitions.iter().enumerate() {
+        for old in &definition.was {
+            let on_its_line = |it| program.blame(it, &definition.location, &["was"]);
+            if program.by_name.contains_key(old) {
+                let warning = format!("`was` carries nothing over while `{old}` is still defined");
+                let warning =
+                    on_its_line(Diagnostic::warning(warning).help("remove one of the two"));
+                program.warnings.push(program.packs.quote(warning));
+            } else if let Some(rival) = program.renamed.get(old).filter(|it| **it != index) {
+                let help = format!(
+                    "`{}` says so too; only one can take over its state",
+                    program.definitions[*rival].name
+                );
+                problems.push(on_its_line(
+                    Diagnostic::error(format!("two definitions say that they were `{old}`"))
+                        .help(help),
+                ));
+            } else {
+                program.renamed.insert(old.clone(), index);
+            }
+        }
+    }
 }
 
 fn add_definition<'a>(
@@ -158,6 +188,14 @@ impl Definition {
             .iter()
             .filter(move |problem| self.in_use() || !foreign(problem))
             .cloned()
+    }
+
+    /// The name under which its state is stored: its own, or else the first old one that `is_stored`.
+    pub fn ancestor(&self, is_stored: impl Fn(&str) -> bool) -> Option<&str> {
+        let mut names = [&*self.name]
+            .into_iter()
+            .chain(self.was.iter().map(String::as_str));
+        names.find(|name| is_stored(name))
     }
 
     /// Whether it has a function that must run again when its state changes.
@@ -205,32 +243,45 @@ impl Definition {
     pub fn check_params(&self, with: &Value) -> Result<Table, Diagnostic> {
         let entries = with.named("`with`")?;
         for &(name, value) in &entries {
-            let default = self.params.get(name);
-            if default.is_nil() {
-                let mut error = Diagnostic::unknown(
-                    "param",
-                    name,
-                    self.params.iter().map(|(known, _)| known.to_string()),
-                );
-                error
-                    .help
-                    .get_or_insert_with(|| format!("`{}` has no params", self.name));
-                return Err(error);
-            }
-            // `false` stands for "not given", so it gives way to any type.
-            if default.wording() != value.wording() && *default != Value::Bool(false) {
-                return Err(value.mismatch(&format!("the param `{name}`"), default.wording()));
-            }
-            if matches!(&self.every, Some(Every::Param(period)) if **period == *name)
-                && *value != Value::Bool(false)
-            {
-                check_period(value, &format!("the param `{name}`, which `every` names,"))?;
-            }
+            self.check_param(name, value)?;
         }
         Ok(entries
             .into_iter()
             .map(|(name, value)| (name, value.clone()))
             .collect())
+    }
+
+    pub fn check_param(&self, name: &str, value: &Value) -> Result<(), Diagnostic> {
+        let default = self.params.get(name);
+        if default.is_nil() {
+            return Err(self.unknown_param(name));
+        }
+        // `false` stands for "not given", so it gives way to any type.
+        if default.wording() != value.wording() && *default != Value::Bool(false) {
+            return Err(value.mismatch(&format!("the param `{name}`"), default.wording()));
+        }
+        if matches!(&self.every, Some(Every::Param(period)) if **period == *name)
+            && *value != Value::Bool(false)
+        {
+            check_period(value, &format!("the param `{name}`, which `every` names,"))?;
+        }
+        Ok(())
+    }
+
+    /// Those of some params, given under other code, that it still has a place for.
+    pub fn fitting(&self, with: &Table) -> Table {
+        let fit = with
+            .iter()
+            .filter(|(key, it)| self.check_param(&key.to_string(), it).is_ok());
+        fit.map(|(key, it)| (key.clone(), it.clone())).collect()
+    }
+
+    pub fn unknown_param(&self, name: &str) -> Diagnostic {
+        let known = self.params.iter().map(|(known, _)| known.to_string());
+        let mut error = Diagnostic::unknown("param", name, known);
+        let none = || format!("`{}` has no params", self.name);
+        error.help.get_or_insert_with(none);
+        error
     }
 }
 

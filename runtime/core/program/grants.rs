@@ -146,10 +146,7 @@ impl Definition {
     ) -> Shared<Params> {
         let mut values = self.params.clone();
         for (key, value) in layers.chain([&self.forced]).flat_map(Table::iter) {
-            // A loan can outlive a param, across a reload.
-            if self.params.iter().any(|(known, _)| known == key) {
-                values.set(key.clone(), value.clone());
-            }
+            values.set(key.clone(), value.clone());
         }
         Shared::new(Params {
             values,

@@ -124,6 +124,14 @@ impl Words {
         found.ok_or_else(|| Diagnostic::unknown("field, query or command", name, known))
     }
 
+    pub fn command_name(&self, id: CommandId) -> &str {
+        let is_it = |member: &&Member| member.provider == Provider::HostCommand(id);
+        self.members
+            .iter()
+            .find(is_it)
+            .map_or("", |it| &it.entry.name)
+    }
+
     pub fn stat(&self, name: &str) -> Result<StatId, Diagnostic> {
         let found = self
             .stats

@@ -12,12 +12,15 @@ use crate::{Cause, EventId, StatusId, UnitId, Value, World};
 impl Attachment {
     /// Whether it is this status or bonus, from this owner.
     pub fn is(&self, what: &Attached, owner: Option<Owner>) -> bool {
-        self.owner == owner
-            && match (&self.what, what) {
-                (Attached::Status(a), Attached::Status(b)) => a == b,
-                (Attached::Bonus(a, _), Attached::Bonus(b, _)) => a == b,
-                _ => false,
-            }
+        self.owner == owner && self.is_of(what)
+    }
+
+    fn is_of(&self, what: &Attached) -> bool {
+        match (&self.what, what) {
+            (Attached::Status(a), Attached::Status(b)) => a == b,
+            (Attached::Bonus(a, _), Attached::Bonus(b, _)) => a == b,
+            _ => false,
+        }
     }
 }
 
@@ -107,6 +110,11 @@ impl Runtime {
             return;
         }
         self.edit_attachments(id, |attachments| match earlier {
+            // Of two loans the later has the last word on params, so a renewed one overtakes.
+            Some(at) if is_loan && attachments[at + 1..].iter().any(|it| it.is_of(&new.what)) => {
+                attachments.remove(at);
+                attachments.push(new);
+            }
             Some(at) => attachments[at] = new,
             None => attachments.push(new),
         });
@@ -115,6 +123,52 @@ impl Runtime {
         } else if is_loan {
             self.regrant(world, Some(id), cause);
         }
+    }
+
+    /// The dead are no one's mistake, so nothing is said of them.
+    pub(super) fn why_not_attach(&self, owner: Option<Owner>) -> Option<&'static str> {
+        let owner = owner.filter(|it| it.unit.is_none_or(|unit| self.view.alive(unit)))?;
+        (self.view.instance(owner).is_none())
+            .then_some("what a bonus adds ends with it, and this one has ended")
+    }
+
+    /// Removing what is not there at all is no mistake.
+    pub(super) fn why_not_detach(
+        &self,
+        id: UnitId,
+        what: &Attached,
+        owner: Option<Owner>,
+    ) -> Option<String> {
+        let (program, unit) = (&self.view.program, self.view.units.get(&id)?);
+        if unit.attachments.iter().any(|it| it.is(what, owner)) {
+            return None;
+        }
+        let (name, is_held) = match what {
+            Attached::Status(name) => (name, false),
+            Attached::Bonus(index, _) => {
+                let is_held = unit.held.iter().any(|it| it.definition == *index);
+                (&program.definitions[*index].name, is_held)
+            }
+        };
+        let source = match unit
+            .attachments
+            .iter()
+            .find(|it| it.is_of(what))
+            .map(|it| it.owner)
+        {
+            Some(Some(other)) => {
+                let of = other
+                    .unit
+                    .map_or(String::new(), |it| format!(" of unit #{}", it.0));
+                format!("`{}`{of}", program.definitions.get(other.definition)?.name)
+            }
+            Some(None) => "the game".to_owned(),
+            None if is_held => "a grant".to_owned(),
+            None => return None,
+        };
+        Some(format!(
+            "`{name}` comes from {source}, and a bonus can remove only what it added itself"
+        ))
     }
 
     pub(super) fn detach(
@@ -208,6 +262,13 @@ impl Runtime {
         unit.flags = bits.fold(0, |flags, (bit, name)| {
             flags | u64::from(unit.has_status(name)) << bit
         });
+    }
+
+    pub(super) fn has_lent(&self, owner: Owner) -> bool {
+        let mut units = self
+            .lent
+            .range((owner, UnitId(0))..=(owner, UnitId(u32::MAX)));
+        units.next().is_some()
     }
 
     /// Queues the end of all that an instance has put on units. Through the queue, a long line of

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Runtime;
 use crate::binding::Actor;
 use crate::program::{Compiled, Params, Shared};
+use crate::value::Links;
 use crate::{Cause, EventId, Table, UnitId, Value, World};
 
 /// The bonuses with which a unit would have amended an event at one moment, as plain data.
@@ -22,26 +23,32 @@ struct Bonus {
     name: Arc<str>,
     params: Table,
     state: Value,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    links: Links,
 }
 
 /// A carried bonus, ready to run.
 pub(super) struct StandIn<'a> {
     pub definition: usize,
     params: Shared<Params>,
-    state: &'a Value,
+    bonus: &'a Bonus,
     draws: u64,
 }
 
 impl StandIn<'_> {
     /// While the unit still holds the bonus, its state and its luck are those of `held`.
     pub fn actor<'a>(&'a self, held: Option<Actor<'a>>) -> Actor<'a> {
-        let (state, draws) = held.map_or((self.state, self.draws), |it| (it.state, it.draws));
-        Actor {
+        let carried = Actor {
             definition: self.definition,
             params: &self.params,
-            state,
-            draws,
-        }
+            state: &self.bonus.state,
+            links: &self.bonus.links,
+            draws: self.draws,
+        };
+        held.map_or(carried, |held| Actor {
+            params: &self.params,
+            ..held
+        })
     }
 }
 
@@ -60,6 +67,7 @@ impl Runtime {
                     name: definition.name.clone(),
                     params: instance.params.values.clone(),
                     state: instance.state.clone(),
+                    links: instance.links.clone(),
                 })
         });
         Carried(carried.collect())
@@ -95,8 +103,12 @@ impl Carried {
             let is_sound = bonus.state.is_table();
             is_sound.then(|| StandIn {
                 definition: index,
-                params: definition.merge([&bonus.params].into_iter(), None, None),
-                state: &bonus.state,
+                params: definition.merge(
+                    [&definition.fitting(&bonus.params)].into_iter(),
+                    None,
+                    None,
+                ),
+                bonus,
                 // Nothing counts the draws of a bonus that is gone, so each victim has a stream.
                 draws: u64::from(subject.map_or(0, |it| it.0)) << 32,
             })

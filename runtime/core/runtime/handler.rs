@@ -104,6 +104,7 @@ impl Runtime {
             definition: owner.definition,
             params: &instance.params,
             state: &instance.state,
+            links: &instance.links,
             draws: instance.draws,
         });
         let actor = stand_in.map(|it| it.actor(held)).or(held);
@@ -174,7 +175,7 @@ impl Runtime {
             return;
         }
         match (effects.state.take(), &mut instance.state) {
-            (Some(new), state) => *state = new,
+            (Some(new), state) => (*state, instance.links) = new,
             (None, Value::Table(state)) => effects
                 .state_edits
                 .drain(..)

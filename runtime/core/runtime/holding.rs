@@ -139,6 +139,7 @@ impl Runtime {
                 definition,
                 params,
                 state,
+                links: program.definitions[definition].links.clone(),
                 draws: 0,
                 steps: None,
                 beat: None,

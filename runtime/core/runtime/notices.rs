@@ -1,11 +1,12 @@
 //! What the runtime has to tell people: output, failures, and if asked a trace and timings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Runtime;
-use crate::{Diagnostic, Location, Packs, Table, UnitId, Value};
+use crate::sandbox::Site;
+use crate::{Command, Diagnostic, Dropped, Location, Packs, Table, UnitId, Value};
 
 /// Something for a log or a console. None of it affects the match.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +20,8 @@ pub enum Notice {
         /// What it printed, as it is.
         text: String,
     },
-    /// A handler called `warn`.
+    /// A handler called `warn`, a command was [ignored](Runtime::ignored), or a reload or resume
+    /// [dropped](Runtime::dropped) something.
     Warning(Diagnostic),
     /// A handler failed, and changed nothing. Repeats are only counted, in [`Runtime::failures`].
     #[non_exhaustive]
@@ -111,6 +113,9 @@ pub(super) struct Reports {
     failures: Vec<Failure>,
     /// Failures before this index were of earlier code, so a like one is news.
     first_current: usize,
+    dropped: Vec<Dropped>,
+    /// The line and the name of each command that has been ignored under the present code.
+    ignored: BTreeSet<(Site, String)>,
 }
 
 impl Reports {
@@ -139,6 +144,7 @@ impl Reports {
 
     pub fn code_changed(&mut self) {
         self.first_current = self.failures.len();
+        self.ignored.clear();
     }
 }
 
@@ -151,6 +157,49 @@ impl Runtime {
     /// Every handler that has failed in this match, in the order of their first failures.
     pub fn failures(&self) -> &[Failure] {
         &self.reports.failures
+    }
+
+    /// All that the reloads and resumes of this match could not carry over. Each was also a
+    /// [`Notice::Warning`]. Unless this is empty, do not replace the save that the match came from.
+    pub fn dropped(&self) -> &[Dropped] {
+        &self.reports.dropped
+    }
+
+    /// Adds something of the host's own to [`dropped`](Self::dropped), such as a build of a type
+    /// that is gone.
+    pub fn report_dropped(&mut self, dropped: Dropped) {
+        let reports = &mut self.reports;
+        (reports.notices).push(Notice::Warning(dropped.diagnostic.clone()));
+        if reports.dropped.len() < MOST_FAILURES && !reports.dropped.contains(&dropped) {
+            reports.dropped.push(dropped);
+        }
+    }
+
+    /// Says why the host did nothing about a command, as in "Tank #4 cannot fly". It becomes a
+    /// [`Notice::Warning`] with the script's line, once for each line until the scripts change.
+    pub fn ignored(&mut self, command: &Command, reason: impl std::fmt::Display) {
+        let program = self.compiled();
+        let name = program.words.command_name(command.id);
+        self.report_ignored(name, command.site, reason);
+    }
+
+    #[cold]
+    pub(super) fn report_ignored(
+        &mut self,
+        command: &str,
+        site: Option<Site>,
+        reason: impl std::fmt::Display,
+    ) {
+        let (reports, program) = (&mut self.reports, &self.view.program);
+        let is_news = site.is_none_or(|site| reports.ignored.insert((site, command.to_owned())));
+        if is_news && reports.notices.len() < MOST_WAITING {
+            let name = command.rsplit('.').next().unwrap_or(command);
+            let mut warning = Diagnostic::warning(format!("`{name}` was ignored: {reason}"));
+            warning.location = site
+                .and_then(|it| program.vm.sandbox.locate(it))
+                .map(Box::new);
+            (reports.notices).push(Notice::Warning(program.packs.quote(warning)));
+        }
     }
 
     /// Starts or stops recording [`Notice::Event`], [`Notice::Acted`] and

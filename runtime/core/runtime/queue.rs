@@ -5,6 +5,7 @@ use super::budget::overrun;
 use super::view::{Attached, Attachment, Owner};
 use crate::binding::Heard;
 use crate::program::{Builtin, Member, Provider};
+use crate::sandbox::Site;
 use crate::{Cause, Command, CommandId, Table, UnitId, Value, World};
 
 /// A command with its checked arguments.
@@ -18,6 +19,8 @@ pub(crate) struct Order {
     pub spawns: bool,
     /// Whether it is a `replace_with` that promotes; `None` if the script leaves that open.
     promotes: Option<bool>,
+    /// The line that gave it.
+    pub site: Option<Site>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,6 +58,7 @@ impl Order {
                 (true, _) => None,
                 (false, _) => Some(false),
             },
+            site: None,
             args,
         }
     }
@@ -68,6 +72,7 @@ impl Order {
             receiver: None,
             spawns: false,
             promotes: Some(false),
+            site: None,
         }
     }
 
@@ -79,6 +84,7 @@ impl Order {
             receiver: Some(unit),
             spawns: false,
             promotes: Some(false),
+            site: None,
         }
     }
 
@@ -144,7 +150,7 @@ impl Runtime {
             return None;
         }
         self.budget.count(&cause, 1);
-        let (args, unit) = (order.args, order.acts_on);
+        let (args, unit, site) = (order.args, order.acts_on, order.site);
         match order.verb {
             Verb::Host(id) => {
                 let by = owner.and_then(|owner| owner.unit);
@@ -153,12 +159,21 @@ impl Runtime {
                     args,
                     by,
                     cause: cause.promoting(order.promotes == Some(true)),
+                    site,
                 });
             }
             Verb::Emit => self.raise(world, args[0].as_text()?, &args[1], &cause),
             Verb::Release => self.detach(world, unit?, &cause, |it| it.owner == owner),
             Verb::Runtime(Builtin::AddXp) => self.add_xp(world, unit?, args[1].as_whole()?, &cause),
             Verb::Runtime(verb @ (Builtin::AddStatus | Builtin::AddBonus)) => {
+                if let Some(reason) = self.why_not_attach(owner) {
+                    let name = if verb == Builtin::AddStatus {
+                        "add_status"
+                    } else {
+                        "add_bonus"
+                    };
+                    self.report_ignored(name, site, reason);
+                }
                 let until = args
                     .last()?
                     .as_whole()
@@ -176,6 +191,14 @@ impl Runtime {
             }
             Verb::Runtime(verb) => {
                 let what = self.attached(verb, &args)?;
+                if let Some(reason) = self.why_not_detach(unit?, &what, owner) {
+                    let name = if verb == Builtin::RemoveStatus {
+                        "remove_status"
+                    } else {
+                        "remove_bonus"
+                    };
+                    self.report_ignored(name, site, reason);
+                }
                 self.detach(world, unit?, &cause, |it| it.is(&what, owner));
             }
         }

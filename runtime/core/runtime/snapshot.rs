@@ -8,10 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Runtime;
 use super::view::{Attached, Attachment, Beat, Grave, House, Instance, Owner};
+use crate::value::Links;
 use crate::{Error, HouseId, Table, UnitId, Value};
 
-/// The version of the stored form. A change to that form needs a migration from this one.
-const FORMAT: u32 = 1;
+/// The version of the stored form. Format 1 is this one without `links`.
+const FORMAT: u32 = 2;
 
 /// All of a [`Runtime`]'s state at one moment. With the host's own world, it is a saved game.
 ///
@@ -65,6 +66,8 @@ pub(super) struct StoredUnit {
 pub(super) struct StoredInstance {
     pub name: Arc<str>,
     pub state: Value,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub links: Links,
     pub draws: u64,
     pub beat: Option<Beat>,
     /// Name, due tick and value.
@@ -90,9 +93,9 @@ impl Snapshot {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        if self.format != FORMAT {
+        if !(1..=FORMAT).contains(&self.format) {
             let message = format!(
-                "this state has format {}, and this release reads format {FORMAT}; upgrade to open it",
+                "this state has format {}, and this release reads formats up to {FORMAT}; upgrade to open it",
                 self.format
             );
             return Err(Error::Save(message));
@@ -195,6 +198,7 @@ impl Runtime {
             StoredInstance {
                 name: definition.name.clone(),
                 state: instance.state.clone(),
+                links: instance.links.clone(),
                 draws: instance.draws,
                 beat: instance.beat,
                 timers: instance

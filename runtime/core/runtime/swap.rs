@@ -5,6 +5,7 @@
 //! migrated, ranks and grants are matched again, and `lost` and `gained` fire for real changes.
 
 mod changes;
+mod dropped;
 mod revive;
 
 use super::experience::rank_at;
@@ -12,8 +13,9 @@ use super::snapshot::Origin;
 use super::view::Owner;
 use super::{Notice, Runtime, Snapshot};
 use crate::binding::{Call, Purpose, Scratch};
-use crate::program::Handler;
-use crate::{Cause, Diagnostic, Error, EventId, Program, UnitId, Value, World};
+use crate::program::{Compiled, Definition, Handler};
+use crate::value::Linked;
+use crate::{Cause, Diagnostic, Dropped, Error, EventId, Program, UnitId, World};
 
 /// The outcome of [`Runtime::swap`].
 #[derive(Debug)]
@@ -21,8 +23,29 @@ use crate::{Cause, Diagnostic, Error, EventId, Program, UnitId, Value, World};
 pub struct Swap {
     /// The program that was running. With a snapshot from before, [`Runtime::resume`] undoes the swap.
     pub old: Program,
-    /// What changed, a line each, for people.
+    /// What changed, a line each, for people. It ends with all that was `dropped`.
     pub changes: Vec<String>,
+    /// What could not be carried over.
+    pub dropped: Vec<Dropped>,
+}
+
+/// What is left to do once a program other than the snapshot's own has taken over.
+struct Takeover {
+    origin: Origin,
+    dropped: dropped::Tally,
+}
+
+impl Origin {
+    /// The version that wrote a definition's state, if that calls for its `migrate`.
+    fn version_to_migrate(&self, program: &Compiled, definition: &Definition) -> Option<&str> {
+        let pack = program.pack(definition.migrate.as_ref()?.pack);
+        let old_name = definition.ancestor(|name| self.states.contains_key(name))?;
+        let old_pack = old_name.split('.').next()?;
+        if old_pack != program.pack(definition.pack).name() {
+            return self.packs.get(old_pack).map(String::as_str);
+        }
+        Some(self.packs.get(pack.name())?.as_str()).filter(|old| *old != pack.version())
+    }
 }
 
 impl Runtime {
@@ -33,29 +56,34 @@ impl Runtime {
     /// [`Error::Pack`] if a living unit's type is gone or a `migrate` fails, and [`Error::Usage`] if
     /// commands are still waiting. Then nothing has changed.
     pub fn swap(&mut self, world: &dyn World, program: Program) -> Result<Swap, Error> {
-        let changes = program.changes(&self.program);
-        let (mut next, origin) = Self::successor(world, program, self.snapshot())?;
-        if origin.is_some() {
+        let mut changes = program.changes(&self.program);
+        let (mut next, takeover) = Self::successor(world, program, self.snapshot())?;
+        if takeover.is_some() {
             self.bid_farewell(world, &mut next);
             self.reports.code_changed();
         }
         let old = self.hand_over(next);
-        if let Some(origin) = origin {
+        let dropped = takeover.map_or(Vec::new(), |takeover| {
             self.announce_load();
-            self.reconcile(world, &origin);
-        }
-        Ok(Swap { old, changes })
+            self.reconcile(world, takeover)
+        });
+        changes.extend(dropped.iter().map(|it| it.diagnostic.message.clone()));
+        Ok(Swap {
+            old,
+            changes,
+            dropped,
+        })
     }
 
     /// Goes on from a snapshot; drain the commands afterwards. Under other packs than it was taken
-    /// with, this acts as a [`swap`](Self::swap).
+    /// with, this acts as a [`swap`](Self::swap), and [`dropped`](Self::dropped) says what it cost.
     ///
     /// # Errors
     /// As for a swap, and [`Error::Save`] if the snapshot is damaged or from a later release.
     pub fn resume(program: Program, snapshot: Snapshot, world: &dyn World) -> Result<Self, Error> {
-        let (mut runtime, origin) = Self::successor(world, program, snapshot)?;
-        if let Some(origin) = origin {
-            runtime.reconcile(world, &origin);
+        let (mut runtime, takeover) = Self::successor(world, program, snapshot)?;
+        if let Some(takeover) = takeover {
+            runtime.reconcile(world, takeover);
         }
         Ok(runtime)
     }
@@ -65,29 +93,31 @@ impl Runtime {
     /// # Errors
     /// As for a resume. Then nothing has changed.
     pub fn restore(&mut self, world: &dyn World, snapshot: Snapshot) -> Result<(), Error> {
-        let (next, origin) = Self::successor(world, Program(self.compiled()), snapshot)?;
+        let (next, takeover) = Self::successor(world, Program(self.compiled()), snapshot)?;
         self.hand_over(next);
-        if let Some(origin) = origin {
-            self.reconcile(world, &origin);
+        if let Some(takeover) = takeover {
+            self.reconcile(world, takeover);
         }
         Ok(())
     }
 
-    /// The snapshot's state under a program, and the snapshot's origin if that was another one.
+    /// The snapshot's state under a program, and what is left to do if it had another one.
     fn successor(
         world: &dyn World,
         program: Program,
         snapshot: Snapshot,
-    ) -> Result<(Self, Option<Origin>), Error> {
+    ) -> Result<(Self, Option<Takeover>), Error> {
         snapshot.check()?;
         let differs = snapshot.origin.fingerprint != format!("{:016x}", program.fingerprint());
-        let mut next = Self::revive(program, snapshot.state, differs)?;
-        if !differs {
+        let dropped = differs.then(|| dropped::find(&program.0, &snapshot));
+        let (origin, state) = (snapshot.origin, snapshot.state);
+        let mut next = Self::revive(program, state, differs)?;
+        let Some(dropped) = dropped else {
             next.find_all_stats();
             return Ok((next, None));
-        }
-        next.migrate(world, &snapshot.origin)?;
-        Ok((next, Some(snapshot.origin)))
+        };
+        next.migrate(world, &origin)?;
+        Ok((next, Some(Takeover { origin, dropped })))
     }
 
     /// Makes `next` the running match, with this one's reports. Gives this one's program.
@@ -153,19 +183,11 @@ impl Runtime {
     fn migrate(&mut self, world: &dyn World, origin: &Origin) -> Result<(), Error> {
         let program = self.compiled();
         for (index, definition) in program.definitions.iter().enumerate() {
-            let migration = definition.migrate.as_ref().and_then(|handler| {
-                let pack = program.pack(handler.pack);
-                Some((
-                    handler,
-                    origin
-                        .packs
-                        .get(pack.name())
-                        .filter(|old| *old != pack.version())?,
-                ))
-            });
-            let old_defaults = origin
-                .states
-                .get(&definition.name)
+            let version = origin.version_to_migrate(&program, definition);
+            let migration = definition.migrate.as_ref().zip(version);
+            let old_defaults = definition
+                .ancestor(|name| origin.states.contains_key(name))
+                .map(|name| &origin.states[name])
                 .filter(|old| **old != definition.state);
             if migration.is_none() && old_defaults.is_none() {
                 continue;
@@ -175,22 +197,18 @@ impl Runtime {
                     unit,
                     definition: index,
                 };
-                let Some(mut state) = self.view.instance(owner).map(|it| it.state.clone()) else {
+                let Some(instance) = self.view.instance(owner) else {
                     continue;
                 };
+                let mut state = (instance.state.clone(), instance.links.clone());
                 if let Some((handler, version)) = migration {
-                    state = self.run_migration(
-                        world,
-                        owner,
-                        handler,
-                        [state, version.as_str().into()],
-                    )?;
+                    state = self.run_migration(world, owner, handler, &state, version)?;
                 }
                 if let Some(old_defaults) = old_defaults {
-                    state = revive::with_new_keys(state, old_defaults, &definition.state);
+                    state.0 = revive::with_new_keys(state.0, old_defaults, &definition.state);
                 }
                 if let Some(instance) = self.view.instance_mut(owner) {
-                    instance.state = state;
+                    (instance.state, instance.links) = state;
                 }
             }
         }
@@ -202,14 +220,15 @@ impl Runtime {
         world: &dyn World,
         owner: Owner,
         handler: &Handler,
-        args: [Value; 2],
-    ) -> Result<Value, Error> {
+        state: &Linked,
+        version: &str,
+    ) -> Result<Linked, Error> {
         let run = |scratch: &mut Scratch, call: &Call| {
-            scratch.run_plain(call, &handler.function, &args, "state", true)
+            scratch.run_migration(call, &handler.function, state, version)
         };
         let mut problem = match self.enter(world, owner, handler, Purpose::Read, None, run) {
-            Some(Ok(state)) if state.is_table() => return Ok(state),
-            Some(Ok(other)) => other.mismatch("what it returns", "the new state, or nothing"),
+            Some(Ok(state)) if state.0.is_table() => return Ok(state),
+            Some(Ok((other, _))) => other.mismatch("what it returns", "the new state, or nothing"),
             Some(Err(fault)) => fault.diagnostic,
             None => Diagnostic::error("it did not run"),
         };
@@ -225,7 +244,12 @@ impl Runtime {
     }
 
     /// Matches ranks and grants against a program other than the one that the state came from.
-    fn reconcile(&mut self, world: &dyn World, origin: &Origin) {
+    /// Reports what was dropped on the way, and gives it.
+    fn reconcile(&mut self, world: &dyn World, takeover: Takeover) -> Vec<Dropped> {
+        let Takeover {
+            origin,
+            mut dropped,
+        } = takeover;
         let (program, cause) = (self.compiled(), Cause::new("reload"));
         let moved: Vec<_> = (program.types.ids.iter().zip(&program.thresholds))
             .map(|(id, new)| origin.thresholds.get(id) != Some(new))
@@ -240,7 +264,14 @@ impl Runtime {
         }
         // Every unit's stats are in place before any handler can ask about another unit.
         let holders = self.view.holders();
-        let fitting: Vec<_> = holders.iter().map(|unit| self.refit(*unit)).collect();
+        let fitting: Vec<_> = holders
+            .iter()
+            .map(|unit| self.refit(*unit, &mut dropped))
+            .collect();
+        let dropped = dropped.into_report();
+        dropped
+            .iter()
+            .for_each(|it| self.report_dropped(it.clone()));
         for (unit, fits) in holders.into_iter().zip(fitting) {
             let kept = self.view.owners(unit);
             if !fits {
@@ -262,12 +293,28 @@ impl Runtime {
         orphans
             .into_iter()
             .for_each(|owner| self.release(owner, &cause));
+        dropped
     }
 
     /// Gives the bonuses that a unit keeps their new params and stats. True if it neither gains nor
     /// loses any.
-    fn refit(&mut self, unit: Option<UnitId>) -> bool {
+    fn refit(&mut self, unit: Option<UnitId>, dropped: &mut dropped::Tally) -> bool {
         let wanted = self.wanted(unit);
+        for instance in self.view.instances(unit) {
+            let definition = &self.view.program.definitions[instance.definition];
+            let owner = Owner {
+                unit,
+                definition: instance.definition,
+            };
+            let remembers = instance.state != definition.state || !instance.timers.is_empty();
+            if wanted
+                .iter()
+                .all(|(index, _)| *index != instance.definition)
+                && (remembers || self.has_lent(owner))
+            {
+                dropped.no_longer_held(definition, unit);
+            }
+        }
         let held = self.view.instances(unit).iter().map(|it| it.definition);
         let fits = held.eq(wanted.iter().map(|(definition, _)| *definition));
         for (definition, params) in wanted {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::program::{Compiled, Params, Shared, Step};
 use crate::unit_map::UnitMap;
+use crate::value::Links;
 use crate::{HouseId, StatId, StatusId, Table, UnitId, Value};
 
 /// The runtime's state, read-only. A [`World`](crate::World) gets one to answer with, because its
@@ -52,6 +53,7 @@ pub(super) struct Instance {
     pub definition: usize,
     pub params: Shared<Params>,
     pub state: Value,
+    pub links: Links,
     pub draws: u64,
     pub steps: Option<Shared<[Step]>>,
     pub beat: Option<Beat>,

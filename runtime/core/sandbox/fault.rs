@@ -181,6 +181,11 @@ impl Scripts {
             scripts.0.insert(chunk.to_owned(), (env.clone(), script));
         }
     }
+
+    pub fn find(lua: &Lua, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
+        let scripts = lua.app_data_ref::<Self>()?;
+        scripts.0.keys().find(|chunk| is_wanted(chunk)).cloned()
+    }
 }
 
 pub(super) fn in_chunk(chunk: &str, line: Option<usize>) -> Location {
@@ -194,8 +199,11 @@ fn chunk_of(location: &Location) -> String {
 
 /// The place that a frame's source and line stand for, unless it is native or the library's.
 pub(super) fn location(source: &str, line: Option<usize>) -> Option<Location> {
-    let chunk = source.strip_prefix('=')?;
-    (!chunk.starts_with('[')).then(|| in_chunk(chunk, line))
+    script_chunk(source).map(|chunk| in_chunk(chunk, line))
+}
+
+pub(super) fn script_chunk(source: &str) -> Option<&str> {
+    source.strip_prefix('=').filter(|it| !it.starts_with('['))
 }
 
 fn innermost(lua: &Lua, traceback: &str) -> Option<Location> {

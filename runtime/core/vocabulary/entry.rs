@@ -249,6 +249,21 @@ impl Entry {
         self.check()
     }
 
+    /// All of it that decides how scripts behave: not its words for people, nor the host's order.
+    pub(crate) fn signature(&self) -> String {
+        let fields = self.fields.iter().enumerate().map(|(place, it)| {
+            let flags = [it.writable, it.afterwards, it.named, place < self.passed];
+            serde_json::json!([it.name, it.type_name, it.data, flags]).to_string()
+        });
+        let mut fields: Vec<_> = fields.collect();
+        if self.kind == EntryKind::Event {
+            fields.sort();
+        }
+        let (kind, flags) = (self.kind as u8, [self.before, self.kept, self.spawns]);
+        let rest = (&self.heard_by, self.default, &self.acts_on);
+        serde_json::json!([kind, self.name, self.type_name, fields, flags, rest]).to_string()
+    }
+
     pub(crate) fn field(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.name == name)
     }

@@ -38,7 +38,11 @@ impl Record {
                 (&**name, std::iter::once(cause).chain(fields).collect())
             }
             Notice::Print { bonus, text, .. } => ("print", json!({ "bonus": bonus, "text": text })),
-            Notice::Warning(warning) => ("warning", problem(None, warning)),
+            Notice::Warning(warning) => {
+                let mut fields = problem(None, warning);
+                fields["text"] = json!(warning.message);
+                ("warning", fields)
+            }
             Notice::Failed {
                 bonus, diagnostic, ..
             } => ("script_error", problem(Some(bonus), diagnostic)),

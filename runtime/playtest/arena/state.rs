@@ -18,8 +18,8 @@ use super::geometry::{Point, Rect};
 use super::grid::{Entry, Houses};
 use super::scenario::{Group, OrderSpec};
 
-/// The version of this layout in saves.
-pub const FORMAT: u32 = 1;
+/// The version of this layout in saves. Format 1 is this one without the fields that have defaults.
+pub const FORMAT: u32 = 2;
 
 /// The arena's half of a snapshot.
 #[derive(Clone, Debug, Serialize, Deserialize)]

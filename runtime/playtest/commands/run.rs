@@ -48,6 +48,9 @@ pub struct Args {
     /// Go on with a saved battle
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
+    /// Let --save replace the save that was resumed, even if something could not be carried over
+    #[arg(long, requires = "save")]
+    force: bool,
     /// Fight it a second time through saves and reloads, and name the first difference
     #[arg(long, conflicts_with = "watch")]
     verify: bool,
@@ -81,6 +84,13 @@ fn fight(args: Args) -> anyhow::Result<ExitCode> {
     let (start, rules) = Start::load(&args, saves::read(&args)?.as_ref())?;
     setup::warn(&rules);
     let battle = start.battle(&args, rules)?;
+    if saves::would_impoverish(&args, &battle) {
+        let dropped = battle.runtime().dropped().iter();
+        dropped.for_each(|it| crate::terminal::report(&it.diagnostic));
+        bail!(
+            "--save would replace the save with one that lacks all of the above; choose another file, or add --force"
+        );
+    }
     let mut session = Session::new(&args, start, battle, log::Log::create(&args)?)?;
     while !session.is_over() && !interrupted() {
         session.step()?;

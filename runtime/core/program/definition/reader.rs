@@ -4,15 +4,16 @@ use mlua::Value as Lua;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Definition, Every, Handler, Hook, Stats, check_period};
+use crate::catalogue::{names, texts};
 use crate::program::declare::{Statement, Verb};
 use crate::program::source::locate;
 use crate::program::{Compiled, events};
 use crate::sandbox::Sandbox;
 use crate::{Diagnostic, Table, Value};
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "summary", "params", "state", "stats", "before", "on", "every", "tick", "aligned", "timers",
-    "priority", "migrate", "progress",
+    "priority", "migrate", "progress", "was",
 ];
 
 struct Reader<'a> {
@@ -54,6 +55,7 @@ pub(super) fn read(
 fn blank(name: &str, statement: &Statement) -> Definition {
     Definition {
         name: name.into(),
+        was: Vec::new(),
         hash: xxh3_64(name.as_bytes()),
         is_rule: statement.verb == Verb::Rule,
         pack: statement.pack,
@@ -62,6 +64,7 @@ fn blank(name: &str, statement: &Statement) -> Definition {
         priority: 0,
         params: Table::default(),
         state: Value::List(Vec::new()),
+        links: Default::default(),
         stats: Stats::None,
         stats_location: statement.location.clone(),
         every: None,
@@ -147,9 +150,14 @@ impl Reader<'_> {
                 }
             }
             "state" => {
-                self.definition.state = Some(plain()?)
-                    .filter(Value::is_table)
+                (self.definition.state, self.definition.links) = Some(program.state(value)?)
+                    .filter(|(state, _)| state.is_table())
                     .ok_or_else(|| mismatch(&what, "a table", value))?
+            }
+            "was" => {
+                let given = Value::from(Table::from_iter([(key, plain()?)]));
+                let old = texts(names(&given, key)?.unwrap_or_default());
+                (self.definition.was).extend(old.map(|it| program.full_name(it, layer.pack)));
             }
             "stats" => self.stats(layer, value)?,
             "every" if cleared => self.definition.every = None,

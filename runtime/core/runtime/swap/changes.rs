@@ -38,10 +38,15 @@ fn definitions(old: &Program, new: &Program) -> Vec<String> {
         .iter()
         .filter(|it| !new.0.by_name.contains_key(&it.name));
     let mut changes: Vec<_> = gone
-        .map(|it| format!("removed the {} {}", kind(it), it.name))
+        .map(|it| match new.0.heir(&it.name, it.is_rule) {
+            Some(heir) => format!("renamed {} to {}", it.name, new.0.definitions[heir].name),
+            None => format!("removed the {} {}", kind(it), it.name),
+        })
         .collect();
     for now in &after {
-        let Ok(place) = before.binary_search_by(|it| it.name.cmp(&now.name)) else {
+        let definition = &new.0.definitions[new.0.by_name[&now.name]];
+        let old_name = definition.ancestor(|name| old.0.by_name.contains_key(name));
+        let Ok(place) = before.binary_search_by_key(&old_name, |it| Some(&it.name)) else {
             changes.push(format!("added the {} {}", kind(now), now.name));
             continue;
         };

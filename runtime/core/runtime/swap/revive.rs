@@ -15,7 +15,8 @@ impl Compiled {
             self.definitions[*index].is_rule == is_rule
                 && self.definitions[*index].problems.is_empty()
         };
-        self.by_name.get(name).copied().filter(fits)
+        let heir = self.by_name.get(name).or_else(|| self.renamed.get(name));
+        heir.copied().filter(fits)
     }
 }
 
@@ -74,6 +75,7 @@ impl Runtime {
         if let Some(instances) = self.view.instances_mut(unit) {
             instances.reserve_exact(stored.len());
         }
+        let names: Vec<_> = stored.iter().map(|it| it.name.clone()).collect();
         for stored in stored {
             let Some(index) = program.heir(&stored.name, unit.is_none()) else {
                 continue;
@@ -85,7 +87,8 @@ impl Runtime {
                     definition: index,
                 },
             );
-            if self.view.instance(owner).is_some() {
+            let ancestor = definition.ancestor(|name| names.iter().any(|it| **it == *name));
+            if ancestor != Some(&stored.name) || self.view.instance(owner).is_some() {
                 continue;
             }
             // One that is no longer wanted stays, on its defaults, until it has heard `lost`.
@@ -103,7 +106,8 @@ impl Runtime {
                 .instance_mut(owner)
                 .filter(|_| stored.state.is_table())
             {
-                (instance.state, instance.draws) = (stored.state, stored.draws);
+                (instance.state, instance.links) = (stored.state, stored.links);
+                instance.draws = stored.draws;
             }
             if let Some(beat) = stored
                 .beat
@@ -148,7 +152,10 @@ fn attachment(program: &Compiled, stored: StoredAttachment) -> Option<Attachment
         definition: program.heir(&name, unit.is_none()).unwrap_or(Owner::GONE),
     });
     let what = match stored.with {
-        Some(with) => Attached::Bonus(program.heir(&stored.name, false)?, with),
+        Some(with) => {
+            let index = program.heir(&stored.name, false)?;
+            Attached::Bonus(index, program.definitions[index].fitting(&with))
+        }
         None => Attached::Status(stored.name),
     };
     Some(Attachment {

@@ -149,6 +149,11 @@ impl Battle {
         else {
             return;
         };
+        if self.world[slot].mind.order == Some(Order::Errand)
+            && let Some(reason) = self.why_not_call_in(slot, errand)
+        {
+            self.warn(cause, format!("an order came to nothing: {reason}"));
+        }
         self.end_errand(slot, errand);
         match errand {
             _ if host == slot || !self.world.are_friends(slot, host) => {}

@@ -40,7 +40,7 @@ impl Battle {
     }
 
     /// Whether a status or its `fire_rate` keeps it from firing.
-    fn is_disarmed(&self, slot: usize) -> bool {
+    pub(super) fn is_disarmed(&self, slot: usize) -> bool {
         self.rt
             .has_status(self.world[slot].id, words().statuses.disarmed)
             || self.world.fire_rate(&self.rt, slot) == 0.0

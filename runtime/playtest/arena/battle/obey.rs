@@ -1,7 +1,8 @@
 //! The commands that scripts can give, each turned into a call of a mechanism.
 //!
 //! The runtime has checked the arguments' types, and that the unit acted on is alive. Figures may
-//! still be of any size, and other units may be long dead.
+//! still be of any size, and other units may be long dead. A command that would come to nothing is
+//! stopped by `objections`.
 
 use brevet::{Cause, Command, HouseId, UnitId, Value};
 
@@ -173,6 +174,9 @@ pub const COMMANDS: &[(&str, Obey)] = &[
 impl Battle {
     pub(super) fn obey(&mut self, command: &Command) {
         let (args, cause) = (command.args.as_slice(), &command.cause);
+        if let Some(reason) = self.why_not_obey(COMMANDS[command.id.index()].0, args) {
+            return self.rt.ignored(command, reason);
+        }
         match (words().commands[command.id.index()], args) {
             (Unit(obey), [Value::Unit(unit), args @ ..]) => {
                 if let Some(slot) = self.world.slot(*unit) {

@@ -14,7 +14,7 @@ impl Battle {
         format!("{name} #{}", self.world[slot].id.0)
     }
 
-    fn says(&self, slot: usize, predicate: &str) -> Option<String> {
+    pub(super) fn says(&self, slot: usize, predicate: &str) -> Option<String> {
         Some(format!("{} {predicate}", self.label(slot)))
     }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use brevet::{Diagnostic, Error, Runtime, Snapshot};
+use brevet::{Diagnostic, Dropped, Error, Runtime, Snapshot};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -21,8 +21,9 @@ pub struct BattleSnapshot {
 
 /// What a reload did.
 pub struct Reloaded {
-    /// For people.
+    /// For people. It ends with all that was `dropped`.
     pub changes: Vec<String>,
+    pub dropped: Vec<Dropped>,
     /// The rules that it replaced.
     pub old: Rules,
 }
@@ -66,12 +67,16 @@ impl Battle {
     /// Goes on under new rules. On an error nothing has changed.
     pub fn reload(&mut self, rules: Rules) -> Result<Reloaded, Error> {
         let world = Arena::new(self.world.state.clone(), rules.specs).map_err(missing_type)?;
-        let swap = self.rt.swap(&world, rules.program)?;
+        let mut swap = self.rt.swap(&world, rules.program)?;
         let specs = std::mem::replace(&mut self.world, world).specs;
         self.warned.clear();
-        self.take_up();
+        for dropped in self.take_up() {
+            swap.changes.push(dropped.diagnostic.message.clone());
+            swap.dropped.push(dropped);
+        }
         Ok(Reloaded {
             changes: swap.changes,
+            dropped: swap.dropped,
             old: Rules {
                 program: swap.old,
                 specs,
@@ -89,26 +94,27 @@ impl Battle {
         Ok(seen)
     }
 
-    /// Brings a battle into line with data that may have changed under it.
-    fn take_up(&mut self) {
+    /// Brings a battle into line with data that may have changed under it. Gives what that cost.
+    fn take_up(&mut self) -> Vec<Dropped> {
+        let dropped = self.drop_what_is_gone();
         self.settle();
         for slot in 0..self.world.state.units.len() {
             self.cap_hit_points(slot);
         }
         self.finish();
+        dropped
     }
 }
 
-fn rebuild(state: State, specs: Rc<Specs>) -> Result<Arena, Error> {
-    if state.format != FORMAT {
+fn rebuild(mut state: State, specs: Rc<Specs>) -> Result<Arena, Error> {
+    if !(1..=FORMAT).contains(&state.format) {
         let message = format!(
-            "this battle was saved in format {}, not {FORMAT}",
+            "this battle was saved in format {}, and this release reads formats up to {FORMAT}",
             state.format
         );
-        return Err(Error::Save(format!(
-            "{message}: it needs another release of Brevet"
-        )));
+        return Err(Error::Save(format!("{message}: upgrade to open it")));
     }
+    state.format = FORMAT;
     if let Some(part) = state.flaw() {
         return Err(damaged(part));
     }

@@ -1,6 +1,6 @@
 //! Starting a battle: its map, its houses, and the scenario's groups and orders.
 
-use brevet::{Diagnostic, Error, HouseId, Runtime, Value};
+use brevet::{Diagnostic, Error, HouseId, Runtime, UnitId, Value};
 
 use super::{Battle, Spawn};
 use crate::arena::data::Movement;
@@ -281,7 +281,10 @@ impl Battle {
         let cause = self.causes.scenario.clone();
         for slot in self.named(&order.unit) {
             if self.world[slot].is_alive() {
-                self.order_unit(slot, order);
+                match self.why_not_order(slot, order) {
+                    Some(reason) => self.warn(&cause, reason),
+                    None => self.order_unit(slot, order),
+                }
                 self.settle();
             }
         }
@@ -303,9 +306,32 @@ impl Battle {
         }
     }
 
+    fn oldest_named(&self, name: &Option<String>) -> Option<UnitId> {
+        self.named(name).first().map(|slot| self.world[*slot].id)
+    }
+
+    fn why_not_order(&self, slot: usize, order: &OrderSpec) -> Option<String> {
+        let given = [
+            ("move_to", order.move_to.map(|_| None)),
+            ("enter", self.oldest_named(&order.enter).map(Some)),
+            ("dock", self.oldest_named(&order.dock).map(Some)),
+            ("attack", self.oldest_named(&order.attack).map(Some)),
+            ("chronoshift", order.chronoshift.map(|_| None)),
+            ("unload", order.unload.then_some(None)),
+            ("lay_mine", order.lay_mine.then_some(None)),
+        ];
+        let (verb, other) = given.into_iter().find_map(|(verb, it)| Some((verb, it?)))?;
+        let args = [self.world[slot].id.into(), other.into()];
+        let reason = self.why_not_obey(&format!("unit.{verb}"), &args)?;
+        Some(format!(
+            "the order `{verb}` at tick {} was ignored: {reason}",
+            order.tick
+        ))
+    }
+
     fn order_unit(&mut self, slot: usize, order: &OrderSpec) {
         let cause = &self.causes.scenario.clone();
-        let oldest = |name| self.named(name).first().map(|slot| self.world[*slot].id);
+        let oldest = |name| self.oldest_named(name);
         let errand = (order.move_to.map(Point::from_cells).map(Errand::Move))
             .or(oldest(&order.enter).map(Errand::Enter))
             .or(oldest(&order.dock).map(Errand::Dock));

@@ -125,9 +125,10 @@ impl Battle {
         };
         let slot = self.create(number, house, at, spawn.rank, &self.causes.scenario.clone())?;
         self.equip(slot, spawn);
-        match transport {
-            Some(transport) => self.stow(slot, transport),
-            None => self.world[slot].dock = spawn.docked,
+        match (transport, dock) {
+            (Some(transport), _) => self.stow(slot, transport, &self.causes.scenario.clone()),
+            (None, Some(dock)) => self.dock(slot, dock, &self.causes.scenario.clone()),
+            (None, None) => {}
         }
         let id = self.world[slot].id;
         if let Some(xp) = spawn.xp {

@@ -56,18 +56,24 @@ impl Battle {
             self.stop(slot, cause);
             self.undock(slot);
             self.set_moving(slot, false);
-            self.stow(slot, host);
-            let fields = [self.world[slot].id.into(), self.world[host].id.into()];
-            self.tell(words().events.unit_entered, cause, &fields);
+            self.stow(slot, host, cause);
         }
     }
 
-    pub(super) fn stow(&mut self, slot: usize, transport: usize) {
+    pub(super) fn stow(&mut self, slot: usize, transport: usize, cause: &Cause) {
         let entry = self.world[slot].entry();
         self.world.grid.remove(entry);
         self.world[slot].transport = Some(self.world[transport].id);
         let passengers = &mut self.world[transport].passengers;
         passengers.insert(passengers.partition_point(|id| *id < entry.id), entry.id);
+        let fields = [entry.id.into(), self.world[transport].id.into()];
+        self.tell(words().events.unit_entered, cause, &fields);
+    }
+
+    /// Whether it is empty, or a passenger could get out.
+    pub(super) fn can_unload(&self, transport: usize) -> bool {
+        let passengers = self.passengers(transport);
+        passengers.is_empty() || passengers.iter().any(|it| self.landing(*it).is_some())
     }
 
     pub(super) fn unload(&mut self, transport: usize, cause: &Cause) {

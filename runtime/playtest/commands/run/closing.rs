@@ -133,6 +133,7 @@ pub fn json(battle: &Battle, errors: &[HandlerError]) -> Value {
         "winner": battle.outcome().and_then(|it| it.winner.as_ref()),
         "checksum": checksum(battle),
         "errors": errors,
+        "dropped": battle.runtime().dropped(),
         "houses": houses.iter().map(house).collect::<Vec<_>>(),
         "units": battle.units().map(unit).collect::<Vec<_>>(),
     })

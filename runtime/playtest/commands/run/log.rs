@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Context;
-use brevet::Diagnostic;
+use brevet::{Diagnostic, Dropped};
 use serde_json::{Value, json};
 
 use super::Args;
@@ -43,9 +43,10 @@ impl Log {
         tick: u64,
         files: &[String],
         changes: &[String],
+        dropped: &[Dropped],
     ) -> anyhow::Result<()> {
         self.write([
-            json!({ "tick": tick, "event": "reloaded", "files": files, "changes": changes }),
+            json!({ "tick": tick, "event": "reloaded", "files": files, "changes": changes, "dropped": dropped }),
         ])
     }
 

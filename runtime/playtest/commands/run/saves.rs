@@ -1,14 +1,14 @@
 //! Where a battle starts, from a scenario or a save, and the writing of saves.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use brevet::{Diagnostic, Error, Options, Packs};
+use brevet::{Diagnostic, Dropped, Error, Options, Packs};
 use serde::{Deserialize, Serialize};
 
-use super::Args;
 use super::setup::Loaded;
+use super::{Args, outputs};
 use crate::arena::{Battle, BattleSnapshot, Rules, Scenario, State};
-use crate::{library, terminal};
+use crate::library;
 
 /// The command's part of a save file, beside the runtime's.
 #[derive(Serialize, Deserialize)]
@@ -42,10 +42,32 @@ pub fn read(args: &Args) -> Result<Option<Save>, Error> {
     args.resume.as_deref().map(Save::read).transpose()
 }
 
+/// Whether `--save` would replace the battle's own source with something poorer.
+pub fn would_impoverish(args: &Args, battle: &Battle) -> bool {
+    let paths = args.save.as_ref().zip(args.resume.as_ref());
+    !args.force
+        && !battle.runtime().dropped().is_empty()
+        && paths.is_some_and(|(save, source)| outputs::same_file(save, source))
+}
+
+/// The first free name of `battle.2.save`, `battle.3.save` and so on.
+pub fn sibling(path: &Path) -> PathBuf {
+    let numbered = |number: u32| {
+        let numbered = path.with_extension(number.to_string());
+        numbered.with_added_extension(path.extension().unwrap_or_default())
+    };
+    let mut names = (2..).map(numbered);
+    names
+        .find(|it| it.symlink_metadata().is_err())
+        .unwrap_or_default()
+}
+
 /// All that it takes to begin the battle, as often as is wanted.
 pub struct Start {
     pub packs: Packs,
     pub options: Options,
+    /// The save's `--set` values that these packs have no place for.
+    pub dropped: Vec<Dropped>,
     from: Origin,
 }
 
@@ -58,9 +80,10 @@ impl Start {
     /// Reads the packs afresh.
     pub fn load(args: &Args, save: Option<&Save>) -> Result<(Self, Rules), Error> {
         let mut options = args.battle.packs.options();
+        let mut dropped = Vec::new();
         let (packs, rules, from) = if let Some(save) = save {
             let packs = library::load(&args.battle.packs.packs)?;
-            let rules = load_with_saved(&packs, &mut options, &save.set)?;
+            let rules = load_with_saved(&packs, &mut options, &save.set, &mut dropped)?;
             (packs, rules, Origin::Save(Box::new(save.snapshot.clone())))
         } else {
             let Loaded {
@@ -73,6 +96,7 @@ impl Start {
         let start = Self {
             packs,
             options,
+            dropped,
             from,
         };
         Ok((start, rules))
@@ -88,7 +112,8 @@ impl Start {
             Origin::Scenario(scenario) => return args.battle.start(rules, scenario, trace),
             Origin::Save(snapshot) => snapshot,
         };
-        let battle = Battle::resume(rules, (**snapshot).clone(), trace)?;
+        let mut battle = Battle::resume(rules, (**snapshot).clone(), trace)?;
+        (self.dropped.iter()).for_each(|it| battle.report_dropped(it.clone()));
         match self.contradiction(args, &battle)? {
             Some(problem) => Err(Error::Usage(problem)),
             None => Ok(battle),
@@ -123,6 +148,7 @@ fn load_with_saved(
     packs: &Packs,
     options: &mut Options,
     saved: &[(String, String)],
+    dropped: &mut Vec<Dropped>,
 ) -> Result<Rules, Error> {
     let mut rules = Rules::load(packs, options)?;
     for (key, value) in saved.iter().rev() {
@@ -134,8 +160,13 @@ fn load_with_saved(
             Ok(with_it) => rules = with_it,
             Err(Error::Usage(why)) => {
                 options.set.remove(0);
-                let dropped = format!("the save's `--set {key}={value}` no longer applies");
-                terminal::report(&Diagnostic::warning(dropped).help(why));
+                let what = format!("the save's `--set {key}={value}`, which no longer applies");
+                dropped.push(Dropped::new(
+                    "setting",
+                    key,
+                    0,
+                    Diagnostic::warning(what).help(why),
+                ));
             }
             Err(other) => return Err(other),
         }

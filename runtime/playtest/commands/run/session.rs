@@ -7,7 +7,7 @@ use super::account::Account;
 use super::errors::{self, HandlerError};
 use super::log::Log;
 use super::profile::Stopwatch;
-use super::saves::{Save, Start};
+use super::saves::{self, Save, Start};
 use super::verify::Shadow;
 use super::words::say;
 use super::{Args, closing};
@@ -130,6 +130,15 @@ impl<'a> Session<'a> {
     /// Saves, gives the result and names the exit status.
     pub fn conclude(self) -> anyhow::Result<ExitCode> {
         if let Some(path) = &self.args.save {
+            // Under `--watch` a loss may come at any time, too late to refuse.
+            let spared = saves::would_impoverish(self.args, &self.battle).then(|| {
+                let source = path.display();
+                terminal::say(format!(
+                    "Kept {source}: it holds what was not carried over."
+                ));
+                saves::sibling(path)
+            });
+            let path = spared.as_ref().unwrap_or(path);
             Save::write(path, &self.battle, &self.start.options)?;
             let tick = self.battle.tick();
             terminal::say(format!("Saved tick {tick} to {}", path.display()));

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use brevet::{Error, Watcher};
+use brevet::{Dropped, Error, Watcher};
 
 use super::log::Log;
 use super::saves::{self, Save, Start};
@@ -84,7 +84,7 @@ impl<'a> Watch<'a> {
             }
             begun = self.begin();
             if let Ok((_, battle)) = &begun {
-                log.reloaded(battle.tick(), &[], &[])?;
+                log.reloaded(battle.tick(), &[], &[], &[])?;
                 terminal::say("Reloaded.");
             }
         }
@@ -104,7 +104,7 @@ impl<'a> Watch<'a> {
             && let Ok((start, battle)) = self.begin()
         {
             self.refused = false;
-            adopt(session, start, Vec::new())?;
+            adopt(session, start, Vec::new(), Vec::new())?;
             return session.restart(battle);
         }
         while !stopped() {
@@ -150,11 +150,22 @@ impl<'a> Watch<'a> {
         }
         let swapped = Start::load(self.args, self.save.as_ref()).and_then(|(start, rules)| {
             setup::warn(&rules);
-            Ok((start, session.battle.reload(rules)?.changes))
+            Ok((start, session.battle.reload(rules)?))
         });
         self.refused = swapped.is_err();
         match swapped {
-            Ok((start, changes)) => adopt(session, start, changes)?,
+            Ok((start, mut done)) => {
+                for setting in start
+                    .dropped
+                    .iter()
+                    .filter(|it| !session.start.dropped.contains(it))
+                {
+                    session.battle.report_dropped(setting.clone());
+                    done.changes.push(setting.diagnostic.message.clone());
+                    done.dropped.push(setting.clone());
+                }
+                adopt(session, start, done.changes, done.dropped)?;
+            }
             Err(error) => {
                 refuse(&mut session.log, session.battle.tick(), error.into())?;
                 terminal::say("The edit was refused; the battle goes on under the old code.");
@@ -165,12 +176,19 @@ impl<'a> Watch<'a> {
 }
 
 /// Makes an edit the last good one, and says what it changed.
-fn adopt(session: &mut Session, start: Start, mut changes: Vec<String>) -> anyhow::Result<()> {
+fn adopt(
+    session: &mut Session,
+    start: Start,
+    mut changes: Vec<String>,
+    dropped: Vec<Dropped>,
+) -> anyhow::Result<()> {
     let files = start.packs.changes(&session.start.packs);
     let files: Vec<_> = files.iter().map(ToString::to_string).collect();
     changes.retain(|change| !files.contains(change));
     session.start = start;
-    (session.log).reloaded(session.battle.tick(), &files, &changes)?;
+    (session.log).reloaded(session.battle.tick(), &files, &changes, &dropped)?;
+    // Those follow as warnings.
+    changes.retain(|change| dropped.iter().all(|it| it.diagnostic.message != *change));
     announce(session.battle.tick(), &files, &changes);
     session.tell()
 }

@@ -81,7 +81,7 @@ test("absurd figures are clamped", function(t)
   t:equal(unit.house.credits, 1e15)
   world.blast(1e300, -1e300, { amount = 1e300, radius = -1 })
   world.damage(unit, { amount = 1e300, warhead = "flat" })
-  t:equal(each(t, "damage_dealt", "lost"), { 0, 1000 })
+  t:equal(each(t, "damage_dealt", "lost"), { 1000 })
 end)
 
 test("a change of max_hp never heals or kills", function(t)

@@ -1,0 +1,254 @@
+//! Finds all in a snapshot that another program has no place for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::super::snapshot::{Origin, Snapshot, StoredAttachment, StoredInstance, StoredUnit};
+use crate::program::{Compiled, Definition};
+use crate::runtime::experience::rank_at;
+use crate::{Diagnostic, Dropped, UnitId, Value};
+
+/// Findings, each with its holders, of which a rule is `None`.
+#[derive(Default)]
+pub(super) struct Tally(BTreeMap<(&'static str, String), Finding>);
+
+struct Finding {
+    name: String,
+    what: Diagnostic,
+    holders: BTreeSet<Option<UnitId>>,
+}
+
+impl Tally {
+    fn note(
+        &mut self,
+        kind: &'static str,
+        name: &str,
+        holders: impl IntoIterator<Item = Option<UnitId>>,
+        what: Diagnostic,
+    ) {
+        let finding = self.0.entry((kind, what.message.clone()));
+        let finding = finding.or_insert_with(|| Finding {
+            name: name.to_owned(),
+            what,
+            holders: BTreeSet::new(),
+        });
+        finding.holders.extend(holders);
+    }
+
+    /// A bonus that is no longer granted, or a rule that is now off, had state, timers or loans.
+    pub fn no_longer_held(&mut self, definition: &Definition, holder: Option<UnitId>) {
+        let name = &definition.name;
+        let reason = if definition.is_rule {
+            "enabled"
+        } else {
+            "granted"
+        };
+        let what = format!("what `{name}` remembered, awaited or lent: it is no longer {reason}");
+        self.note("state", name, [holder], Diagnostic::warning(what));
+    }
+
+    /// Packs first, since they explain the rest.
+    pub fn into_report(self) -> Vec<Dropped> {
+        let report = self.0.into_iter();
+        let report =
+            report.map(|((kind, _), it)| Dropped::new(kind, &it.name, it.holders.len(), it.what));
+        let mut report: Vec<_> = report.collect();
+        report.sort_by_key(|it| it.kind != "pack");
+        report
+    }
+}
+
+struct Audit<'a> {
+    program: &'a Compiled,
+    origin: &'a Origin,
+    tally: Tally,
+}
+
+pub(super) fn find(program: &Compiled, Snapshot { origin, state, .. }: &Snapshot) -> Tally {
+    let mut audit = Audit {
+        program,
+        origin,
+        tally: Tally::default(),
+    };
+    audit.packs();
+    audit.instances(None, &state.rules);
+    for unit in &state.units {
+        audit.instances(Some(unit.id), &unit.bonuses);
+        audit.rank(unit);
+        for attachment in &unit.attachments {
+            audit.attachment(unit.id, attachment);
+        }
+    }
+    audit.tally
+}
+
+impl Audit<'_> {
+    fn packs(&mut self) {
+        for (name, had) in &self.origin.packs {
+            let is_older = |now: &str| {
+                let [now, had] = [now, had].map(semver::Version::parse);
+                now.is_ok_and(|now| had.is_ok_and(|had| now.cmp_precedence(&had).is_lt()))
+            };
+            let is_its = |old: &String| old.split('.').next() == Some(name);
+            let what = match self.program.packs.get(name).map(|it| it.version()) {
+                Some(now) if is_older(now) => Diagnostic::warning(format!(
+                    "version {had} of the pack `{name}`: {now} is loaded, which is older"
+                ))
+                .help(format!("load `{name}` {had} or later")),
+                Some(_) => continue,
+                // Another pack has taken its place. Whatever that leaves out is named by itself.
+                None if self.program.renamed.keys().any(is_its) => continue,
+                None => {
+                    Diagnostic::warning(format!("the pack `{name}` {had}, which is not loaded"))
+                        .help(format!("load `{name}` too, to go on as before"))
+                }
+            };
+            self.tally.note("pack", name, [], what);
+        }
+    }
+
+    fn instances(&mut self, holder: Option<UnitId>, all: &[StoredInstance]) {
+        let program = self.program;
+        for stored in all {
+            let name = &*stored.name;
+            let Some(index) = program.heir(name, holder.is_none()) else {
+                let what = self.gone(name, holder.is_none());
+                self.tally.note("definition", name, [holder], what);
+                continue;
+            };
+            let heir = &program.definitions[index];
+            if heir.ancestor(|it| all.iter().any(|other| *other.name == *it)) != Some(name) {
+                let what = format!("the state of `{name}`: `{}` keeps another", heir.name);
+                let what = Diagnostic::warning(what).at(heir.location.clone());
+                self.tally.note("state", name, [holder], what);
+                continue;
+            }
+            for (timer, _, value) in &stored.timers {
+                match heir.timer(timer) {
+                    Ok(_) => self.types_in(value, heir, holder),
+                    Err(_) => {
+                        let what = format!("the timer `{timer}` of `{name}`, which is gone");
+                        let help =
+                            format!("keep `{timer}` among its `timers` while one is pending");
+                        let what = Diagnostic::warning(what)
+                            .help(help)
+                            .at(heir.location.clone());
+                        self.tally
+                            .note("timer", &format!("{name}.{timer}"), [holder], what);
+                    }
+                }
+            }
+            if self.origin.version_to_migrate(program, heir).is_none() {
+                self.types_in(&stored.state, heir, holder);
+                let old_defaults = self.origin.states.get(name).unwrap_or(&Value::Nil);
+                self.keys(heir, holder, "", [&stored.state, old_defaults, &heir.state]);
+            }
+        }
+    }
+
+    fn gone(&self, name: &str, is_rule: bool) -> Diagnostic {
+        let kind = if is_rule { "rule" } else { "bonus" };
+        let what = format!("the {kind} `{name}`, which is gone, with its state and timers");
+        let help = format!("if it was renamed or moved, give its definition `was = \"{name}\"`");
+        Diagnostic::warning(what).help(help)
+    }
+
+    /// Keys whose stored values the new code will not find, or cannot use.
+    fn keys(&mut self, heir: &Definition, holder: Option<UnitId>, path: &str, states: [&Value; 3]) {
+        let [stored, old, new] = states;
+        let (Value::Table(old_keys), Value::Table(new_keys)) = (old, new) else {
+            return;
+        };
+        let added = new_keys.iter().map(|(key, _)| key.to_string());
+        let added = added.into_iter().find(|key| old.get(key).is_nil());
+        for (key, was) in old_keys.iter() {
+            let key = key.to_string();
+            let (held, now) = (stored.get(&key), new.get(&key));
+            // `false` stands for "none yet", so it goes with any type.
+            let typed = |value: &Value| !matches!(value, Value::Nil | Value::Bool(false));
+            let reason = match &added {
+                Some(added) if now.is_nil() && held != was => {
+                    format!("it is no longer declared, and `{path}{added}` starts afresh")
+                }
+                _ if [held, was, now].into_iter().all(typed)
+                    && now.wording() != was.wording()
+                    && now.wording() != held.wording() =>
+                {
+                    format!(
+                        "it is {}, and now starts as {}",
+                        held.wording(),
+                        now.wording()
+                    )
+                }
+                _ => {
+                    self.keys(heir, holder, &format!("{path}{key}."), [held, was, now]);
+                    continue;
+                }
+            };
+            let what = format!("`{path}{key}` in the state of `{}`: {reason}", heir.name);
+            let help = "raise the pack's `version`, and give the definition a `migrate`";
+            let what = Diagnostic::warning(what)
+                .help(help)
+                .at(heir.location.clone());
+            self.tally.note("state", &heir.name, [holder], what);
+        }
+    }
+
+    fn types_in(&mut self, kept: &Value, heir: &Definition, holder: Option<UnitId>) {
+        kept.walk(&mut |value| {
+            if let Value::Type(id) = value
+                && self.program.types.index(id).is_none()
+            {
+                let what = format!(
+                    "the unit type `{id}`, which is gone and `{}` remembers",
+                    heir.name
+                );
+                let what =
+                    Diagnostic::warning(what).help("put the type back, or `migrate` the state");
+                self.tally.note("state", &heir.name, [holder], what);
+            }
+        });
+    }
+
+    /// A rank that no XP stands behind cannot be worked out again.
+    fn rank(&mut self, unit: &StoredUnit) {
+        let (id, new) = (&unit.type_id, self.program.thresholds_of(&unit.type_id));
+        let old = self
+            .origin
+            .thresholds
+            .get(id)
+            .map_or(&[][..], Vec::as_slice);
+        if old != new && rank_at(old, unit.xp).max(rank_at(new, unit.xp)) < unit.rank {
+            let what =
+                format!("a rank of `{id}` that was given without XP: its `ranks` have changed");
+            self.tally
+                .note("rank", id, [Some(unit.id)], Diagnostic::warning(what));
+        }
+    }
+
+    fn attachment(&mut self, unit: UnitId, stored: &StoredAttachment) {
+        let (program, name) = (self.program, &*stored.name);
+        let (kind, thing) = match stored.with {
+            Some(_) => ("loan", format!("the loan of `{name}`")),
+            None => ("status", format!("the status `{name}`")),
+        };
+        let mut note = |what: String| {
+            self.tally
+                .note(kind, name, [Some(unit)], Diagnostic::warning(what))
+        };
+        if let Some((lender, holder)) = &stored.owner
+            && program.heir(lender, holder.is_none()).is_none()
+        {
+            return note(format!("{thing}, which ends with `{lender}`"));
+        }
+        let Some(with) = &stored.with else { return };
+        let Some(index) = program.heir(name, false) else {
+            return note(format!("{thing}, which is gone"));
+        };
+        for (param, value) in with.iter() {
+            if let Err(problem) = program.definitions[index].check_param(&param.to_string(), value)
+            {
+                note(format!("`{param}` of {thing}: {}", problem.message));
+            }
+        }
+    }
+}
