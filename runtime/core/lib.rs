@@ -89,6 +89,7 @@ mod binding;
 mod catalogue;
 mod dropped;
 mod error;
+mod file;
 mod host;
 mod limits;
 mod pack;
@@ -103,11 +104,12 @@ mod vocabulary;
 pub use catalogue::{Catalogue, UnitType};
 pub use dropped::Dropped;
 pub use error::{Diagnostic, Error, Location, Severity};
+pub use file::AtomicFile;
 pub use host::{Cause, Command, World};
 pub use limits::Limits;
 #[cfg(feature = "watch")]
 pub use pack::Watcher;
-pub use pack::{Data, FileChange, Finder, Pack, Packs};
+pub use pack::{Data, FileChange, Finder, Pack, Packs, Salvage};
 pub use program::{DefinitionInfo, GrantInfo, Options, Program, SettingInfo};
 pub use runtime::{
     Amendment, Carried, Failure, Held, Modifier, Notice, Progress, Runtime, Snapshot, Swap, Timing,

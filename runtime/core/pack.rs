@@ -13,6 +13,7 @@ mod folder;
 mod manifest;
 mod order;
 mod resolve;
+mod salvage;
 mod set;
 mod setting;
 mod syntax;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 
 pub use data::Data;
 pub use finder::Finder;
+pub use salvage::Salvage;
 pub use set::{FileChange, Packs};
 pub(crate) use setting::Setting;
 #[cfg(feature = "watch")]
@@ -77,23 +79,8 @@ impl Pack {
 
     /// Reads a folder or, with the feature `zip`, a zip file. Its dependencies are not looked for.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let whole = folder::canonical(path)?;
-        let label = whole.file_name().unwrap_or_default().to_string_lossy();
-        let in_pack = |error| label_errors(error, &label);
-        if whole.is_dir() {
-            let files = folder::read(&whole, folder::Scope::Sources).map_err(in_pack)?;
-            return Self::new(files, Origin::Folder(whole.clone()), &label);
-        }
-        #[cfg(feature = "zip")]
-        let pack = archive::read(&whole)
-            .map_err(in_pack)
-            .and_then(|files| Self::new(files, Origin::Zip(whole.clone()), &label));
-        #[cfg(not(feature = "zip"))]
-        let pack = Err(Diagnostic::error(format!("`{label}` is not a folder"))
-            .help("this game does not read zips; unpack it first")
-            .into());
-        pack
+        let (files, origin, label) = gather(path.as_ref())?;
+        Self::new(files, origin, &label)
     }
 
     /// `label` stands for the pack in messages until its manifest has given it a name.
@@ -242,7 +229,8 @@ impl Pack {
         self.name().to_lowercase()
     }
 
-    fn path(&self) -> Option<&Path> {
+    /// The folder or zip it was read from, unless it came from memory.
+    pub fn path(&self) -> Option<&Path> {
         match &self.origin {
             Origin::Memory => None,
             Origin::Folder(path) => Some(path),
@@ -278,6 +266,28 @@ impl std::fmt::Debug for Pack {
             self.whereabouts()
         )
     }
+}
+
+/// The files of a folder or a zip, and a label that stands for the pack until it has a name.
+fn gather(path: &Path) -> Result<(Files, Origin, String), Error> {
+    let whole = folder::canonical(path)?;
+    let label = whole.file_name().unwrap_or_default().to_string_lossy();
+    let label = label.into_owned();
+    let in_pack = |error| label_errors(error, &label);
+    if whole.is_dir() {
+        let files = folder::read(&whole, folder::Scope::Sources).map_err(in_pack)?;
+        return Ok((files, Origin::Folder(whole), label));
+    }
+    #[cfg(feature = "zip")]
+    return Ok((
+        archive::read(&whole).map_err(in_pack)?,
+        Origin::Zip(whole),
+        label,
+    ));
+    #[cfg(not(feature = "zip"))]
+    Err(Diagnostic::error(format!("`{label}` is not a folder"))
+        .help("this game does not read zips; unpack it first")
+        .into())
 }
 
 /// Fails if any of these is an error.

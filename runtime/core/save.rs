@@ -2,14 +2,14 @@
 //!
 //! A save is two lines of JSON. The first says what it is, with its format and a hash of the second.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Error, Snapshot};
+use crate::{AtomicFile, Error, Snapshot};
 
 const FORMAT: u64 = 1;
 const MAGIC: &[u8] = br#"{"brevet_save":"#;
@@ -48,23 +48,11 @@ pub fn write_save(
     let body =
         body.map_err(|error| Error::Usage(format!("the host's state cannot be saved: {error}")))?;
     let write = || {
-        let folder = path
-            .parent()
-            .filter(|it| !it.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        serde_json::to_writer(
-            &mut file,
-            &Header {
-                brevet_save: FORMAT,
-                checksum: checksum(&body),
-            },
-        )?;
-        file.write_all(&[b"\n", &body[..], b"\n"].concat())?;
-        file.as_file().sync_all()?;
-        file.persist(path)
-            .map(drop)
-            .map_err(|failure| failure.error)
+        let header = serde_json::to_vec(&Header {
+            brevet_save: FORMAT,
+            checksum: checksum(&body),
+        })?;
+        AtomicFile::create(path)?.commit(&[&header[..], b"\n", &body, b"\n"].concat())
     };
     write().map_err(|source| Error::Io {
         path: path.to_owned(),

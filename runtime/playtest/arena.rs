@@ -16,6 +16,7 @@ mod record;
 mod rules;
 mod scenario;
 mod specs;
+mod spelling;
 mod state;
 mod terrain;
 mod words;

@@ -9,7 +9,6 @@
 mod armor;
 mod catalog;
 mod economy;
-mod folder;
 mod game;
 mod ini;
 mod lua;
@@ -29,7 +28,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use self::armor::Armors;
-pub use self::folder::Destination;
 pub use self::game::Game;
 use self::ini::{Field, Ini, View};
 use self::production::Production;

@@ -1,6 +1,7 @@
 //! The packs that the command knows by name: those built into it, and those the user installed.
 
 pub mod bundle;
+pub mod destination;
 pub mod store;
 
 use std::sync::LazyLock;

@@ -23,7 +23,18 @@ struct Cli {
 const STACK_BYTES: usize = 16 << 20;
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    terminal::close(obey())
+}
+
+fn obey() -> ExitCode {
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        // Help and the version come this way too.
+        Err(answer) => {
+            terminal::written(answer.print());
+            return ExitCode::from(answer.exit_code() as u8);
+        }
+    };
     let run = || command.run().unwrap_or_else(|error| terminal::fail(&error));
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
     match thread.spawn(run) {

@@ -1,11 +1,12 @@
 //! What the command writes to a terminal.
 //!
 //! Text from packs passes through [`plain`] first, so it cannot move the cursor, recolour the
-//! screen or pass for a line of ours. A closed pipe is never a panic.
+//! screen or pass for a line of ours. A closed pipe is no failure, but a full disk is.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use annotate_snippets::{Annotation, Group, Level, Origin, Renderer, Snippet};
 use brevet::{Diagnostic, Error};
@@ -14,9 +15,31 @@ use brevet::{Diagnostic, Error};
 const MAX_QUOTED: usize = 160;
 const MAX_MESSAGE: usize = 2000;
 
+/// Why some output was lost, if any was.
+static LOST: OnceLock<io::Error> = OnceLock::new();
+
+/// Takes note of how a write to standard output or standard error went.
+pub fn written(result: io::Result<()>) {
+    if let Some(error) = result
+        .err()
+        .filter(|it| it.kind() != io::ErrorKind::BrokenPipe)
+    {
+        LOST.get_or_init(|| error);
+    }
+}
+
+/// The status with which to end: that of the command, unless its output was lost.
+pub fn close(status: ExitCode) -> ExitCode {
+    written(io::stdout().flush());
+    match LOST.get() {
+        Some(error) => fail(&anyhow::anyhow!("cannot write the output: {error}")),
+        None => status,
+    }
+}
+
 /// Writes a problem to standard error, in the manner of rustc.
 pub fn report(diagnostic: &Diagnostic) {
-    writeln!(anstream::stderr(), "{}\n", render(diagnostic)).ok();
+    written(writeln!(anstream::stderr(), "{}\n", render(diagnostic)));
 }
 
 fn render(diagnostic: &Diagnostic) -> String {
@@ -67,12 +90,12 @@ pub fn plain(text: &str) -> String {
 
 /// Writes a line to standard output, as it is.
 pub fn print(line: impl Display) {
-    writeln!(std::io::stdout(), "{line}").ok();
+    written(writeln!(io::stdout(), "{line}"));
 }
 
 /// Writes a line for people to standard error, made [`plain`].
 pub fn say(line: impl Display) {
-    writeln!(std::io::stderr(), "{}", plain(&line.to_string())).ok();
+    written(writeln!(io::stderr(), "{}", plain(&line.to_string())));
 }
 
 /// Reports why a command failed. The status is 1 if a pack is at fault, and 2 if the call is.

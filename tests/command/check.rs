@@ -294,3 +294,36 @@ fn a_profit_counts_what_comes_with_a_structure() {
     assert!(!said(free, false).contains("profit"));
     assert!(!said("tags = ['unsellable'], props = { soylent = 5000 }", true).contains("profit"));
 }
+
+#[test]
+fn a_broken_manifest_hides_no_other_problem_and_causes_none() {
+    let errors = |manifest: &str| {
+        let space = Workspace::new();
+        (space.write("a/mod.toml", manifest))
+            .write(
+                "a/main.lua",
+                "grant('std.toughness', { to = 'mtnk' })\ngrant('nope')",
+            )
+            .write("a/data/units.toml", "[units.mtnk]\nhpp = 1")
+            .write("a/lib/torn.lua", "local = 1");
+        places(&space, &["a"], "errors")
+    };
+    let sound = "name = 'a'\nversion = '1.0.0'\napi = 1\n[dependencies]\ntd = '1'";
+    for (good, bad, line) in [
+        ("'1.0.0'", "'1.0'", 2),
+        ("'a'", "“a”", 1),
+        ("api = 1", "api = 1\nauthor = 'me'", 4),
+    ] {
+        let own = format!("a/mod.toml:{line}");
+        let all = [
+            "a/data/units.toml:2",
+            "a/lib/torn.lua:1",
+            "a/main.lua:2",
+            &own,
+        ];
+        assert_eq!(errors(&sound.replace(good, bad)), all);
+    }
+    // Without its dependency every name of that would seem unknown.
+    let without_td = errors(&sound.replace("td = '1'", "td = one"));
+    assert_eq!(without_td, ["a/lib/torn.lua:1", "a/mod.toml:5"]);
+}

@@ -5,7 +5,7 @@ mod zipping;
 
 use std::fs;
 
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, checkout};
 
 /// A pack `name` in the folder `src/name`, where it is not found by name.
 fn source(space: &Workspace, name: &str, version: &str, dependencies: &str) -> String {
@@ -106,7 +106,7 @@ fn dependencies_are_installed_first_and_missed_when_they_go() {
     space
         .brevet(&["install", &top])
         .exits(1)
-        .says(&["missing pack `base`"]);
+        .says(&["missing pack `base`", "install it first: brevet install"]);
     assert!(!space.path(".home").exists());
     space.brevet(&["install", &base]).exits(0);
     space.brevet(&["install", &top]).exits(0);
@@ -160,4 +160,84 @@ fn shells_complete_commands_and_flags() {
             "{shell}"
         );
     }
+}
+
+#[test]
+fn a_zip_brings_the_dependencies_that_came_beside_it() {
+    let space = Workspace::new();
+    for (name, needs) in [("c", ""), ("b", "c = '1'"), ("a", "b = '1'")] {
+        space
+            .brevet(&["pack", &source(&space, name, "1.0.0", needs)])
+            .exits(0);
+    }
+    fs::rename(space.path("c-1.0.0.zip"), space.path("src/c.zip")).unwrap();
+    let install = || space.brevet(&["install", "a-1.0.0.zip"]);
+    install().exits(1).says(&["missing pack `c`"]);
+    assert!(installed(&space).is_empty());
+    fs::rename(space.path("src/c.zip"), space.path("c.zip")).unwrap();
+    install()
+        .exits(0)
+        .says(&["Installed b 1.0.0, which a needs"]);
+    assert_eq!(installed(&space), ["a 1.0.0", "b 1.0.0", "c 1.0.0"]);
+
+    // Other packs may need the one that is installed, so replacing it is left to the user.
+    for (name, needs) in [("b", ""), ("a", "b = '2'")] {
+        space
+            .brevet(&["pack", &source(&space, name, "2.0.0", needs)])
+            .exits(0);
+    }
+    let refusal = space.brevet(&["install", "a-2.0.0.zip"]).exits(1);
+    refusal.says(&["install it first", "b-2.0.0.zip"]);
+}
+
+#[test]
+fn an_install_waits_for_another_and_then_sees_what_that_did() {
+    use std::io::{BufRead, BufReader};
+    let space = Workspace::new();
+    space
+        .brevet(&["pack", &source(&space, "a", "2.0.0", "")])
+        .exits(0);
+    let older = source(&space, "a", "1.0.0", "");
+    for (args, status, left) in [(["install", &older], 2, 1), (["remove", "a"], 0, 0)] {
+        space.write(".home/lock", "");
+        let lock = fs::File::create(space.path(".home/lock")).unwrap();
+        lock.lock().unwrap();
+        let mut command = space.command(&args);
+        let mut waiting = command
+            .stderr(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut said = BufReader::new(waiting.stderr.take().unwrap()).lines();
+        assert!(said.next().unwrap().unwrap().starts_with("Waiting"));
+        space.write(
+            ".home/packs/a.zip",
+            fs::read(space.path("a-2.0.0.zip")).unwrap(),
+        );
+        lock.unlock().unwrap();
+        assert_eq!(waiting.wait().unwrap().code(), Some(status));
+        assert_eq!(installed(&space), ["a 2.0.0"][..left]);
+    }
+}
+
+/// `store-1` was written by Brevet 1.0.0. Sentry gives quarry's tower of 200 hit points half as many again.
+#[test]
+fn a_store_of_format_1_opens_whole() {
+    let space = Workspace::new();
+    for file in ["format", "packs/quarry.zip", "packs/sentry.zip"] {
+        let bytes = fs::read(checkout(&format!("tests/command/install/store-1/{file}")));
+        space.write(&format!(".home/{file}"), bytes.unwrap());
+    }
+    assert_eq!(installed(&space), ["quarry 1.2.0", "Sentry 0.3.0"]);
+    space
+        .brevet(&["check", "sentry"])
+        .exits(0)
+        .says(&["No problems"]);
+    let battle = space.brevet(&["run", "sentry", "--json"]).exits(0).json();
+    assert_eq!(battle["units"][0]["max_hp"], 300);
+    let tests = space.brevet(&["test", "sentry", "--json"]).exits(0).json();
+    assert_eq!(tests["passed"], 1);
+    space
+        .brevet(&["remove", "quarry"])
+        .exits(0)
+        .says(&["`sentry` no longer loads"]);
 }

@@ -250,6 +250,33 @@ fn a_conflict_holds_within_its_range() {
 }
 
 #[test]
+fn a_conflict_covers_the_pre_releases_in_its_range() {
+    let load = |lines: &str, version: &str| {
+        let other = Pack::from_files([("mod.toml", manifest("b", version, ""))]);
+        Packs::resolve([pack("a", lines, &[]), other.unwrap()])
+    };
+    for (range, inside, outside) in [
+        ("1", "1.5.0-beta", "2.0.0-beta"),
+        (">=2", "2.5.0-rc.1", "1.9.0-rc.1"),
+        ("<2", "1.0.0-alpha", "2.1.0-alpha"),
+        ("~1.2", "1.2.3-rc", "1.3.0-rc"),
+        ("1.*", "1.0.0-rc", "0.9.0-rc"),
+        (">=1.2.0, <1.4.0", "1.4.0-rc", "1.2.0-rc"),
+        (">=1.0.0-beta", "1.1.0-alpha", "1.0.0-alpha"),
+        ("=1.0.0-beta", "1.0.0-beta", "1.0.0"),
+    ] {
+        let conflict = format!("[conflicts]\nb = '{range}'");
+        refused(load(&conflict, inside), &["conflicts with", inside]);
+        load(&conflict, outside).unwrap();
+    }
+    refused(
+        load("b = '1'", "1.5.0-beta"),
+        &["a pre-release only by name"],
+    );
+    load("b = '1.5.0-beta'", "1.5.0-beta").unwrap();
+}
+
+#[test]
 fn each_pack_can_load_alone_with_the_others_as_its_dependencies() {
     let folder = Folder::new();
     folder

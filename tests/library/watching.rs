@@ -188,3 +188,29 @@ fn a_folder_that_is_replaced_is_still_watched() {
     desk.folder.write(SCRIPT, "edited()");
     desk.sees_one_save();
 }
+
+#[test]
+fn an_edit_that_keeps_the_length_and_the_time() {
+    let mut desk = Desk::new();
+    let path = desk.folder.path(SCRIPT);
+    let time = fs::metadata(&path).unwrap().modified().unwrap();
+    desk.folder.write(SCRIPT, "new()");
+    let file = fs::File::options().write(true).open(path);
+    file.unwrap().set_modified(time).unwrap();
+    desk.sees_one_save();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_is_repointed() {
+    use std::os::unix::fs::symlink;
+    let folder = Folder::new();
+    folder.pack("one/a", "1.0.0", "").pack("two/a", "1.0.0", "");
+    symlink("one/a", folder.path("a")).unwrap();
+    let mut desk = Desk::watching(folder);
+    symlink("two/a", desk.folder.path("next")).unwrap();
+    desk.rename("next", "a");
+    desk.sees_one_save();
+    desk.folder.write("two/a/script.lua", "new()");
+    desk.sees_one_save();
+}

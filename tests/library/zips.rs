@@ -3,7 +3,7 @@
 
 use std::io::{Cursor, Write};
 
-use brevet::{Error, Pack};
+use brevet::{Error, Pack, Packs};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -161,4 +161,59 @@ fn damage_is_noticed() {
     let mut altered = whole;
     replace(&mut altered, b"1.0.0", b"1.0.1");
     refused(read(&altered), &["cannot unpack mod.toml"]);
+}
+
+#[test]
+fn a_script_named_in_a_legacy_code_page_is_a_script() {
+    // In Shift JIS the first ends in the byte of a backslash, and the second in that of a bar.
+    for name in [b"\x95\x5c", b"\x83\x7c", b"\xe9\xa8"] {
+        for names in [
+            ["mod.toml", "QQ.lua"],
+            ["QQ/mod.toml", "QQ/QQ.lua"],
+            ["QQ\\mod.toml", "QQ\\QQ.lua"],
+        ] {
+            let mut bytes = zip(&names);
+            replace(&mut bytes, b"QQ", name);
+            let pack = read(&bytes).unwrap();
+            let is_script = |it: &&str| it.ends_with(".lua") && !it.contains('/');
+            assert_eq!(
+                pack.files().filter(is_script).count(),
+                1,
+                "{name:?} {names:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_module_whose_name_is_garbled_is_named() {
+    let mut bytes = zip(&["mod.toml", "lib/QQQ.lua"]);
+    // `щит` in code page 866, which code page 437 reads as below.
+    replace(&mut bytes, b"QQQ", b"\xe9\xa8\xe2");
+    let packs = Packs::resolve([read(&bytes).unwrap()]).unwrap();
+    let error = packs
+        .module(packs.get("a").unwrap(), "lib.щит")
+        .unwrap_err();
+    assert!(error.to_string().contains("`lib/Θ¿Γ.lua`"), "{error}");
+}
+
+#[test]
+fn an_accent_is_one_name_however_it_is_composed() {
+    let spellings = ["caf\u{e9}", "cafe\u{301}"];
+    for stored in spellings.map(|it| format!("lib/{it}.lua")) {
+        let folder = Folder::new();
+        folder
+            .pack("a", "1.0.0", "")
+            .write(&format!("a/{stored}"), "");
+        for pack in [
+            read(&zip(&["mod.toml", &stored])),
+            Pack::read(folder.path("a")),
+        ] {
+            let packs = Packs::resolve([pack.unwrap()]).unwrap();
+            for asked in spellings {
+                let found = packs.module(packs.get("a").unwrap(), &format!("lib.{asked}"));
+                assert_eq!(found.unwrap().1, "lib/caf\u{e9}.lua");
+            }
+        }
+    }
 }

@@ -50,13 +50,26 @@ fn entries(archive: &Archive) -> Result<Vec<(usize, String)>, Diagnostic> {
     }
     let mut entries = Vec::new();
     let mut bytes = 0_u64;
+    let mut manifests = Vec::new();
+    for entry in (0..archive.len()).filter_map(|index| archive.by_index_data(index).ok()) {
+        let name = entry.name().unwrap_or_default();
+        if name
+            .to_ascii_lowercase()
+            .ends_with(&format!("\\{MANIFEST}"))
+        {
+            manifests.push(name.into_owned());
+        }
+    }
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index);
         let entry = entry.map_err(|error| damaged("an entry", &error))?;
         // Many tools write UTF-8 names without saying so.
         let written = match str::from_utf8(entry.name_raw()) {
-            Ok(name) => name.into(),
-            Err(_) => entry.name().map_err(|error| damaged("a name", &error))?,
+            Ok(name) => name.to_owned(),
+            Err(_) => {
+                let name = entry.name().map_err(|error| damaged("a name", &error))?;
+                legacy_name(&name, &manifests)
+            }
         };
         let name = files::enclosed(&written)?;
         if entry.is_symlink() {
@@ -84,6 +97,24 @@ fn entries(archive: &Archive) -> Result<Vec<(usize, String)>, Diagnostic> {
         (_, true) => Err(files::too_large()),
         _ => Ok(entries),
     }
+}
+
+/// A name that is not UTF-8, which the zip format has as code page 437, a character to a byte.
+///
+/// In the code pages of Japan and China the second byte of a character may be that of `\` or `|`.
+/// Such a backslash parts folders only on the way to one of the `manifests`.
+fn legacy_name(name: &str, manifests: &[String]) -> String {
+    let mend = |(at, character): (usize, char)| {
+        let before = &name[..at];
+        let is_second_byte = before.ends_with(|it: char| !it.is_ascii());
+        let is_wrapper = || manifests.iter().any(|it| it.starts_with(&name[..=at]));
+        match character {
+            '\\' if is_second_byte && !is_wrapper() => '＼',
+            '|' if is_second_byte => '｜',
+            other => other,
+        }
+    };
+    name.char_indices().map(mend).collect()
 }
 
 /// The folders around the manifest that is nearest the top, such as `my-pack-main/`.

@@ -170,6 +170,14 @@ impl Data {
         }
     }
 
+    /// Whether this number is written as `2.000`, which is two thousand in much of the world.
+    fn is_dotted_thousands(&self, number: f64) -> bool {
+        let line = self.blame(&[], Diagnostic::error("")).source_line;
+        let (line, written) = (line.unwrap_or_default(), format!("{number}.000"));
+        let mut figures = line.split(|it: char| !it.is_ascii_digit() && !".-".contains(it));
+        (1.0..1000.0).contains(&number.abs()) && figures.any(|it| it == written)
+    }
+
     fn nearest(&self, path: &[&str]) -> &Self {
         let Some((step, rest)) = path.split_first() else {
             return self;

@@ -4,6 +4,8 @@
 
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::manifest::MANIFEST;
 use crate::{Diagnostic, Location};
 
@@ -73,10 +75,21 @@ pub(super) fn standard_case(path: &str) -> String {
 pub(super) fn proper_place(path: &str) -> Option<&'static str> {
     const FOR_TOOLS: [&str; 2] = ["selene.toml", "stylua.toml"];
     let path = path.to_ascii_lowercase();
+    let (stem, extension) = path.rsplit_once('.').unwrap_or((&path, ""));
+    let folder = path.split_once('/').map(|it| it.0);
+    let is_text = ["txt", "text", "rtf", "doc", "docx"].contains(&extension);
+    let is_data = ["txt", "tml", "ini", "json", "yaml", "yml", ""].contains(&extension);
+    let is_about = stem.contains("readme") || stem.contains("licen");
     if Role::of(&path).is_some() || FOR_TOOLS.contains(&path.as_str()) {
         None
-    } else if path.ends_with(".lua.txt") || path.ends_with(".toml.txt") {
-        Some("remove `.txt` from its name")
+    } else if is_text && (stem.ends_with(".lua") || stem.ends_with(".toml")) {
+        Some(
+            "save it as plain text, with a name that ends in `.lua` or `.toml`; Windows may hide the `.txt`",
+        )
+    } else if extension == "luau" {
+        Some("end its name in `.lua`")
+    } else if matches!(folder, Some("data" | "scenarios")) && is_data && !is_about {
+        Some("only TOML is read here, from names that end in `.toml`")
     } else if path.ends_with(".lua") {
         Some("scripts go beside `mod.toml`, modules in `lib/` and tests in `tests/`")
     } else {
@@ -135,7 +148,8 @@ pub(super) fn enclosed(path: &str) -> Result<String, Diagnostic> {
                 .help("a pack's paths are relative and have no `..`"),
         );
     }
-    Ok(parts.join("/"))
+    // macOS keeps `é` as `e` and an accent, which is not how a script spells it.
+    Ok(parts.join("/").nfc().collect())
 }
 
 pub(super) fn too_large() -> Diagnostic {

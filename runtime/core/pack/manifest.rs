@@ -1,8 +1,9 @@
 //! `mod.toml`: a pack's name, what it needs, what it cannot load beside, and its settings.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use semver::{Version, VersionReq};
+use semver::{Comparator, Op, Prerelease, Version, VersionReq};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -17,6 +18,7 @@ const MAX_NAME: usize = 64;
 
 #[derive(Clone)]
 pub(super) struct Manifest {
+    pub text: Arc<str>,
     pub name: String,
     pub version: Version,
     pub version_text: String,
@@ -95,6 +97,7 @@ impl Manifest {
             return Err(Error::Pack(problems));
         };
         Ok(Self {
+            text: text.into(),
             name: written.name,
             version,
             version_text: written.version,
@@ -103,6 +106,36 @@ impl Manifest {
             conflicts,
             settings: settings.into_iter().collect(),
         })
+    }
+
+    /// A sound manifest in place of a faulty one, and whether it has all the dependencies and
+    /// settings of that one. `None` for a newer API.
+    pub fn salvage(label: &str, text: &str) -> Option<(Self, bool)> {
+        let lines: Vec<_> = text.lines().collect();
+        let tables = lines.iter().position(|it| it.trim_start().starts_with('['));
+        let (head, tail) = lines.split_at(tables.unwrap_or(lines.len()));
+        let alone = |line: &&str| Data::parse(label, MANIFEST, line).ok();
+        let keys: Vec<_> = head.iter().filter_map(alone).collect();
+        keys.iter().try_for_each(check_api).ok()?;
+        let field = |key| keys.iter().find_map(|it| it.get(key)?.text());
+        let mut names = field("name").into_iter().chain([label]);
+        let name = names.find(|it| check_name(it).is_ok()).unwrap_or("pack");
+        let version = field("version").filter(|it| parse_version(it).is_ok());
+        let version = version.unwrap_or("1.0.0");
+        let sound = format!("name = '{name}'\nversion = '{version}'\napi = {API}");
+        // Blank lines keep each of these on the line that it has in the file.
+        let tables = "\n".repeat(head.len()) + &tail.join("\n");
+        let has_inline_table = head.iter().any(|line| {
+            let key = line.trim_start();
+            key.starts_with("dep") || key.starts_with("set")
+        });
+        let Ok(mut manifest) = Self::parse(name, &format!("{sound}\n{tables}")) else {
+            return Some((Self::parse(name, &sound).ok()?, false));
+        };
+        let (tables, none) = (Data::parse(name, MANIFEST, &tables).ok()?, &mut Vec::new());
+        manifest.dependencies = section(&tables, "dependencies", none, Requirement::new);
+        manifest.conflicts = section(&tables, "conflicts", none, Requirement::new);
+        Some((manifest, !has_inline_table && !text.is_empty()))
     }
 
     /// All in it that can change a game, as text to compare or hash.
@@ -201,6 +234,29 @@ impl Requirement {
     pub fn accepts(&self, version: &Version) -> bool {
         // Semver's `*` leaves out pre-releases, which is not what "any version" means to people.
         self.range == VersionReq::STAR || self.range.matches(version)
+    }
+
+    /// Whether a version lies in the range. Unlike a dependency, which must ask for a pre-release,
+    /// a conflict cannot foresee them.
+    pub fn covers(&self, version: &Version) -> bool {
+        let release = Version {
+            pre: Prerelease::EMPTY,
+            ..version.clone()
+        };
+        let holds = |bound: &Comparator| {
+            let is_of_release = (bound.major, bound.minor, bound.patch)
+                == (release.major, Some(release.minor), Some(release.patch));
+            let order = version.pre.cmp(&bound.pre);
+            match bound.op {
+                _ if !is_of_release => bound.matches(&release),
+                Op::Exact => order.is_eq(),
+                Op::Greater => order.is_gt(),
+                Op::Less => order.is_lt(),
+                Op::LessEq => order.is_le(),
+                _ => order.is_ge(),
+            }
+        };
+        self.range.comparators.iter().all(holds)
     }
 
     pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {

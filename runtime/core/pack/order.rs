@@ -85,9 +85,13 @@ fn check_versions(in_use: &InUse, problems: &mut Vec<Diagnostic>) {
                     "wrong version of `{name}`: {chain} -> {name} needs {range}, and found {version}"
                 );
                 let place = found.whereabouts();
-                let help = format!(
-                    "the one found is {place}; use a version that fits, or change the range"
-                );
+                let advice = match wanted.covers(&found.manifest().version) {
+                    true => {
+                        format!("a range takes a pre-release only by name, as in \"{version}\"")
+                    }
+                    false => "use a version that fits, or change the range".to_owned(),
+                };
+                let help = format!("the one found is {place}; {advice}");
                 problems.push(wanted.blame(Diagnostic::error(message).help(help)));
             }
         }
@@ -98,7 +102,7 @@ fn check_conflicts(in_use: &InUse, problems: &mut Vec<Diagnostic>) {
     for (pack, chain) in in_use.values() {
         for unwanted in &pack.manifest().conflicts {
             if let Some((other, other_chain)) = in_use.get(&unwanted.key)
-                && unwanted.accepts(&other.manifest().version)
+                && unwanted.covers(&other.manifest().version)
             {
                 let (name, version) = (other.name(), other.version());
                 let message = format!("`{}` conflicts with `{name}` {version}", pack.name());

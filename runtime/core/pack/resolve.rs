@@ -41,6 +41,8 @@ pub(super) struct Resolver<'a> {
     chosen: BTreeMap<String, Offer>,
     /// Each path at which a pack was read, or at which one would be if it appeared.
     pub trail: BTreeSet<PathBuf>,
+    /// The paths as they were given, of which any link may come to lead elsewhere.
+    pub spellings: BTreeSet<PathBuf>,
 }
 
 impl<'a> Resolver<'a> {
@@ -50,6 +52,7 @@ impl<'a> Resolver<'a> {
             readings: BTreeMap::new(),
             chosen: BTreeMap::new(),
             trail: BTreeSet::new(),
+            spellings: BTreeSet::new(),
         }
     }
 
@@ -279,6 +282,7 @@ impl<'a> Resolver<'a> {
         let whole = folder::canonical(path).or_else(|_| std::path::absolute(path));
         let whole = whole.unwrap_or_else(|_| path.to_owned());
         self.trail.insert(whole.clone());
+        self.spellings.insert(path.to_owned());
         whole
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::files::Role;
@@ -184,6 +185,7 @@ impl Packs {
         let is_visible = |pack: &Pack| {
             pack.name() == from.name() || from.dependencies().iter().any(|it| it == pack.name())
         };
+        let name: &str = &name.nfc().collect::<String>();
         let mut known = Vec::new();
         for pack in self.iter() {
             for path in pack.files_for(Role::Module) {
@@ -203,7 +205,17 @@ impl Packs {
             }
         }
         let error = Diagnostic::unknown("module", name, &known);
+        let foreign = |path: &&str| !path.is_ascii() && !name.is_ascii();
+        let foreign: Vec<_> = from
+            .files_for(Role::Module)
+            .filter(foreign)
+            .take(10)
+            .collect();
         Err(match error.help {
+            _ if !foreign.is_empty() => error.help(format!(
+                "the pack has `{}`; a name that looks garbled was zipped in a legacy code page, so zip the folder with `brevet pack`",
+                foreign.join("`, `")
+            )),
             Some(_) => error,
             None => error.help("`require(\"lib.name\")` loads the pack's `lib/name.lua`"),
         })

@@ -5,12 +5,11 @@
 
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 use super::files::MAX_BYTES;
 use super::folder;
 use crate::{Diagnostic, Error, Location};
-
-/// What Windows-1252 has at 0x80 to 0x9F. Its other bytes are their own code points.
-const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
 
 const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
@@ -40,8 +39,8 @@ pub(super) fn decode(
         [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
             return Err(refuse("this file is in UTF-32"));
         }
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, UTF_16LE),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, UTF_16BE),
         _ => Some(utf8(bytes, &mut strays)),
     };
     let text = text.ok_or_else(|| refuse("this file is UTF-16 that is damaged or cut short"))?;
@@ -87,24 +86,19 @@ fn line_at(text: &str, offset: usize) -> u32 {
     text[..offset].matches('\n').count() as u32 + 1
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else {
-        return None;
-    };
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .collect::<Result<_, _>>()
-        .ok()
+fn utf16(bytes: &[u8], encoding: &'static Encoding) -> Option<String> {
+    let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+    text.map(Into::into)
 }
 
-/// Notes in `strays` the offset of each character that stands for a byte that was not UTF-8.
+/// Notes in `strays` the offset of each run of bytes that were not UTF-8.
 fn utf8(bytes: &[u8], strays: &mut Vec<usize>) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
-        for &byte in chunk.invalid() {
+        if !chunk.invalid().is_empty() {
             strays.push(text.len());
-            let special = WINDOWS_1252.chars().nth(usize::from(byte & 0x7F));
-            text.push(special.unwrap_or(char::from(byte)));
+            text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
         }
     }
     text

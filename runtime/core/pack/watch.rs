@@ -5,12 +5,15 @@
 //! A file that looks caught in mid-save is given time to be finished.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant, SystemTime};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::files::{self, Role};
 use super::resolve::Resolver;
@@ -28,8 +31,11 @@ const PATROL: Duration = Duration::from_millis(500);
 /// Only inotify says when a writer closes its file.
 const HEARS_CLOSES: bool = cfg!(target_os = "linux");
 
-/// A file's length and time of writing.
-type Stamp = (u64, Option<SystemTime>);
+/// How much of a file's end is hashed: all of any script, and a zip's list of checksums.
+const HASHED_BYTES: u64 = 4 << 20;
+
+/// A file's length, time of writing and hash. Unzipping and copying can keep the first two.
+type Stamp = (u64, Option<SystemTime>, Option<u64>);
 type Stamps = BTreeMap<PathBuf, Stamp>;
 
 /// Watches the folders and zips that some packs load from, even while they fail to load.
@@ -42,6 +48,8 @@ pub struct Watcher {
     system: Option<RecommendedWatcher>,
     events: Receiver<(Instant, notify::Event)>,
     places: BTreeSet<PathBuf>,
+    /// The ways to those places, through whatever links.
+    spellings: BTreeSet<PathBuf>,
     watched: BTreeSet<PathBuf>,
     reported: Stamps,
     seen: Stamps,
@@ -67,6 +75,7 @@ impl Watcher {
             system: system.ok(),
             events,
             places: BTreeSet::new(),
+            spellings: BTreeSet::new(),
             watched: BTreeSet::new(),
             reported: Stamps::new(),
             seen: Stamps::new(),
@@ -172,9 +181,15 @@ impl Watcher {
                 .symlink_metadata()
                 .and_then(|own| path.metadata().or(Ok(own)))
                 .ok()?;
-            Some((path, (metadata.len(), metadata.modified().ok())))
+            let hash = hash_end(&path, metadata.len()).ok();
+            Some((path, (metadata.len(), metadata.modified().ok(), hash)))
         };
-        self.places
+        let reached = self
+            .spellings
+            .iter()
+            .filter_map(|it| folder::canonical(it).ok());
+        let places: BTreeSet<_> = reached.chain(self.places.iter().cloned()).collect();
+        places
             .iter()
             .flat_map(|place| live_files(place))
             .filter_map(stamp)
@@ -193,7 +208,7 @@ impl Watcher {
                 .reported
                 .keys()
                 .any(|path| !self.seen.contains_key(path))
-            || self.changed().any(|(_, (length, _))| *length == 0)
+            || self.changed().any(|(_, (length, ..))| *length == 0)
     }
 
     /// Works the places out again, as a manifest may have changed, and watches their folders.
@@ -202,7 +217,9 @@ impl Watcher {
         // A load that fails stops short of the dependencies, and they must stay watched.
         if resolver.load(&self.requests).is_ok() {
             self.places.clear();
+            self.spellings.clear();
         }
+        self.spellings.append(&mut resolver.spellings);
         self.places.append(&mut resolver.trail);
         let wanted: BTreeSet<_> = self.places.iter().flat_map(|it| folders_for(it)).collect();
         self.unwatch(|watched| !wanted.contains(watched));
@@ -228,6 +245,13 @@ impl std::fmt::Debug for Watcher {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Watcher").field(&self.places).finish()
     }
+}
+
+fn hash_end(path: &Path, length: u64) -> io::Result<u64> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    file.seek(SeekFrom::Start(length.saturating_sub(HASHED_BYTES)))?;
+    file.take(HASHED_BYTES).read_to_end(&mut bytes)?;
+    Ok(xxh3_64(&bytes))
 }
 
 fn is_read(kind: EventKind) -> bool {

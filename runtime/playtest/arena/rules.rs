@@ -7,6 +7,7 @@ use brevet::{Catalogue, Diagnostic, Error, Options, Packs, Program, Table, UnitT
 use super::data::{Data, Props};
 use super::figures::MAX_RANK;
 use super::specs::{Specs, TypeSpec};
+use super::spelling::Spelling;
 use super::words::vocabulary;
 
 /// Loaded packs, ready to start a battle or to be swapped into one.
@@ -43,9 +44,18 @@ impl Rules {
         &self.specs.data
     }
 
-    /// What looks wrong in the data. The program has warnings of its own.
+    /// What looks wrong in the data, and in where files are kept. The program has warnings of its own.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.specs.warnings.clone()
+        let packs = self.program.packs();
+        let slips = packs
+            .data()
+            .map(|source| Spelling::new(self).types(&source));
+        [
+            self.specs.warnings.clone(),
+            slips.unwrap_or_default(),
+            packs.lints(),
+        ]
+        .concat()
     }
 }
 

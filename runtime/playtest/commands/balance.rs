@@ -64,7 +64,6 @@ pub struct Args {
 
 const REPORT: Kind = Kind {
     name: "a balance report",
-    extensions: &[],
     begins: |start| start.contains(html::GENERATOR),
     streamed: false,
 };
@@ -117,6 +116,7 @@ impl Args {
         unchanged.packs.set.clear();
         let loaded = unchanged.load()?;
         setup::warn(&loaded.rules);
+        (loaded.scenario.check(&loaded.rules)?.iter()).for_each(terminal::report);
         let battle = unchanged.start(loaded.rules, &loaded.scenario, false)?;
         let Some(house) = battle.houses().into_iter().next() else {
             bail!("the scenario has no house whose wins could be counted");

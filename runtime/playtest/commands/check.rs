@@ -28,8 +28,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let problems = match library::load(&args.packs) {
         Ok(packs) => problems(&packs),
         Err(Error::Pack(mut problems)) => {
-            let readable = args.packs.iter().filter_map(|it| Pack::read(it).ok());
-            problems.extend(readable.flat_map(|pack| pack.syntax_errors()));
+            problems.extend(stand_in::problems_behind(&args.packs));
             tidy(problems)
         }
         Err(error) => return Err(error.into()),
@@ -77,7 +76,8 @@ pub fn problems(packs: &Packs) -> Vec<Diagnostic> {
     match loaded.or_else(|| stand_in::rules_without_scripts(packs)) {
         Some(rules) => {
             for scenario in &scenarios {
-                noting(scenario.check(&rules), &mut problems);
+                let warnings = noting(scenario.check(&rules), &mut problems);
+                problems.extend(warnings.into_iter().flatten().filter(|_| is_loaded));
             }
             problems.extend(rules.warnings());
             if is_loaded {

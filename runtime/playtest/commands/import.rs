@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use anyhow::bail;
 use brevet::Pack;
 
-use crate::import::{Destination, Files, Game, import, pack_name};
+use crate::import::{Files, Game, import, pack_name};
+use crate::library::destination::Destination;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -30,7 +31,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let name = pack_name(&destination.name());
     let (files, report) = import(&args.files, &name, args.game)?;
     check_name(&name, &files)?;
-    destination.write(&files)?;
+    destination.write(&files, |_| Ok(()))?;
     if args.json {
         terminal::print(serde_json::to_string_pretty(&report)?);
         return Ok(ExitCode::SUCCESS);

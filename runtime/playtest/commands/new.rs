@@ -1,6 +1,4 @@
 //! `brevet new`: starts a pack that runs, passes its tests and type-checks as it stands.
-//!
-//! All the files are made in memory first, so a refusal leaves nothing behind.
 
 mod copy;
 mod starter;
@@ -12,7 +10,7 @@ use anyhow::{Context, bail};
 use brevet::{Diagnostic, Error, Pack};
 
 use super::types;
-use crate::library::{self, bundle};
+use crate::library::{self, bundle, destination::Destination};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -28,9 +26,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    check_empty(&args.dir)?;
-    let folder = resolve(&args.dir)?;
-    let name = name_for(&folder)?;
+    let destination = Destination::claim(&args.dir)?;
+    let folder = destination.path();
+    let name = name_for(folder)?;
     let packs = library::load(&[args.copy.clone().unwrap_or(args.on)])?;
     let base = packs
         .iter()
@@ -38,15 +36,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         .context("no pack was loaded")?;
     let files = if args.copy.is_some() {
         check_free(&name, packs.iter().filter(|it| !it.is_root()))?;
-        copy::files(&name, base, &packs, &folder)?
+        copy::files(&name, base, &packs, folder)?
     } else {
         check_free(&name, packs.iter())?;
-        starter::files(&name, base, &packs, &folder)?
+        starter::files(&name, base, &packs, folder)?
     };
-    for (path, bytes) in &files {
-        bundle::write_whole(&folder.join(path), bytes)?;
-    }
-    types::write_setup(&folder)?;
+    destination.write(&files, types::write_setup)?;
     let mut shown = args.dir.display().to_string();
     if shown.contains(' ') {
         shown = format!("\"{shown}\"");
@@ -57,46 +52,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     terminal::say(format!("  brevet play {shown}"));
     terminal::say(format!("  brevet test {shown}"));
     Ok(ExitCode::SUCCESS)
-}
-
-fn check_empty(dir: &Path) -> anyhow::Result<()> {
-    const HARMLESS: [&str; 3] = [".git", ".DS_Store", "desktop.ini"];
-    if !dir.exists() {
-        return Ok(());
-    }
-    let is_empty = std::fs::read_dir(dir).is_ok_and(|mut entries| {
-        entries
-            .all(|entry| entry.is_ok_and(|it| HARMLESS.iter().any(|name| it.file_name() == *name)))
-    });
-    if !is_empty {
-        let message = format!(
-            "{} already exists, and is not an empty folder",
-            dir.display()
-        );
-        bail!(Diagnostic::error(message).help("choose another name; nothing was changed"));
-    }
-    Ok(())
-}
-
-/// The absolute path of a folder that may not exist yet, in the form that [`Pack::folder`] has.
-fn resolve(dir: &Path) -> anyhow::Result<PathBuf> {
-    let whole = std::path::absolute(dir)?;
-    // On Windows `absolute` has dealt with `..` already, and `canonicalize` would add `\\?\`.
-    if cfg!(windows) {
-        return Ok(whole);
-    }
-    let resolved = |above: &Path| {
-        Some(
-            above
-                .canonicalize()
-                .ok()?
-                .join(whole.strip_prefix(above).ok()?),
-        )
-    };
-    Ok(whole
-        .ancestors()
-        .find_map(resolved)
-        .unwrap_or(whole.clone()))
 }
 
 /// `My Pack` gives `my-pack`.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail};
-use brevet::{Diagnostic, Pack, Packs};
+use brevet::{AtomicFile, Diagnostic, Pack, Packs};
 
 use super::{check, test};
 use crate::library::{self, bundle};
@@ -35,6 +35,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         .unwrap_or_else(|| format!("{name}-{version}.zip").into());
     if !args.force {
         check_output(&output, pack)?;
+    }
+    if output.exists() {
+        let shown = output.display();
+        AtomicFile::create(&output).with_context(|| format!("cannot write {shown}"))?;
     }
     let mut files = bundle::portable(pack)?;
     // Zips made earlier would nest, each in the next.

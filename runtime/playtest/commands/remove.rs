@@ -16,6 +16,7 @@ pub struct Args {
 
 pub fn run(Args { name }: Args) -> anyhow::Result<ExitCode> {
     let store = Store::open()?;
+    let _lock = store.exists().then(|| store.lock()).transpose()?;
     let installed = store.packs()?;
     // The name only picks from the list, so it can never reach a file outside the store.
     let Some((_, path)) = installed.iter().find(|it| it.0 == name.to_lowercase()) else {

@@ -64,6 +64,7 @@ fn test_packs(args: Args) -> anyhow::Result<ExitCode> {
     let filter = args.filter.as_deref().unwrap_or_default();
     let mut results = Results::default();
     for packs in library::load_each(&args.packs)? {
+        (packs.warnings().iter().chain(&packs.lints())).for_each(terminal::report);
         for pack in roots(&packs) {
             results.test_pack(&packs, pack, filter, !args.json)?;
         }

@@ -14,13 +14,25 @@ mod schemas;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
-
+use super::run::outputs::{self, Kind};
 use crate::library::bundle::write_whole;
 use crate::{arena, terminal};
 use api::Api;
 
 const GENERATED: &str = ".brevet";
+
+const OURS: Kind = Kind {
+    name: "a file that it wrote",
+    begins: |start| {
+        let marks = [
+            "Written by `brevet types`",
+            "\"additionalProperties\"",
+            ".brevet/",
+        ];
+        marks.iter().any(|mark| start.contains(mark))
+    },
+    streamed: false,
+};
 
 /// Each tool's settings file, its text, and the path that it must mention to be of use.
 const SETTINGS: [(&str, &str, &str); 2] = [
@@ -66,7 +78,7 @@ pub fn write_setup(folder: &Path) -> anyhow::Result<()> {
     }
     for (name, text, needed) in SETTINGS {
         let path = folder.join(name);
-        if !path.exists() {
+        if !path.exists() && !path.is_symlink() {
             write(&path, text)?;
         } else if std::fs::read_to_string(&path).is_ok_and(|own| !own.contains(needed)) {
             let example = name.trim_start_matches('.');
@@ -80,9 +92,6 @@ pub fn write_setup(folder: &Path) -> anyhow::Result<()> {
 }
 
 fn write(path: &Path, text: &str) -> anyhow::Result<()> {
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-    }
+    outputs::check_ours("`types`", path, &OURS)?;
     write_whole(path, text.as_bytes())
 }

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::Context;
-use brevet::Pack;
+use brevet::{AtomicFile, Pack};
 use toml_edit::DocumentMut;
 use zip::write::SimpleFileOptions;
 
@@ -65,17 +65,9 @@ pub fn zip(files: &Files) -> anyhow::Result<Vec<u8>> {
 
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let write = || -> anyhow::Result<()> {
-        let whole = std::path::absolute(path)?;
-        let folder = whole.parent().context("it is not a file's name")?;
-        std::fs::create_dir_all(folder)?;
-        // Unlike a plain temporary file, this one gets the user's usual permissions.
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |it| std::fs::File::create_new(it))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(&whole).map_err(|failure| failure.error)?;
-        Ok(())
+    let write = || {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        AtomicFile::create(path)?.commit(bytes)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

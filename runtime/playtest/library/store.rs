@@ -3,7 +3,7 @@
 //! Each is one zip, `packs/NAME.zip` under `BREVET_HOME`, so an install or upgrade is one rename:
 //! it happens whole or not at all. The file `format` beside that folder versions the layout.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
@@ -11,6 +11,7 @@ use anyhow::Context;
 use brevet::Error;
 
 use super::bundle;
+use crate::terminal;
 
 const FORMAT: u32 = 1;
 
@@ -68,6 +69,28 @@ impl Store {
     /// Where the pack of this name is, or would be, kept.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder().join(format!("{}.zip", name.to_lowercase()))
+    }
+
+    pub fn exists(&self) -> bool {
+        self.home.exists()
+    }
+
+    /// Waits until no other command is changing the store, and keeps others out while it is held.
+    pub fn lock(&self) -> anyhow::Result<File> {
+        let lock = || {
+            fs::create_dir_all(&self.home)?;
+            let mut options = File::options();
+            let file = options
+                .write(true)
+                .create(true)
+                .open(self.home.join("lock"))?;
+            if file.try_lock().is_err() {
+                terminal::say("Waiting for another install or remove to finish.");
+                file.lock()?;
+            }
+            std::io::Result::Ok(file)
+        };
+        lock().with_context(|| format!("cannot lock {}", self.home.display()))
     }
 
     pub fn put(&self, name: &str, zip: &[u8]) -> anyhow::Result<()> {

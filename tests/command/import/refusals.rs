@@ -46,7 +46,7 @@ fn nothing_is_overwritten() {
     workspace
         .write("rules.ini", ONE_TANK)
         .write("mine/.notes", "keep");
-    for (folder, cause) in [("mine", "not empty"), ("rules.ini", "is a file")] {
+    for (folder, cause) in [("mine", "not an empty folder"), ("rules.ini", "is a file")] {
         workspace
             .brevet(&["import", "rules.ini", "-o", folder])
             .exits(2)

@@ -216,6 +216,11 @@ impl<'a, 'n> Reader<'a, 'n> {
 
     fn whole<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Failure> {
         match self.data.node {
+            Node::Number(number) if self.data.is_dotted_thousands(number) => {
+                let message =
+                    format!("write {number}000, or {number} if the dot is a decimal point");
+                self.blame(Err(Cause::Other(message).into()))
+            }
             Node::Number(number) if number == f64::from(number as i32) => {
                 self.blame(visitor.visit_i64(number as i64))
             }

@@ -1,6 +1,6 @@
 //! Starting a battle: its map, its houses, and the scenario's groups and orders.
 
-use brevet::{Diagnostic, Error, HouseId, Runtime, UnitId, Value};
+use brevet::{Diagnostic, Error, HouseId, Notice, Runtime, UnitId, Value};
 
 use super::{Battle, Spawn};
 use crate::arena::data::Movement;
@@ -9,6 +9,7 @@ use crate::arena::figures::{
 };
 use crate::arena::geometry::{CELL, Point, Rect, leptons};
 use crate::arena::grid::only;
+use crate::arena::record::Record;
 use crate::arena::rules::{Rules, props_table, top_rank};
 use crate::arena::scenario::{Group, HouseSpec, OrderSpec, Scenario};
 use crate::arena::specs::TypeSpec;
@@ -20,7 +21,7 @@ use crate::arena::world::{Arena, Roster};
 impl Battle {
     /// Sets a scenario up, and plays tick 0.
     pub fn start(rules: Rules, scenario: &Scenario, seed: u64, trace: bool) -> Result<Self, Error> {
-        scenario.check(&rules)?;
+        let warnings = scenario.check(&rules)?;
         let mut state = State::new(seed, Point::from_cells(scenario.size));
         state.scenario.clone_from(&scenario.name);
         state.last_tick = Some(cut(scenario.seconds * f64::from(TICKS_PER_SECOND)) as u64);
@@ -30,6 +31,13 @@ impl Battle {
         state.jitter = leptons(scenario.jitter);
         state.props = props_table(&scenario.props).into();
         let mut battle = Self::on(state, rules, trace);
+        battle
+            .records
+            .extend(warnings.into_iter().map(|warning| Record {
+                tick: 0,
+                notice: Notice::Warning(warning),
+                account: Vec::new(),
+            }));
         for water in &scenario.water {
             battle
                 .add_water(water.at, water.size)

@@ -12,6 +12,7 @@ use crate::arena::figures::{
 };
 use crate::arena::keys::Keys;
 use crate::arena::rules::{Rules, top_rank};
+use crate::arena::spelling::Spelling;
 
 struct Checker<'a> {
     keys: Keys<'a>,
@@ -36,8 +37,8 @@ struct Berths {
 }
 
 impl Scenario {
-    /// Reports everything that would stop it from starting under these rules.
-    pub fn check(&self, rules: &Rules) -> Result<(), Error> {
+    /// Reports everything that would stop it from starting under these rules, or gives its warnings.
+    pub fn check(&self, rules: &Rules) -> Result<Vec<Diagnostic>, Error> {
         let unwritten = brevet::Data::parse("", "", "")?;
         let source = self.source.as_ref().unwrap_or(&unwritten);
         let pack = rules.program().packs().get(&source.locate(&[]).pack);
@@ -73,7 +74,30 @@ impl Scenario {
             checker.keys.enter(&["order", &index.to_string()]);
             checker.order(order);
         }
-        checker.keys.finish().map(drop)
+        // A dependency's scenario is not the place to mend what a later pack has renamed.
+        if !checker.inherited {
+            self.check_spelling(rules, &mut checker.keys);
+        }
+        checker.keys.finish()
+    }
+
+    fn check_spelling(&self, rules: &Rules, keys: &mut Keys) {
+        let spelling = Spelling::new(rules);
+        keys.enter(&[]);
+        spelling.props(keys, self.props.keys());
+        for (index, house) in self.house.iter().enumerate() {
+            keys.enter(&["house", &index.to_string()]);
+            spelling.props(keys, house.props.iter().flat_map(|it| it.keys()));
+            if let Some(problem) = house.faction.as_ref().and_then(|it| spelling.faction(it)) {
+                keys.blame("faction", problem);
+            }
+        }
+        for (index, order) in self.order.iter().enumerate() {
+            if let Some(problem) = order.status.as_ref().and_then(|it| spelling.status(it)) {
+                keys.enter(&["order", &index.to_string()]);
+                keys.blame("status", problem);
+            }
+        }
     }
 }
 

@@ -11,7 +11,7 @@ pub fn report(summary: &Summary) -> String {
     format!(
         "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta name=\"generator\" content=\"{GENERATOR}\">\n\
+         {GENERATOR}\n\
          <title>Balance of {scenario}</title>\n<style>\n{style}</style>\n\
          <header><p class=\"eyebrow\">Brevet balance report</p><h1>{baseline}</h1>\n\
          <p>{battles} of <b>{scenario}</b> for each variant, seeds {first} to {last}. \
@@ -30,7 +30,7 @@ pub fn report(summary: &Summary) -> String {
 }
 
 /// Marks a file as a report, which a later one may replace.
-pub const GENERATOR: &str = "brevet balance";
+pub const GENERATOR: &str = r#"<meta name="generator" content="brevet balance">"#;
 
 fn escape(text: &str) -> String {
     let text = crate::terminal::plain(text).replace('&', "&amp;");

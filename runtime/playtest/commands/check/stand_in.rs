@@ -5,7 +5,34 @@ use brevet::{
 };
 
 use crate::arena::{self, Rules};
-use crate::terminal;
+use crate::{library, terminal};
+
+/// What else is wrong with packs that do not load. Where only a manifest's own keys are at fault
+/// that is everything, and otherwise their syntax.
+pub fn problems_behind(requests: &[String]) -> Vec<Diagnostic> {
+    let (mut packs, mut problems, mut is_complete) = (Vec::new(), Vec::new(), true);
+    for request in requests {
+        if let Ok(pack) = Pack::read(request) {
+            packs.push(pack);
+        } else if let Some(salvage) = Pack::salvage(request) {
+            is_complete &= salvage.is_complete;
+            problems.extend(salvage.problems);
+            packs.push(salvage.pack);
+        } else if let Ok(named) = library::load(std::slice::from_ref(request)) {
+            packs.extend(named.iter().filter(|it| it.is_root()).cloned());
+        } else {
+            is_complete = false;
+        }
+    }
+    problems.extend(packs.iter().flat_map(Pack::syntax_errors));
+    if is_complete {
+        match library::finder().and_then(|finder| finder.resolve(packs)) {
+            Ok(packs) => problems.extend(super::problems(&packs)),
+            Err(error) => problems.extend(terminal::problems(&error.into())),
+        }
+    }
+    problems
+}
 
 /// The packs' data alone, to hold scenarios to. `None` if it is the data that is at fault.
 pub fn rules_without_scripts(packs: &Packs) -> Option<Rules> {

@@ -1,8 +1,8 @@
 //! `--log`: one JSON object to a line, flushed each tick so that other tools can follow it.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use brevet::{Diagnostic, Dropped};
@@ -14,13 +14,35 @@ use super::Args;
 pub struct Log(Option<(BufWriter<File>, PathBuf)>);
 
 impl Log {
+    /// With `--resume` an earlier log goes on.
     pub fn create(args: &Args) -> anyhow::Result<Self> {
         let Some(path) = &args.log else {
             return Ok(Self(None));
         };
-        let file =
-            File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
+        let file = match args.resume {
+            Some(_) => File::options().append(true).create(true).open(path),
+            None => File::create(path),
+        };
+        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
         Ok(Self(Some((BufWriter::new(file), path.clone()))))
+    }
+
+    /// Joins a battle that is resumed at `tick` to what the log holds. If that goes further than
+    /// the save, a line marks the step back.
+    pub fn join(&mut self, tick: u64) -> anyhow::Result<()> {
+        let Some((file, path)) = self.0.as_mut().filter(|it| it.1.is_file()) else {
+            return Ok(());
+        };
+        let last = last_line(path).with_context(|| format!("cannot read {}", path.display()))?;
+        if last.is_empty() {
+            return Ok(());
+        }
+        if !last.ends_with(b"\n") {
+            file.write_all(b"\n")?;
+        }
+        let last = serde_json::from_slice::<Value>(&last).unwrap_or_default();
+        let goes_back = last["tick"].as_u64().is_none_or(|last| last > tick);
+        self.write(goes_back.then(|| json!({ "tick": tick, "event": "resumed" })))
     }
 
     /// The lines are made only if there is a log to take them.
@@ -60,4 +82,13 @@ impl Log {
         line["problems"] = json!(problems);
         self.write([line])
     }
+}
+
+fn last_line(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut last) = (BufReader::new(File::open(path)?), Vec::new());
+    while !file.fill_buf()?.is_empty() {
+        last.clear();
+        file.read_until(b'\n', &mut last)?;
+    }
+    Ok(last)
 }

@@ -5,12 +5,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use brevet::AtomicFile;
 
 /// A kind of file that the command writes, and so may replace.
 pub struct Kind {
     pub name: &'static str,
-    /// A file with one of these is of this kind, whatever it holds.
-    pub extensions: &'static [&'static str],
     /// Recognises one by its first bytes.
     pub begins: fn(&str) -> bool,
     /// Whether it is written bit by bit, so that a pipe or a terminal will do.
@@ -19,45 +18,51 @@ pub struct Kind {
 
 pub const LOG: Kind = Kind {
     name: "a log",
-    extensions: &["jsonl", "log"],
-    begins: |start| start.starts_with("{\"tick\":"),
+    begins: |start| {
+        let rest = start.strip_prefix("{\"tick\":").unwrap_or_default();
+        let rest = rest.trim_start_matches(|it: char| it.is_ascii_digit());
+        rest.starts_with(",\"event\":\"")
+    },
     streamed: true,
 };
 
 pub const SAVE: Kind = Kind {
     name: "a save",
-    extensions: &["save", "sav"],
     begins: |start| start.starts_with("{\"brevet_save\":"),
     streamed: false,
 };
 
-/// Passes a new file in a folder that exists, an empty file, and an earlier one of the same kind.
+/// Passes a path that can be written, and is new, empty or an earlier file of the same kind.
 pub fn check(flag: &str, path: &Path, kind: &Kind) -> anyhow::Result<()> {
     let shown = path.display();
-    let Ok(found) = fs::metadata(path) else {
-        if resolved(path).is_none() {
+    match fs::metadata(path) {
+        Err(_) if resolved(path).is_none() => {
             bail!("{flag} cannot write {shown}: its folder does not exist");
         }
-        return Ok(());
-    };
-    if !found.is_file() {
-        if kind.streamed && !found.is_dir() {
-            return Ok(());
+        Ok(found) if found.is_dir() || !found.is_file() && !kind.streamed => {
+            bail!("{flag} needs a file, and {shown} is not one");
         }
-        bail!("{flag} needs a file, and {shown} is not one");
+        _ => check_ours(flag, path, kind)?,
     }
-    let mut start = Vec::new();
-    (File::open(path).and_then(|file| file.take(512).read_to_end(&mut start)))
-        .with_context(|| format!("cannot read {shown}"))?;
-    let named_so = (path.extension()).is_some_and(|it| {
-        kind.extensions
-            .iter()
-            .any(|ours| it.eq_ignore_ascii_case(ours))
-    });
-    if start.is_empty() || named_so || (kind.begins)(&String::from_utf8_lossy(&start)) {
+    // A stream is opened before the battle anyway.
+    if !kind.streamed {
+        AtomicFile::create(path).with_context(|| format!("{flag} cannot write {shown}"))?;
+    }
+    Ok(())
+}
+
+/// Refuses a file that holds anything but this kind, whatever its name.
+pub fn check_ours(flag: &str, path: &Path, kind: &Kind) -> anyhow::Result<()> {
+    if !path.is_file() {
         return Ok(());
     }
-    let name = kind.name;
+    let (shown, name, mut start) = (path.display(), kind.name, Vec::new());
+    (File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)))
+        .with_context(|| format!("cannot read {shown}"))?;
+    let start = String::from_utf8_lossy(&start);
+    if start.is_empty() || (kind.begins)(start.trim_start_matches('\u{feff}')) {
+        return Ok(());
+    }
     bail!("{flag} would overwrite {shown}, which is not {name}; choose another file, or delete it")
 }
 

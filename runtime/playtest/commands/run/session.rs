@@ -44,6 +44,9 @@ impl<'a> Session<'a> {
             stopwatch: Stopwatch::default(),
             past_errors: Vec::new(),
         };
+        if args.resume.is_some() {
+            session.log.join(session.battle.tick())?;
+        }
         session.open()?;
         Ok(session)
     }

@@ -1,0 +1,215 @@
+//! Finds slips in the names that a pack is free to make up: factions, tags, statuses and `props`.
+//!
+//! Any such name is valid, and one that nothing reads does nothing. So a name is a slip if no script
+//! has it, and it is a near miss of one that is in use.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use brevet::{Diagnostic, EntryKind, Packs};
+
+use super::Rules;
+use super::keys::Keys;
+use super::words::vocabulary;
+
+type Names = BTreeSet<String>;
+
+/// The names that the loaded scripts use.
+#[derive(Default)]
+struct Usage {
+    /// Every word of every script.
+    words: Names,
+    tags: Names,
+    props: Names,
+    /// Whatever stands alone in quotes, in lower case.
+    quoted: Names,
+}
+
+impl Usage {
+    fn of(packs: &Packs) -> Self {
+        let mut usage = Self::default();
+        for pack in packs.iter() {
+            let is_script = |path: &&str| path.ends_with(".lua") && !path.starts_with("tests/");
+            let scripts = pack.files().filter(is_script);
+            (scripts.filter_map(|path| pack.text(path))).for_each(|text| usage.learn(text));
+        }
+        usage
+    }
+
+    fn learn(&mut self, script: &str) {
+        let is_quote = |it: char| it == '"' || it == '\'';
+        let (mut end, mut previous) = (0, "");
+        for word in script.split(|it: char| !it.is_alphanumeric() && it != '_') {
+            if word.is_empty() {
+                continue;
+            }
+            let gap = script[end..]
+                .find(word)
+                .map_or("", |at| &script[end..end + at]);
+            end += gap.len() + word.len();
+            let is_quoted = gap.ends_with(is_quote) && script[end..].starts_with(is_quote);
+            let is_key = gap == "." || is_quoted && !gap.contains([',', ')', '}']);
+            // Helpers take a prop's name as a string.
+            if previous == "props" && is_key || is_quoted && word.contains('_') {
+                self.props.insert(word.to_owned());
+            }
+            if matches!(previous, "tag" | "tags") && is_key {
+                self.tags.insert(word.to_lowercase());
+            }
+            if is_quoted {
+                self.quoted.insert(word.to_lowercase());
+            }
+            if !self.words.contains(word) {
+                self.words.insert(word.to_owned());
+            }
+            previous = word;
+        }
+    }
+}
+
+pub struct Spelling<'a> {
+    rules: &'a Rules,
+    /// Most scenarios start without it, and `balance` starts hundreds.
+    usage: OnceCell<Usage>,
+}
+
+impl<'a> Spelling<'a> {
+    pub fn new(rules: &'a Rules) -> Self {
+        let usage = OnceCell::new();
+        Self { rules, usage }
+    }
+
+    fn usage(&self) -> &Usage {
+        self.usage
+            .get_or_init(|| Usage::of(self.rules.program().packs()))
+    }
+
+    /// Warns of each key of the present entry's `props` that just misses one that a script reads.
+    pub fn props<'k>(&self, keys: &mut Keys, props: impl IntoIterator<Item = &'k String>) {
+        for key in props
+            .into_iter()
+            .filter(|it| !self.usage().words.contains(*it))
+        {
+            if let Some(meant) = near_miss(key, &self.usage().props) {
+                keys.blame(&format!("props.{key}"), unread("prop", key, meant));
+            }
+        }
+    }
+
+    /// What is wrong with a house's faction, if anything.
+    pub fn faction(&self, faction: &str) -> Option<Diagnostic> {
+        let faction = faction.to_lowercase();
+        let builders = self.rules.data().units.values().flat_map(|it| &it.factions);
+        let mut known: Names = builders.cloned().collect();
+        if known.contains(&faction) || self.usage().quoted.contains(&faction) {
+            return None;
+        }
+        let is_a_slip = near_miss(&faction, &known).is_some();
+        let definitions = self.rules.program().definitions();
+        let grants = definitions.iter().flat_map(|it| &it.grants);
+        known.extend(
+            grants
+                .flat_map(|it| &it.factions)
+                .map(|it| it.to_lowercase()),
+        );
+        if known.is_empty() || known.contains(&faction) {
+            return None;
+        }
+        let unknown = Diagnostic::unknown("faction", &faction, known);
+        // Where only a grant has the other name, the slip may be the grant's.
+        Some(match is_a_slip {
+            true => unknown,
+            false => {
+                let message = format!("no type, grant or script names the faction `{faction}`");
+                Diagnostic::warning(message).help(unknown.help.unwrap_or_default())
+            }
+        })
+    }
+
+    /// What is wrong with the status of an order, if anything.
+    pub fn status(&self, status: &str) -> Option<Diagnostic> {
+        let vocabulary = vocabulary();
+        let standard = vocabulary
+            .entries()
+            .filter(|it| it.kind == EntryKind::Status);
+        let standard: Names = standard.map(|it| it.name.to_string()).collect();
+        if standard.contains(status) {
+            return None;
+        }
+        let is_read = self.usage().words.contains(status) || self.usage().quoted.contains(status);
+        match near_miss(status, &standard) {
+            _ if is_read => None,
+            Some(_) => Some(Diagnostic::unknown("status", status, standard)),
+            None => {
+                near_miss(status, &self.usage().quoted).map(|meant| unread("status", status, meant))
+            }
+        }
+    }
+
+    /// Warnings for the tags, factions and props of unit types.
+    pub fn types(&self, source: &brevet::Data) -> Vec<Diagnostic> {
+        let units = &self.rules.data().units;
+        // Data names tags too, as in a weapon's `only`.
+        let data = serde_json::to_value(self.rules.data()).unwrap_or_default();
+        let in_data = named_outside_tags(&data);
+        let is_used =
+            |name: &String| self.usage().quoted.contains(name) || self.usage().words.contains(name);
+        let definitions = self.rules.program().definitions();
+        let grants = definitions.iter().flat_map(|it| &it.grants);
+        let granted = grants.flat_map(|it| &it.factions);
+        let factions: Names = granted.map(|it| it.to_lowercase()).collect();
+        let mut keys = Keys::new(source);
+        for (id, unit) in units {
+            keys.enter(&["units", id]);
+            self.props(&mut keys, unit.props.keys());
+            for tag in unit
+                .tags
+                .iter()
+                .filter(|it| !is_used(it) && !in_data.contains(*it))
+            {
+                if let Some(meant) = near_miss(tag, &self.usage().tags) {
+                    keys.blame("tags", unread("tag", tag, meant));
+                }
+            }
+            for faction in unit.factions.iter().filter(|it| !is_used(it)) {
+                if let Some(meant) = near_miss(faction, &factions) {
+                    keys.blame("factions", unread("faction", faction, meant));
+                }
+            }
+        }
+        keys.finish().unwrap_or_default()
+    }
+}
+
+fn named_outside_tags(data: &serde_json::Value) -> Names {
+    let (mut names, mut waiting) = (Names::new(), vec![data]);
+    while let Some(value) = waiting.pop() {
+        names.extend(value.as_str().map(str::to_owned));
+        waiting.extend(value.as_array().into_iter().flatten());
+        let entries = value.as_object().into_iter().flatten();
+        waiting.extend(entries.filter(|(key, _)| *key != "tags").map(|it| it.1));
+    }
+    names
+}
+
+fn unread(what: &str, name: &str, meant: &str) -> Diagnostic {
+    Diagnostic::warning(format!("no script reads the {what} `{name}`"))
+        .help(format!("did you mean `{meant}`?"))
+}
+
+/// The known name that is one slip away, letter case and the joints between words aside. Names that
+/// differ in a digit, such as `tier1` and `tier2`, are a series.
+fn near_miss<'a>(name: &str, known: &'a Names) -> Option<&'a str> {
+    let only = |name: &str, kept: fn(&char) -> bool| -> String {
+        name.to_lowercase().chars().filter(kept).collect()
+    };
+    let (letters, digits) = (|it: &char| it.is_alphabetic(), |it: &char| it.is_numeric());
+    let (bare, number) = (only(name, letters), only(name, digits));
+    let slips = usize::from(bare.chars().count() >= 3);
+    let is_near = |other: &&String| {
+        other.len().abs_diff(name.len()) <= 4
+            && only(other, digits) == number
+            && strsim::osa_distance(&bare, &only(other, letters)) <= slips
+    };
+    known.iter().find(is_near).map(String::as_str)
+}
