@@ -24,7 +24,8 @@ mod world;
 
 pub use account::Step;
 pub use battle::{
-    Battle, BattleSnapshot, HouseView, Input, MapView, Quote, Spawn, StatAccount, Trade, UnitView,
+    Battle, BattleSnapshot, HouseView, Input, MapView, Quote, Reloaded, Spawn, StatAccount, Trade,
+    UnitView,
 };
 pub use data::{Data, Kind, Look, UnitData};
 pub use figures::TICKS_PER_SECOND;

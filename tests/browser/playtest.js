@@ -1,23 +1,33 @@
 // A `brevet play` in a folder of its own, and a headless Chromium looking at it.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+
+const FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
 
 export function launch() {
   const folders = process.env.PATH.split(path.delimiter);
   const candidates = folders.flatMap((folder) => BROWSERS.map((name) => path.join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find(fs.existsSync);
   assert(executablePath, "put Chromium on PATH, or name it in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: FLAGS });
 }
 
 export class Playtest {
@@ -40,17 +50,31 @@ export class Playtest {
     fs.writeFileSync(this.path(file), text.replaceAll(from, to));
   }
 
-  async start(args = ["duel", "--paused"], port = "0") {
+  write(file, text) {
+    fs.writeFileSync(this.path(file), text);
+  }
+
+  append(file, text) {
+    fs.appendFileSync(this.path(file), `\n${text}\n`);
+  }
+
+  /** The path of `brevet`, its arguments, and where it runs. */
+  command(args) {
     assert(process.env.BREVET, "name the `brevet` to test in BREVET");
-    this.child = spawn(
-      path.resolve(process.env.BREVET),
-      ["play", "--no-open", "--port", port, ...args],
-      {
-        cwd: this.folder,
-        env: { ...process.env, BREVET_HOME: path.join(this.folder, "home") },
-        stdio: ["ignore", "pipe", "ignore"],
-      },
-    );
+    const env = { ...process.env, BREVET_HOME: path.join(this.folder, "home") };
+    const options = { cwd: this.folder, env, stdio: ["ignore", "pipe", "ignore"] };
+    return [path.resolve(process.env.BREVET), args, options];
+  }
+
+  /** Runs a command, and opens the file that it writes. */
+  async openFile(args, file) {
+    spawnSync(...this.command(args));
+    this.page = await this.browser.newPage();
+    await this.page.goto(pathToFileURL(path.join(this.folder, file)).href);
+  }
+
+  async start(args = ["duel", "--paused"], port = "0") {
+    this.child = spawn(...this.command(["play", "--no-open", "--port", port, ...args]));
     for await (const line of readline.createInterface(this.child.stdout)) {
       this.address = new URL(line.match(/http:\S+/)[0]);
       return;
@@ -89,10 +113,14 @@ export class Playtest {
   async shows(selector, hasText) {
     const found = this.page.locator(selector).filter({ hasText, visible: true }).first();
     await found.waitFor().catch(async () => {
-      const shown = await this.page.locator(selector).allInnerTexts();
+      const shown = await this.texts(selector);
       assert.fail(`no ${hasText} in ${selector}, which shows ${JSON.stringify(shown)}`);
     });
     return found;
+  }
+
+  texts(selector) {
+    return this.page.locator(selector).allInnerTexts();
   }
 
   at(tick) {

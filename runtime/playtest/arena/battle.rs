@@ -39,7 +39,7 @@ use brevet::{Cause, Diagnostic, EventId, Notice, Runtime, Value};
 pub use accounts::{Quote, Refund, StatAccount};
 pub use input::Input;
 pub use obey::{COMMANDS, Obey};
-pub use saving::BattleSnapshot;
+pub use saving::{BattleSnapshot, Reloaded};
 pub use spawning::{Replacement, Spawn};
 pub use trade::Trade;
 pub use views::{HouseView, ImpactView, MapView, UnitView};

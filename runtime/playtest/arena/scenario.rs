@@ -283,6 +283,18 @@ impl Scenario {
         names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
+    /// The file that it was read from.
+    pub fn file(&self) -> Option<brevet::Location> {
+        let at = self.source.as_ref()?.locate(&[]);
+        Some(brevet::Location::new(&at.pack, &at.file, None))
+    }
+
+    /// Whether both say the same, comments and layout aside.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|it| it.source.as_ref().map(brevet::Data::to_value));
+        own == theirs
+    }
+
     /// Reads every scenario of one pack.
     pub fn in_pack(pack: &Pack) -> Vec<Result<Self, Error>> {
         files(pack)

@@ -5,10 +5,10 @@ use brevet::{HouseId, UnitId};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::editions::Baseline;
 use super::journal::Search;
-use super::live::Baseline;
 use super::session::Session;
-use super::{inspection, knobs, picture};
+use super::{inspection, knobs, picture, sidebar};
 use crate::arena::Input;
 use crate::commands::run::words::literal;
 
@@ -30,6 +30,7 @@ pub enum Call {
         id: UnitId,
     },
     Rules {},
+    Veterans {},
     Sidebar {
         house: HouseId,
     },
@@ -43,13 +44,17 @@ pub enum Call {
     Speed {
         speed: f64,
     },
+    /// Doubles or halves the speed for each notch, within what the page offers.
+    Faster {
+        notches: i8,
+    },
     Step {
         ticks: i32,
     },
     Seek {
         tick: u64,
     },
-    /// A seed is text because a browser's numbers stop at 53 bits.
+    /// A seed is text because a browser's numbers stop at 53 bits. An empty one is the scenario's.
     Restart {
         scenario: Option<String>,
         seed: Option<String>,
@@ -102,11 +107,12 @@ pub fn answer(session: &mut Session, call: Call) -> anyhow::Result<Vec<u8>> {
             let playtest = session.playtest()?;
             playtest.journal.detail(playtest.timeline.battle(), id)?
         }
-        Call::Unit { id } => inspection::unit(session.playtest()?.timeline.battle(), id),
+        Call::Unit { id } => inspection::unit(session.playtest()?.timeline.battle_mut(), id),
+        Call::Veterans {} => inspection::veterans(session.playtest()?),
         Call::Rules {} => inspection::rules(session.playtest()?.timeline.battle()),
-        Call::Sidebar { house } => inspection::sidebar(session.playtest()?.understudy()?, house)?,
+        Call::Sidebar { house } => sidebar::describe(session.playtest()?.understudy()?, house)?,
         Call::Profile {} => inspection::profile(session.playtest()?.timeline.battle()),
-        Call::Knobs {} => knobs::list(&session.playtest()?.timeline),
+        Call::Knobs {} => knobs::list(session.live()?),
         Call::Comparison {} => session
             .comparison
             .as_mut()
@@ -131,22 +137,31 @@ fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<serde_json::Va
             );
             session.pace.speed = speed;
         }
+        Call::Faster { notches } => {
+            let speed = session.pace.speed * 2_f64.powi(notches.into());
+            session.pace.speed = speed.clamp(0.25, 16.0);
+        }
         Call::Step { ticks } => {
             let from = session.playtest()?.heading_for();
             session.seek(from.saturating_add_signed(ticks.into()))?;
         }
         Call::Seek { tick } => session.seek(tick)?,
         Call::Restart { scenario, seed } => {
-            let seed = seed.map(|text| text.trim().parse()).transpose().ok();
+            let seed = seed.map(|text| match text.trim() {
+                "" => Ok(None),
+                digits => digits.parse().map(Some),
+            });
+            let seed = seed.transpose().ok();
             let seed =
                 seed.with_context(|| format!("a seed is a whole number up to {}", u64::MAX))?;
             session.restart(scenario, seed)?;
         }
         Call::Input(input) => drop(session.live()?.input(input)?),
         Call::Eval { source, unit } => {
-            let value = session.live()?.input(Input::Eval { source, unit })?;
-            let value =
-                (!value.is_nil()).then_some(literal(session.playtest()?.timeline.battle(), &value));
+            let results = session.live()?.input(Input::Eval { source, unit })?;
+            let battle = session.playtest()?.timeline.battle();
+            let shown = Vec::from_iter(results.items().iter().map(|it| literal(battle, it)));
+            let value = (!shown.is_empty()).then(|| shown.join(", "));
             return Ok(json!({ "value": value, "printed": session.settle() }));
         }
         Call::Set { key, value } => session.live()?.set(&key, value.as_deref())?,

@@ -1,7 +1,9 @@
 //! "Replay with my edit": one recording, fought under two editions in step on a thread of its own.
 //!
-//! What differs between the editions holds from the first tick. Everything else that was done to
-//! the battle, values set in the page included, is done to both sides at its tick.
+//! What differs between the editions holds from the first tick, a changed scenario too. Everything
+//! else that was done to the battle, values set in the page included, is done to both at its tick.
+
+mod parting;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -9,18 +11,24 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, Weak};
 
 use anyhow::bail;
-use brevet::{Error, HouseId, UnitId};
+use brevet::Error;
 use serde_json::{Value as Json, json};
 
 use super::edition::Edition;
 use super::timeline::{Change, Entry, Recording, Timeline};
-use super::wording::{self, Mention, type_name};
-use crate::arena::{Battle, UnitView};
-use crate::commands::run::words::{count, figure};
+use super::wording::{self, type_name};
+use crate::arena::Scenario;
+use crate::commands::run::words::count;
 
 /// Scripts may recurse as deeply here as in the battle on screen.
 const STACK_BYTES: usize = 16 << 20;
-const MOST_DIFFERENCES: usize = 4;
+
+/// What one of the two battles starts from.
+pub struct Side {
+    pub edition: Arc<Edition>,
+    pub scenario: Scenario,
+    pub seed: u64,
+}
 
 /// Dropping it stops the replay.
 pub struct Comparison {
@@ -31,12 +39,17 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn start(recording: Recording, editions: [Arc<Edition>; 2]) -> std::io::Result<Self> {
+    /// `caveat` is said in the report.
+    pub fn start(
+        recording: Recording,
+        sides: [Side; 2],
+        caveat: Option<String>,
+    ) -> std::io::Result<Self> {
         let progress = Arc::new(AtomicU32::new(0));
         let wanted = Arc::downgrade(&progress);
         let (finish, done) = mpsc::channel();
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        thread.spawn(move || finish.send(fight(&recording, &editions, &wanted)).ok())?;
+        thread.spawn(move || finish.send(fight(&recording, &sides, caveat, &wanted)).ok())?;
         Ok(Self {
             progress,
             done,
@@ -59,16 +72,19 @@ impl Comparison {
 
 fn fight(
     recording: &Recording,
-    [old, new]: &[Arc<Edition>; 2],
+    [old, new]: &[Side; 2],
+    caveat: Option<String>,
     progress: &Weak<AtomicU32>,
 ) -> Result<Json, Error> {
-    let side = |own, other| {
-        let mut side = Timeline::replay(recast(recording, own, other)?)?;
+    let side = |own: &Side, other| {
+        own.scenario.check(&own.edition.compile()?)?;
+        let mut side = Timeline::replay(own.recast(recording, other)?)?;
         side.battle_mut().trace(false);
         Ok::<_, Error>(side)
     };
     let mut sides = [side(old, new)?, side(new, old)?];
-    let mut parting = parting(&sides);
+    let changes = changes([old, new], &sides);
+    let mut parting = parting::find(&sides);
     while sides.iter().any(|side| side.battle().outcome().is_none()) {
         let Some(progress) = progress.upgrade() else {
             return Ok(Json::Null);
@@ -77,84 +93,130 @@ fn fight(
             side.step();
             side.battle_mut().take_records();
         }
-        parting = parting.or_else(|| self::parting(&sides));
+        parting = parting.or_else(|| parting::find(&sides));
         let [old, new] = sides.each_ref().map(Timeline::battle);
         let share = old.tick().max(new.tick()) * 1000 / old.last_tick().unwrap_or(u64::MAX).max(1);
         progress.store(share as u32, Ordering::Relaxed);
     }
     let mut rows = BTreeSet::new();
     for house in sides.iter().flat_map(|side| side.battle().houses()) {
-        rows.extend(house.types.into_keys().map(|id| (house.id, id)));
+        rows.extend(house.types.into_keys().map(|id| (house.name.clone(), id)));
     }
-    let inputs = recording
-        .entries
-        .iter()
-        .filter(|it| matches!(it.change, Change::Input(_)));
     Ok(json!({
-        "changes": new.changes(old),
-        "inputs": inputs.count(),
+        "changes": changes,
+        "terms": terms([old, new], recording).chain(caveat).collect::<Json>(),
         "parting": parting,
         "sides": sides.each_ref().map(|side| report(side, &rows)),
     }))
 }
 
-/// The recording as one side plays it: under `own`'s packs throughout, and with `own`'s values
-/// wherever those differ from the `other` side's.
-pub fn recast(recording: &Recording, own: &Edition, other: &Edition) -> Result<Recording, Error> {
-    let pinned = own.differing_keys(other);
-    let with_values_of = |recorded: &Edition| {
-        let mut edition = own.clone();
-        for key in own.differing_keys(recorded).difference(&pinned) {
-            edition.set(key, recorded.value(key));
+/// What differs between the battles as they begin. Tests and other scenarios have no part in them.
+fn changes([old, new]: [&Side; 2], [before, after]: &[Timeline; 2]) -> Vec<String> {
+    let [before, after] = [before, after].map(|it| it.battle().runtime().program());
+    let played = new
+        .scenario
+        .file()
+        .filter(|_| !new.scenario.is_like(&old.scenario));
+    let mut idle = after.packs().changes(before.packs());
+    idle.retain(|change| {
+        let file = change.file();
+        let is_aside = file.file.starts_with("tests/") || file.file.starts_with("scenarios/");
+        is_aside && Some(file) != played.as_ref()
+    });
+    let mut changes = after.changes(before);
+    changes.retain(|line| idle.iter().all(|it| it.to_string() != *line));
+    changes
+}
+
+/// Sentences that say what else was fought.
+fn terms([old, new]: [&Side; 2], field: &Recording) -> impl Iterator<Item = String> {
+    let name = &new.scenario.name;
+    let is_afield = |side: &Side| side.scenario.is_like(&field.scenario);
+    let scenario = match (old.scenario.is_like(&new.scenario), is_afield(new)) {
+        (false, _) => format!("Each side fights `{name}` as its own files have it"),
+        (true, true) => format!("Both sides fight `{name}`"),
+        (true, false) => {
+            format!("Both sides fight `{name}` as it is saved, not as it is on the field")
         }
-        if edition.differs_from(own) {
-            edition.compile_forgivingly()?;
-        }
-        Ok::<_, Error>(Arc::new(edition))
     };
-    let opening = with_values_of(&recording.opening)?;
-    let (mut current, mut entries) = (opening.clone(), Vec::new());
-    for entry in &recording.entries {
-        match &entry.change {
-            Change::Input(_) => entries.push(entry.clone()),
-            Change::Code(recorded) => {
-                let before = std::mem::replace(&mut current, with_values_of(recorded)?);
-                if current.differs_from(&before) {
-                    let (change, label) = (
-                        Change::Code(current.clone()),
-                        current.changes(&before).join(", "),
-                    );
-                    entries.push(Entry {
-                        tick: entry.tick,
-                        change,
-                        label,
-                    });
-                }
+    let seeds = match old.seed == new.seed {
+        true => format!("seed {}", new.seed),
+        false => format!("seeds {} and {}", old.seed, new.seed),
+    };
+    let entries = field.entries.iter();
+    let inputs = entries
+        .filter(|it| matches!(it.change, Change::Input(_)))
+        .count();
+    let repeated = (inputs > 0).then(|| {
+        let doubt = match is_afield(old) && is_afield(new) {
+            true => "",
+            false => " In a changed scenario, a unit's number may be another unit's.",
+        };
+        format!("Both repeat your {}.{doubt}", count(inputs, "input"))
+    });
+    [format!("{scenario}, with {seeds}.")]
+        .into_iter()
+        .chain(repeated)
+}
+
+impl Side {
+    /// The recording as this side plays it: under its packs throughout, and with its values wherever
+    /// those differ from the `other` side's.
+    pub fn recast(&self, recording: &Recording, other: &Self) -> Result<Recording, Error> {
+        let (own, other) = (&*self.edition, &*other.edition);
+        let pinned = own.differing_keys(other);
+        let with_values_of = |recorded: &Edition| {
+            let mut edition = own.clone();
+            for key in own.differing_keys(recorded).difference(&pinned) {
+                edition.set(key, recorded.value(key));
             }
-            Change::Forgotten => {}
+            if edition.differs_from(own) {
+                edition.compile_forgivingly()?;
+            }
+            Ok::<_, Error>(Arc::new(edition))
+        };
+        let opening = with_values_of(&recording.opening)?;
+        let (mut current, mut entries) = (opening.clone(), Vec::new());
+        for entry in &recording.entries {
+            match &entry.change {
+                Change::Input(_) => entries.push(entry.clone()),
+                Change::Code(recorded) => {
+                    let before = std::mem::replace(&mut current, with_values_of(recorded)?);
+                    if current.differs_from(&before) {
+                        let (change, label) = (
+                            Change::Code(current.clone()),
+                            current.changes(&before).join(", "),
+                        );
+                        entries.push(Entry {
+                            tick: entry.tick,
+                            change,
+                            label,
+                        });
+                    }
+                }
+                Change::Forgotten => {}
+            }
         }
+        Ok(Recording {
+            scenario: self.scenario.clone(),
+            seed: self.seed,
+            opening,
+            entries,
+        })
     }
-    Ok(Recording {
-        scenario: recording.scenario.clone(),
-        seed: recording.seed,
-        opening,
-        entries,
-    })
 }
 
 /// `rows` are the types of each house that either side has fielded.
-fn report(side: &Timeline, rows: &BTreeSet<(HouseId, Arc<str>)>) -> Json {
+fn report(side: &Timeline, rows: &BTreeSet<(String, Arc<str>)>) -> Json {
     let battle = side.battle();
     let (houses, units) = (battle.houses(), Vec::from_iter(battle.units()));
     let tallies = rows.iter().map(|(house, id)| {
+        let view = houses.iter().find(|it| it.name == *house);
         let survivors = units
             .iter()
-            .filter(|it| it.house == *house && it.type_id == *id)
+            .filter(|it| view.is_some_and(|view| view.id == it.house) && it.type_id == *id)
             .count();
-        let tally = houses
-            .iter()
-            .find(|it| it.id == *house)
-            .and_then(|it| it.types.get(id));
+        let tally = view.and_then(|it| it.types.get(id));
         let (kills, damage, promotions) =
             tally.map_or((0, 0, 0), |it| (it.kills, it.damage, it.promotions));
         let figures = (survivors, kills, damage, promotions);
@@ -167,86 +229,9 @@ fn report(side: &Timeline, rows: &BTreeSet<(HouseId, Arc<str>)>) -> Json {
     json!({
         "outcome": wording::outcome(battle),
         "ticks": battle.tick(),
+        "houses": Json::from_iter(houses.iter().map(|it| &*it.name)),
         "tallies": Json::from_iter(tallies),
         "samples": side.history().samples(),
         "remarks": Vec::from_iter(failures.chain(skipped)),
     })
-}
-
-/// What differs, then how it is in the old battle and in the new.
-type Difference = (String, String, String);
-
-/// How the battles differ now, if they do in anything that can be seen. Their checksums would not
-/// do: those differ as soon as a param does.
-fn parting([old, new]: &[Timeline; 2]) -> Option<Json> {
-    let (old, new) = (old.battle(), new.battle());
-    let ids: BTreeSet<_> = old.units().chain(new.units()).map(|unit| unit.id).collect();
-    let of_units = ids.into_iter().flat_map(|id| {
-        unit_differences(old, new, id)
-            .into_iter()
-            .map(move |it| (Some(id), it))
-    });
-    let of_houses = old
-        .houses()
-        .into_iter()
-        .zip(new.houses())
-        .filter(|(old, new)| old.credits != new.credits);
-    let of_houses = of_houses.map(|(old, new)| {
-        (
-            None,
-            (
-                format!("{}, credits", old.name),
-                old.credits.to_string(),
-                new.credits.to_string(),
-            ),
-        )
-    });
-    let (units, differences): (Vec<_>, Vec<_>) =
-        of_units.chain(of_houses).take(MOST_DIFFERENCES).unzip();
-    Some(
-        json!({ "tick": old.tick().max(new.tick()), "unit": units.first()?, "differences": differences }),
-    )
-}
-
-fn unit_differences(old: &Battle, new: &Battle, id: UnitId) -> Vec<Difference> {
-    let (before, after) = match (old.unit(id), new.unit(id)) {
-        (Some(before), Some(after)) => (before, after),
-        (Some(_), None) => {
-            return vec![(Mention::new(old, id).label, "alive".into(), "absent".into())];
-        }
-        (None, _) => return vec![(Mention::new(new, id).label, "absent".into(), "alive".into())],
-    };
-    let traits = |battle: &Battle, unit: UnitView| {
-        let statuses = battle.runtime().statuses(id);
-        [
-            ("type", unit.type_id.to_string()),
-            ("health", format!("{} / {}", unit.hp, unit.max_hp)),
-            ("XP", unit.xp.to_string()),
-            ("rank", unit.rank.to_string()),
-            (
-                "ammo",
-                unit.ammo.map_or("unlimited".into(), |it| it.to_string()),
-            ),
-            (
-                "statuses",
-                if statuses.is_empty() {
-                    "none".into()
-                } else {
-                    statuses.join(", ")
-                },
-            ),
-            ("place", unit.at.map(figure).join(", ")),
-        ]
-    };
-    let pairs = traits(old, before).into_iter().zip(traits(new, after));
-    let differing = pairs.filter(|(before, after)| before != after);
-    differing
-        .map(|((what, before), (_, after))| {
-            (
-                format!("{}, {what}", Mention::new(old, id).label),
-                before,
-                after,
-            )
-        })
-        .collect()
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use brevet::{Error, Options, Packs};
 
-use crate::arena::Rules;
+use crate::arena::{Rules, Scenario};
 
 #[derive(Clone)]
 pub struct Edition {
@@ -63,6 +63,13 @@ impl Edition {
     pub fn differs_from(&self, other: &Self) -> bool {
         self.packs.fingerprint() != other.packs.fingerprint()
             || !self.differing_keys(other).is_empty()
+    }
+
+    /// The same, for a battle that starts from this scenario as each edition has it.
+    pub fn fights_otherwise(&self, other: &Self, scenario: Option<&str>) -> bool {
+        let find = |it: &Self| Scenario::find(&it.packs, scenario).ok();
+        self.differs_from(other)
+            || (find(self).zip(find(other))).is_some_and(|(own, theirs)| !own.is_like(&theirs))
     }
 
     /// What is different since `older`, for people.

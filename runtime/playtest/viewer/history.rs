@@ -48,6 +48,12 @@ impl History {
         self.samples.retain(|it| it.tick <= tick);
     }
 
+    /// The greatest army value that any house has had.
+    pub fn greatest(&self) -> i64 {
+        let values = self.samples.iter().flat_map(|it| &it.values);
+        values.copied().max().unwrap_or(0)
+    }
+
     pub fn samples(&self) -> &[Sample] {
         &self.samples
     }

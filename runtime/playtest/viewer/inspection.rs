@@ -1,17 +1,19 @@
-//! Answers to "why?": one unit in full, the rules, a house's sidebar, and where the time goes.
+//! Answers to "why?": one unit in full, the veterans, the rules, and where the time goes.
 
-use brevet::{Error, Failure, Held, HouseId, Key, Location, Table, UnitId, Value};
+use brevet::{Failure, Held, Key, Location, Table, UnitId, Value};
 use serde_json::{Value as Json, json};
 
-use super::wording::{Mention, type_name};
-use crate::arena::{Battle, Quote, StatAccount, UnitView};
-use crate::commands::run::words::literal;
+use super::playtest::Playtest;
+use super::wording::Mention;
+use crate::arena::{Battle, StatAccount, UnitView};
+use crate::commands::run::words::{literal, thousands};
 
 /// A transport may hold any number.
 const MOST_PASSENGERS_LISTED: usize = 20;
 
 /// Null for a unit that is not alive.
-pub fn unit(battle: &Battle, id: UnitId) -> Json {
+pub fn unit(battle: &mut Battle, id: UnitId) -> Json {
+    let (progress, battle) = (battle.progress(id), &*battle);
     let Some(unit) = battle.unit(id) else {
         return Json::Null;
     };
@@ -34,7 +36,8 @@ pub fn unit(battle: &Battle, id: UnitId) -> Json {
         "max_hp": unit.max_hp,
         "xp": unit.xp,
         "rank": unit.rank,
-        "thresholds": runtime.program().thresholds(&unit.type_id),
+        "ranks": runtime.program().thresholds(&unit.type_id).len(),
+        "progress": progress.map(|it| json!({ "xp": it.xp, "from": it.from, "to": it.to, "next": it.next })),
         "facts": facts(battle, &unit),
         "related": Vec::from_iter(related),
         "bonuses": holdings(battle, &runtime.bonuses(id)),
@@ -44,8 +47,15 @@ pub fn unit(battle: &Battle, id: UnitId) -> Json {
 
 fn facts(battle: &Battle, unit: &UnitView) -> Vec<String> {
     let data = battle.data().units.get(&*unit.type_id);
+    let aboard = battle
+        .units()
+        .filter(|it| it.transport == Some(unit.id))
+        .count();
     let facts = [
         unit.name.as_ref().map(|name| format!("“{name}”")),
+        data.map(|data| format!("cost: {}", thousands(data.cost))),
+        (aboard > MOST_PASSENGERS_LISTED)
+            .then(|| format!("{aboard} passengers, the first {MOST_PASSENGERS_LISTED} listed")),
         data.map(|data| format!("armour: {}", data.armor)),
         unit.ammo
             .zip(unit.max_ammo)
@@ -59,6 +69,22 @@ fn facts(battle: &Battle, unit: &UnitView) -> Vec<String> {
         .into_iter()
         .map(String::from);
     facts.into_iter().flatten().chain(statuses).collect()
+}
+
+/// The units that have risen by any XP system: in rank, into another type, or past a mark of the
+/// system's own. The highest come first.
+pub fn veterans(playtest: &mut Playtest) -> Json {
+    let mut units = Vec::from_iter(playtest.timeline.battle().units());
+    units.retain(|unit| {
+        unit.rank > 0
+            || playtest.has_risen(unit.id)
+            || (playtest.timeline.battle_mut().progress(unit.id)).is_some_and(|it| it.from > 0)
+    });
+    let battle = playtest.timeline.battle();
+    let cost = |unit: &UnitView| battle.data().units.get(&*unit.type_id).map(|it| it.cost);
+    units.sort_by_cached_key(|unit| std::cmp::Reverse((unit.rank, cost(unit))));
+    let row = |unit: &UnitView| json!({ "who": Mention::new(battle, unit.id), "rank": unit.rank });
+    units.iter().map(row).collect()
 }
 
 pub fn rules(battle: &Battle) -> Json {
@@ -109,23 +135,6 @@ fn stat(account: &StatAccount) -> Json {
         "value": account.value,
         "modifiers": Json::from_iter(modifiers),
     })
-}
-
-pub fn sidebar(battle: &mut Battle, house: HouseId) -> Result<Json, Error> {
-    let view = battle.houses().into_iter().find(|it| it.id == house);
-    let view = view.ok_or_else(|| Error::Usage(format!("there is no house {}", house.0)))?;
-    let mut offers = Vec::new();
-    for id in battle.build_list(house)? {
-        let Quote { price, ticks, .. } = battle.quote(house, &id)?;
-        offers.push(
-            json!({ "type": id, "name": type_name(battle, &id), "price": price, "ticks": ticks }),
-        );
-    }
-    let queue = view.queue.iter().map(|build| {
-        let progress = build.progress as f64 / build.ticks.max(1) as f64;
-        json!({ "name": type_name(battle, &build.type_id), "progress": progress, "held": build.held, "stalled": build.stalled })
-    });
-    Ok(json!({ "credits": view.credits, "queue": Json::from_iter(queue), "offers": offers }))
 }
 
 /// The failures so far, less those on lines that have since been edited.

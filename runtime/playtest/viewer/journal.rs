@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::Context;
-use brevet::{Key, Notice, UnitId, Value};
+use brevet::{Key, Notice, Table, UnitId, Value};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
@@ -16,7 +16,6 @@ use crate::arena::{Battle, Record};
 use crate::commands::run::account::is_promotion;
 
 const KEPT_A_TOPIC: usize = 2000;
-const MOST_FOUND: usize = 80;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -68,6 +67,8 @@ pub struct Search {
     #[serde(default)]
     text: String,
     unit: Option<UnitId>,
+    /// The most lines to give.
+    limit: Option<usize>,
 }
 
 struct Line {
@@ -75,6 +76,8 @@ struct Line {
     topic: Topic,
     record: Record,
     cast: Vec<Role>,
+    /// What its sentence needs beyond the event's fields.
+    aside: Table,
     /// All that it says, in lower case. Most lines are never searched.
     haystack: OnceCell<String>,
 }
@@ -84,6 +87,7 @@ impl Line {
         Narrator {
             battle,
             cast: &self.cast,
+            aside: &self.aside,
         }
     }
 
@@ -161,7 +165,12 @@ impl Journal {
         }
     }
 
-    fn add(&mut self, battle: &Battle, topic: Topic, record: Record) {
+    fn add(&mut self, battle: &Battle, mut topic: Topic, record: Record) {
+        let aside = fire_sale(battle, &record.notice).unwrap_or_default();
+        // The computer holds one every few seconds, for as long as anything stands.
+        if !aside.is_empty() && aside.get("sold").items().is_empty() {
+            topic = Topic::Other;
+        }
         let (id, lines) = (self.next_id, self.topics.entry(topic).or_default());
         self.next_id += 1;
         if lines.len() == KEPT_A_TOPIC {
@@ -176,11 +185,23 @@ impl Journal {
             topic,
             record,
             cast: Vec::new(),
+            aside,
             haystack: OnceCell::new(),
         };
         let units = line.fields().filter_map(|(_, value)| value.as_unit());
         line.cast = units.map(|unit| Role::new(battle, unit)).collect();
         lines.insert(id, line);
+    }
+
+    /// Where the next line will go.
+    pub fn place(&self) -> u64 {
+        self.next_id
+    }
+
+    pub fn forget_from(&mut self, place: u64) {
+        for lines in self.topics.values_mut() {
+            lines.split_off(&place);
+        }
     }
 
     /// Goes on after the lines that a tick has already.
@@ -198,13 +219,16 @@ impl Journal {
 
     /// The latest lines that match, newest first.
     pub fn search(&self, battle: &Battle, search: &Search) -> Json {
-        let text = search.text.to_lowercase();
+        let (text, limit) = (
+            search.text.to_lowercase(),
+            search.limit.unwrap_or(KEPT_A_TOPIC),
+        );
         let matches = |line: &&Line| {
             let mentions = |unit| line.cast.iter().any(|role| role.id() == unit);
             search.unit.is_none_or(mentions)
                 && text
                     .split_whitespace()
-                    .all(|word| line.haystack(battle).contains(word))
+                    .all(|word| holds(line.haystack(battle), word))
         };
         let chosen = self
             .topics
@@ -212,13 +236,13 @@ impl Journal {
             .filter(|(topic, _)| search.topics.contains(topic));
         let latest = chosen.flat_map(|(_, lines)| {
             let past = lines.range(..self.next_id).map(|(_, line)| line);
-            past.rev().filter(matches).take(MOST_FOUND)
+            past.rev().filter(matches).take(limit)
         });
         let mut found: Vec<_> = latest.collect();
         found.sort_by_key(|line| std::cmp::Reverse(line.id));
         found
             .iter()
-            .take(MOST_FOUND)
+            .take(limit)
             .map(|line| line.summary(battle))
             .collect()
     }
@@ -240,4 +264,37 @@ impl Journal {
         detail["account"] = account.collect();
         Ok(detail)
     }
+}
+
+/// Whether a word occurs, and not as a part of a longer number: `#4` is not in `#45`.
+fn holds(text: &str, word: &str) -> bool {
+    let is_digit = |it: char| it.is_ascii_digit();
+    let runs_on = |left: &str, right: &str| left.ends_with(is_digit) && right.starts_with(is_digit);
+    text.match_indices(word)
+        .any(|(at, _)| !runs_on(&text[..at], word) && !runs_on(word, &text[at + word.len()..]))
+}
+
+/// What a fire sale has `sold` and `spared`, if this is one.
+fn fire_sale(battle: &Battle, notice: &Notice) -> Option<Table> {
+    let Notice::Event { name, fields, .. } = notice else {
+        return None;
+    };
+    let house = (name == "fire_sale").then(|| fields.get("house").as_house())??;
+    let spared = battle.structures_of(house);
+    let named = fields
+        .get("units")
+        .items()
+        .iter()
+        .filter_map(Value::as_unit);
+    let sold = named.filter(|it| !spared.contains(it));
+    let types = |units: Vec<UnitId>| -> Value {
+        units
+            .into_iter()
+            .map(|it| Value::Type(battle.type_of(it)))
+            .collect()
+    };
+    Some(Table::from_iter([
+        ("sold", types(sold.collect())),
+        ("spared", types(spared)),
+    ]))
 }

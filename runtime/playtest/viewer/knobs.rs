@@ -1,20 +1,22 @@
-//! The settings and params that the page can change, and the lines that make a change stay.
+//! The settings and params that the page can change.
 
 use std::collections::BTreeSet;
 
 use brevet::{DefinitionInfo, Held, SettingInfo, Value};
 use serde_json::{Value as Json, json};
 
+use super::keeping::{self, lua};
+use super::live::Live;
 use super::timeline::Timeline;
 use crate::arena::Battle;
-use crate::commands::run::words::literal;
 
-pub fn list(timeline: &Timeline) -> Json {
+pub fn list(live: &Live) -> Json {
+    let timeline = &live.playtest.timeline;
     let battle = timeline.battle();
     let program = battle.runtime().program();
     let settings = program.settings();
     let settings = settings.chunk_by(|a, b| a.pack == b.pack);
-    let settings = settings.map(|of_pack| settings_group(timeline, of_pack));
+    let settings = settings.map(|of_pack| settings_group(live, of_pack));
 
     let held = held(battle);
     let is_held = |it: &DefinitionInfo| held.iter().any(|held| held.name == it.name);
@@ -42,15 +44,13 @@ fn held(battle: &Battle) -> Vec<Held> {
     bonuses.chain(battle.runtime().rules()).collect()
 }
 
-fn settings_group(timeline: &Timeline, settings: &[SettingInfo]) -> Json {
-    let mut flags = Vec::new();
+fn settings_group(live: &Live, settings: &[SettingInfo]) -> Json {
+    let (timeline, mut keepers) = (&live.playtest.timeline, Vec::new());
     let knobs = settings.iter().map(|setting| {
         let key = format!("{}.{}", setting.pack, setting.name);
         if timeline.edition().value(&key).is_some() {
-            flags.push(format!(
-                "--set {key}={}",
-                literal(timeline.battle(), &setting.value)
-            ));
+            let packs = &timeline.edition().packs;
+            keepers.push(keeping::of_setting(packs, &live.args.packs.packs, setting));
         }
         knob(
             timeline,
@@ -61,8 +61,7 @@ fn settings_group(timeline: &Timeline, settings: &[SettingInfo]) -> Json {
         )
     });
     let knobs = Json::from_iter(knobs);
-    let line = (!flags.is_empty()).then(|| flags.join(" "));
-    json!({ "name": settings[0].pack, "section": "Settings", "knobs": knobs, "line": line })
+    json!({ "name": settings[0].pack, "section": "Settings", "knobs": knobs, "keepers": keepers })
 }
 
 fn definition_group(
@@ -71,25 +70,17 @@ fn definition_group(
     definition: &DefinitionInfo,
     held: &[Held],
 ) -> Json {
-    let battle = timeline.battle();
     let mut changed = Vec::new();
-    let knobs = definition.tuned.iter().map(|(name, default)| {
-        let (name, key) = (name.to_string(), format!("{}.{name}", definition.name));
+    let knobs = definition.tuned.iter().map(|(param, default)| {
+        let (name, key) = (param.to_string(), format!("{}.{param}", definition.name));
         let holders = held.iter().filter(|it| it.name == definition.name);
         let mut values: Vec<&Value> = Vec::new();
         for value in holders.map(|it| it.params.get(&name)) {
             values.extend((!values.contains(&value)).then_some(value));
         }
         let value = values.first().copied().unwrap_or(default);
-        if let Some(text) = timeline.edition().value(&key) {
-            let quoted = value.as_text().map(|_| literal(battle, &text.into()));
-            changed.push(format!(
-                "{} = {}",
-                field(&name),
-                quoted.as_deref().unwrap_or(text)
-            ));
-        }
-        let values: Vec<_> = values.iter().map(|it| literal(battle, it)).collect();
+        changed.extend(timeline.edition().value(&key).map(|_| param));
+        let values: Vec<_> = values.iter().map(|it| lua(it)).collect();
         let hint = (values.len() > 1).then(|| format!("Differs by unit: {}", values.join(", ")));
         let mut knob = knob(timeline, &key, &name, value, &hint.unwrap_or_default());
         // A param whose default is false takes any type.
@@ -99,35 +90,16 @@ fn definition_group(
         knob
     });
     let knobs = Json::from_iter(knobs);
-    let line = format!(
-        "tune({:?}, {{ with = {{ {} }} }})",
-        definition.name,
-        changed.join(", ")
-    );
+    let packs = &timeline.edition().packs;
+    let keeper = (!changed.is_empty()).then(|| keeping::of_params(packs, definition, &changed));
     json!({
         "name": definition.name,
         "section": section,
         "summary": definition.summary,
         "location": definition.location.to_string(),
         "knobs": knobs,
-        "line": (!changed.is_empty()).then_some(line),
+        "keepers": Vec::from_iter(keeper),
     })
-}
-
-/// A key as a Lua table's constructor takes it.
-fn field(name: &str) -> String {
-    const KEYWORDS: &str = "and break do else elseif end false for function if in local nil not or \
-                            repeat return then true until while";
-    let is_name = name
-        .chars()
-        .all(|it| it.is_ascii_alphanumeric() || it == '_')
-        && name.starts_with(|it: char| !it.is_ascii_digit())
-        && !KEYWORDS.split(' ').any(|it| it == name);
-    if is_name {
-        name.to_owned()
-    } else {
-        format!("[{name:?}]")
-    }
 }
 
 fn knob(timeline: &Timeline, key: &str, name: &str, value: &Value, hint: &str) -> Json {
@@ -137,11 +109,7 @@ fn knob(timeline: &Timeline, key: &str, name: &str, value: &Value, hint: &str) -
         Value::Number(_) => "number",
         _ => "text",
     };
-    let own = || {
-        value
-            .as_text()
-            .map_or_else(|| literal(timeline.battle(), value), str::to_owned)
-    };
+    let own = || value.as_text().map_or_else(|| lua(value), str::to_owned);
     let value = set.map_or_else(own, str::to_owned);
     json!({ "key": key, "name": name, "kind": kind, "value": value, "changed": set.is_some(), "hint": hint })
 }

@@ -3,47 +3,51 @@
 //! The past keeps the code that it was played with, but whatever the user does there, the battle
 //! goes on under the latest.
 
+mod undo;
+
 use std::sync::Arc;
 
 use anyhow::ensure;
-use brevet::{Diagnostic, Error, Value};
-use serde::Deserialize;
+use brevet::{Diagnostic, Error, Packs, Value};
 
-use super::comparison::{Comparison, recast};
+use super::comparison::{Comparison, Side};
 use super::edition::Edition;
+use super::editions::{Baseline, Editions};
 use super::notes::{Kind, Note};
-use super::playtest::{News, Playtest};
+use super::playtest::Playtest;
 use super::timeline::{Recording, Timeline};
-use super::trial::{TRIAL_SECONDS, Trial};
+use super::trial::Trial;
 use super::wording;
-use crate::arena::{Input, Rules, Scenario};
+use crate::arena::{Input, Reloaded, Rules, Scenario};
 use crate::commands::run::setup::{BattleArgs, Loaded};
-use crate::library;
+use crate::{library, terminal};
 
-/// Each holds a snapshot.
-const MOST_TRIALS: usize = 4;
-
-/// The code that a replay holds the latest against.
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Baseline {
-    Previous,
-    First,
-}
-
-#[derive(Clone)]
-struct Editions {
-    first: Arc<Edition>,
-    /// The one before the last edit that can change a battle.
-    previous: Option<Arc<Edition>>,
-    latest: Arc<Edition>,
-}
+/// Each holds a snapshot, so past either bound the oldest edit is let off.
+const MOST_TRIALS: usize = 64;
+const MOST_UNITS_IN_TRIALS: usize = 100_000;
 
 pub struct Live {
     pub playtest: Playtest,
+    /// With the scenario and the seed that were last chosen.
+    pub args: BattleArgs,
+    /// The names of the scenarios on disk.
+    pub scenarios: Vec<String>,
+    /// Counts saves, changed values and undoings.
+    pub version: u64,
     editions: Editions,
-    /// Oldest first, each with the editions to go back to.
-    trials: Vec<(Trial, Editions)>,
+    /// Why the latest edition is not what is on disk.
+    lag: Option<String>,
+    /// Oldest first.
+    trials: Vec<Trial>,
+}
+
+/// The files on disk, with the values that have been set.
+struct Fresh {
+    edition: Edition,
+    rules: Rules,
+    scenario: Scenario,
+    /// A line for each value that no longer fits.
+    unset: Vec<String>,
 }
 
 impl Live {
@@ -54,11 +58,11 @@ impl Live {
         });
         Ok(Self {
             playtest: start(&first, loaded.rules, loaded.scenario, args.seed)?,
-            editions: Editions {
-                latest: first.clone(),
-                previous: None,
-                first,
-            },
+            args: args.clone(),
+            scenarios: Scenario::names(&first.packs),
+            version: 0,
+            editions: Editions::new(first),
+            lag: None,
             trials: Vec::new(),
         })
     }
@@ -67,26 +71,50 @@ impl Live {
         &self.editions.latest
     }
 
+    pub fn scenario(&self) -> &str {
+        self.args.scenario.as_deref().unwrap_or("default")
+    }
+
     pub fn is_edited(&self) -> bool {
-        self.editions.previous.is_some()
+        self.editions.is_edited()
     }
 
-    pub fn restart(&mut self, scenario: Option<&str>, seed: Option<u64>) -> Result<(), Error> {
-        let latest = &self.editions.latest;
-        let scenario = Scenario::find(&latest.packs, scenario)?;
-        self.take_up(start(latest, latest.compile()?, scenario, seed)?);
-        Ok(())
+    pub fn read_packs(&mut self) -> Result<Packs, Error> {
+        self.version += 1;
+        let packs = library::load(&self.args.packs.packs)?;
+        self.scenarios = Scenario::names(&packs);
+        Ok(packs)
     }
 
-    /// Starts again as the new side of a comparison is fought.
-    pub fn replay(&mut self, against: Baseline) -> anyhow::Result<()> {
-        let recording = recast(
-            self.playtest.timeline.recording(),
-            self.latest(),
-            self.baseline(against)?,
-        )?;
-        self.take_up(Playtest::new(Timeline::replay(recording)?));
-        Ok(())
+    fn compile(&self, packs: Packs, scenario: Option<&str>) -> Result<Fresh, Error> {
+        let options = self.latest().options.clone();
+        let mut edition = Edition { packs, options };
+        let (rules, unset) = edition.compile_forgivingly()?;
+        let scenario = Scenario::find(&edition.packs, scenario)?;
+        scenario.check(&rules)?;
+        Ok(Fresh {
+            edition,
+            rules,
+            scenario,
+            unset: unset.iter().map(|key| no_longer_set(key)).collect(),
+        })
+    }
+
+    /// Starts afresh under `packs`, and says so if they are not the latest.
+    pub fn restart(&mut self, packs: Packs, args: BattleArgs) -> Result<Option<Note>, Error> {
+        let fresh = self.compile(packs, args.scenario.as_deref())?;
+        let is_news = !fresh.edition.packs.changes(&self.latest().packs).is_empty();
+        let note = is_news.then(|| {
+            let running = self.playtest.timeline.battle().runtime().program();
+            let lines = [fresh.rules.program().changes(running), fresh.unset].concat();
+            let title = "Restarted with the files on disk";
+            Note::new(Kind::Reloaded, title, warnings(&fresh.rules)).lines(lines)
+        });
+        let edition = Arc::new(fresh.edition);
+        self.take_up(start(&edition, fresh.rules, fresh.scenario, args.seed)?);
+        self.editions.advance(edition, args.scenario.as_deref());
+        (self.args, self.lag) = (args, None);
+        Ok(note)
     }
 
     fn take_up(&mut self, mut playtest: Playtest) {
@@ -95,6 +123,7 @@ impl Live {
         self.trials.clear();
     }
 
+    /// For a console line, gives a list of its results.
     pub fn input(&mut self, input: Input) -> anyhow::Result<Value> {
         let is_line = matches!(input, Input::Eval { .. });
         ensure!(
@@ -120,12 +149,16 @@ impl Live {
         Ok(())
     }
 
-    fn swap(&mut self, edition: Arc<Edition>, rules: Rules) -> anyhow::Result<Vec<String>> {
-        let timeline = &mut self.playtest.timeline;
-        // Swaps that lie ahead are about to be dropped.
-        self.trials
-            .retain(|(trial, _)| !timeline.since(&trial.before).is_empty());
-        timeline.swap(edition, rules)
+    fn swap(&mut self, edition: Arc<Edition>, rules: Rules) -> anyhow::Result<Reloaded> {
+        // Edits that lay ahead take effect now, and so do their trials.
+        let tick = self.playtest.tick();
+        let ahead = self.trials.partition_point(|it| it.first_tick() <= tick);
+        let now = (ahead < self.trials.len()).then(|| self.playtest.now());
+        let reloaded = self.playtest.timeline.swap(edition, rules)?;
+        for (trial, now) in self.trials[ahead..].iter_mut().zip(now.iter().cycle()) {
+            trial.before = now.clone();
+        }
+        Ok(reloaded)
     }
 
     pub fn set(&mut self, key: &str, value: Option<&str>) -> anyhow::Result<()> {
@@ -135,117 +168,98 @@ impl Live {
         self.adopt(edition, rules).map(drop)
     }
 
-    fn baseline(&self, against: Baseline) -> Result<&Arc<Edition>, Diagnostic> {
-        let Editions {
-            first,
-            previous,
-            latest,
-        } = &self.editions;
-        let old = match against {
-            Baseline::Previous => previous.as_ref(),
-            Baseline::First => Some(first),
+    /// Takes the files on disk into the battle, and says what came of it.
+    pub fn reload(&mut self) -> Note {
+        let refusal = |error: anyhow::Error| {
+            let title = "Edit refused: the battle goes on under the old code";
+            Note::new(Kind::Refused, title, terminal::problems(&error))
         };
-        old.filter(|old| old.differs_from(latest)).ok_or_else(|| {
-            Diagnostic::warning("there is no edit to compare yet")
-                .help("save a change to a script or to data, or change a value under Tune")
-        })
+        self.lag = Some("The last save was refused, and is no part of it.".to_owned());
+        let packs = self.read_packs();
+        let fresh = match packs.and_then(|it| self.compile(it, self.args.scenario.as_deref())) {
+            Ok(fresh) => fresh,
+            Err(error) => return refusal(error.into()),
+        };
+        if fresh.edition.packs.changes(&self.latest().packs).is_empty() {
+            self.lag = None;
+            let title = "The files match the running code";
+            return Note::new(Kind::Reloaded, title, Vec::new());
+        }
+        let warnings = warnings(&fresh.rules);
+        let mut lines = match self.adopt(fresh.edition, fresh.rules) {
+            // What was dropped gets a note of its own.
+            Ok(Reloaded {
+                changes, dropped, ..
+            }) => changes[..changes.len() - dropped.len()].to_vec(),
+            Err(error) => {
+                let advice = "The files load, but do not fit this battle. Restart takes them.";
+                return refusal(error).lines(vec![advice.to_owned()]);
+            }
+        };
+        self.lag = None;
+        lines.extend(fresh.unset);
+        if !(fresh.scenario).is_like(&self.playtest.timeline.recording().scenario) {
+            lines.push("The changed scenario counts from the next restart.".to_owned());
+        }
+        Note::new(Kind::Reloaded, "Reloaded", warnings).lines(lines)
     }
 
-    pub fn compare(&self, against: Baseline) -> anyhow::Result<Comparison> {
-        let editions = [self.baseline(against)?, &self.editions.latest].map(Arc::clone);
+    /// Makes an edition the latest, swaps it in, and puts it on trial.
+    fn adopt(&mut self, edition: Edition, rules: Rules) -> anyhow::Result<Reloaded> {
+        let edition = Arc::new(edition);
+        let trial = Trial::new(&self.playtest, &self.editions, &edition, rules.program());
+        let reloaded = self.swap(edition.clone(), rules)?;
+        self.playtest.stop_seeking();
+        self.editions
+            .advance(edition, self.args.scenario.as_deref());
+        self.version += 1;
+        self.trials.push(trial);
+        let units = self.trials.len() * self.playtest.timeline.battle().unit_count();
+        if self.trials.len() > MOST_TRIALS || units > MOST_UNITS_IN_TRIALS {
+            self.trials.remove(0);
+        }
+        Ok(reloaded)
+    }
+
+    /// The old and the new side of a comparison, each with the scenario that its files hold.
+    fn sides(&self, against: Baseline) -> Result<[Side; 2], Error> {
+        let name = self.args.scenario.as_deref();
+        let editions = [
+            self.editions.baseline(against, name)?,
+            &self.editions.latest,
+        ];
+        let newest = Scenario::find(&self.latest().packs, name)?;
+        Ok(editions.map(|edition| {
+            let scenario = Scenario::find(&edition.packs, name).unwrap_or_else(|_| newest.clone());
+            Side {
+                edition: edition.clone(),
+                seed: self.args.seed.unwrap_or(scenario.seed),
+                scenario,
+            }
+        }))
+    }
+
+    pub fn compare(&mut self, against: Baseline) -> anyhow::Result<Comparison> {
+        let (sides, recording) = (self.sides(against)?, self.playtest.timeline.recording());
+        self.editions.close_edit();
         Ok(Comparison::start(
-            self.playtest.timeline.recording().clone(),
-            editions,
+            recording.clone(),
+            sides,
+            self.lag.clone(),
         )?)
     }
 
-    pub fn reload(&mut self, args: &BattleArgs) -> anyhow::Result<Note> {
-        let old = self.editions.clone();
-        let packs = library::load(&args.packs.packs)?;
-        let mut edition = Edition {
-            packs,
-            options: old.latest.options.clone(),
-        };
-        let (rules, dropped) = edition.compile_forgivingly()?;
-        Scenario::find(&edition.packs, args.scenario.as_deref())?.check(&rules)?;
-        let files = edition.packs.changes(&old.latest.packs);
-        let mut lines: Vec<_> = files.iter().map(ToString::to_string).collect();
-        if lines.is_empty() {
-            return Ok(Note::new(
-                Kind::Reloaded,
-                "The files match the running code",
-                Vec::new(),
-            ));
-        }
-        let is_scenario = lines.iter().any(|line| line.contains("/scenarios/"));
-        let overrides = edition
-            .options
-            .set
-            .iter()
-            .map(|(key, value)| format!("`{key}` is still set to {value}"));
-        let overrides: Vec<_> = overrides.collect();
-        let warnings = warnings(&rules);
-        let trial = Trial::new(&self.playtest.timeline, rules.program());
-        lines.extend(self.adopt(edition, rules)?);
-        lines.extend(
-            dropped
-                .iter()
-                .map(|key| format!("`{key}` is no longer set: its value does not fit")),
-        );
-        lines.extend(overrides);
-        lines.extend(
-            is_scenario.then(|| "A changed scenario counts from the next restart.".to_owned()),
-        );
-        self.trials.push((trial, old));
-        if self.trials.len() > MOST_TRIALS {
-            self.trials.remove(0);
-        }
-        Ok(Note::new(Kind::Reloaded, "Reloaded", warnings).lines(lines))
+    /// Starts again as the new side of a comparison is fought.
+    pub fn replay(&mut self, against: Baseline) -> anyhow::Result<()> {
+        let [old, new] = self.sides(against)?;
+        let recording = new.recast(self.playtest.timeline.recording(), &old)?;
+        self.take_up(Playtest::new(Timeline::replay(recording)?));
+        Ok(())
     }
+}
 
-    /// Makes an edition the latest, and swaps it in.
-    fn adopt(&mut self, edition: Edition, rules: Rules) -> anyhow::Result<Vec<String>> {
-        let edition = Arc::new(edition);
-        let changes = self.swap(edition.clone(), rules)?;
-        self.playtest.stop_seeking();
-        let old = std::mem::replace(&mut self.editions.latest, edition);
-        if old.differs_from(&self.editions.latest) {
-            self.editions.previous = Some(old);
-        }
-        Ok(changes)
-    }
-
-    /// Undoes the edit, if there is one, that is to blame for a failure.
-    pub fn judge(&mut self, news: &News) -> Option<Note> {
-        let (timeline, tick) = (&self.playtest.timeline, self.playtest.tick());
-        self.trials.retain(|(trial, _)| !trial.is_over(tick));
-        let (guilty, bonus, failure) = news.failures.iter().find_map(|(bonus, failure)| {
-            let guilty = self
-                .trials
-                .iter()
-                .rposition(|(it, _)| it.is_to_blame(timeline, bonus, failure))?;
-            Some((guilty, bonus, failure))
-        })?;
-        let (trial, editions) = self.trials.drain(guilty..).next()?;
-        let swapped = trial.before.tick;
-        self.playtest.undo(trial.before).ok()?;
-        self.editions = editions;
-        self.catch_up().ok();
-        let lines = vec![
-            format!("`{bonus}` failed at tick {tick}, within {TRIAL_SECONDS} seconds of the save."),
-            format!(
-                "The battle is back at tick {swapped}, under the old code. Your files are untouched."
-            ),
-        ];
-        Some(
-            Note::new(
-                Kind::Undone,
-                "Edit undone: it failed in play",
-                vec![failure.clone()],
-            )
-            .lines(lines),
-        )
-    }
+fn no_longer_set(key: &str) -> String {
+    format!("`{key}` is no longer set: its value does not fit")
 }
 
 fn start(

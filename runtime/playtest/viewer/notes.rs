@@ -17,6 +17,8 @@ pub enum Kind {
     Refused,
     Undone,
     Failed,
+    /// An edit has dropped state, timers or the like.
+    Lost,
     Warning,
 }
 
@@ -47,8 +49,12 @@ impl Note {
     }
 }
 
-fn places(note: &Note) -> impl Iterator<Item = Option<&Location>> {
-    note.problems.iter().map(|it| it.location.as_deref())
+/// What tells its problems from others: for a script's own, the line; otherwise the words.
+fn places(note: &Note) -> impl Iterator<Item = Result<&Location, &str>> {
+    note.problems.iter().map(|it| {
+        let line = it.location.as_deref().filter(|_| note.kind != Kind::Lost);
+        line.ok_or(&*it.message)
+    })
 }
 
 #[derive(Default)]
@@ -58,7 +64,7 @@ impl Notes {
     pub fn add(&mut self, tick: u64, mut note: Note) {
         // Going over the same ticks again, or a line that warns in ever new words, is not news.
         let is_same = |old: &Note| old.title == note.title && places(old).eq(places(&note));
-        let is_fault = |note: &Note| matches!(note.kind, Kind::Failed | Kind::Warning);
+        let is_fault = |note: &Note| matches!(note.kind, Kind::Failed | Kind::Warning | Kind::Lost);
         if is_fault(&note)
             && self
                 .0

@@ -9,12 +9,13 @@ use brevet::{Diagnostic, HouseId, UnitId};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use super::edition::Edition;
 use super::effects::{Effect, look};
 use super::playtest::Playtest;
 use super::session::Session;
 use super::timeline::Change;
 use super::wording::{self, type_name};
-use crate::arena::{Battle, Kind, MapView, TICKS_PER_SECOND, UnitData};
+use crate::arena::{Battle, Kind, MapView, Scenario, TICKS_PER_SECOND, UnitData};
 
 /// The timeline has no room to tell more apart.
 const MOST_MARKS: usize = 200;
@@ -38,6 +39,8 @@ struct BattleFrame<'a> {
     seeking: bool,
     outcome: Option<String>,
     houses: Vec<Json>,
+    /// The greatest army value so far.
+    greatest: i64,
     map: MapView,
     units: Vec<UnitRow<'a>>,
     shots: Vec<(f32, f32, f32, f32, f32, &'static str)>,
@@ -102,6 +105,7 @@ fn battle_frame(playtest: &Playtest, after: Option<u64>) -> BattleFrame<'_> {
         seeking: playtest.is_seeking(),
         outcome: wording::outcome(battle),
         houses: houses.collect(),
+        greatest: playtest.timeline.history().greatest(),
         map: battle.map(),
         units: unit_rows(battle),
         shots: shots.collect(),
@@ -172,13 +176,21 @@ fn setup(session: &Session) -> Option<Json> {
         "edited": live.is_edited(),
         "packs": Json::from_iter(packs),
         "scenarios": session.scenarios(),
-        "scenario": session.scenario(),
+        "scenario": live.scenario(),
+        "version": live.version,
+        "usual_houses": usual_houses(latest),
         "seed": recording.seed.to_string(),
         "length": battle.last_tick(),
         "houses": Json::from_iter(houses),
         "types": Json::from_iter(types),
         "marks": Json::from_iter(marks),
     }))
+}
+
+/// Those of the default scenario, whose colours hold in the others.
+fn usual_houses(edition: &Edition) -> Vec<String> {
+    let houses = Scenario::find(&edition.packs, None).map(|it| it.house);
+    houses.into_iter().flatten().map(|it| it.name).collect()
 }
 
 fn unit_type(battle: &Battle, id: &str, data: &UnitData) -> Json {

@@ -1,8 +1,9 @@
 //! One battle as the page sees it: its timeline, and what has lately happened in it.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use brevet::{Diagnostic, Error, Notice};
+use brevet::{Diagnostic, Error, Notice, UnitId};
 
 use super::edition::Edition;
 use super::effects::Effects;
@@ -10,6 +11,7 @@ use super::journal::Journal;
 use super::notes::{Kind, Note};
 use super::timeline::{Moment, Timeline};
 use crate::arena::Battle;
+use crate::commands::run::account::is_promotion;
 
 /// While a seek is further than this from its goal, nothing is drawn of what it passes.
 const TICKS_SHOWN_BEFORE_GOAL: u64 = 3;
@@ -18,6 +20,8 @@ pub struct Playtest {
     pub timeline: Timeline,
     pub journal: Journal,
     pub effects: Effects,
+    /// The tick at which each unit was first promoted into another type.
+    risen: BTreeMap<UnitId, u64>,
     /// The tick that a seek is on its way to.
     goal: Option<u64>,
     understudy: Option<(Arc<Edition>, Battle)>,
@@ -37,6 +41,7 @@ impl Playtest {
             timeline,
             journal: Journal::default(),
             effects: Effects::default(),
+            risen: BTreeMap::new(),
             goal: None,
             understudy: None,
         }
@@ -48,6 +53,13 @@ impl Playtest {
 
     pub fn is_over(&self) -> bool {
         self.timeline.battle().outcome().is_some()
+    }
+
+    /// Whether a unit has by now been promoted into another type.
+    pub fn has_risen(&self, unit: UnitId) -> bool {
+        self.risen
+            .get(&unit)
+            .is_some_and(|tick| *tick <= self.tick())
     }
 
     pub fn is_seeking(&self) -> bool {
@@ -80,9 +92,15 @@ impl Playtest {
         self.goal = None;
     }
 
-    pub fn undo(&mut self, before: Moment) -> Result<(), Error> {
+    /// This moment, and the journal's place at it.
+    pub fn now(&self) -> (Moment, u64) {
+        (self.timeline.now(), self.journal.place())
+    }
+
+    pub fn undo(&mut self, (before, place): (Moment, u64)) -> Result<(), Error> {
         self.timeline.undo(before)?;
         self.stop_seeking();
+        self.journal.forget_from(place);
         self.after_leap();
         Ok(())
     }
@@ -119,11 +137,31 @@ impl Playtest {
         if is_shown {
             self.effects.gather(battle, &records);
         }
-        let mut news = News::default();
+        let (mut news, latest) = (News::default(), self.timeline.span().1);
+        let (dropped, mut losses) = (battle.runtime().dropped(), Vec::new());
+        self.risen.retain(|_, tick| *tick <= latest);
         for record in &records {
-            news.hear(&record.notice);
+            if let Notice::Event { name, fields, .. } = &record.notice
+                && name == "unit_replaced"
+                && let Some(unit) = fields
+                    .get("unit")
+                    .as_unit()
+                    .filter(|_| is_promotion(fields))
+            {
+                self.risen.entry(unit).or_insert(record.tick);
+            }
+            match &record.notice {
+                Notice::Warning(it) if dropped.iter().any(|lost| lost.diagnostic == *it) => {
+                    losses.push(it.clone());
+                }
+                notice => news.hear(notice),
+            }
         }
-        self.journal.gather(battle, self.timeline.span().1, records);
+        if !losses.is_empty() {
+            let title = "The edit could not carry everything over";
+            news.notes.push(Note::new(Kind::Lost, title, losses));
+        }
+        self.journal.gather(battle, latest, records);
         news
     }
 }
@@ -138,11 +176,12 @@ impl News {
                 bonus, diagnostic, ..
             } => (bonus, diagnostic, "is switched off until the next reload"),
             Notice::Warning(warning) => {
-                return self.notes.push(Note::new(
-                    Kind::Warning,
-                    "A script warns",
-                    vec![warning.clone()],
-                ));
+                let title = match warning.message.split_once(" was ignored: ") {
+                    Some((command, _)) => format!("A script's {command} came to nothing"),
+                    None => "A script warns".to_owned(),
+                };
+                let note = Note::new(Kind::Warning, title, vec![warning.clone()]);
+                return self.notes.push(note);
             }
             Notice::Print { text, .. } => return self.printed.push(text.to_string()),
             _ => return,

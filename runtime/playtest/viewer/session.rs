@@ -6,11 +6,11 @@ use anyhow::Context;
 use brevet::{Diagnostic, Error};
 
 use super::comparison::Comparison;
-use super::live::{Baseline, Live, warnings};
+use super::editions::Baseline;
+use super::live::{Live, warnings};
 use super::notes::{Kind, Note, Notes};
 use super::pace::Pace;
 use super::playtest::Playtest;
-use crate::arena::Scenario;
 use crate::commands::run::setup::BattleArgs;
 use crate::terminal;
 
@@ -30,7 +30,7 @@ pub struct Session {
     battles: u64,
     revision: u64,
     /// What the page's setup was last made from, and the revision at which that changed.
-    setup: ([u64; 2], u64),
+    setup: ([u64; 3], u64),
 }
 
 impl Session {
@@ -147,12 +147,14 @@ impl Session {
             return Vec::new();
         };
         let mut news = live.playtest.gather();
-        if let Some(undone) = live.judge(&news) {
+        let mut undone = Vec::new();
+        while let Some(note) = live.judge(&news) {
+            undone.push(note);
             news = live.playtest.gather();
-            news.notes.push(undone);
         }
+        news.notes.extend(undone);
         let timeline = &live.playtest.timeline;
-        let key = [self.battles, timeline.generation()];
+        let key = [self.battles, timeline.generation(), live.version];
         if key != self.setup.0 {
             self.setup = (key, self.revision);
         }
@@ -166,21 +168,26 @@ impl Session {
         Ok(())
     }
 
-    /// With no scenario it is the same one, and with no seed it is the scenario's own.
+    /// Starts afresh, with the files on disk. What is `None` stays as it was last chosen, and a seed
+    /// of `Some(None)` is the scenario's own.
     pub(super) fn restart(
         &mut self,
         scenario: Option<String>,
-        seed: Option<u64>,
+        seed: Option<Option<u64>>,
     ) -> anyhow::Result<()> {
-        let scenario = scenario.or_else(|| self.args.scenario.clone());
+        let packs = self.live()?.read_packs()?;
         let offered = self.scenarios();
-        let live = self.live()?;
         // The page chooses among scenarios; it may not name any file that it likes.
         if let Some(name) = scenario.as_ref().filter(|name| !offered.contains(name)) {
             return Err(Diagnostic::unknown("scenario", name, offered).into());
         }
-        live.restart(scenario.as_deref(), seed)?;
-        self.args.scenario = scenario;
+        let live = self.live()?;
+        let mut args = live.args.clone();
+        args.scenario = scenario.or(args.scenario);
+        args.seed = seed.unwrap_or(args.seed);
+        if let Some(note) = live.restart(packs, args)? {
+            self.note(note);
+        }
         self.battles += 1;
         self.pace.paused = false;
         Ok(())
@@ -194,27 +201,22 @@ impl Session {
         self.seek(tick)
     }
 
-    pub(super) fn scenario(&self) -> &str {
-        self.args.scenario.as_deref().unwrap_or("default")
-    }
-
-    /// The packs' scenarios, and the one being played.
+    /// The scenarios on disk, the one being played, and the one that the command was given.
     pub(super) fn scenarios(&self) -> Vec<String> {
-        let mut names = self
-            .view()
-            .map_or(Vec::new(), |live| Scenario::names(&live.latest().packs));
-        names.extend(self.args.scenario.clone().filter(|it| !names.contains(it)));
+        let Some(live) = self.view() else {
+            return Vec::new();
+        };
+        let mut names = live.scenarios.clone();
+        for name in [Some(live.scenario()), self.args.scenario.as_deref()] {
+            names.extend(name.map(String::from).filter(|it| !names.contains(it)));
+        }
         names
     }
 
     /// Reads the packs again after a save, and says what came of it.
     pub(super) fn reload(&mut self) {
-        match self.live.as_mut().map(|live| live.reload(&self.args)) {
-            Some(Ok(note)) => self.note(note),
-            Some(Err(error)) => {
-                let title = "Edit refused: the battle goes on under the old code";
-                self.note(Note::new(Kind::Refused, title, terminal::problems(&error)));
-            }
+        match self.live.as_mut().map(Live::reload) {
+            Some(note) => self.note(note),
             None => self
                 .begin()
                 .unwrap_or_else(|error| self.wait_for_fix(error)),

@@ -11,7 +11,7 @@ use brevet::{Error, Value};
 
 use super::edition::Edition;
 use super::history::History;
-use crate::arena::{Battle, BattleSnapshot, Input, Rules, Scenario};
+use crate::arena::{Battle, BattleSnapshot, Input, Reloaded, Rules, Scenario};
 
 /// Past either bound, every other snapshot is dropped and they are taken half as often.
 const MOST_SNAPSHOTS: usize = 48;
@@ -166,7 +166,8 @@ impl Timeline {
         self.apply_due();
     }
 
-    fn apply_due(&mut self) {
+    /// Makes the recorded changes whose tick has come.
+    pub fn apply_due(&mut self) {
         let tick = self.battle.tick();
         while let Some(entry) = self
             .recording
@@ -256,18 +257,19 @@ impl Timeline {
     }
 
     /// Swaps other code in and records that. Later inputs stay, to be played under it.
-    pub fn swap(&mut self, edition: Arc<Edition>, rules: Rules) -> anyhow::Result<Vec<String>> {
+    pub fn swap(&mut self, edition: Arc<Edition>, rules: Rules) -> anyhow::Result<Reloaded> {
         self.check_room()?;
-        let changes = self.battle.reload(rules)?.changes;
+        let reloaded = self.battle.reload(rules)?;
         let label = edition.changes(&self.edition).join(", ");
         self.edition = edition.clone();
         self.drop_later_code();
         self.record(Change::Code(edition), label);
         self.forget_old_code();
-        Ok(changes)
+        Ok(reloaded)
     }
 
-    /// Goes back to the moment before a swap, as if it and all later ones had not been made.
+    /// Goes back to the moment before a swap, as if it and all later ones had not been made. The
+    /// inputs that followed it in that tick wait for [`apply_due`](Self::apply_due).
     pub fn undo(&mut self, before: Moment) -> Result<(), Error> {
         self.restore(before.clone())?;
         self.drop_later_code();
@@ -275,7 +277,6 @@ impl Timeline {
         if self.moments.is_empty() {
             self.moments.push(before);
         }
-        self.apply_due();
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! Events and inputs as sentences.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use brevet::{HouseId, Notice, Table, UnitId, Value};
@@ -95,7 +96,10 @@ const PATTERNS: &[(&str, &str)] = &[
     ("status_removed", "{unit} is no longer {status}"),
     ("structure_sold", "{house} sells {unit} for {refund}"),
     ("ore_delivered", "{unit} delivers ore worth {credits}"),
-    ("fire_sale", "{house} holds a fire sale"),
+    (
+        "fire_sale",
+        "{house} holds a fire sale, selling {sold} and sparing {spared}",
+    ),
 ];
 
 /// Causes that go without saying.
@@ -105,6 +109,8 @@ const PLAIN_CAUSES: [&str; 4] = ["weapon", "behaviour", "scenario", "player"];
 pub struct Narrator<'a> {
     pub battle: &'a Battle,
     pub cast: &'a [Role],
+    /// Lists of types that a pattern may name as it does fields.
+    pub aside: &'a Table,
 }
 
 impl Narrator<'_> {
@@ -145,11 +151,28 @@ impl Narrator<'_> {
         let pieces = pattern.split(['{', '}']).enumerate();
         let words = pieces.map(|(index, piece)| match index % 2 {
             0 => Some(Word::Text(piece.to_owned())),
+            _ if !self.aside.get(piece).is_nil() => Some(self.types(self.aside.get(piece).items())),
             _ => Some(fields.get(piece))
                 .filter(|it| !it.is_nil())
                 .map(|it| self.word(it)),
         });
         words.collect()
+    }
+
+    /// As in `Barracks, Silo ×2`.
+    fn types(&self, types: &[Value]) -> Word {
+        let mut counts = BTreeMap::new();
+        for id in types.iter().filter_map(Value::as_text) {
+            *counts.entry(type_name(self.battle, id)).or_insert(0) += 1;
+        }
+        let names = counts.into_iter().map(|(name, count)| match count {
+            1 => name.to_owned(),
+            _ => format!("{name} ×{count}"),
+        });
+        Word::Text(match types {
+            [] => "nothing".to_owned(),
+            _ => Vec::from_iter(names).join(", "),
+        })
     }
 
     /// An event with no pattern, such as a pack's own: its name, then its fields.

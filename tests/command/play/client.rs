@@ -63,8 +63,12 @@ impl Drop for Play {
 impl Play {
     /// Starts paused.
     pub fn start(workspace: Workspace, flags: &[&str]) -> Self {
+        Self::of("duel", workspace, flags)
+    }
+
+    pub fn of(pack: &str, workspace: Workspace, flags: &[&str]) -> Self {
         let mut command =
-            workspace.command(&["play", "duel", "--port", "0", "--no-open", "--paused"]);
+            workspace.command(&["play", pack, "--port", "0", "--no-open", "--paused"]);
         let stderr = File::create(workspace.path("stderr")).unwrap();
         let child = command
             .args(flags)
@@ -180,6 +184,11 @@ impl Play {
 
     pub fn eval(&self, source: &str, unit: u32) -> Value {
         self.call("eval", json!({ "source": source, "unit": unit }))["value"].take()
+    }
+
+    /// Changes a value as Tune does.
+    pub fn set(&self, key: &str, value: impl ToString) {
+        self.call("set", json!({ "key": key, "value": value.to_string() }));
     }
 
     /// What tank 2 loses in the next 20 ticks, which hold exactly one hit.

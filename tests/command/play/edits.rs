@@ -101,24 +101,6 @@ fn a_tune_that_breaks_another_files_bonus_is_undone() {
 }
 
 #[test]
-fn the_line_to_copy_does_what_the_live_value_did() {
-    let play = Play::start(duel(), &[]);
-    play.call("set", json!({ "key": "duel.sharp.extra", "value": "60" }));
-    assert_eq!(play.next_hit(), 80);
-    let groups = play.call("knobs", json!({}));
-    let line = groups
-        .as_array()
-        .unwrap()
-        .iter()
-        .find_map(|it| it["line"].as_str())
-        .unwrap();
-    play.call("set", json!({ "key": "duel.sharp.extra" }));
-    assert_eq!(play.next_hit(), 60);
-    play.edit("veteran.lua", "ranks(", &format!("{line}\nranks("));
-    assert_eq!(play.next_hit(), 80);
-}
-
-#[test]
 fn a_live_value_does_not_stop_its_param_from_being_renamed() {
     let play = Play::start(duel(), &["--set", "duel.sharp.extra=60"]);
     let note = play.edit("sharp.lua", "extra", "more");
@@ -143,4 +125,45 @@ fn a_pack_that_is_broken_at_the_start_loads_once_it_is_fixed() {
         play.frame()["battle"].is_object().then_some(())
     });
     assert_eq!(play.next_hit(), 60);
+}
+
+#[test]
+fn what_an_edit_drops_is_told_once_beside_what_it_changed() {
+    let play = Play::start(duel(), &[]);
+    play.seek(40);
+    play.edit("veteran.lua", "pulse", "throb");
+    let notes = play.call("notes", json!({}));
+    let [reloaded, lost] = &notes.as_array().unwrap()[..] else {
+        panic!("{notes}");
+    };
+    assert!(!reloaded.to_string().contains("not carried over"));
+    assert_eq!(lost["kind"], "lost");
+    let message = lost["problems"][0]["message"].as_str().unwrap();
+    assert!(
+        message.contains("duel.pulse") && message.ends_with("(2 holders)"),
+        "{message}"
+    );
+    let lines = play.call(
+        "events",
+        json!({ "topics": ["scripts"], "text": "carried" }),
+    );
+    assert_eq!(lines.as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn each_ignored_command_is_told_once_with_its_line() {
+    let play = Play::start(duel(), &[]);
+    play.edit(
+        "sharp.lua",
+        COUNT,
+        "self.unit:heal(-50) self.unit:remove_bonus('sharp')",
+    );
+    play.seek(70);
+    let notes = play.call("notes", json!({}));
+    let told = notes.as_array().unwrap()[1..].iter();
+    let told = told.map(|it| json!([it["title"], it["problems"][0]["line"]]));
+    assert_eq!(
+        Vec::from_iter(told),
+        ["heal", "remove_bonus"].map(|it| json!([format!("A script's `{it}` came to nothing"), 8]))
+    );
 }

@@ -1,18 +1,27 @@
 //! A player's inputs. One that cannot act is refused with its reason, and changes nothing.
 
-use brevet::{Error, HouseId, Notice, UnitId, Value};
+use std::sync::Arc;
+
+use brevet::{Error, HouseId, Notice, Progress, UnitId, Value};
 
 use super::{Battle, Input, Spawn};
 use crate::arena::data::Movement;
 
 impl Battle {
-    /// Like [`apply`](Self::apply), but also refuses an input that would come to nothing.
+    /// Like [`apply`](Self::apply), but also refuses an input that would come to nothing. For
+    /// an `Eval` it gives a list of all the results.
     pub fn submit(&mut self, input: &Input) -> Result<Value, Error> {
         if let Some(reason) = self.objection(input)? {
             return Err(Error::Usage(reason));
         }
-        if matches!(input, Input::Spawn(_) | Input::Eval { .. }) {
-            return self.apply(input);
+        match input {
+            Input::Spawn(_) => return self.apply(input),
+            Input::Eval { source, unit } => {
+                let results = self.rt.eval_all(&self.world, source, *unit);
+                self.finish();
+                return results.map(Value::List);
+            }
+            _ => {}
         }
         // Only trying shows whether a script cancels it, and that script may change its own state.
         let (before, checksum) = (self.snapshot(), self.checksum());
@@ -122,6 +131,23 @@ impl Battle {
         };
         let name = spec.data.name.as_deref().unwrap_or(&spec.id);
         Ok(Some(format!("{name} {problem}")))
+    }
+
+    /// A unit's way to its next promotion.
+    pub fn progress(&mut self, unit: UnitId) -> Option<Progress> {
+        self.rt.progress(&self.world, unit)
+    }
+
+    /// Each buildable type, with those of its `prerequisites` that a house does not meet.
+    pub fn prerequisites_lacking(&self, house: HouseId) -> Vec<(Arc<str>, Vec<&str>)> {
+        let owned = self.types_owned(house);
+        let buildable = self.world.specs.types.iter().filter(|it| it.data.buildable);
+        let lacking = buildable.map(|spec| {
+            let needs = spec.prerequisites.iter().zip(&spec.data.prerequisites);
+            let unmet = needs.filter(|(any, _)| !owned.iter().any(|it| any.include(it)));
+            (spec.id.clone(), unmet.map(|it| it.1.as_str()).collect())
+        });
+        lacking.collect()
     }
 
     /// Its structures that are not yet being sold, oldest first.

@@ -56,26 +56,20 @@ impl Battle {
         Some(quote)
     }
 
+    /// The types that count toward a house's prerequisites.
+    pub(super) fn types_owned(&self, house: HouseId) -> Vec<&TypeSpec> {
+        let types = &self.world.specs.types;
+        let mut owned = vec![false; types.len()];
+        let units = self.world.state.units.iter();
+        units
+            .filter(|unit| unit.house == house && unit.is_alive() && !unit.being_sold)
+            .for_each(|unit| owned[unit.spec] = true);
+        (types.iter().zip(owned).filter(|it| it.1).map(|it| it.0)).collect()
+    }
+
     /// What a house's sidebar offers, after scripts have had their say.
     pub(super) fn offers(&mut self, house: HouseId, cause: &Cause) -> Vec<Arc<str>> {
-        let world = &self.world;
-        let mut owned = vec![false; world.specs.types.len()];
-        let units = world
-            .state
-            .units
-            .iter()
-            .filter(|unit| unit.house == house && unit.is_alive());
-        units
-            .filter(|unit| !unit.being_sold)
-            .for_each(|unit| owned[unit.spec] = true);
-        let owned: Vec<_> = world
-            .specs
-            .types
-            .iter()
-            .zip(owned)
-            .filter(|it| it.1)
-            .map(|it| it.0)
-            .collect();
+        let (world, owned) = (&self.world, self.types_owned(house));
         let is_offered = |spec: &&TypeSpec| {
             let (factions, faction) = (&spec.data.factions, &world[house].faction);
             spec.data.buildable

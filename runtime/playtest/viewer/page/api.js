@@ -61,11 +61,20 @@ export function settled() {
  * Changes something, after the changes asked for before it, and shows a refusal.
  * @param {string} name
  * @param {object} [body]
+ * @returns {Promise<boolean>} Whether it was done.
  */
 export function act(name, body) {
-  lastChange = lastChange
-    .then(() => call(name, body))
-    .catch((error) => toast({ kind: "declined", title: "Not done", problems: problemsOf(error) }))
-    .then(() => announce("stale"));
-  return lastChange;
+  const done = lastChange.then(async () => {
+    try {
+      await call(name, body);
+      return true;
+    } catch (error) {
+      toast({ kind: "declined", title: "Not done", problems: problemsOf(error) });
+      return false;
+    } finally {
+      announce("stale");
+    }
+  });
+  lastChange = done;
+  return done;
 }

@@ -1,7 +1,7 @@
 // Army value over time, as lines for the timeline and for a comparison.
 
 import { h } from "./dom.js";
-import { clock, figure, TICKS_A_SECOND, tint } from "./format.js";
+import { clock, figure, houseColours, TICKS_A_SECOND } from "./format.js";
 
 /** @import { Sample } from "./types.js" */
 
@@ -10,14 +10,16 @@ import { clock, figure, TICKS_A_SECOND, tint } from "./format.js";
  * @param {Sample[]} samples
  * @param {(tick: number) => number} x
  * @param {(value: number) => number} y
+ * @param {string[]} [colours] By house.
  * @param {string} [classes]
  */
-export function series(samples, x, y, classes = "") {
+export function series(samples, x, y, colours = houseColours(), classes = "") {
   return (samples.at(-1)?.values ?? []).map((_, house) => {
     const points = samples.map(
       ({ tick, values }) => `${x(tick).toFixed(1)} ${y(values[house] ?? 0).toFixed(1)}`,
     );
-    return h(`path.series${classes}`, { d: `M${points.join("L")}`, style: tint(house) });
+    const style = `--house: ${colours[house]}`;
+    return h(`path.series${classes}`, { d: `M${points.join("L")}`, style });
   });
 }
 
@@ -39,11 +41,11 @@ function roundSteps(most, count) {
 
 /**
  * Two battles on one pair of axes, the old one dashed.
- * @param {Sample[]} old
- * @param {Sample[]} fresh
+ * @param {{ samples: Sample[], colours: string[] }[]} sides The old and the new.
  * @param {number | undefined} parting The tick at which they first differ.
  */
-export function comparisonChart(old, fresh, parting) {
+export function comparisonChart(sides, parting) {
+  const [old, fresh] = sides.map(({ samples }) => samples);
   const [left, top, right, bottom] = [52, 8, 916, 170];
   const last = Math.max(TICKS_A_SECOND, old.at(-1)?.tick ?? 0, fresh.at(-1)?.tick ?? 0);
   const most = peak([...old, ...fresh]);
@@ -64,7 +66,7 @@ export function comparisonChart(old, fresh, parting) {
     }),
     parting !== undefined &&
       h("line.parting", { x1: x(parting), x2: x(parting), y1: top, y2: bottom }),
-    series(old, x, y, ".old"),
-    series(fresh, x, y),
+    series(old, x, y, sides[0].colours, ".old"),
+    series(fresh, x, y, sides[1].colours),
   );
 }

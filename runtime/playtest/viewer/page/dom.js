@@ -76,8 +76,9 @@ function keyOf(node) {
 function update(old, fresh) {
   const value = fresh instanceof HTMLSelectElement ? fresh.value : fresh.getAttribute("value");
   const focused = old === document.activeElement;
-  // An untouched input shows its `value` attribute, which must not change under the caret.
-  if (focused && old instanceof HTMLInputElement) fresh.setAttribute("value", old.defaultValue);
+  const held = focused && old instanceof HTMLInputElement && isHeld(old, value);
+  // An untouched input shows its `value` attribute.
+  if (held) fresh.setAttribute("value", old.defaultValue);
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   }
@@ -88,7 +89,18 @@ function update(old, fresh) {
   if (focused && old instanceof HTMLSelectElement) return;
   render(old, [...fresh.childNodes]);
   if (old instanceof HTMLInputElement) old.checked = fresh.hasAttribute("checked");
-  if (!focused && value !== null) assign(/** @type {any} */ (old), "value", value);
+  if (!held && value !== null) assign(/** @type {any} */ (old), "value", value);
+}
+
+/**
+ * A box with the caret keeps what is being typed. One whose figure moves with the battle keeps
+ * still as well, or it would be hard to type in.
+ * @param {HTMLInputElement} input
+ * @param {string | null} value
+ */
+function isHeld(input, value) {
+  const isTyped = input.value !== input.defaultValue && input.value !== value;
+  return isTyped || input.hasAttribute("data-moving");
 }
 
 /**

@@ -18,14 +18,40 @@ const NAMED_COLOURS = new Map([
 ]);
 
 /**
- * A house that is named for a colour gets it, and the others share what is left.
- * @param {number} house
+ * A house that is named for a colour gets it, one of the default scenario has the colour that it
+ * has there, and the others share what is left.
+ * @param {string[]} names
+ * @param {string[]} [usual]
+ * @returns {string[]}
  */
+export function colours(names, usual = store.setup?.usual_houses ?? []) {
+  const named = names.map((name) => NAMED_COLOURS.get(name));
+  const habits = usual.length > 0 ? colours(usual, []) : [];
+  const fixed = names.map((name, house) => {
+    const habit = habits[usual.indexOf(name)];
+    return named[house] ?? (named.includes(habit) ? undefined : habit);
+  });
+  const free = COLOURS.filter((colour) => !fixed.includes(colour));
+  const spare = free.length > 0 ? free : COLOURS;
+  let taken = 0;
+  return fixed.map((colour) => colour ?? spare[taken++ % spare.length]);
+}
+
+/** @type {{ of: unknown, colours: string[] }} */
+let palette = { of: undefined, colours: [] };
+
+/** The colours of the houses on the field. */
+export function houseColours() {
+  const houses = store.setup?.houses ?? [];
+  if (palette.of !== houses) {
+    palette = { of: houses, colours: colours(houses.map(({ name }) => name)) };
+  }
+  return palette.colours;
+}
+
+/** @param {number} house */
 export function houseColour(house) {
-  const named = (store.setup?.houses ?? []).map(({ name }) => NAMED_COLOURS.get(name));
-  const free = COLOURS.filter((colour) => !named.includes(colour));
-  const place = named.slice(0, house).filter((colour) => !colour).length;
-  return named[house] ?? free[place % free.length];
+  return houseColours()[house];
 }
 
 /** @param {number} house */
@@ -40,9 +66,19 @@ export function figure(value) {
   return figures.format(value).replace("-", "−");
 }
 
+const exactFigures = new Intl.NumberFormat("en", { maximumFractionDigits: 8 });
+
+/**
+ * With all the decimals that it takes to calculate on.
+ * @param {number} value
+ */
+export function exact(value) {
+  return exactFigures.format(value).replace("-", "−");
+}
+
 /** @param {number} value */
 export function signed(value) {
-  return (value > 0 ? "+" : "") + figure(value);
+  return (value > 0 ? "+" : "") + exact(value);
 }
 
 /** @param {number} tick */
@@ -126,4 +162,13 @@ export function noteCard({ kind, title, lines = [], problems = [] }, corner) {
 /** @param {string} text */
 export function empty(text) {
   return h("p.empty", {}, prose(text));
+}
+
+/**
+ * Ends a list that is cut short.
+ * @param {string} text How much of it is shown.
+ * @param {() => void} onclick
+ */
+export function showMore(text, onclick) {
+  return h("p.empty.more", {}, `${text} `, h("button.link", { onclick }, "Show more"));
 }

@@ -4,18 +4,20 @@ import { act } from "./api.js";
 import { assign, byId, h, render } from "./dom.js";
 import { diagnostic, empty, figure, meter, tint } from "./format.js";
 import { compare } from "./panels/comparison.js";
-import { on, select, store } from "./store.js";
+import { on, pickTool, select, store } from "./store.js";
 
 const scenario = byId("scenario", HTMLSelectElement);
 const seed = byId("seed", HTMLInputElement);
 
 let battleShown = -1;
 let scenarioShown = "";
-/** The greatest army value seen in this battle, which fills a house's bar. */
-let greatest = 1;
+let seedShown = "";
 
-export function restart() {
-  if (seed.reportValidity()) act("restart", { scenario: scenario.value, seed: seed.value });
+/** A seed that has not been typed is left to the command, which knows whether one was chosen. */
+export async function restart() {
+  const typed = seed.value === seedShown ? undefined : seed.value;
+  const done = await act("restart", { scenario: scenario.value, seed: typed });
+  if (!done) scenario.value = scenarioShown;
 }
 
 function showSetup() {
@@ -37,8 +39,8 @@ function showSetup() {
   scenario.value = setup.scenario;
   if (setup.battle === battleShown) return;
   battleShown = setup.battle;
-  seed.value = setup.seed;
-  greatest = 1;
+  seed.value = seedShown = setup.seed;
+  pickTool(null);
   // In the same scenario, an id is the same unit again.
   if (setup.scenario !== scenarioShown) select(null);
   scenarioShown = setup.scenario;
@@ -46,7 +48,11 @@ function showSetup() {
 
 function showScore() {
   const houses = store.frame?.battle?.houses ?? [];
-  greatest = Math.max(greatest, ...houses.map(({ value }) => value));
+  const greatest = Math.max(
+    1,
+    store.frame?.battle?.greatest ?? 0,
+    ...houses.map(({ value }) => value),
+  );
   const scores = houses.map(({ units, value, credits }, house) => {
     const title = `Army value ${figure(value)}, ${figure(credits)} credits`;
     const name = h("b.house", {}, store.setup?.houses[house]?.name);
@@ -92,7 +98,7 @@ export function startHeader() {
   on("setup", showSetup);
   on("frame", showScore);
   on("frame", showBanner);
-  scenario.onchange = () => act("restart", { scenario: scenario.value });
+  scenario.onchange = restart;
   byId("restart").onsubmit = (event) => {
     event.preventDefault();
     restart();

@@ -66,22 +66,41 @@ const SHORTCUTS = [
 /** @type {Record<string, string>} */
 const CAPS = { " ": "Space", ArrowLeft: "←", ArrowUp: "↑", ArrowDown: "↓", ArrowRight: "→" };
 
+/** Whether the Tab key, and not the mouse, gave a control the focus. Only then are its keys its own. */
+let tabbed = false;
+
+/**
+ * Whether a key is meant for the control that has the focus.
+ * @param {HTMLElement} target
+ * @param {string} key
+ */
+function isFor(target, key) {
+  if (key === "Escape") return false;
+  const edits = key.length > 1;
+  if (target.matches("[inputmode=numeric]")) return edits || /\d/.test(key);
+  if (target.matches("[type=number]")) return edits || /[\d.,+\-e]/i.test(key);
+  if (target.matches("[type=range]")) return tabbed && key.startsWith("Arrow");
+  if (target.matches("button, [type=checkbox]")) return tabbed && key === " ";
+  if (target.matches("select")) return tabbed || key === "Enter" || target.matches(":is(:open)");
+  return target.matches("input, textarea");
+}
+
 /** @param {KeyboardEvent} event */
 function press(event) {
   const target = /** @type {HTMLElement} */ (event.target);
+  if (event.key === "Tab") tabbed = true;
   // AltGr, which types brackets on many keyboards, arrives as Ctrl and Alt together.
   if (event.metaKey || event.ctrlKey !== event.altKey) return;
   if (document.querySelector("dialog[open]")) return;
-  if (target.matches("input:not([type=range]), textarea, select")) {
-    if (event.key === "Escape") target.blur();
-    return;
-  }
+  if (isFor(target, event.key)) return;
+  if (event.key === "Escape" && target.matches("input, textarea, select")) return target.blur();
   const key = event.key.length === 1 ? event.key.toLowerCase().replace("=", "+") : event.key;
-  if (target.matches("[type=range]") && key.startsWith("Arrow")) return;
-  if (key === " " && target.matches("button")) return;
   const action = SHORTCUTS.find(([, keys]) => Object.hasOwn(keys, key))?.[1][key];
+  // A closed list would take these for a choice, and that of the scenario ends the battle.
+  if (target.matches("select") && /^(.|End|Page.*)$/.test(key)) event.preventDefault();
   if (!action) return;
   event.preventDefault();
+  if (target.matches("input, select") || !tabbed) target.blur();
   action();
 }
 
@@ -94,7 +113,17 @@ export function startKeys() {
   render(dialog, h("div.spread", {}, h("h2", {}, "Shortcuts"), close), h("table", {}, rows));
   byId("show-keys").onclick = () => dialog.showModal();
   addEventListener("keydown", press);
-  // After a click with the mouse, Space should pause and not press that button again.
+  addEventListener("pointerdown", () => {
+    tabbed = false;
+  });
+  // Enter has by now done its work in a box, which gives the keys back.
+  addEventListener("keyup", ({ key, target }) => {
+    if (key === "Enter" && target instanceof HTMLInputElement) target.blur();
+  });
+  addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLSelectElement && !target.closest("dialog")) target.blur();
+  });
+  // A line of Events that kept the focus would hold the list still.
   addEventListener("click", ({ detail }) => {
     const focused = document.activeElement;
     if (detail > 0 && focused instanceof HTMLButtonElement) focused.blur();

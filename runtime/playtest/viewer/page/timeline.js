@@ -30,8 +30,7 @@ export function step(ticks) {
 
 /** @param {number} notches */
 export function shiftSpeed(notches) {
-  const option = speed.options[speed.selectedIndex + notches];
-  if (option) act("speed", { speed: Number(option.value) });
+  act("faster", { notches });
 }
 
 /**

@@ -14,7 +14,7 @@
 /**
  * News of a reload or a fault.
  * @typedef {object} Note
- * @property {"reloaded" | "refused" | "undone" | "failed" | "warning" | "declined" | "done"} kind
+ * @property {"reloaded" | "refused" | "undone" | "failed" | "lost" | "warning" | "declined" | "done"} kind
  * @property {string} title
  * @property {number} [id]
  * @property {number} [tick]
@@ -50,6 +50,8 @@
  * What changes seldom. While the packs have never loaded, there is none.
  * @typedef {object} Setup
  * @property {number} battle Counts restarts.
+ * @property {number} version Counts saves, changed values and undoings.
+ * @property {string[]} usual_houses Those of the default scenario.
  * @property {boolean} edited Whether there is older code to compare with.
  * @property {{ name: string, version: string, root: boolean }[]} packs
  * @property {string[]} scenarios
@@ -104,6 +106,7 @@
  * @property {boolean} seeking
  * @property {string | null} outcome
  * @property {{ credits: number, units: number, value: number }[]} houses
+ * @property {number} greatest The greatest army value so far.
  * @property {Ground} map
  * @property {UnitRow[]} units
  * @property {ShotRow[]} shots

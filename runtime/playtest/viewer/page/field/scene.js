@@ -1,6 +1,6 @@
 // The units as they are drawn: frames arrive a tick apart, and figures glide between them.
 
-import { houseColour, TICKS_A_SECOND } from "../format.js";
+import { houseColours, TICKS_A_SECOND } from "../format.js";
 
 /** @import { Box } from "./camera.js" */
 /** @import { BattleFrame, Setup, ShotRow, UnitRow, UnitType } from "../types.js" */
@@ -28,6 +28,8 @@ import { houseColour, TICKS_A_SECOND } from "../format.js";
 /** A move of more cells than this between frames is a leap, and is not smoothed. */
 const LEAP = 4;
 const TURN_A_MS = 0.008;
+/** The least of a long front that is shown, which has at least a unit for each cell. */
+const FRONT_CELLS = 50;
 
 export const scene = {
   /** @type {Map<number, Figure>} */
@@ -52,7 +54,7 @@ export const scene = {
  * @param {number} glideMs 0 to put everything in its place at once.
  */
 export function stage(frame, setup, glideMs) {
-  const colours = setup.houses.map((_, house) => houseColour(house));
+  const colours = houseColours();
   scene.earlier = scene.figures;
   scene.figures = new Map();
   for (const row of frame.units) {
@@ -157,5 +159,23 @@ function occupied() {
     box.top = Math.min(box.top, y);
     box.bottom = Math.max(box.bottom, y);
   }
-  return box;
+  return stretchOf(box, all);
+}
+
+/**
+ * All of a front that is far longer than it is deep would be a stripe, so this is its middle.
+ * @param {Box} box
+ * @param {Figure[]} units
+ */
+function stretchOf(box, units) {
+  const [width, height] = [box.right - box.left, box.bottom - box.top];
+  const reach = Math.max(Math.min(width, height), FRONT_CELLS / 2);
+  if (Math.max(width, height) < 6 * reach) return box;
+  const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
+  const near = units.filter(({ to }) => Math.abs(to.x - x) < reach && Math.abs(to.y - y) < reach);
+  // Two armies far apart have nothing between them.
+  if (near.length < FRONT_CELLS) return box;
+  return width > height
+    ? { ...box, left: x - reach, right: x + reach }
+    : { ...box, top: y - reach, bottom: y + reach };
 }

@@ -3,17 +3,17 @@
 import { act, call, problemsOf, settled } from "../api.js";
 import { comparisonChart } from "../chart.js";
 import { byId, h, render } from "../dom.js";
-import { clock, diagnostic, figure, meter, prose, signed, tint } from "../format.js";
-import { select, store } from "../store.js";
+import { clock, colours, diagnostic, figure, meter, prose, signed } from "../format.js";
+import { on, select, store } from "../store.js";
 import { showTab } from "../tabs.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Sample } from "../types.js" */
 
-/** @typedef {{ house: number, name: string, type: string, figures: number[] }} Tally */
-/** @typedef {{ outcome: string, ticks: number, tallies: Tally[], samples: Sample[], remarks: string[] }} Side */
-/** @typedef {{ tick: number, unit: number | null, differences: [string, string, string][] }} Parting */
-/** @typedef {{ changes: string[], inputs: number, parting: Parting | null, sides: [Side, Side] }} Report */
+/** @typedef {{ house: string, name: string, type: string, figures: number[] }} Tally */
+/** @typedef {{ outcome: string, ticks: number, houses: string[], tallies: Tally[], samples: Sample[], remarks: string[] }} Side */
+/** @typedef {{ tick: number, unit: number | null, differences: [string, string, string][], more: number }} Parting */
+/** @typedef {{ changes: string[], terms: string[], parting: Parting | null, sides: [Side, Side] }} Report */
 
 const POLL_MS = 150;
 const COLUMNS = ["Survivors", "Kills", "Damage", "Promotions"];
@@ -23,10 +23,20 @@ const dialog = byId("comparison", HTMLDialogElement);
 
 /** Counts comparisons, so that an older one stops asking. */
 let round = 0;
+/** What the comparison on show was asked with, and of which version of the code. */
+let shown = { against: "previous", version: -1 };
+/** Of the houses of both sides, which a changed scenario may make differ. */
+let palette = /** @type {Map<string, string>} */ (new Map());
+
+/** @param {string} house */
+function tint(house) {
+  return `--house: ${palette.get(house)}`;
+}
 
 /** @param {string} [against] A key of BASELINES. */
 export async function compare(against = "previous") {
   const mine = ++round;
+  shown = { against, version: store.setup?.version ?? -1 };
   const waiting = h("p.dim", {}, "Fighting both battles…");
   show(against, waiting, meter(0, "xp"));
   if (!dialog.open) dialog.showModal();
@@ -64,21 +74,24 @@ function show(against, ...content) {
  * @param {Report} report
  * @param {string} against
  */
-function describe({ changes, inputs, parting, sides: [old, fresh] }, against) {
-  const same =
-    inputs > 0 ? `Same scenario, seed and inputs (${inputs}).` : "Same scenario and seed.";
-  const houses = (store.setup?.houses ?? []).map(({ name }, house) =>
-    h("b.house", { style: tint(house) }, name),
-  );
+function describe({ changes, terms, parting, sides: [old, fresh] }, against) {
+  const names = [...new Set([...fresh.houses, ...old.houses])];
+  palette = new Map(colours(names).map((colour, house) => [names[house], colour]));
+  const houses = names.map((name) => h("b.house", { style: tint(name) }, name));
+  const lines = [old, fresh].map(({ samples, houses }) => ({
+    samples,
+    colours: houses.map((name) => palette.get(name) ?? ""),
+  }));
   const key = h("span.dim", {}, "dashed: old, solid: new");
   return [
-    h("p.dim", {}, prose(`${same} The edit: ${changes.join(", ")}.`)),
+    h("p.edit", {}, prose(`The edit: ${changes.join("; ") || "none that counts here"}.`)),
+    h("p.dim", {}, prose(terms.join(" "))),
     parting
       ? partingCard(parting, against)
       : h("div.card", {}, h("h3", {}, "The battles never differ.")),
     h("div.sides", {}, verdict("Old", old), verdict("New", fresh)),
     h("div.spread", {}, h("h4", {}, "Army value over time"), h("div.row", {}, houses, key)),
-    comparisonChart(old.samples, fresh.samples, parting?.tick),
+    comparisonChart(lines, parting?.tick),
     h(
       "div.sides",
       {},
@@ -92,7 +105,7 @@ function describe({ changes, inputs, parting, sides: [old, fresh] }, against) {
  * @param {Parting} parting
  * @param {string} against
  */
-function partingCard({ tick, unit, differences }, against) {
+function partingCard({ tick, unit, differences, more }, against) {
   const onclick = () => {
     dialog.close();
     act("watch", { against, tick });
@@ -105,6 +118,7 @@ function partingCard({ tick, unit, differences }, against) {
     {},
     h("div.spread", {}, title, h("button.link", { onclick }, "Watch the new battle from there")),
     differences.map(([what, old, fresh]) => h("p", {}, `${what}: ${old} → `, h("b", {}, fresh))),
+    more > 0 && h("p.dim", {}, `And ${figure(more)} more at that tick.`),
   );
 }
 
@@ -112,11 +126,11 @@ function partingCard({ tick, unit, differences }, against) {
  * @param {string} title
  * @param {Side} side
  */
-function verdict(title, { outcome, ticks, tallies, remarks }) {
-  const survivors = (store.setup?.houses ?? []).map(({ name }, house) => {
+function verdict(title, { outcome, ticks, houses, tallies, remarks }) {
+  const survivors = houses.map((house) => {
     const own = tallies.filter((tally) => tally.house === house);
     const left = own.reduce((sum, { figures }) => sum + figures[0], 0);
-    return h("span.house", { style: tint(house) }, `${name} ${figure(left)}`);
+    return h("span.house", { style: tint(house) }, `${house} ${figure(left)}`);
   });
   return h(
     "div.card",
@@ -148,5 +162,9 @@ function tallyTable(title, tallies, baseline = tallies) {
 
 export function startComparison() {
   dialog.onclose = () => dialog.open || act("compare");
+  on(
+    "setup",
+    () => dialog.open && store.setup?.version !== shown.version && compare(shown.against),
+  );
   byId("replay").onclick = () => compare();
 }

@@ -13,6 +13,8 @@ const lines = byId("console-lines");
 /** @type {string[]} */
 const history = [];
 let recalled = 0;
+/** What was being typed when the user went up into the history. */
+let draft = "";
 
 /** @param {string} source */
 async function evaluate(source) {
@@ -25,7 +27,12 @@ async function evaluate(source) {
     entry.append(...printed.map((text) => h("pre", {}, text)));
     entry.append(value === null ? h("pre.dim", {}, "done") : h("pre.good", {}, value));
   } catch (error) {
-    entry.append(...problemsOf(error).map(diagnostic));
+    // Of one line there is no need to say which.
+    const isPlaced = source.includes("\n");
+    const problems = problemsOf(error).map((it) =>
+      it.pack || isPlaced ? it : { ...it, file: undefined, line: null },
+    );
+    entry.append(...problems.map(diagnostic));
   }
   lines.scrollTop = lines.scrollHeight;
   announce("stale");
@@ -41,8 +48,11 @@ function press(event) {
     recalled = history.length;
     input.value = "";
   } else if (steps && (input.value === history[recalled] || !input.value.includes("\n"))) {
-    recalled = Math.max(0, Math.min(history.length, recalled + steps));
-    input.value = history[recalled] ?? "";
+    if (recalled === history.length) draft = input.value;
+    const next = recalled + steps;
+    if (next < 0 || next > history.length) return;
+    recalled = next;
+    input.value = history[recalled] ?? draft;
   } else {
     return;
   }

@@ -27,7 +27,8 @@ async function refresh() {
   news.forEach(toast);
   seen = Math.max(seen, notes.at(-1)?.id ?? 0);
   const cards = notes.map((note) => noteCard(note, h("span.dim", {}, clock(note.tick ?? 0))));
-  render(byId("edits"), notes.length > 0 ? cards.reverse() : empty(INVITATION));
+  const gone = (notes[0]?.id ?? 1) > 1 && empty("The terminal has the earlier ones.");
+  render(byId("edits"), notes.length > 0 ? cards.reverse() : empty(INVITATION), gone);
 }
 
 export function startEdits() {

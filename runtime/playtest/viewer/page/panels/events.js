@@ -2,7 +2,7 @@
 
 import { call, problemsOf } from "../api.js";
 import { byId, h, render } from "../dom.js";
-import { clock, diagnostic, empty, figure, place, tint, unitLink } from "../format.js";
+import { clock, diagnostic, empty, exact, place, showMore, tint, unitLink } from "../format.js";
 import { announce, on, store } from "../store.js";
 import { keepFresh } from "../tabs.js";
 import { seek } from "../timeline.js";
@@ -15,6 +15,8 @@ import { seek } from "../timeline.js";
 
 const TOPICS = ["hits", "deaths", "promotions", "heals", "economy", "scripts", "other"];
 
+const LISTED = 80;
+
 const text = byId("event-text", HTMLInputElement);
 const list = byId("event-list");
 const account = byId("account");
@@ -22,6 +24,10 @@ const account = byId("account");
 const topics = new Set(TOPICS.filter((topic) => topic !== "other"));
 let selectedOnly = false;
 let opened = /** @type {number | null} */ (null);
+let openedTick = 0;
+let limit = LISTED;
+/** The lines on show may be of a battle, or a course of it, that is no more. */
+let outdated = false;
 
 function showChips() {
   /** @type {(label: string, pressed: boolean, flip: () => void) => Element} */
@@ -65,7 +71,7 @@ function stepTable(steps) {
       ` ${detail}`,
       place([bonus, location].filter(Boolean).join(" · ")),
     );
-    const cells = [what, h("td.working", {}, working), h("td", {}, figure(value))];
+    const cells = [what, h("td.working", {}, working), h("td", {}, exact(value))];
     return h(index === steps.length - 1 ? "tr.total" : "tr", {}, cells);
   });
   return h("table.hit", {}, rows);
@@ -73,6 +79,7 @@ function stepTable(steps) {
 
 /** @param {Detail} detail */
 function describe({ name, tick, words, fields, account: steps }) {
+  openedTick = tick;
   const close = h("button.close", { "aria-label": "Close", onclick: () => open(null) }, "×");
   const when = h("button.link", { title: "Go there", onclick: () => seek(tick) }, `tick ${tick}`);
   const sentence = words.map((word) => (typeof word === "string" ? word : unitLink(word)));
@@ -110,25 +117,51 @@ function heldStill() {
 }
 
 async function refresh() {
-  if (heldStill()) return;
+  const isForced = outdated;
+  if (heldStill() && !isForced) return;
+  outdated = false;
   const unit = selectedOnly ? (store.selected ?? 0) : null;
+  const search = { topics: [...topics], text: text.value, unit, limit: limit + 1 };
   /** @type {Line[]} */
-  const lines = await call("events", { topics: [...topics], text: text.value, unit });
-  if (heldStill()) return;
-  render(list, lines.length > 0 ? lines.map(row) : empty("No such event has happened lately."));
+  const lines = await call("events", search);
+  if (heldStill() && !isForced) return;
+  render(list, lines.slice(0, limit).map(row), ending(lines.length));
+}
+
+/** @param {number} found */
+function ending(found) {
+  if (found === 0) return empty("No such event has happened lately.");
+  if (found <= limit) {
+    return limit > LISTED && empty("That is all. The latest 2,000 of each topic are kept.");
+  }
+  return showMore(`These are the latest ${exact(limit)}.`, () => {
+    limit *= 4;
+    outdated = true;
+    announce("stale");
+  });
+}
+
+function backToTop() {
+  list.scrollTop = 0;
+  limit = LISTED;
+  outdated = true;
 }
 
 export function startEvents() {
   showChips();
   keepFresh("events", refresh, 500);
   text.oninput = byId("event-kinds").onclick = () => {
-    list.scrollTop = 0;
+    backToTop();
     announce("stale");
   };
   list.onpointerleave = () => announce("stale");
   let battle = 0;
   on("setup", () => {
-    if (store.setup?.battle !== battle) open(null);
+    const isAnother = store.setup?.battle !== battle;
+    if (isAnother || openedTick > (store.frame?.battle?.latest ?? 0)) open(null);
+    if (isAnother) render(list);
+    if (isAnother) backToTop();
+    outdated = true;
     battle = store.setup?.battle ?? 0;
   });
 }

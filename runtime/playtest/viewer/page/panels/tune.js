@@ -3,7 +3,7 @@
 import { act, call } from "../api.js";
 import { byId, h, render } from "../dom.js";
 import { empty, place, prose } from "../format.js";
-import { announce, on } from "../store.js";
+import { announce } from "../store.js";
 import { keepFresh, showTab } from "../tabs.js";
 import { toast } from "../toasts.js";
 
@@ -25,13 +25,10 @@ import { toast } from "../toasts.js";
  * @property {string | null} summary
  * @property {string | null} location
  * @property {Knob[]} knobs
- * @property {string | null} line What to copy to keep the changes.
+ * @property {{ line: string, advice: string }[]} keepers What to paste, and where, to keep changes.
  */
 
 const search = byId("tune-text", HTMLInputElement);
-
-/** @type {Group[] | null} */
-let groups = null;
 
 /** @param {string} name */
 export function tuneBonus(name) {
@@ -43,7 +40,8 @@ export function tuneBonus(name) {
 function knobRow({ key, name, value, kind, changed, hint }) {
   /** @param {{ target: HTMLInputElement }} event */
   const onchange = async ({ target }) => {
-    await act("set", { key, value: kind === "boolean" ? String(target.checked) : target.value });
+    const typed = kind === "boolean" ? String(target.checked) : target.value;
+    if (!(await act("set", { key, value: typed }))) target.value = target.defaultValue;
   };
   const input =
     kind === "boolean"
@@ -60,30 +58,32 @@ function knobRow({ key, name, value, kind, changed, hint }) {
   );
 }
 
-/** @param {string} line */
-function snippet(line) {
+/** @param {Group["keepers"][number]} keeper */
+function snippet({ line, advice }) {
   const onclick = () =>
     navigator.clipboard.writeText(line).then(
-      () => toast({ kind: "done", title: "Copied", lines: [`\`${line}\``] }),
+      () => toast({ kind: "done", title: "Copied", lines: [`\`${line}\``, advice] }),
       () => toast({ kind: "declined", title: "The browser keeps the clipboard to itself" }),
     );
-  return h("div.snippet", {}, h("code", {}, line), h("button", { onclick }, "Copy"));
+  const copy = h("button", { onclick }, "Copy");
+  return h("div.snippet", {}, h("code", {}, line), copy, h("p.dim", {}, prose(advice)));
 }
 
 /** @param {Group} group */
-function card({ name, summary, location, knobs, line }) {
+function card({ name, summary, location, knobs, keepers }) {
   return h(
     "div.card",
     { "data-key": name },
     h("h3", { title: location }, name),
     summary && h("p.dim", {}, prose(summary)),
     knobs.length > 0 ? knobs.map(knobRow) : place("no params"),
-    line && snippet(line),
+    keepers.map(snippet),
   );
 }
 
 async function refresh() {
-  groups ??= /** @type {Group[]} */ (await call("knobs"));
+  /** @type {Group[]} */
+  const groups = await call("knobs");
   const wanted = search.value.trim().toLowerCase().replaceAll(" ", "_");
   const found = groups.filter(({ name, knobs }) =>
     wanted
@@ -98,9 +98,6 @@ async function refresh() {
 }
 
 export function startTune() {
-  keepFresh("tune", refresh);
-  on("setup", () => {
-    groups = null;
-  });
+  keepFresh("tune", refresh, 1000);
   search.oninput = () => announce("stale");
 }

@@ -10,18 +10,20 @@ import { showRange } from "../field.js";
 import {
   chevrons,
   empty,
+  exact,
   figure,
   houseColour,
   meter,
   place,
   prose,
+  showMore,
   signed,
   TICKS_A_SECOND,
   tint,
   unitLink,
 } from "../format.js";
 import { aim, order } from "../orders.js";
-import { select, store } from "../store.js";
+import { announce, select, store } from "../store.js";
 import { keepFresh, showTab } from "../tabs.js";
 import { tuneBonus } from "./tune.js";
 
@@ -39,20 +41,38 @@ import { tuneBonus } from "./tune.js";
  * @property {number} max_hp
  * @property {number} xp
  * @property {number} rank
- * @property {number[]} thresholds
+ * @property {number} ranks How many its type can earn.
+ * @property {{ xp: number, from: number, to: number, next: string } | null} progress
  * @property {string[]} facts
  * @property {[string, Mention][]} related
  * @property {Bonus[]} bonuses
  * @property {Stat[]} stats
  */
 
-const VETERANS_LISTED = 14;
+/** @typedef {{ who: Mention, rank: number }} Veteran */
+
+/** What each stat is counted in. */
+const MEASURES = new Map([
+  ["speed", "cells/s"],
+  ["sight", "cells"],
+  ["range", "cells"],
+  ["wait", "ticks"],
+  ["gather_rate", "ore/s"],
+  ["capacity", "ore"],
+  ["firepower", "%"],
+  ["fire_rate", "%"],
+  ["reload_rate", "%"],
+  ["vulnerability", "%"],
+  ["promotion_cost", "%"],
+]);
+/** The stat whose modifiers bring a weapon's figure about. */
+const DRIVERS = new Map([
+  ["damage", "firepower"],
+  ["wait", "fire_rate"],
+]);
 const INVITATION = "Click a unit to see its bonuses, and where each of its figures comes from.";
 
-function veterans() {
-  const ranked = [...scene.figures.values()].filter(({ rank }) => rank > 0);
-  return ranked.sort((a, b) => b.rank - a.rank || a.id - b.id);
-}
+let veteransListed = 14;
 
 /** @param {number} id */
 function visit(id) {
@@ -62,25 +82,30 @@ function visit(id) {
   showTab("unit");
 }
 
-export function selectNextVeteran() {
-  const ids = veterans().map(({ id }) => id);
+export async function selectNextVeteran() {
+  /** @type {Veteran[]} */
+  const veterans = await call("veterans").catch(() => []);
+  const ids = veterans.map(({ who }) => who.id);
   if (ids.length > 0) visit(ids[(ids.indexOf(store.selected ?? 0) + 1) % ids.length]);
 }
 
-/** @param {Bonus[]} rules */
-function overview(rules) {
-  const rows = veterans()
-    .slice(0, VETERANS_LISTED)
-    .map(({ id, type, colour, rank }) => {
-      const link = { style: `--house: ${colour}`, onclick: () => visit(id) };
-      const name = h("button.link", link, `${type.name} #${id}`);
-      return h("tr", { "data-key": id }, h("td", {}, name), h("td", {}, chevrons(rank)));
+/** @type {(veterans: Veteran[], rules: Bonus[]) => (Element | false)[]} */
+function overview(veterans, rules) {
+  const rows = veterans.slice(0, veteransListed).map(({ who: { id, label, house }, rank }) => {
+    const name = h("button.link", { style: tint(house), onclick: () => visit(id) }, label);
+    return h("tr", { "data-key": id }, h("td", {}, name), h("td", {}, rank > 0 && chevrons(rank)));
+  });
+  const more =
+    veterans.length > rows.length &&
+    showMore(`The first ${rows.length} of ${figure(veterans.length)}.`, () => {
+      veteransListed *= 4;
+      announce("stale");
     });
   return [
     empty(
       store.selected === null ? INVITATION : `Unit #${store.selected} is not on the field now.`,
     ),
-    rows.length > 0 && h("div", {}, h("h4", {}, "Veterans"), h("table", {}, rows)),
+    rows.length > 0 && h("div.veterans", {}, h("h4", {}, "Veterans"), h("table", {}, rows), more),
     rules.length > 0 && h("div", {}, h("h4", {}, "Rules"), rules.map(bonusCard)),
   ];
 }
@@ -122,40 +147,43 @@ function paintPortrait(unit) {
 }
 
 /** @param {Unit} unit */
-function gauges({ hp, max_hp, xp, rank, thresholds }) {
+function gauges({ hp, max_hp, xp, rank, ranks, progress }) {
   /** @type {(kind: string, label: string, text: string, share: number) => Element} */
   const gauge = (kind, label, text, share) =>
     h("div.gauge", {}, h("div.spread", {}, h("span.dim", {}, label), text), meter(share, kind));
-  const [last = 0, next] = [thresholds[rank - 1], thresholds[rank]];
-  const top = thresholds.length > 0 ? "top rank" : "earns no ranks";
-  const toGo = next === undefined ? top : `${figure(Math.max(0, next - xp))} to rank ${rank + 1}`;
-  const share = next === undefined ? Math.sign(rank) : (xp - last) / Math.max(1, next - last);
+  let [toGo, share] = [
+    ranks > 0 && rank >= ranks ? "top rank" : "no promotion ahead",
+    Math.sign(rank),
+  ];
+  if (progress) {
+    toGo = `${figure(Math.max(0, progress.to - progress.xp))} to ${progress.next}`;
+    share = (progress.xp - progress.from) / Math.max(1, progress.to - progress.from);
+  }
   return [
     gauge("health", "Health", `${figure(hp)} / ${figure(max_hp)}`, hp / max_hp),
-    gauge("xp", "Experience", `${figure(xp)} XP · ${toGo}`, share),
+    gauge("xp", "Experience", `${figure(progress?.xp ?? xp)} XP · ${toGo}`, share),
   ];
 }
 
 /** @param {Unit} unit */
-function controls({ who: { id: unit }, hp, max_hp, rank, thresholds }) {
-  /** @type {(label: string, key: string, value: number, min: number, max: number) => Element} */
+function controls({ who: { id: unit }, hp, max_hp, rank, ranks }) {
+  /** @type {(label: string, key: string, value: number, min: number, max?: number) => Element} */
   const setter = (label, key, value, min, max) => {
     /** @param {{ target: HTMLInputElement }} event */
     const onchange = ({ target }) => {
-      if (!target.reportValidity()) return;
-      order(`set_${key}`, { unit, [key]: target.valueAsNumber });
+      if (target.value !== "") order(`set_${key}`, { unit, [key]: target.valueAsNumber });
       target.blur();
     };
-    const input = h("input", { type: "number", required: true, value, min, max, onchange });
+    const input = h("input", { type: "number", "data-moving": true, value, min, max, onchange });
     return h("label", {}, label, input);
   };
   const verbs = /** @type {const} */ (["Move", "Attack", "Chronoshift"]);
   const buttons = verbs.map((verb) => h("button", { onclick: () => aim(verb) }, verb));
   const sell = h("button", { onclick: () => order("sell", { unit }) }, "Sell");
-  const ranks = setter("Set rank", "rank", rank, 0, thresholds.length);
+  const ranker = setter("Set rank", "rank", rank, 0, ranks || undefined);
   return [
     h("div.row.orders", {}, buttons, sell),
-    h("div.row.orders", { "data-key": unit }, ranks, setter("Set health", "hp", hp, 1, max_hp)),
+    h("div.row.orders", { "data-key": unit }, ranker, setter("Set health", "hp", hp, 1, max_hp)),
   ];
 }
 
@@ -189,32 +217,34 @@ function bonusCard({ name, summary, granted_at, params, state, timers }) {
   );
 }
 
-/** @param {Modifier} modifier */
-function modifierRow({ bonus, location, base, add, percent, scale }) {
+/** @type {(modifier: Modifier, stat: string | undefined) => Element} */
+function modifierRow({ bonus, location, base, add, percent, scale }, stat) {
   const parts = [
-    base !== null && `base ${figure(base)}`,
+    base !== null && `base ${exact(base)}`,
     add !== 0 && signed(add),
     percent !== 0 && `${signed(percent)}%`,
-    scale !== 1 && `×${figure(scale)}`,
+    scale !== 1 && `×${exact(scale)}`,
   ];
   const effect = parts.filter(Boolean).join(", ") || "no change";
   const source = h("td.dim", { colspan: 2 }, bonus, " ", place(location));
-  return h("tr.steps", {}, source, h("td.dim", {}, effect));
+  return h("tr.steps", {}, source, h("td.dim", {}, stat && `${stat} `, effect));
 }
 
 /** @param {Stat[]} stats */
 function statTable(stats) {
+  /** @type {(text: string | null | undefined, joint: string) => Element | false} */
+  const aside = (text, joint) => Boolean(text) && h("span.dim", {}, `${joint}${text}`);
   const changed = stats.filter(({ modifiers }) => modifiers.length > 0);
   const plain = stats.filter(({ modifiers, value }) => modifiers.length === 0 && value !== 0);
   const rows = [...changed, ...plain].flatMap(({ stat, weapon, base, value, modifiers }) => [
     h(
       "tr.stat",
       {},
-      h("td", {}, stat, weapon && h("span.dim", {}, ` · ${weapon}`)),
+      h("td", {}, stat, aside(MEASURES.get(stat), ", "), aside(weapon, " · ")),
       h("td.dim", {}, figure(base)),
       h(value === base ? "td" : "td.total.house", {}, figure(value)),
     ),
-    ...modifiers.map(modifierRow),
+    ...modifiers.map((modifier) => modifierRow(modifier, DRIVERS.get(stat))),
   ]);
   const heads = [h("th", {}, h("h4", {}, "Stats")), h("th", {}, "Base"), h("th", {}, "Final")];
   return h("table", { style: "--house: var(--gold)" }, h("tr", {}, heads), rows);
@@ -239,7 +269,7 @@ async function refresh() {
   const id = store.selected;
   /** @type {Unit | null} */
   const unit = id === null ? null : await call("unit", { id });
-  const content = unit ? details(unit) : overview(await call("rules"));
+  const content = unit ? details(unit) : overview(await call("veterans"), await call("rules"));
   if (id !== store.selected) return;
   render(byId("unit"), content);
   if (unit) paintPortrait(unit);
