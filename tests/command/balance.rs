@@ -187,6 +187,14 @@ fn promotions_to_another_type_are_counted_as_in_the_battle() {
 }
 
 #[test]
+fn a_type_that_could_be_promoted_counts_even_if_none_is() {
+    let report = result(&game(), "balance citizen-soldiers --battles 1 --ticks 1");
+    let ranks = &report["baseline"]["ranks"];
+    assert!(figure(&ranks["units"]) > 0.0);
+    assert_eq!(ranks["reached"][0]["share"], 0.0);
+}
+
+#[test]
 fn only_a_replacement_that_is_earned_is_a_promotion() {
     let timer = |call| {
         format!(

@@ -50,17 +50,20 @@ pub struct Roll {
     serving: BTreeMap<UnitId, Career>,
     /// The careers of units that have died, or turned into another type.
     ended: Vec<Career>,
+    /// By type and rank: whether an XP system has a promotion in store beyond the type's ranks.
+    prospects: BTreeMap<(String, u32), bool>,
 }
 
 impl Roll {
-    pub fn new(battle: &Battle) -> Self {
+    pub fn new(battle: &mut Battle) -> Self {
         let mut roll = Self::default();
         roll.enlist(battle.runtime());
+        roll.look_ahead(battle);
         roll
     }
 
     /// Takes in the tick that has just been fought.
-    pub fn call(&mut self, battle: &Battle) {
+    pub fn call(&mut self, battle: &mut Battle) {
         let (runtime, tick) = (battle.runtime(), battle.tick());
         for change in battle.replacements() {
             let Some(career) = self.serving.get_mut(&change.unit) else {
@@ -77,6 +80,21 @@ impl Roll {
         }
         let dead = self.serving.extract_if(.., |unit, _| !runtime.alive(*unit));
         self.ended.extend(dead.map(|(_, career)| career));
+        self.look_ahead(battle);
+    }
+
+    /// Gives one more rank to each new career that can end in a promotion to another type.
+    fn look_ahead(&mut self, battle: &mut Battle) {
+        let tick = battle.tick();
+        for (unit, career) in &mut self.serving {
+            if career.began == tick && career.first_rank >= career.top_rank {
+                let key = (career.unit_type.clone(), career.first_rank);
+                let ask = || battle.progress(*unit).is_some();
+                if *self.prospects.entry(key).or_insert_with(ask) {
+                    career.top_rank = career.first_rank + 1;
+                }
+            }
+        }
     }
 
     fn enlist(&mut self, runtime: &Runtime) {
@@ -94,8 +112,8 @@ impl Roll {
     }
 }
 
-/// Leaves the careers of units that had a rank to earn. That a type is promoted by replacement
-/// shows only when one of it is, in any battle of any variant.
+/// Leaves the careers of units that had a rank to earn. Under an XP system that does not tell its
+/// progress, a promotion by replacement shows only when it happens, in any battle of any variant.
 pub fn keep_promotable<'a>(battles: impl Iterator<Item = &'a mut Vec<Career>>) {
     let battles: Vec<_> = battles.collect();
     let mut highest = BTreeMap::new();
