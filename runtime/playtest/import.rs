@@ -7,13 +7,16 @@
 //! Nothing here uses the arena or the library, so that `.ci/fuzz` can build it without Lua.
 
 mod armor;
+mod blasts;
 mod catalog;
 mod economy;
 mod game;
 mod ini;
 mod lua;
 mod notes;
+mod owners;
 mod production;
+mod projectiles;
 mod red_alert;
 mod report;
 mod roster;
@@ -63,10 +66,19 @@ impl<'a> Rules<'a> {
         view.flag(flag).unwrap_or_else(is_built_in)
     }
 
-    /// A key that moved from `[General]` to `[CombatDamage]` after Red Alert.
-    fn combat_figure(&self, key: &'static str) -> Option<Field<'a>> {
-        let later = self.ini.named("CombatDamage").get(key);
+    /// A key that moved from `[General]` to another section after Red Alert.
+    fn moved_figure(&self, section: &'static str, key: &'static str) -> Option<Field<'a>> {
+        let later = self.ini.named(section).get(key);
         later.or_else(|| self.ini.named("General").get(key))
+    }
+
+    fn combat_figure(&self, key: &'static str) -> Option<Field<'a>> {
+        self.moved_figure("CombatDamage", key)
+    }
+
+    /// A default that the source of the first two games gives.
+    fn early_default<T>(&self, value: T) -> Option<T> {
+        (self.game < Game::Ra2).then_some(value)
     }
 
     /// A default of the skirmish lobby.
@@ -134,7 +146,6 @@ fn manifest(rules: &Rules, name: &str) -> String {
 }
 
 /// The games' speeds run from 0 to 100, which is 255 leptons a tick.
-fn cells_per_second(speed: f64) -> f64 {
-    let leptons_per_tick = (speed * LEPTONS_PER_CELL / 100.0).floor().min(255.0);
-    leptons_per_tick * TICKS_PER_SECOND / LEPTONS_PER_CELL
+fn leptons_per_tick(speed: i64) -> f64 {
+    (speed.min(100) * 256 / 100).min(255) as f64
 }

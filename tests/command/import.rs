@@ -2,11 +2,13 @@
 
 mod battles;
 mod figures;
+mod games;
 mod includes;
 mod messy;
 mod property;
 mod refusals;
 mod samples;
+mod slips;
 
 use serde_json::Value;
 

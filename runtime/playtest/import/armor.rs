@@ -69,7 +69,7 @@ impl Armors {
                     "is no armour class of {}; it acts as `none`",
                     rules.game.title()
                 );
-                field.note(Topic::DanglingName, problem);
+                field.note_unknown(problem, armors.ids());
                 armors.declare(field.text, Fallback::Like(0), field);
             }
         }
@@ -96,9 +96,9 @@ impl Armors {
         {
             return Fallback::Fixed(field.number(-MAX_VERSUS..=MAX_VERSUS));
         }
-        field.note(
-            Topic::DanglingName,
+        field.note_unknown(
             "names no earlier armour class, so it takes 100%",
+            self.ids(),
         );
         Fallback::Fixed(1.0)
     }

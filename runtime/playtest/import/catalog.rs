@@ -51,6 +51,11 @@ impl<'a> Catalog<'a> {
         self.by_section.contains_key(section.name.as_str())
     }
 
+    /// Those of its sections.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.items.iter().map(|it| it.section.name.as_str())
+    }
+
     pub fn has_id(&self, id: &str) -> bool {
         self.ids.contains(id)
     }
@@ -106,10 +111,8 @@ impl<'a> Catalog<'a> {
         }
         let position = self.position(field.text);
         if position.is_none() {
-            field.note(
-                Topic::DanglingName,
-                format!("names no {}, and is left out", self.noun),
-            );
+            let problem = format!("names no {}, and is left out", self.noun);
+            field.note_unknown(problem, self.names());
         }
         position
     }

@@ -2,7 +2,8 @@
 
 use super::ini::View;
 use super::lua::{figures, string};
-use super::production::{CATEGORIES, Country, MAX_MULTIPLIER, Production};
+use super::owners::Country;
+use super::production::{CATEGORIES, MAX_MULTIPLIER, Production};
 use super::sheet::{Row, Sheet, figure};
 use super::units::ticks;
 use super::{Files, Game, MAX_WHOLE, Rules, TICKS_PER_MINUTE};
@@ -19,10 +20,9 @@ const PLAIN_RULES: [&str; 6] = [
 
 pub fn write(rules: &Rules, production: &Production, files: &mut Files) {
     let general = rules.ini.named("General");
-    let stock_speed = if rules.game < Game::Ra2 { 0.8 } else { 0.7 };
     let minutes = general
         .number("BuildSpeed", 0.0..=1000.0)
-        .unwrap_or(stock_speed);
+        .unwrap_or(rules.early_default(1.0).unwrap_or(0.7));
     let refund = general.number("RefundPercent", 0.0..=100.0).unwrap_or(0.5) * 100.0;
 
     let mut script = String::from(
@@ -41,7 +41,7 @@ pub fn write(rules: &Rules, production: &Production, files: &mut Files) {
     }
     enable(
         "country_prices",
-        country_prices(rules, &production.countries),
+        country_prices(rules, &production.owners.countries),
     );
     script += "\n-- A scenario asks for these with `props = { starting_units = 10 }` on a house.\n\
                enable(\"std.starting_units\", { count = 0 })\n";
@@ -56,7 +56,8 @@ fn data(rules: &Rules, build_minutes: f64, refund: f64) -> String {
         "max_damage",
         rules
             .combat_figure("MaxDamage")
-            .map(|it| it.whole(1..=MAX_WHOLE)),
+            .map(|it| it.whole(1..=MAX_WHOLE))
+            .or(rules.early_default(1_000)),
     );
     let mut economy = Row::default();
     economy.set(
@@ -67,7 +68,8 @@ fn data(rules: &Rules, build_minutes: f64, refund: f64) -> String {
     let buildup = rules
         .ini
         .named("General")
-        .number("BuildupTime", 0.0..=1000.0);
+        .number("BuildupTime", 0.0..=1000.0)
+        .or(rules.early_default(0.05));
     economy.maybe("sell_ticks", buildup.map(ticks));
     let is_short = rules.lobby_figure("ShortGame").and_then(|it| it.flag());
     economy.set("short_game", is_short.unwrap_or(rules.game > Game::Ra));

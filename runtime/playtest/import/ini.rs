@@ -9,6 +9,7 @@ mod files;
 mod inherit;
 mod number;
 mod parse;
+mod spelling;
 mod view;
 
 use std::cell::{Cell, RefCell};
@@ -16,6 +17,7 @@ use std::collections::{BTreeSet, HashMap};
 
 pub use self::files::Source;
 use self::inherit::Lineage;
+pub use self::spelling::{are_numbered, did_you_mean};
 pub use self::view::{Field, View};
 use super::notes::{Notes, Place, Topic, quote};
 
@@ -28,6 +30,10 @@ pub struct Ini {
     by_lower_name: HashMap<String, Vec<usize>>,
     /// Every key that the import looked for, to tell a misspelt key from one it has no use for.
     wanted: RefCell<BTreeSet<&'static str>>,
+    /// The same for sections with a fixed name.
+    wanted_sections: RefCell<BTreeSet<&'static str>>,
+    /// Names compared so far in search of what a slip meant.
+    comparisons: Cell<usize>,
     bytes_read: u64,
 }
 
@@ -86,7 +92,7 @@ impl Ini {
     }
 
     /// A section with a fixed name, such as `General`; an empty view if there is none.
-    pub fn named(&self, name: &str) -> View<'_> {
+    pub fn named(&self, name: &'static str) -> View<'_> {
         match self.fixed(name) {
             Some(section) => self.view(section),
             None => View::empty(self),
@@ -94,7 +100,7 @@ impl Ini {
     }
 
     /// The entries of a list such as `VehicleTypes`, in order. Their keys are mere labels.
-    pub fn list(&self, name: &str) -> Vec<Field<'_>> {
+    pub fn list(&self, name: &'static str) -> Vec<Field<'_>> {
         let Some(section) = self.fixed(name) else {
             return Vec::new();
         };
@@ -104,7 +110,8 @@ impl Ini {
         entries.map(|it| Field::read(self, section, it)).collect()
     }
 
-    fn fixed(&self, name: &str) -> Option<&Section> {
+    fn fixed(&self, name: &'static str) -> Option<&Section> {
+        self.wanted_sections.borrow_mut().insert(name);
         let section = self.candidates(name).next()?;
         if section.name != name {
             let message = format!(

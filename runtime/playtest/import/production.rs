@@ -1,10 +1,10 @@
 //! Who may build a type, what it needs, and the part it plays in the economy.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-use super::catalog::plain_id;
-use super::ini::{Field, Section, View};
+use super::ini::{Field, View};
 use super::notes::Topic;
+use super::owners::Owners;
 use super::roster::Kind;
 use super::sheet::{Row, figure};
 use super::units::Draft;
@@ -44,7 +44,21 @@ const STOLEN_TECH: [&str; 3] = [
     "RequiresStolenSovietTech",
     "RequiresStolenThirdTech",
 ];
-const MAX_COUNTRIES: usize = 256;
+const BUILD_CATEGORIES: [&str; 6] = [
+    "DontCare",
+    "Tech",
+    "Resource",
+    "Power",
+    "Infrastructure",
+    "Combat",
+];
+const PRODUCTS: [&str; 5] = [
+    "InfantryType",
+    "UnitType",
+    "VesselType",
+    "AircraftType",
+    "BuildingType",
+];
 
 pub struct Production<'a> {
     general: View<'a>,
@@ -53,12 +67,7 @@ pub struct Production<'a> {
     base_units: HashSet<&'a str>,
     /// The credits in one bail of ore.
     bail_value: i64,
-    pub countries: Vec<Country<'a>>,
-}
-
-pub struct Country<'a> {
-    pub faction: String,
-    pub section: Option<&'a Section>,
+    pub owners: Owners<'a>,
 }
 
 impl<'a> Production<'a> {
@@ -69,7 +78,14 @@ impl<'a> Production<'a> {
         let mut base_units: HashSet<_> = named.filter_map(|it| types.id_of(it)).collect();
         base_units.extend((rules.game == Game::Ra).then_some("mcv"));
         let ores = ini.list("Tiberiums");
-        let ore = ores.first().and_then(|it| ini.find(it.text, &["Value"]));
+        let ore = ores.first().and_then(|field| {
+            let section = ini.find(field.text, &["Value"]);
+            if section.is_none() {
+                let names = ini.sections().map(|it| it.name.as_str());
+                field.note_unknown("has no section, so ore has its usual worth", names);
+            }
+            section
+        });
         let bail_value = match ore {
             Some(ore) => ini.view(ore).whole("Value", 0..=MAX_WHOLE),
             None => general.whole("GoldValue", 0..=MAX_WHOLE),
@@ -78,8 +94,8 @@ impl<'a> Production<'a> {
             general,
             generic: ini.list("GenericPrerequisites"),
             base_units,
-            bail_value: bail_value.unwrap_or(25),
-            countries: countries(rules),
+            bail_value: bail_value.unwrap_or(if rules.game == Game::Ra { 35 } else { 25 }),
+            owners: Owners::read(rules),
         }
     }
 
@@ -92,14 +108,16 @@ impl<'a> Production<'a> {
         let soylent = draft.view.whole("Soylent", -MAX_WHOLE..=MAX_WHOLE);
         draft.props.maybe("soylent", soylent.filter(|&it| it != 0));
         let limit = draft.view.get("BuildLimit");
-        limit.inspect(|it| {
-            it.note(
+        match limit {
+            Some(it) if it.whole(i64::MIN..=i64::MAX) == 0 => draft.unit.tech_level = -1,
+            Some(it) => it.note(
                 Topic::Unsupported,
                 "has no effect: a house may build any number",
-            )
-        });
+            ),
+            None => {}
+        }
         draft.unit.is_rare = limit.is_some() || draft.view.has_any(&STOLEN_TECH);
-        self.add_owners(draft);
+        self.owners.add_to(draft);
         let named = draft.view.names("Prerequisite").into_iter();
         let needs: Vec<_> = named
             .filter_map(|it| self.prerequisite(draft.rules, it))
@@ -111,53 +129,27 @@ impl<'a> Production<'a> {
         }
     }
 
-    fn add_owners(&self, draft: &mut Draft) {
-        let is_red_alert = draft.rules.game == Game::Ra;
-        let listed = |key| -> Option<BTreeSet<String>> {
-            let names = draft.view.get(key)?.names();
-            let ids = names.iter().map(|it| plain_id(it.text));
-            Some(if is_red_alert {
-                ids.flat_map(with_countries).collect()
-            } else {
-                ids.collect()
-            })
-            .filter(|it: &BTreeSet<_>| !it.is_empty())
-        };
-        let all: BTreeSet<_> = self.countries.iter().map(|it| it.faction.clone()).collect();
-        let named = listed("Owner").filter(|_| !draft.view.is("DoubleOwned"));
-        let required = listed("RequiredHouses");
-        let mut owners = named.or(required.clone()).unwrap_or(all.clone());
-        let had_owners = !owners.is_empty();
-        let forbidden = listed("ForbiddenHouses").unwrap_or_default();
-        owners.retain(|it| {
-            !forbidden.contains(it) && required.as_ref().is_none_or(|only| only.contains(it))
-        });
-        if had_owners && owners.is_empty() {
-            draft.unit.tech_level = -1;
-        }
-        draft
-            .row
-            .maybe("buildable", (draft.unit.tech_level < 0).then_some(false));
-        if owners != all {
-            draft.row.list("factions", &owners);
-            draft.unit.factions = owners.into_iter().collect();
-        }
-    }
-
     /// One requirement, as a type's id or as alternatives: `gapowr/napowr`.
     fn prerequisite(&self, rules: &Rules, field: Field) -> Option<String> {
         let is_it = |name: &str| name.eq_ignore_ascii_case(field.text);
         let stock = GENERIC_PREREQUISITES.iter().find(|(name, _)| is_it(name));
         let stock = stock.and_then(|(_, key)| self.general.get(key));
         let added = self.generic.iter().rfind(|it| is_it(it.key));
+        let types = &rules.roster.types;
+        if added.or(stock.as_ref()).is_none() && types.position(field.text).is_none() {
+            let generic = GENERIC_PREREQUISITES.iter().map(|it| it.0);
+            let known = generic.chain(self.generic.iter().map(|it| it.key));
+            let known = known.filter(|it| !is_it(it)).chain(types.names());
+            field.note_unknown("names no type, and is left out", known);
+            return None;
+        }
         let names = added
             .copied()
             .or(stock)
             .map_or(vec![field], |it| it.names());
-        let ids: Vec<_> = names
-            .into_iter()
-            .filter_map(|it| rules.roster.types.id_of(it))
-            .collect();
+        let mut ids: Vec<_> = names.into_iter().filter_map(|it| types.id_of(it)).collect();
+        let other = ids.first().and_then(|it| red_alert::stand_in(it));
+        ids.extend(other.filter(|it| rules.game == Game::Ra && types.has_id(it)));
         Some(ids.join("/")).filter(|it| !it.is_empty())
     }
 
@@ -184,13 +176,16 @@ impl<'a> Production<'a> {
         for (flag, tag) in TAGS {
             draft.tag(tag, draft.is(flag));
         }
-        let undeploys = draft
-            .view
-            .get("UndeploysInto")
-            .is_some_and(|it| !it.is_none());
+        let packed = draft.view.get("UndeploysInto");
+        let undeploys = packed.is_some_and(|it| !it.is_none());
+        // The games make a type of any name, so a slip here is only noted.
+        packed.inspect(|it| _ = draft.rules.roster.types.resolve(*it));
         draft.tag("undeploys", undeploys);
         let is_defense = match draft.view.get("BuildCat") {
-            Some(category) => category.text.eq_ignore_ascii_case("Combat"),
+            Some(it) => {
+                it.one_of(&BUILD_CATEGORIES, "is no category, so it is no defence")
+                    == Some("Combat")
+            }
             None => draft.rules.game < Game::Ra2 && !draft.unit.weapons.is_empty(),
         };
         draft.tag("defense", is_defense);
@@ -258,48 +253,13 @@ fn produces(draft: &Draft) -> Option<Kind> {
     let Some(field) = draft.view.get("Factory").filter(|it| !it.is_none()) else {
         return red_alert::produces(draft.unit.id).filter(|_| draft.rules.game == Game::Ra);
     };
-    match field.text.to_lowercase().as_str() {
-        "infantrytype" => Some(Kind::Infantry),
-        "unittype" if !draft.is("Naval") => Some(Kind::Vehicle),
-        "unittype" | "vesseltype" => Some(Kind::Ship),
-        "aircrafttype" => Some(Kind::Aircraft),
-        "buildingtype" => Some(Kind::Structure),
-        _ => {
-            field.note(
-                Topic::BadValue,
-                "is not a kind of type, so it builds nothing",
-            );
-            None
-        }
-    }
-}
-
-/// A side of Red Alert with its countries; any other name alone.
-fn with_countries(owner: String) -> Vec<String> {
-    match red_alert::SIDES.iter().find(|side| side[0] == owner) {
-        Some(side) => side.iter().map(|&it| it.to_owned()).collect(),
-        None => vec![owner],
-    }
-}
-
-fn countries<'a>(rules: &Rules<'a>) -> Vec<Country<'a>> {
-    let ini = rules.ini;
-    let names: Vec<&str> = match rules.game {
-        Game::Ra => red_alert::SIDES.concat(),
-        _ => {
-            // In Red Alert 2, only a map has `[Houses]`.
-            let listed = Some(ini.list("Countries")).filter(|it| !it.is_empty());
-            let listed = listed.unwrap_or_else(|| ini.list("Houses"));
-            listed.iter().map(|it| it.text).collect()
-        }
-    };
-    let mut seen = HashSet::new();
-    let countries = names.into_iter().map(|name| Country {
-        faction: plain_id(name),
-        section: ini
-            .candidates(name)
-            .find(|it| !rules.roster.types.holds(it)),
-    });
-    let distinct = countries.filter(|it| seen.insert(it.faction.clone()));
-    distinct.take(MAX_COUNTRIES).collect()
+    Some(
+        match field.one_of(&PRODUCTS, "is not a kind of type, so it builds nothing")? {
+            "InfantryType" => Kind::Infantry,
+            "UnitType" if !draft.is("Naval") => Kind::Vehicle,
+            "UnitType" | "VesselType" => Kind::Ship,
+            "AircraftType" => Kind::Aircraft,
+            _ => Kind::Structure,
+        },
+    )
 }

@@ -127,6 +127,10 @@ pub const SIDES: [&[&str]; 2] = [
     &["soviet", "ussr", "ukraine"],
 ];
 
+/// The houses of neither side.
+pub const OTHER_HOUSES: &str =
+    "goodguy badguy neutral special multi1 multi2 multi3 multi4 multi5 multi6 multi7 multi8";
+
 /// Ticks for the V2 Launcher to load a missile.
 pub const RELOAD_TICKS: i64 = 450;
 
@@ -174,6 +178,16 @@ pub fn implies(id: &str, flag: &str) -> bool {
         _ => "",
     };
     ids.split(' ').any(|it| it == id)
+}
+
+/// The structure that meets a prerequisite as well as the one named, in a skirmish.
+pub fn stand_in(id: &str) -> Option<&'static str> {
+    match id {
+        "powr" => Some("apwr"),
+        "atek" => Some("stek"),
+        "stek" => Some("atek"),
+        _ => None,
+    }
 }
 
 /// The kind that a built-in structure builds.

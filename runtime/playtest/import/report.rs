@@ -18,8 +18,9 @@ const VERSION: u32 = 1;
 const SHOWN_WARNINGS: usize = 3;
 const SHOWN_LEFT_OUT: usize = 1;
 /// The sections whose keys apply to the whole game.
-const SETTINGS: [&str; 5] = [
+const SETTINGS: [&str; 6] = [
     "General",
+    "AudioVisual",
     "AI",
     "CombatDamage",
     "MultiplayerDefaults",
@@ -168,7 +169,9 @@ impl Report {
             None if self.veterancy == "ra" => {
                 "the veterancy of `ra`, as the file has none".to_owned()
             }
-            None => "veterancy by final blow, with stock figures, as the file has none".to_owned(),
+            None => {
+                "veterancy by final blow, with default figures, as the file has none".to_owned()
+            }
         };
         vec![
             format!(

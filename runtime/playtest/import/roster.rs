@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::catalog::{Catalog, plain_id};
-use super::ini::{Field, Ini, Section, View};
+use super::ini::{Field, Ini, Section, View, are_numbered};
 use super::notes::{Place, Topic, quote};
 use super::{Game, red_alert, weapons};
 
@@ -96,6 +96,7 @@ impl<'a> Roster<'a> {
         for (name, kind) in LISTS {
             roster.take_list(ini, name, kind);
         }
+        roster.note_misspelt_entries(ini);
         let is_listed = !roster.types.items.is_empty();
         roster.take_unlisted(ini, game);
         let mut types = roster.types.items.iter();
@@ -130,6 +131,20 @@ impl<'a> Roster<'a> {
         }
         if !seen.is_empty() {
             self.lists.push(list);
+        }
+    }
+
+    /// A listed name with no section is common and harmless, unless a type is left out for it.
+    fn note_misspelt_entries(&self, ini: &'a Ini) {
+        let unlisted = ini.sections().filter(|it| !self.types.holds(it));
+        let unlisted = unlisted.filter(|it| ini.peek(it).has_any(TYPE_KEYS));
+        let unlisted: Vec<_> = unlisted.map(|it| it.name.as_str()).collect();
+        let entries = LISTS.into_iter().flat_map(|(name, _)| ini.list(name));
+        for field in entries.filter(|it| self.types.section_named(it.text).is_none()) {
+            let meant = field.meant(unlisted.iter().copied());
+            if let Some(meant) = meant.filter(|it| !are_numbered(it, field.text)) {
+                field.note_unknown("has no section", [meant]);
+            }
         }
     }
 
@@ -215,7 +230,10 @@ impl<'a> Roster<'a> {
     }
 
     fn take_arms(&mut self, ini: &'a Ini) {
-        let named = referents(ini, &self.types, &weapons::SLOT_KEYS, &self.weapons);
+        let mut named = referents(ini, &self.types, &weapons::SLOT_KEYS, &self.weapons);
+        let usual = ini.named("CombatDamage").get("DeathWeapon");
+        let usual = usual.and_then(|it| self.weapons.section_named(it.text));
+        named.extend(usual.map(|it| it.name.as_str()));
         for section in ini.sections() {
             let view = ini.peek(section);
             // Particles and debris have a `Damage` too.
@@ -272,7 +290,12 @@ fn refusal(ini: &Ini) -> anyhow::Error {
         .collect::<Vec<_>>()
         .join(" with ");
     let (notes, _) = ini.notes.take();
-    let is_cause = |topic| matches!(topic, Topic::Include | Topic::SkippedType);
+    let is_cause = |it| {
+        matches!(
+            it,
+            Topic::Include | Topic::DanglingName | Topic::SkippedType
+        )
+    };
     let hint = match notes.iter().find(|note| is_cause(note.topic)) {
         Some(note) => format!("{}: {}", note.place, note.message),
         None => "A type is a section with keys such as `Strength` and `Cost`, spelled so, that a \

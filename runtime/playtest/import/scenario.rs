@@ -50,7 +50,7 @@ pub fn write(
         None if rules.game == Game::Ra => MAX_WHOLE,
         None => LOBBY_TECH_LEVEL,
     };
-    let mut armies = army::choose(units, &production.countries, tech_level);
+    let mut armies = army::choose(units, &production.owners.countries, tech_level);
     let mut raids = [0, 1].map(|side| Raid::plan(&armies[side], &armies[1 - side], veterancy));
     let extras = |raids: &[Option<Raid>; 2]| [0, 1].map(|side| raid::cost_to(side, raids));
     if !army::balance(&mut armies, extras(&raids)) {

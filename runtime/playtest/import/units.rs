@@ -8,17 +8,34 @@ use super::ini::{Field, View};
 use super::notes::Topic;
 use super::production::Production;
 use super::roster::Kind;
-use super::sheet::{Row, Sheet, figure};
+use super::sheet::{Row, Sheet, figure, tidy};
 use super::veterancy::Veterancy;
 use super::weapons::Weapon;
 use super::{
-    Files, Game, MAX_CELLS, MAX_TICKS, MAX_WHOLE, Rules, TICKS_PER_MINUTE, cells_per_second,
-    red_alert,
+    Files, Game, LEPTONS_PER_CELL, MAX_CELLS, MAX_TICKS, MAX_WHOLE, Rules, TICKS_PER_MINUTE,
+    TICKS_PER_SECOND, blasts, leptons_per_tick, red_alert,
 };
 
 const MAX_NAME_CHARS: usize = 80;
 const MAX_SEATS: i64 = 1_000;
 const MAX_AMMO: i64 = 1_000_000;
+/// `Subterannean` is the games' own spelling.
+const MOVEMENT_ZONES: [&str; 14] = [
+    "Normal",
+    "Crusher",
+    "Destroyer",
+    "AmphibiousDestroyer",
+    "AmphibiousCrusher",
+    "Amphibious",
+    "Subterannean",
+    "Subterranean",
+    "Infantry",
+    "InfantryDestroyer",
+    "Fly",
+    "Water",
+    "WaterBeach",
+    "CrusherAll",
+];
 /// Flags that are tags in the pack.
 const TAGS: [(&str, &str); 10] = [
     ("SelfHealing", "self_healing"),
@@ -59,6 +76,7 @@ pub struct Draft<'a> {
     pub rules: &'a Rules<'a>,
     pub view: View<'a>,
     pub unit: Unit<'a>,
+    pub primary: Option<&'a Weapon<'a>>,
     pub row: Row,
     pub props: Row,
 }
@@ -78,7 +96,7 @@ pub fn write<'a>(
         draft.add_movement();
         draft.add_weapons(weapons);
         draft.add_ammo();
-        draft.add_death_blast(weapons);
+        blasts::add_to(&mut draft, weapons);
         production.add_to(&mut draft);
         veterancy.add_to(&mut draft);
         draft.row.list("tags", draft.unit.tags.iter().copied());
@@ -133,6 +151,7 @@ impl<'a> Draft<'a> {
             rules,
             view,
             unit,
+            primary: None,
             row,
             props: Row::default(),
         }
@@ -157,18 +176,18 @@ impl<'a> Draft<'a> {
     fn add_movement(&mut self) {
         let kind = self.unit.kind;
         if kind != Kind::Structure {
-            let speed = self.view.number("Speed", 0.0..=100.0).unwrap_or_else(|| {
+            let speed = self.view.whole("Speed", 0..=100).unwrap_or_else(|| {
                 self.view
                     .note_missing("Speed", "at the games' default of 0 it cannot move");
-                0.0
+                0
             });
-            self.unit.speed = cells_per_second(speed);
+            self.unit.speed = leptons_per_tick(speed) * TICKS_PER_SECOND / LEPTONS_PER_CELL;
             self.unit.movement = self.movement();
             self.row.set("speed", figure(self.unit.speed));
             self.row.maybe("movement", self.unit.movement);
         }
-        let sight = self.view.number("Sight", 0.0..=MAX_CELLS).unwrap_or(1.0);
-        self.row.set("sight", figure(sight));
+        let sight = self.view.whole("Sight", 0..=MAX_CELLS as i64);
+        self.row.set("sight", sight.unwrap_or(0));
         let is_plane = kind == Kind::Aircraft && self.unit.tags.contains("fixed_wing");
         self.row.flag("circles", is_plane);
         let is_crusher = self.is("Crusher");
@@ -194,14 +213,12 @@ impl<'a> Draft<'a> {
     }
 
     fn movement(&self) -> Option<&'static str> {
-        let zone = self
-            .view
-            .get("MovementZone")
-            .map(|it| it.text.to_lowercase());
-        match (self.unit.kind, zone?.as_str()) {
+        let problem = "is no movement zone, so it moves as its kind does";
+        let zone = self.view.get("MovementZone")?;
+        match (self.unit.kind, zone.one_of(&MOVEMENT_ZONES, problem)?) {
             (Kind::Aircraft, _) => None,
-            (_, "fly") => Some("air"),
-            (_, zone) => zone.starts_with("amphibious").then_some("amphibious"),
+            (_, "Fly") => Some("air"),
+            (_, zone) => zone.starts_with("Amphibious").then_some("amphibious"),
         }
     }
 
@@ -214,10 +231,19 @@ impl<'a> Draft<'a> {
         let [first, second] = numbered.map(|key| self.view.get(key));
         // A `Gunner`'s later weapons depend on who rides in it.
         let second = second.filter(|_| !self.view.is("Gunner"));
-        [
-            self.view.get(keys[0]).or(first),
-            self.view.get(keys[1]).or(second),
-        ]
+        let has_turrets = self.view.whole("TurretCount", i64::MIN..=i64::MAX) > Some(0);
+        [(keys[0], first), (keys[1], second)].map(|(key, numbered)| {
+            let named = self.view.get(key);
+            if let (Some(named), Some(other)) = (named, numbered)
+                && has_turrets
+                && !named.text.eq_ignore_ascii_case(other.text)
+            {
+                let key = other.key;
+                let problem = format!("is taken, but with a `TurretCount` the games use `{key}`");
+                named.note(Topic::Guess, problem);
+            }
+            named.or(numbered)
+        })
     }
 
     fn add_weapons(&mut self, weapons: &'a [Weapon<'a>]) {
@@ -227,10 +253,12 @@ impl<'a> Draft<'a> {
         self.unit.weapons = primary.into_iter().chain(secondary).collect();
         let is_bomb = self.is("HunterSeeker") || primary.is_some_and(|it| it.is_suicide);
         self.tag("suicidal", is_bomb);
-        // In Red Alert, the same weapon twice is a pair of shots.
-        let is_pair = matches!(self.unit.weapons[..], [a, b] if a.id == b.id && a.burst == 1);
-        if is_pair && self.rules.game == Game::Ra {
-            self.row.set("burst", 2);
+        self.primary = primary;
+        // In Red Alert both weapons fire pairs or neither: by the primary's `Burst`, or if they are one.
+        if let (Game::Ra, Some(secondary)) = (self.rules.game, secondary) {
+            let burst = primary.map_or(1, |it| if it.id == secondary.id { 2 } else { it.burst });
+            self.row
+                .maybe("burst", (burst != secondary.burst).then_some(burst));
         }
         if self.view.is("C4") {
             let minutes = self
@@ -256,10 +284,8 @@ impl<'a> Draft<'a> {
     ) -> Option<&'a Weapon<'a>> {
         let (roster, id) = (&self.rules.roster, plain_id(field.text));
         if roster.weapons.position(field.text).is_none() && roster.blank_weapons.contains_key(&id) {
-            field.note(
-                Topic::DanglingName,
-                "names no weapon, so it gets one that never fires",
-            );
+            let problem = "names no weapon, so it gets one that never fires";
+            field.note_unknown(problem, roster.weapons.names());
             self.row.set(slot, id);
             return None;
         }
@@ -269,17 +295,21 @@ impl<'a> Draft<'a> {
     }
 
     fn add_ammo(&mut self) {
-        let Some(rounds @ 1..) = self.view.whole("Ammo", -1..=MAX_AMMO) else {
+        let Some(rounds @ 0..) = self.view.whole("Ammo", -1..=MAX_AMMO) else {
             return;
         };
         let reload = self
             .view
             .whole("Reload", 0..=MAX_TICKS)
             .filter(|&it| it > 0);
-        let is_charged = self.unit.weapons.first().is_some_and(|it| it.charges);
+        let is_armed = !self.unit.weapons.is_empty();
         match self.unit.kind {
-            // A Tesla Coil fires its rounds one after another, and any structure refills at once.
-            Kind::Structure if is_charged && self.rules.game == Game::Ra => {
+            _ if rounds == 0 => {
+                self.row.set("ammo", 0);
+                self.unit.runs_dry = true;
+            }
+            // As a Tesla Coil does, it fires its rounds one after another, and refills at once.
+            Kind::Structure if is_armed && rounds > 1 && self.rules.game < Game::Ra2 => {
                 self.row.set("burst", rounds.min(100)).set("burst_gap", 1);
             }
             Kind::Structure if reload.is_none() => {}
@@ -288,7 +318,8 @@ impl<'a> Draft<'a> {
                     .rules
                     .ini
                     .named("General")
-                    .number("ReloadRate", 0.0..=1000.0);
+                    .number("ReloadRate", 0.0..=1000.0)
+                    .or(self.rules.early_default(0.05));
                 self.row
                     .set("ammo", rounds)
                     .maybe("rearm", minutes.map(ticks));
@@ -321,28 +352,9 @@ impl<'a> Draft<'a> {
         let named = self.view.names("Dock").into_iter();
         named.filter_map(|it| types.id_of(it)).collect()
     }
-
-    /// Red Alert's blast is as strong as the unit was. Later games fire a weapon.
-    fn add_death_blast(&mut self, weapons: &'a [Weapon<'a>]) {
-        let named = self
-            .view
-            .get("DeathWeapon")
-            .and_then(|it| self.rules.roster.weapons.resolve(it));
-        let own = self.unit.weapons.first().copied();
-        let explodes = self.unit.tags.contains("explodes");
-        let weapon = named.map(|index| &weapons[index]).or(own);
-        let Some(weapon) = weapon.filter(|it| explodes && it.damage > 0) else {
-            return;
-        };
-        let is_bomb = self.rules.game > Game::Ra || self.unit.tags.contains("suicidal");
-        let mut blast = Row::default();
-        blast.set("damage", if is_bomb { weapon.damage } else { self.unit.hp });
-        blast.maybe("warhead", weapon.warhead.map(|(id, _)| id));
-        self.row.inline("death_blast", blast);
-    }
 }
 
-/// Minutes as ticks, at least 1.
+/// Minutes as whole ticks, at least 1.
 pub fn ticks(minutes: f64) -> i64 {
-    (minutes * TICKS_PER_MINUTE).round().max(1.0) as i64
+    tidy(minutes * TICKS_PER_MINUTE).max(1.0) as i64
 }

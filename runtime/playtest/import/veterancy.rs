@@ -20,16 +20,21 @@ const RED_ALERT_SCRIPTS: [(&str, &str); 3] = [
 const COPY_HEADER: &str = "-- A copy from the pack `ra`. This `grant` passes over the types that this pack lacks.\n\
                            local grant = require(\"std.lib.grant_if_present\")\n\n";
 
-/// Each ability with a figure: its key, and its stock value in Tiberian Sun and in Red Alert 2.
-const FIGURES: [(&str, &str, f64, f64); 5] = [
-    ("firepower", "VeteranCombat", 0.25, 1.1),
-    ("rof", "VeteranROF", 0.2, 0.6),
-    ("stronger", "VeteranArmor", 0.25, 1.5),
-    ("faster", "VeteranSpeed", 0.3, 1.2),
-    ("sight", "VeteranSight", 0.0, 1.0),
+/// Each ability with a figure: its key, and its stock value in Red Alert 2.
+const FIGURES: [(&str, &str, f64); 5] = [
+    ("firepower", "VeteranCombat", 1.1),
+    ("rof", "VeteranROF", 0.6),
+    ("stronger", "VeteranArmor", 1.5),
+    ("faster", "VeteranSpeed", 1.2),
+    ("sight", "VeteranSight", 1.0),
 ];
+/// Tiberian Sun's default for each of them.
+const DEFAULT_BONUS: f64 = 1.0;
 /// The other abilities that work here.
 const OTHER_ABILITIES: [&str; 4] = ["crusher", "self_heal", "cloak", "scatter"];
+/// Those of the games, and of Ares, that do not.
+const IDLE_ABILITIES: &str = "tiberium_proof vein_proof explodes radar_invisible sensors fearless c4 \
+                              tiberium_heal guard_area empimmune";
 /// Keys of `[General]` whose value is a multiplier over 1, or else a bonus under 1.
 const TELLING_KEYS: [&str; 3] = ["VeteranCombat", "VeteranArmor", "VeteranSpeed"];
 
@@ -46,6 +51,8 @@ pub struct FinalBlow {
     figures: [f64; FIGURES.len()],
     counts_victims_rank: bool,
     heal_ticks: i64,
+    /// The percent of its health to which a unit heals itself.
+    heals_to: f64,
 }
 
 impl Veterancy {
@@ -72,13 +79,20 @@ impl Veterancy {
                 .number("VeteranCap", 0.0..=1_000.0)
                 .unwrap_or(default_cap),
             is_additive,
-            figures: FIGURES.map(|(ability, key, bonus, multiplier)| match is_additive {
-                true => general.number(key, -0.99..=1_000.0).unwrap_or(bonus),
+            figures: FIGURES.map(|(ability, key, multiplier)| match is_additive {
+                true => general
+                    .number(key, -0.99..=1_000.0)
+                    .unwrap_or(DEFAULT_BONUS),
                 // Red Alert 2 writes "no change" in sight as 0.
                 false => (general.number(key, 0.0..=1_000.0))
                     .filter(|&it| it != 0.0 || ability != "sight")
                     .unwrap_or(multiplier),
             }),
+            heals_to: match is_additive {
+                true => (rules.moved_figure("AudioVisual", "ConditionYellow"))
+                    .map_or(50.0, |it| tidy(it.number(0.0..=1.0) * 100.0)),
+                false => 100.0,
+            },
             counts_victims_rank: rules.game == Game::Yr,
             heal_ticks: ticks(general.number("RepairRate", 0.0..=1_000.0).unwrap_or(0.016)),
         })
@@ -127,12 +141,15 @@ fn add_abilities(draft: &mut Draft, key: &'static str, prop: &str) {
     let mut abilities = Vec::new();
     for field in draft.view.names(key) {
         let ability = field.text.to_lowercase();
-        let mut known = FIGURES.iter().map(|it| it.0).chain(OTHER_ABILITIES);
-        if !known.any(|it| it == ability) {
+        let working = FIGURES.iter().map(|it| it.0).chain(OTHER_ABILITIES);
+        if IDLE_ABILITIES.split(' ').any(|it| it == ability) {
             field.note(
                 Topic::Unsupported,
                 "is kept in the type's props, but has no effect",
             );
+        } else if !working.clone().any(|it| it == ability) {
+            let known = working.chain(IDLE_ABILITIES.split(' '));
+            field.note_unknown("is no ability of the games, and has no effect", known);
         }
         abilities.push(super::catalog::plain_id(&ability));
     }
@@ -177,7 +194,7 @@ impl FinalBlow {
     }
 
     fn bonuses(&self, units: &[Unit]) -> String {
-        let up_to = if self.is_additive { 50 } else { 100 };
+        let up_to = self.heals_to;
         let mut script = format!(
             "\nlocal healing = {{ period = {}, up_to = {up_to} }}\n\
              final_blow.ability(\"self_heal\", \"std.self_heal\", healing)\n\
@@ -188,7 +205,12 @@ impl FinalBlow {
         let inborn = [
             ("self_healing", "self_heal", ", with = healing"),
             ("cloakable", "stealth", ""),
-            ("suicidal", "self_destruct", ""),
+            ("suicidal", "self_destruct", ", with = { explodes = false }"),
+            (
+                "bomb",
+                "self_destruct",
+                ", with = { fires = false, explodes = true }",
+            ),
         ];
         let mut heading = "\n-- What some types are born with\n";
         for (tag, bonus, with) in inborn {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::armor::{Armors, Fallback, MAX_VERSUS};
 use super::ini::{Field, View};
 use super::notes::Topic;
-use super::sheet::{Row, Sheet, figure};
+use super::sheet::{Row, Sheet, figure, tidy};
 use super::{Files, Game, LEPTONS_PER_CELL, MAX_CELLS, Rules};
 
 /// Flags that replace a warhead's damage with an effect of another sort.
@@ -26,11 +26,10 @@ const EFFECTS: [&str; 13] = [
 ];
 /// Before Red Alert 2, every blast reaches this far, and `Spread` only slows its falloff.
 const EARLY_SPLASH_CELLS: f64 = 1.5;
-const LEPTONS_PER_SPREAD: f64 = 5.0;
 
 /// What weapons and the scenario need to know of a warhead.
 pub struct Warhead {
-    /// The share of damage by armour class.
+    /// The share of damage by armour class; 0 where a unit does not pick such targets by itself.
     pub versus: HashMap<String, f64>,
     /// In the games it does something other than damage.
     pub is_special: bool,
@@ -41,20 +40,23 @@ pub fn write(rules: &Rules, armors: &Armors, files: &mut Files) -> Vec<Warhead> 
     let mut warheads = Vec::new();
     for item in &rules.roster.warheads.items {
         let view = rules.ini.view(item.section);
-        let shares = versus(&view, armors);
-        let shares = || armors.ids().zip(shares.iter().copied());
-        let mut percents = Row::default();
-        for (class, share) in shares() {
+        let (mut percents, mut limits) = (Row::default(), Row::default());
+        let mut picked = HashMap::new();
+        for (class, share) in armors.ids().zip(versus(&view, armors, rules.game)) {
+            let limit = engagement(&view, class, share).filter(|_| rules.game >= Game::Ra2);
             percents.set(class, figure(share * 100.0));
+            limits.maybe(class, limit);
+            picked.insert(class.to_owned(), limit.map_or(share, |_| 0.0));
         }
         let mut row = Row::default();
-        row.inline("versus", percents);
-        splash(&view, rules.game, &mut row);
+        row.inline("versus", percents).inline("engage", limits);
+        // In Red Alert a bite and a cure touch only their target.
+        if rules.game > Game::Ra || !["organic", "mechanical"].contains(&&*item.id) {
+            splash(&view, rules.game, &mut row);
+        }
         sheet.entry("warheads", &item.id, &item.section.place, row);
         warheads.push(Warhead {
-            versus: shares()
-                .map(|(class, share)| (class.to_owned(), share))
-                .collect(),
+            versus: picked,
             is_special: view.note_unsupported(&EFFECTS, "does only its damage"),
         });
     }
@@ -65,23 +67,28 @@ pub fn write(rules: &Rules, armors: &Armors, files: &mut Files) -> Vec<Warhead> 
 }
 
 /// The share of damage for each class, in order.
-fn versus(view: &View, armors: &Armors) -> Vec<f64> {
+fn versus(view: &View, armors: &Armors, game: Game) -> Vec<f64> {
     let classes = armors.stock.len();
-    let mut shares = Vec::new();
+    let share = |field| share(field, game);
+    let mut shares = vec![1.0; classes];
     if let Some(field) = view.get("Verses") {
-        shares.extend(field.items().into_iter().map(share));
-        let count = shares.len();
-        let outcome = if count < classes {
-            "the rest take 100%"
-        } else {
-            "the rest are dropped"
+        shares = field.items().into_iter().map(share).collect();
+        let (count, rest) = (shares.len(), if game == Game::Ra { 0.0 } else { 1.0 });
+        let outcome = match count < classes {
+            true => format!("the rest take {}%", rest * 100.0),
+            false => "the rest are dropped".to_owned(),
         };
         if count != classes {
             let problem = format!("has {count} figures for {classes} armour classes; {outcome}");
             field.note(Topic::BadValue, problem);
         }
+        shares.resize(classes, rest);
     }
-    shares.resize(classes, 1.0);
+    for (class, slot) in armors.stock.iter().zip(&mut shares) {
+        *slot = view
+            .get_coined(&format!("Versus.{class}"))
+            .map_or(*slot, share);
+    }
     for added in &armors.added {
         shares.push(match (view.get_coined(&added.key), &added.default) {
             (Some(field), _) => share(field),
@@ -92,13 +99,38 @@ fn versus(view: &View, armors: &Armors) -> Vec<f64> {
     shares
 }
 
-fn share(field: Field) -> f64 {
+fn share(field: Field, game: Game) -> f64 {
     let share = field.number(-MAX_VERSUS..=MAX_VERSUS);
-    if share.abs() >= 5.0 && !field.text.contains('%') {
+    let (is_percent, percent) = (field.text.contains('%'), tidy(share * 100.0));
+    if share.abs() >= 5.0 && !is_percent {
         let problem = format!("has no `%`, so it is {share} times the damage, as in the games");
         field.note(Topic::BadValue, problem);
     }
+    if !is_percent || percent.fract() == 0.0 {
+        return share;
+    }
+    // Red Alert overlooks a `%` after a fraction, and the later games drop the fraction.
+    let share = match game {
+        Game::Ra => percent.clamp(-MAX_VERSUS, MAX_VERSUS),
+        _ => percent.trunc() / 100.0,
+    };
+    let percent = tidy(share * 100.0);
+    let problem = format!("is not a whole percentage; it is read as {percent}%, as the game does");
+    field.note(Topic::BadValue, problem);
     share
+}
+
+/// What keeps a unit from picking a target of this class: 1%, 2%, or the keys of Ares.
+fn engagement(view: &View, class: &str, share: f64) -> Option<&'static str> {
+    let percent = tidy(share * 100.0);
+    let flag = |name| view.get_coined(&format!("Versus.{class}.{name}"))?.flag();
+    let picks = flag("PassiveAcquire").unwrap_or(percent != 1.0 && percent != 2.0);
+    let answers = flag("Retaliate").unwrap_or(percent != 1.0);
+    match (picks, answers) {
+        (true, _) => None,
+        (false, true) => Some("when_attacked"),
+        (false, false) => Some("when_ordered"),
+    }
 }
 
 fn splash(view: &View, game: Game, row: &mut Row) {
@@ -109,10 +141,15 @@ fn splash(view: &View, game: Game, row: &mut Row) {
             row.set("splash", figure(cells)).set("falloff", "linear");
             row.set("edge_percent", figure(edge * 100.0));
         }
-    } else if let spread @ 1.. = view.whole("Spread", 0..=50_000).unwrap_or(1) {
-        let step = spread as f64 * LEPTONS_PER_SPREAD / LEPTONS_PER_CELL;
-        row.set("splash", EARLY_SPLASH_CELLS)
-            .set("falloff", "divide");
-        row.set("falloff_step", figure(step));
+        return;
     }
+    row.set("splash", EARLY_SPLASH_CELLS);
+    let leptons = match view.whole("Spread", i64::MIN..=50_000).unwrap_or(1) {
+        ..0 => return,
+        0 => 2,
+        spread if game == Game::Ra => spread * 5,
+        spread => spread * 3,
+    };
+    row.set("falloff", "divide");
+    row.set("falloff_step", figure(leptons as f64 / LEPTONS_PER_CELL));
 }

@@ -6,7 +6,7 @@ use super::ini::{Field, View};
 use super::notes::Topic;
 use super::sheet::{Row, Sheet, figure};
 use super::warheads::Warhead;
-use super::{Files, MAX_CELLS, MAX_TICKS, MAX_WHOLE, Rules, cells_per_second};
+use super::{Files, Game, MAX_CELLS, MAX_TICKS, MAX_WHOLE, Rules, projectiles};
 
 /// The keys with which a type names a weapon that it gets here.
 pub const SLOT_KEYS: [&str; 10] = [
@@ -21,14 +21,13 @@ pub const SLOT_KEYS: [&str; 10] = [
     "EliteWeapon2",
     "DeathWeapon",
 ];
-const PROJECTILE_KEYS: &[&str] = &["AA", "AG", "Inviso", "Arcing", "Shadow", "Arm", "High"];
 /// Flags that make a weapon do something other than shoot at its target.
 const EFFECTS: [&str; 4] = ["Spawner", "DrainWeapon", "AreaFire", "Camera"];
 /// The `Range` that Red Alert 2 reads as "anywhere".
 const ENDLESS_RANGE: &str = "-2";
-/// The `Speed` at which a shot arrives at once.
-const INSTANT: f64 = 100.0;
 const MAX_BURST: i64 = 1_000;
+/// Red Alert fires one shot or a pair.
+const PAIR: i64 = 2;
 
 /// What types and the scenario need to know of a weapon.
 pub struct Weapon<'a> {
@@ -43,7 +42,6 @@ pub struct Weapon<'a> {
     /// In the games it does something other than its damage.
     pub is_special: bool,
     pub is_suicide: bool,
-    pub charges: bool,
 }
 
 impl Weapon<'_> {
@@ -67,8 +65,11 @@ pub fn write<'a>(rules: &'a Rules, warheads: &'a [Warhead], files: &mut Files) -
         row.set("range", figure(weapon.range));
         row.maybe("burst", Some(weapon.burst).filter(|&it| it > 1));
         row.maybe("warhead", weapon.warhead.map(|(id, _)| id));
-        let projectile = projectile(rules, &view);
-        flight(&view, &projectile, &mut row);
+        let gap = view.whole("BurstDelay0", -1..=MAX_TICKS);
+        row.maybe("burst_gap", gap.filter(|&it| it >= 0 && weapon.burst > 1));
+        let projectile = projectiles::find(rules, &view);
+        projectiles::write(rules, &view, projectile.as_ref(), weapon.range, &mut row);
+        let projectile = projectile.unwrap_or(View::empty(rules.ini));
         targets(&view, &projectile, has_submarines, &mut weapon, &mut row);
         sheet.entry("weapons", &item.id, &item.section.place, row);
         weapons.push(weapon);
@@ -89,27 +90,42 @@ fn read<'a>(rules: &'a Rules, id: &'a str, view: &View, warheads: &'a [Warhead])
     let catalog = &rules.roster.warheads;
     let warhead = view.get("Warhead").and_then(|it| catalog.resolve(it));
     let warhead = warhead.map(|index| (catalog.items[index].id.as_str(), &warheads[index]));
-    let damage = view
+    let mut damage = view
         .whole("Damage", -MAX_WHOLE..=MAX_WHOLE)
         .unwrap_or_else(|| {
             view.note_missing("Damage", "it does none");
             0
         });
-    let ambient = view
+    let mut ambient = view
         .get("AmbientDamage")
         .filter(|it| it.whole(i64::MIN..=i64::MAX) != 0);
-    ambient.inspect(|it| {
-        it.note(
+    // A railgun's beam does this once to all in its way, the target among them.
+    if let Some(beam) = ambient.take_if(|_| view.is("IsRailgun")) {
+        damage = (damage + beam.whole(0..=MAX_WHOLE)).min(MAX_WHOLE);
+    }
+    if let Some(field) = ambient {
+        field.note(
             Topic::Unsupported,
             "has no effect: it does only its `Damage`",
-        )
-    });
+        );
+    }
+    if damage > 0 && view.get("Warhead").is_none_or(|it| it.is_none()) {
+        view.note_missing(
+            "Warhead",
+            "it ignores armour here, and does nothing in the games",
+        );
+    }
+    let most = if rules.game == Game::Ra {
+        PAIR
+    } else {
+        MAX_BURST
+    };
     let has_effect = view.note_unsupported(&EFFECTS, "is an ordinary shot");
     Weapon {
         id,
         damage,
         rof: view.positive("ROF", MAX_TICKS),
-        burst: view.whole("Burst", 1..=MAX_BURST).unwrap_or(1),
+        burst: view.whole("Burst", 1..=most).unwrap_or(1),
         range: range(view),
         warhead,
         hits_land: true,
@@ -121,7 +137,6 @@ fn read<'a>(rules: &'a Rules, id: &'a str, view: &View, warheads: &'a [Warhead])
         },
         is_special: has_effect || ambient.is_some() || warhead.is_some_and(|(_, it)| it.is_special),
         is_suicide: view.is("Suicide"),
-        charges: view.is("Charges"),
     }
 }
 
@@ -136,33 +151,6 @@ fn range(view: &View) -> f64 {
             view.note_missing("Range", "at the games' default of 0 it reaches nothing");
             0.0
         }
-    }
-}
-
-fn projectile<'a>(rules: &Rules<'a>, weapon: &View<'a>) -> View<'a> {
-    let field = weapon.get("Projectile").filter(|it| !it.is_none());
-    let section = field.and_then(|field| {
-        let section = rules.ini.find(field.text, PROJECTILE_KEYS);
-        if section.is_none() {
-            field.note(
-                Topic::DanglingName,
-                "names no section, so it hits the ground only",
-            );
-        }
-        section
-    });
-    section.map_or(View::empty(rules.ini), |it| rules.ini.view(it))
-}
-
-fn flight(weapon: &View, projectile: &View, row: &mut Row) {
-    let speed = weapon.number("Speed", 0.0..=f64::MAX).unwrap_or(INSTANT);
-    let is_instant = projectile.is("Inviso") || speed >= INSTANT || cells_per_second(speed) == 0.0;
-    let is_lobbed = projectile.is("Arcing") & projectile.is("Inaccurate");
-    let is_dropped = projectile.is("Dropping");
-    if !is_instant {
-        let rounded = (cells_per_second(speed) * 100.0).round() / 100.0;
-        row.set("projectile_speed", figure(rounded));
-        row.maybe("homing", (is_lobbed || is_dropped).then_some(false));
     }
 }
 
@@ -189,6 +177,9 @@ fn targets(
     }
     if is_depth_charge && !projectile.is("AA") {
         weapon.only = Some("submarine");
+    }
+    if projectile.is("AV") {
+        weapon.only = Some("vehicle");
     }
     row.list("only", weapon.only);
 }

@@ -11,7 +11,7 @@ fn a_type_keeps_its_figures() {
     let tank = json!({
         "name": "TANK", "kind": "vehicle", "cost": 800, "hp": 400, "armor": "heavy",
         "speed": 3.75, // 25% of 256 leptons a tick
-        "sight": 1, "primary": "cannon", "prerequisites": ["mill/dam", "smelter"],
+        "sight": 0, "primary": "cannon", "prerequisites": ["mill/dam", "smelter"],
         "loadouts": [{ "primary": "bigcannon" }], "tags": ["starting_unit"],
         "props": {
             "tech_level": 2,
@@ -183,7 +183,7 @@ test("abilities and the elite weapon", function(t)
   local veteran = t:spawn("tank", { house = "north", rank = 1 })
   t:equal({ veteran:stat("firepower"), veteran:stat("vulnerability"), veteran:stat("fire_rate") }, { 150, 50, 100 })
   local elite = t:spawn("tank", { house = "north", rank = 2, at = { 47, 50 } })
-  t:equal({ elite:stat("fire_rate"), elite:stat("sight") }, { 200, 1 })
+  t:equal({ elite:stat("fire_rate"), elite:stat("sight") }, { 200, 0 })
   local victim = t:spawn("tank", { house = "south", at = { 50, 50 } })
   elite:fire(victim)
   t:run(15)

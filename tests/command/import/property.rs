@@ -66,6 +66,13 @@ const KEYS: &[&str] = &[
     "BuildupTime",
     "RefundPercent",
     "MaxDamage",
+    "Gravity",
+    "ROT",
+    "Arcing",
+    "Dropping",
+    "DeathWeapon",
+    "Suicide",
+    "BuildLimit",
     "$Inherits",
     "+",
 ];

@@ -67,6 +67,30 @@ fn real_files_pass_the_check_and_fight() {
     }
 }
 
+#[test]
+#[ignore = "needs the real files"]
+fn in_yuris_revenge_shells_land_and_snipers_spare_tanks() {
+    import("yr-stock.ini").passes(
+        r#"
+test("the Grand Cannon, at 166 leptons a tick", function(t)
+  local cannon = t:spawn("gtgcan", { house = "a", at = { 10, 10 } })
+  cannon:fire(t:spawn("amcv", { house = "b", at = { 25, 10 } }))
+  t:run(30)
+  t:equal(t:events("damage_dealt")[1].tick, 24)
+end)
+
+test("a Sniper", function(t)
+  local sniper = t:spawn("snipe", { house = "a", at = { 10, 10 }, stance = "guard" })
+  t:spawn("htnk", { house = "b", at = { 12, 10 }, hold_fire = true })
+  t:run(60)
+  t:equal(sniper.target, nil)
+  local soldier = t:spawn("e2", { house = "b", at = { 20, 10 }, hold_fire = true })
+  t:run(30)
+  t:equal(soldier.alive, false)
+end)"#,
+    );
+}
+
 /// What the pack has and what it should have, in one form; `None` for a key that is not imported.
 fn comparison(pack: &Imported, section: &str, key: &str, value: &str) -> Option<(String, String)> {
     let entry = |sort: &str, group: &str| {

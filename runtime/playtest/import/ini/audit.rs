@@ -1,38 +1,58 @@
 //! Once the import has taken what it can: notes on the repeats, and on all that it never read.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Entry, Ini, Section};
+use super::{Entry, Ini, Section, are_numbered, did_you_mean};
 use crate::import::notes::{Place, Topic, quote};
 
-/// Keys that matter most, and that no real key is one letter away from.
-const MAIN_KEYS: [&str; 12] = [
-    "Strength",
-    "Armor",
-    "Primary",
-    "Secondary",
-    "Damage",
-    "Warhead",
-    "Projectile",
-    "Verses",
-    "TechLevel",
-    "Prerequisite",
-    "VeteranAbilities",
-    "EliteAbilities",
-];
+/// Keys of the games that are one slip from one that the import reads.
+const LOOKALIKES: &str = "Armory Crashable Disguise Drainable Inaccuate Ranged Spawned";
+/// A shorter name is one slip from too many others.
+const LEAST_CHARS: usize = 4;
 
 impl Ini {
     pub fn audit(&self) {
-        for section in &self.sections {
-            self.note_repeats(section);
-            if !section.is_read() {
-                let message = format!("section {} is not used", quote(&section.name));
-                self.notes
-                    .add(Topic::UnreadSection, &section.place, message);
-            }
-        }
+        self.sections.iter().for_each(|it| self.note_repeats(it));
         self.note_unread_keys();
+        self.note_unread_sections();
         self.note_unread_files();
+    }
+
+    /// One that nothing in the files names, and that is all but one that is used, looks misspelt.
+    fn note_unread_sections(&self) {
+        let entries = self.sections.iter().flat_map(|it| &it.entries);
+        let items = entries.flat_map(|it| it.value.split(','));
+        let named: HashSet<_> = items.map(str::trim).collect();
+        let fixed = self.wanted_sections.borrow();
+        let (read, unread): (Vec<_>, Vec<_>) = self.sections.iter().partition(|it| it.is_read());
+        for section in unread {
+            let name = section.name.as_str();
+            // A change to a section shares keys with it, and mostly comes in a later file.
+            let amended = read.iter().filter(|it| {
+                let shares = |entry: &Entry| it.own(&entry.key).is_some();
+                (it.place.file != section.place.file || it.name.eq_ignore_ascii_case(name))
+                    && section.entries.iter().take(8).any(shares)
+            });
+            let amended = amended.map(|it| it.name.as_str());
+            let is_sought = !named.contains(name) && self.afford(read.len());
+            let meant =
+                is_sought.then(|| self.slip_for(name, fixed.iter().copied().chain(amended)));
+            let (topic, hint) = match meant.flatten() {
+                Some(meant) => (Topic::Spelling, did_you_mean(meant)),
+                None => (Topic::UnreadSection, String::new()),
+            };
+            let message = format!("section {} is not used{hint}", quote(name));
+            self.notes.add(topic, &section.place, message);
+        }
+    }
+
+    /// The one of `known` that a key or section differs from only in case, or by one slip.
+    fn slip_for<'k>(&self, name: &str, known: impl Iterator<Item = &'k str>) -> Option<&'k str> {
+        let is_real = LOOKALIKES.split(' ').any(|it| it == name);
+        let is_open = name.chars().count() >= LEAST_CHARS - 1 && !is_real;
+        let known = known.filter(|it| it.len() >= LEAST_CHARS || it.eq_ignore_ascii_case(name));
+        let meant = self.nearest(name, is_open.into(), known)?;
+        (meant != name && !are_numbered(name, meant)).then_some(meant)
     }
 
     /// Beside a real rules.ini, an art.ini or any other INI file would pass unremarked.
@@ -78,7 +98,11 @@ impl Ini {
             let read: HashSet<_> = read.map(|it| &it.key).collect();
             for entry in entries.filter(|it| !read.contains(&it.key)) {
                 let key = entry.key.as_str();
-                let meant = *meanings.entry(key).or_insert_with(|| meant(key, &wanted));
+                let slip = || {
+                    self.slip_for(key, wanted.iter().copied())
+                        .filter(|_| !wanted.contains(key))
+                };
+                let meant = *meanings.entry(key).or_insert_with(slip);
                 // A near miss is a key of its own if the section has the other one too.
                 match meant.filter(|it| it.eq_ignore_ascii_case(key) || section.own(it).is_none()) {
                     Some(meant) => {
@@ -104,20 +128,4 @@ impl Ini {
             self.notes.add(Topic::UnreadKey, &first.place, message);
         }
     }
-}
-
-/// The wanted key that this one differs from only in case, or a main key that it is one slip from.
-fn meant(key: &str, wanted: &BTreeSet<&'static str>) -> Option<&'static str> {
-    if wanted.contains(key) {
-        return None;
-    }
-    let is_slip = |main: &&str| {
-        key.len().abs_diff(main.len()) <= 1
-            && key.bytes().all(|it| it.is_ascii_alphabetic())
-            && strsim::osa_distance(key, main) == 1
-    };
-    let recased = wanted.iter().find(|it| it.eq_ignore_ascii_case(key));
-    recased
-        .copied()
-        .or_else(|| MAIN_KEYS.into_iter().find(is_slip))
 }

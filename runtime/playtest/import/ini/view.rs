@@ -129,7 +129,7 @@ pub struct Field<'a> {
     pub text: &'a str,
     pub key: &'a str,
     pub place: &'a Place,
-    ini: &'a Ini,
+    pub(super) ini: &'a Ini,
     section: &'a Section,
     is_item: bool,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::import::production::Country;
+use crate::import::owners::Country;
 use crate::import::roster::Kind;
 use crate::import::units::Unit;
 
