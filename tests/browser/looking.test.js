@@ -23,8 +23,8 @@ inDuel("a selected unit shows its XP, live state, timers and stats", async (play
 inDuel("a hit's account names every step, and the bonus and line", async (play, page) => {
   await play.step(20);
   await (await play.shows(".event", "Tank #1 hits Tank #2 for 60")).click();
-  await play.shows("#account tr", /duel\.sharp.*duel\/sharp\.lua:7\s*\+ 20\s*120/);
-  const figures = await play.texts("#account td:last-child");
+  await play.shows("#account tr", /\+ 20120.*duel\.sharp.*duel\/sharp\.lua:7/);
+  const figures = await play.texts("#account .value");
   assert.deepEqual([...new Set(figures)], ["100", "120", "60"]);
 
   await page.fill("#event-text", "cannon");
@@ -137,8 +137,8 @@ prepared("each row of an account follows from the one above", async (play) => {
       const figure = workOut(Number(rows[above][2]), working);
       assert(Math.abs(figure - value) < 1e-6, `${what} gives ${figure}, not ${value}`);
     });
-    assert.equal(rows.find(([what]) => what.includes("duel.keen"))[1], "+ 50% of 93");
-    assert.equal(rows.find(([what]) => what.includes("duel.odd"))[1], "+ 12.5% of 93");
+    assert.equal(rows.find((row) => row[3].includes("duel.keen"))[1], "+ 50% of 93");
+    assert.equal(rows.find((row) => row[3].includes("duel.odd"))[1], "+ 12.5% of 93");
   }
   await play.shows("#account tr", /falloff.*÷ \d/);
 });
@@ -188,4 +188,18 @@ prepared("long lists say where they stop, and a restart clears Events", async (p
   await page.locator(".event.scripts").first().waitFor({ state: "detached" });
   await page.locator("#account").waitFor({ state: "hidden" });
   assert.equal(await page.locator("#event-list").evaluate((list) => list.scrollTop), 0);
+});
+
+prepared("a long front opens on a stretch of it, and an empty sidebar says why", async (play) => {
+  play.edit("scenarios/quiet.toml", "[24, 16]", "[24, 400]");
+  for (const x of [4, 20]) {
+    play.edit("scenarios/quiet.toml", `[${x}, 8]`, `[${x}, 200]\ncount = 200\narea = [2, 398]`);
+  }
+  play.edit("data/units.toml", "cost =", 'prerequisites = ["depot"]\ncost =');
+  await play.start(["duel", "--paused", "--scenario", "quiet"]);
+  const page = await play.open();
+  await play.tab("Build");
+  await play.shows("#build", /nothing to build.*Tank needs Depot/);
+  const scale = await page.evaluate(async () => (await import("/field/camera.js")).camera.scale);
+  assert(scale > 10, `a cell is ${scale} pixels`);
 });

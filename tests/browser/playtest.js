@@ -10,7 +10,7 @@ import readline from "node:readline";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const PATIENCE_MS = 60_000;
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 
 const FLAGS = [

@@ -89,6 +89,8 @@ impl Runtime {
         let result = function.and_then(|it| self.scratch.run_for_all(&call, &it, &unit.into()));
         self.record_call(&CONSOLE.into(), None);
         let value = result.map_err(|fault| without_self(fault.diagnostic))?;
+        // An ignored command is reported once for each place, and all lines typed here share one.
+        (self.scratch.effects.orders.iter_mut()).for_each(|order| order.site = None);
         let orders = self.scratch.effects.orders.drain(..);
         self.queue.extend(orders.map(|order| Queued {
             order,

@@ -106,7 +106,7 @@ fn fight(
         "changes": changes,
         "terms": terms([old, new], recording).chain(caveat).collect::<Json>(),
         "parting": parting,
-        "sides": sides.each_ref().map(|side| report(side, &rows)),
+        "sides": sides.each_mut().map(|side| report(side, &rows)),
     }))
 }
 
@@ -207,7 +207,8 @@ impl Side {
 }
 
 /// `rows` are the types of each house that either side has fielded.
-fn report(side: &Timeline, rows: &BTreeSet<(String, Arc<str>)>) -> Json {
+fn report(side: &mut Timeline, rows: &BTreeSet<(String, Arc<str>)>) -> Json {
+    let refusals = side.take_refusals();
     let battle = side.battle();
     let (houses, units) = (battle.houses(), Vec::from_iter(battle.units()));
     let tallies = rows.iter().map(|(house, id)| {
@@ -224,8 +225,10 @@ fn report(side: &Timeline, rows: &BTreeSet<(String, Arc<str>)>) -> Json {
     });
     let failures = battle.runtime().failures().iter();
     let failures = failures.map(|it| format!("`{}` failed: {}", it.bonus, it.diagnostic));
-    let skipped = (side.skipped() > 0)
-        .then(|| format!("{} could not be repeated.", count(side.skipped(), "input")));
+    let skipped = refusals.first().map(|first| {
+        let inputs = count(refusals.len(), "input");
+        format!("{inputs} could not be repeated, beginning with {first}")
+    });
     json!({
         "outcome": wording::outcome(battle),
         "ticks": battle.tick(),

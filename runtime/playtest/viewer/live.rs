@@ -174,7 +174,7 @@ impl Live {
             let title = "Edit refused: the battle goes on under the old code";
             Note::new(Kind::Refused, title, terminal::problems(&error))
         };
-        self.lag = Some("The last save was refused, and is no part of it.".to_owned());
+        self.lag = Some("The last save was refused, so neither side has it.".to_owned());
         let packs = self.read_packs();
         let fresh = match packs.and_then(|it| self.compile(it, self.args.scenario.as_deref())) {
             Ok(fresh) => fresh,

@@ -133,6 +133,7 @@ impl Playtest {
     pub fn gather(&mut self) -> News {
         let is_shown = self.heading_for() <= self.tick() + TICKS_SHOWN_BEFORE_GOAL;
         let records = self.timeline.battle_mut().take_records();
+        let refusals = self.timeline.take_refusals();
         let battle = self.timeline.battle();
         if is_shown {
             self.effects.gather(battle, &records);
@@ -157,6 +158,10 @@ impl Playtest {
                 notice => news.hear(notice),
             }
         }
+        news.notes.extend(refusals.into_iter().map(|refusal| {
+            let title = "A recorded change could not be made again";
+            Note::new(Kind::Warning, title, vec![Diagnostic::warning(refusal)])
+        }));
         if !losses.is_empty() {
             let title = "The edit could not carry everything over";
             news.notes.push(Note::new(Kind::Lost, title, losses));
@@ -176,6 +181,7 @@ impl News {
                 bonus, diagnostic, ..
             } => (bonus, diagnostic, "is switched off until the next reload"),
             Notice::Warning(warning) => {
+                self.printed.push(format!("warning: {}", warning.message));
                 let title = match warning.message.split_once(" was ignored: ") {
                     Some((command, _)) => format!("A script's {command} came to nothing"),
                     None => "A script warns".to_owned(),

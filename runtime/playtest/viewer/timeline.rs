@@ -62,7 +62,7 @@ pub struct Timeline {
     edition: Arc<Edition>,
     recording: Recording,
     applied: usize,
-    skipped: usize,
+    refusals: Vec<String>,
     /// Oldest first, and never empty.
     moments: Vec<Moment>,
     spacing: u64,
@@ -83,7 +83,7 @@ impl Timeline {
             recording,
             latest: battle.tick(),
             battle,
-            skipped: 0,
+            refusals: Vec::new(),
             applied: 0,
             moments: Vec::new(),
             spacing: FIRST_SPACING,
@@ -99,9 +99,9 @@ impl Timeline {
         Self::start(recording, rules)
     }
 
-    /// How many recorded changes the battle has refused as it came to them.
-    pub fn skipped(&self) -> usize {
-        self.skipped
+    /// Takes the recorded changes that the battle has refused as it came to them, with its reasons.
+    pub fn take_refusals(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.refusals)
     }
 
     pub fn battle(&self) -> &Battle {
@@ -175,24 +175,19 @@ impl Timeline {
             .get(self.applied)
             .filter(|it| it.tick <= tick)
         {
+            let made = match &entry.change {
+                Change::Input(input) => self.battle.submit(input).map(drop),
+                Change::Code(edition) => edition.compile().and_then(|rules| {
+                    self.battle.reload(rules)?;
+                    self.edition = edition.clone();
+                    self.generation += 1;
+                    Ok(())
+                }),
+                Change::Forgotten => Ok(()),
+            };
             // After an edit in the past, an order may name a unit that is no longer there.
-            match entry.change.clone() {
-                Change::Input(input) => {
-                    self.skipped += usize::from(self.battle.submit(&input).is_err())
-                }
-                Change::Code(edition) => {
-                    if edition
-                        .compile()
-                        .and_then(|it| self.battle.reload(it))
-                        .is_ok()
-                    {
-                        self.edition = edition;
-                        self.generation += 1;
-                    } else {
-                        self.skipped += 1;
-                    }
-                }
-                Change::Forgotten => {}
+            if let Err(error) = made {
+                (self.refusals).push(format!("{}, at tick {tick}: {error}", entry.label));
             }
             self.applied += 1;
         }

@@ -174,3 +174,32 @@ fn a_players_fire_sale_is_held_once() {
     assert!(play.call("unit", json!({ "id": 3 })).is_null());
     assert_eq!((play.hp(4), play.hp(5)), (100, 500));
 }
+
+#[test]
+fn an_order_overrides_holding_fire_but_not_being_disarmed() {
+    let play = with_more("", "");
+    let attack = json!({ "input": "attack", "unit": 2, "target": 1 });
+    play.eval("unit:add_status('disarmed', 5)", 2);
+    play.refuses("input", attack.clone(), "Tank #2 is disarmed");
+    play.seek(10);
+    play.call("input", attack);
+    play.seek(30);
+    assert_eq!(play.hp(1), 1000 - 60);
+}
+
+#[test]
+fn a_recorded_order_that_an_edit_has_made_impossible_is_told() {
+    let play = with_more("", "");
+    play.seek(30);
+    play.call(
+        "input",
+        json!({ "input": "move", "unit": 2, "to": [14, 9] }),
+    );
+    play.seek(10);
+    play.edit("data/units.toml", "speed = 1.0", "speed = 0.0");
+    play.seek(30);
+    assert_eq!(
+        play.last_note()["problems"][0]["message"],
+        "move #2, at tick 30: Tank #2 has a speed of 0"
+    );
+}

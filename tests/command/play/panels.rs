@@ -213,4 +213,11 @@ fn the_console_shows_every_result() {
     assert_eq!(play.eval("unit.hp, nil, unit", 1), "1000, nil, tank#1");
     assert_eq!(play.eval("unit.target", 2), "nil");
     assert!(play.eval("local a = 1", 1).is_null());
+    for _ in 0..2 {
+        let answer = play.call("eval", json!({ "source": "unit:heal(-5)", "unit": 1 }));
+        assert!(
+            answer["printed"][0].to_string().contains("was ignored"),
+            "{answer}"
+        );
+    }
 }

@@ -97,6 +97,8 @@ impl Battle {
             world[slot].at.distance(world[victim].at) > world.range(&self.rt, slot, weapon);
         if world.demolishes(slot, victim) {
             None
+        } else if self.is_disarmed(slot) {
+            Some(format!("{name} is disarmed, or has a `fire_rate` of 0"))
         } else if weapon.heals() && !self.is_hurt(victim) {
             Some(format!("{name} heals, and {other} is not hurt"))
         } else if !world.has_ammo(&self.rt, slot) && !can_rearm {

@@ -28,7 +28,7 @@ impl Live {
         let mut last = format!("The battle is back at tick {}.", self.playtest.tick());
         if guilty.iter().any(|(_, part)| matches!(part, Part::File(_))) {
             last += " Your files are untouched: the next save or restart loads them again.";
-            self.lag = Some("A save failed in play and was undone, and is no part of it.".into());
+            self.lag = Some("Neither side has the save that failed in play and was undone.".into());
         }
         lines.push(last);
         let title = "Edit undone: it failed in play";

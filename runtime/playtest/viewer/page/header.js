@@ -59,7 +59,7 @@ function showScore() {
     const tally = h(
       "span.dim",
       {},
-      `${units} ${units === 1 ? "unit" : "units"} · ${figure(value)}`,
+      `${figure(units)} ${units === 1 ? "unit" : "units"} · ${figure(value)}`,
     );
     const label = h("div.spread", {}, name, tally);
     return h("div", { style: tint(house), title }, label, meter(value / greatest, "army"));

@@ -129,12 +129,14 @@ function offerTable(house, offers) {
 function withheldTable(withheld) {
   /** @param {Sidebar["withheld"][number]} type */
   const distance = ({ factions, needs }) => (factions.length > 0 ? 200 : needs.length || 100);
-  const nearest = withheld.toSorted((a, b) => distance(a) - distance(b)).slice(0, withheldListed);
+  const nearest = withheld
+    .toSorted((a, b) => distance(a) - distance(b) || a.needs.join().length - b.needs.join().length)
+    .slice(0, withheldListed);
   const rows = nearest.map(({ type, name, factions, needs }) => {
-    let reason = "a rule keeps it off, as by tech level";
+    let reason = "is kept off by a rule, as for its tech level";
     if (needs.length > 0) reason = `needs ${needs.join(", and ")}`;
-    if (factions.length > 0) reason = `only for ${factions.join(", ")}`;
-    return h("tr", { "data-key": type }, h("td", {}, name), h("td.dim", {}, reason));
+    if (factions.length > 0) reason = `is only for ${factions.join(", ")}`;
+    return h("p", { "data-key": type }, name, " ", h("span.dim", {}, reason));
   });
   const more =
     withheld.length > rows.length &&
@@ -142,7 +144,7 @@ function withheldTable(withheld) {
       withheldListed *= 4;
       announce("stale");
     });
-  return h("div.withheld", {}, h("h4", {}, "Not on offer"), h("table", {}, rows), more);
+  return h("div.withheld", {}, h("h4", {}, "Not on offer"), rows, more);
 }
 
 /** @type {(house: number, sale: Sidebar["sale"]) => Element} */

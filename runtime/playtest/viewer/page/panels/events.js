@@ -64,14 +64,12 @@ function row({ id, tick, topic, words }) {
 /** @param {Step[]} steps */
 function stepTable(steps) {
   const rows = steps.map(({ step, detail, working, value, bonus, location }, index) => {
-    const what = h(
-      "td",
-      {},
-      h("b", {}, step.replace("_", " ")),
-      ` ${detail}`,
-      place([bonus, location].filter(Boolean).join(" · ")),
-    );
-    const cells = [what, h("td.working", {}, working), h("td", {}, exact(value))];
+    const cells = [
+      h("td", {}, h("b", {}, step.replace("_", " "))),
+      h("td.working", {}, working),
+      h("td.value", {}, exact(value)),
+      h("td.why.dim", {}, detail, " ", place([bonus, location].filter(Boolean).join(" · "))),
+    ];
     return h(index === steps.length - 1 ? "tr.total" : "tr", {}, cells);
   });
   return h("table.hit", {}, rows);
