@@ -28,8 +28,9 @@ import { houseColours, TICKS_A_SECOND } from "../format.js";
 /** A move of more cells than this between frames is a leap, and is not smoothed. */
 const LEAP = 4;
 const TURN_A_MS = 0.008;
-/** The least of a long front that is shown, which has at least a unit for each cell. */
+/** The least of a long front that is shown, and the units that it takes to be one. */
 const FRONT_CELLS = 50;
+const FRONT_UNITS = 10;
 
 export const scene = {
   /** @type {Map<number, Figure>} */
@@ -174,7 +175,7 @@ function stretchOf(box, units) {
   const [x, y] = [(box.left + box.right) / 2, (box.top + box.bottom) / 2];
   const near = units.filter(({ to }) => Math.abs(to.x - x) < reach && Math.abs(to.y - y) < reach);
   // Two armies far apart have nothing between them.
-  if (near.length < FRONT_CELLS) return box;
+  if (near.length < FRONT_UNITS) return box;
   return width > height
     ? { ...box, left: x - reach, right: x + reach }
     : { ...box, top: y - reach, bottom: y + reach };
