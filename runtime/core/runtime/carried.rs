@@ -11,7 +11,7 @@ use crate::program::{Compiled, Params, Shared};
 use crate::value::Links;
 use crate::{Cause, EventId, Table, UnitId, Value, World};
 
-/// The bonuses with which a unit would have amended an event at one moment, as plain data.
+/// The bonuses with which a unit would have heard an event at one moment, as plain data.
 ///
 /// Make it with [`Runtime::carry`], keep it on the projectile, and save it with that.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,15 +53,15 @@ impl StandIn<'_> {
 }
 
 impl Runtime {
-    /// Notes the bonuses of `unit` that have a `before` handler for `event` with it as the actor.
+    /// Notes the bonuses of `unit` that have a handler for `event` with it as the actor.
     /// Call it as a shot leaves, for the event of its hit.
     pub fn carry(&self, unit: UnitId, event: EventId) -> Carried {
         let program = &self.view.program;
-        let hooks = &program.events[event.0].hooks[1];
+        let hooks = &program.events[event.0].hooks;
         let held = self.view.instances(Some(unit)).iter();
         let carried = held.filter_map(|instance| {
             let definition = &program.definitions[instance.definition];
-            let mut own = hooks[instance.definition].iter();
+            let mut own = hooks.iter().flat_map(|phase| &phase[instance.definition]);
             own.any(|hook| definition.hooks[*hook as usize].role == Some(0))
                 .then(|| Bonus {
                     name: definition.name.clone(),
@@ -85,12 +85,28 @@ impl Runtime {
         carried: &Carried,
     ) -> bool {
         self.reports.amendments.clear();
-        carried.0.is_empty() && !self.is_heard_before(event)
+        carried.is_empty() && !self.is_heard_before(event)
             || self.run_before(world, event, cause, fields, Some(carried))
+    }
+
+    /// Like [`emit`](Self::emit), with the actor's bonuses as for [`before_carried`](Self::before_carried).
+    pub fn emit_carried(
+        &mut self,
+        world: &dyn World,
+        event: EventId,
+        cause: &Cause,
+        fields: &[Value],
+        carried: &Carried,
+    ) {
+        self.emit_with(world, event, cause, fields, Some(carried));
     }
 }
 
 impl Carried {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Those of its bonuses that `program` has, for an event whose subject is `subject`.
     pub(super) fn stand_ins(
         &self,

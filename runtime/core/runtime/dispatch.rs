@@ -52,7 +52,7 @@ type Listeners = SmallVec<[Listener; 4]>;
 fn replace_actors<'a>(
     listeners: &mut Listeners,
     program: &Compiled,
-    event: &Event,
+    (event, before): (&Event, bool),
     fields: &[Value],
     carried: &'a Carried,
 ) -> Vec<StandIn<'a>> {
@@ -67,7 +67,7 @@ fn replace_actors<'a>(
             let it = &program.definitions[definition];
             (it.priority, &it.hooks)
         };
-        let own = event.hooks[1][definition].iter();
+        let own = event.hooks[usize::from(before)][definition].iter();
         let own = own.filter(|hook| hooks[**hook as usize].role == Some(0));
         listeners.extend(own.map(|&hook| Listener {
             priority,
@@ -109,12 +109,24 @@ impl Runtime {
     /// Tells scripts what the host has done.
     #[inline]
     pub fn emit(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &[Value]) {
+        self.emit_with(world, event, cause, fields, None);
+    }
+
+    #[inline]
+    pub(super) fn emit_with(
+        &mut self,
+        world: &dyn World,
+        event: EventId,
+        cause: &Cause,
+        fields: &[Value],
+        carried: Option<&Carried>,
+    ) {
         self.budget.count(cause, 1);
         if self.reports.tracing {
             self.record_event(event, cause, fields);
         }
-        if self.listeners[event.0][0].all > 0 {
-            self.run_on(world, event, cause, fields);
+        if self.listeners[event.0][0].all > 0 || carried.is_some_and(|it| !it.is_empty()) {
+            self.run_on(world, event, cause, fields, carried);
         }
     }
 
@@ -134,15 +146,14 @@ impl Runtime {
         let (mut proceed, mut amendments) = (true, Vec::new());
         let mut listeners = self.listeners_of(&program, event, audience, true, fields);
         let stand_ins = carried.map_or(Vec::new(), |carried| {
-            replace_actors(&mut listeners, &program, event, fields, carried)
+            replace_actors(&mut listeners, &program, (event, true), fields, carried)
         });
         for listener in listeners {
-            let mut stand_in = stand_ins.iter().filter(|_| listener.role == 0);
             if !self.hear(
                 world,
                 &program,
                 listener,
-                stand_in.find(|it| it.definition == listener.owner.definition),
+                &stand_ins,
                 Heard {
                     entry: &event.entry,
                     before: true,
@@ -205,17 +216,28 @@ impl Runtime {
         });
     }
 
-    fn run_on(&mut self, world: &dyn World, event: EventId, cause: &Cause, fields: &[Value]) {
+    fn run_on(
+        &mut self,
+        world: &dyn World,
+        event: EventId,
+        cause: &Cause,
+        fields: &[Value],
+        carried: Option<&Carried>,
+    ) {
         self.welcome(world);
         let program = self.compiled();
         let (audience, event) = (self.listeners[event.0][0], &program.events[event.0]);
         let fields = &fields[..fields.len().min(event.entry.passed)];
-        for listener in self.listeners_of(&program, event, audience, false, fields) {
+        let mut listeners = self.listeners_of(&program, event, audience, false, fields);
+        let stand_ins = carried.map_or(Vec::new(), |carried| {
+            replace_actors(&mut listeners, &program, (event, false), fields, carried)
+        });
+        for listener in listeners {
             self.hear(
                 world,
                 &program,
                 listener,
-                None,
+                &stand_ins,
                 Heard {
                     entry: &event.entry,
                     before: false,
@@ -232,9 +254,11 @@ impl Runtime {
         world: &dyn World,
         program: &Compiled,
         listener: Listener,
-        stand_in: Option<&StandIn>,
+        stand_ins: &[StandIn],
         heard: Heard,
     ) -> bool {
+        let mut stand_ins = stand_ins.iter().filter(|_| listener.role == 0);
+        let stand_in = stand_ins.find(|it| it.definition == listener.owner.definition);
         let handler =
             &program.definitions[listener.owner.definition].hooks[listener.hook as usize].handler;
         let (owner, heard) = (listener.owner, Some(heard));

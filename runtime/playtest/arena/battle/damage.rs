@@ -224,20 +224,20 @@ impl Battle {
             self.world[victim].hp = hp - lost;
         }
         (fields[LOST], fields[KILLED]) = (lost.into(), killed.into());
-        self.report_hit(&strike.cause, &fields, account);
+        self.report_hit(strike, &fields, account);
         if killed {
             self.die(victim, strike.attacker.as_ref(), &strike.cause);
         }
     }
 
     /// Raises `damage_dealt`, and pins the account to its record.
-    fn report_hit(&mut self, cause: &Cause, fields: &[Value], account: Account) {
+    fn report_hit(&mut self, strike: &Strike, fields: &[Value], account: Account) {
         if !self.tracing {
-            return self.tell(words().events.damage_dealt, cause, fields);
+            return self.tell_of_hit(strike, fields);
         }
         self.keep_notices();
         let earlier = self.records.len();
-        self.tell(words().events.damage_dealt, cause, fields);
+        self.tell_of_hit(strike, fields);
         self.keep_notices();
         let is_hit = |notice: &Notice| matches!(notice, Notice::Event { name, .. } if &**name == "damage_dealt");
         if let Some(record) = self.records[earlier..]

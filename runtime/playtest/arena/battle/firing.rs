@@ -231,6 +231,17 @@ impl Battle {
             .before_carried(&self.world, event, cause, fields, carried)
     }
 
+    /// Tells scripts of a hit, with the same bonuses.
+    pub(super) fn tell_of_hit(&mut self, strike: &Strike, fields: &[Value]) {
+        let (event, cause) = (words().events.damage_dealt, &strike.cause);
+        let Some(carried) = &strike.carried else {
+            return self.tell(event, cause, fields);
+        };
+        self.stirred = true;
+        self.rt
+            .emit_carried(&self.world, event, cause, fields, carried);
+    }
+
     fn land(&mut self, shot: Flight) {
         let Flight {
             strike,

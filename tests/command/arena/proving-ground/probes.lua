@@ -40,6 +40,15 @@ bonus("heavy_rounds", {
   },
 })
 
+bonus("burning_rounds", {
+  on = {
+    damage_dealt = function(self, hit)
+      world.damage(hit.victim, { amount = 7 })
+      self.unit:heal(hit.lost)
+    end,
+  },
+})
+
 bonus("nimble", {
   on = {
     crusher_approaching = function(self, threat)

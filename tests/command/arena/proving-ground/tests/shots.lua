@@ -38,6 +38,15 @@ for name, change in pairs(MEANWHILE) do
   end)
 end
 
+test("what its bonuses do after a hit outlives the shooter too", function(t)
+  local shooter, target = blue(t, "dummy"), red(t, "dummy", 40)
+  shooter:add_bonus("proving-ground.burning_rounds")
+  shooter:fire(target, { weapon = "missile" })
+  shooter:destroy()
+  t:run(70)
+  t:equal(target.hp, 893)
+end)
+
 test("a shot gains nothing from a bonus that came after it left", function(t)
   local shooter, target = blue(t, "dummy"), red(t, "dummy", 15)
   shooter:fire(target, { weapon = "missile" })
