@@ -21,7 +21,9 @@ use scoped_tls_hkt::scoped_thread_local;
 pub(crate) use convert::{Bridge, export, export_state, import, import_paid, import_state};
 pub(crate) use globals::random;
 pub(crate) use handles::Handles;
+pub(crate) use members::cannot_set;
 pub(crate) use stage::{Argument, Scratch};
+pub(crate) use this::SELF_KEYS;
 
 use crate::catalogue::Types;
 use crate::program::{Params, Words};

@@ -17,6 +17,8 @@ pub struct Catalogue {
     pub data: Value,
     /// The factions there are, so that a grant to another can be pointed out. Empty if unknown.
     pub factions: Vec<String>,
+    /// The names that the host gives to a [`Cause`](crate::Cause), so that a near miss of one can be.
+    pub causes: Vec<String>,
 }
 
 impl FromIterator<UnitType> for Catalogue {
@@ -89,6 +91,9 @@ pub(crate) struct Types {
     by_id: FxHashMap<Arc<str>, usize>,
     kinds: BTreeSet<String>,
 }
+
+pub(crate) const FILTER_KEYS: [&str; 5] = ["type", "kind", "tag", "side", "of"];
+pub(crate) const SIDES: [&str; 3] = ["own", "ally", "enemy"];
 
 /// A script may name these kinds even in a pack that has no such unit.
 const STANDARD_KINDS: [&str; 5] = ["infantry", "vehicle", "aircraft", "ship", "structure"];

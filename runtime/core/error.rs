@@ -205,3 +205,33 @@ fn suggest(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Opti
         ),
     })
 }
+
+/// The known name that is one slip of the fingers away, unless `name` is known itself. It is for
+/// names that a pack is free to make up, where only a near miss is worth a warning.
+///
+/// Letter case and the joints between words do not count. Names that differ in a digit, such as
+/// `tier1` and `tier2`, are a series.
+pub fn near_miss<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    let only = |name: &str, kept: fn(&char) -> bool| -> String {
+        name.to_lowercase().chars().filter(kept).collect()
+    };
+    let (letters, digits) = (|it: &char| it.is_alphabetic(), |it: &char| it.is_numeric());
+    let (bare, number) = (only(name, letters), only(name, digits));
+    let slips = usize::from((3..=64).contains(&bare.chars().count()));
+    let mut nearest = None;
+    for candidate in known {
+        let other = candidate.as_ref();
+        if other == name {
+            return None;
+        }
+        let is_near = nearest.is_none()
+            && other.len().abs_diff(name.len()) <= 4
+            && only(other, digits) == number
+            && (only(other, letters) == bare
+                || slips > 0 && strsim::osa_distance(&bare, &only(other, letters)) <= slips);
+        if is_near {
+            nearest = Some(candidate);
+        }
+    }
+    nearest
+}

@@ -103,7 +103,7 @@ mod vocabulary;
 
 pub use catalogue::{Catalogue, UnitType};
 pub use dropped::Dropped;
-pub use error::{Diagnostic, Error, Location, Severity};
+pub use error::{Diagnostic, Error, Location, Severity, near_miss};
 pub use file::AtomicFile;
 pub use host::{Cause, Command, World};
 pub use limits::Limits;
@@ -115,6 +115,10 @@ pub use runtime::{
     Amendment, Carried, Failure, Held, Modifier, Notice, Progress, Runtime, Snapshot, Swap, Timing,
     View,
 };
+/// For the `brevet` command's test runner, and no part of the API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use sandbox::Sandbox;
 pub use save::{read_save, write_save};
 pub use value::{HouseId, Key, Table, UnitId, Value};
 pub use vocabulary::{

@@ -19,6 +19,7 @@ mod source;
 mod words;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -34,6 +35,7 @@ pub(crate) use words::{Builtin, Member, Provider, Words};
 
 use crate::binding::Vm;
 use crate::catalogue::Types;
+use crate::sandbox::Symptom;
 use crate::{Catalogue, Diagnostic, Entry, Error, Limits, Packs, Table, Value, Vocabulary};
 
 /// Shared ownership, atomic only where a runtime may move between threads.
@@ -65,6 +67,7 @@ pub(crate) struct Compiled {
     pub types: Types,
     pub data: Value,
     pub factions: Vec<String>,
+    pub causes: Vec<String>,
     pub vm: Vm,
     /// Each pack's globals.
     pub environments: Vec<mlua::Table>,
@@ -84,6 +87,8 @@ pub(crate) struct Compiled {
     pub warnings: Vec<Diagnostic>,
     /// Oddities that turned up while names were resolved.
     pub lints: Vec<Diagnostic>,
+    /// Mistakes in the code that explain a failure, looked for at the first that needs it.
+    culprits: OnceLock<Vec<(Symptom, Diagnostic)>>,
     /// What scripts printed as they loaded, with the pack's name.
     pub prints: Vec<(String, String)>,
     pub fingerprint: u64,
@@ -181,6 +186,7 @@ impl Compiled {
             types,
             data: catalogue.data,
             factions: catalogue.factions,
+            causes: catalogue.causes,
             vm,
             environments: Vec::new(),
             longest_numerals: Vec::new(),
@@ -191,6 +197,7 @@ impl Compiled {
             thresholds: Vec::new(),
             warnings: Vec::new(),
             lints: Vec::new(),
+            culprits: OnceLock::new(),
             prints: Vec::new(),
             fingerprint: 0,
         })

@@ -6,6 +6,7 @@
 //!
 //! - `library` is everything a script can reach, made deterministic and made to pay for its work.
 //! - `rewrite` closes the holes that are in the language itself, and `compile` caches the result.
+//! - `syntax` gives the tree that it works on, and `outline` what the lints need of that.
 //! - `meter` counts fuel and memory, and runs the collector between calls.
 //! - `fault` turns Lua's errors into diagnostics.
 //!
@@ -13,11 +14,20 @@
 //! `__order` gives its place among the keys of a table, as a number no other handle shares;
 //! `__fields` gives a plain table to iterate in its place; `__tostring` names it.
 
+#![allow(missing_docs, reason = "only the test runner sees it from outside")]
+
 mod compile;
 mod fault;
 mod library;
+mod locale;
+mod mask;
 mod meter;
+pub(crate) mod outline;
+mod power;
 mod rewrite;
+mod syntax;
+#[cfg(feature = "cli")]
+mod testing;
 
 use std::sync::Arc;
 
@@ -27,9 +37,11 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table}
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Diagnostic, Limits, Location};
-pub(crate) use fault::Fault;
+pub use fault::Fault;
 use fault::Scripts;
+pub(crate) use fault::{Symptom, unknown_global};
 use library::Library;
+use locale::PlainLocale;
 use meter::Meter;
 
 /// A line of a script, cheap enough to note for every command.
@@ -42,7 +54,7 @@ pub(crate) struct Site {
 
 /// A VM with its budgets. Clones share it, so a callback that owned one would leak the VM.
 #[derive(Clone)]
-pub(crate) struct Sandbox {
+pub struct Sandbox {
     lua: Lua,
     meter: Arc<Meter>,
 }
@@ -50,6 +62,7 @@ pub(crate) struct Sandbox {
 impl Sandbox {
     /// `random` gives a number from 0 up to 1, or an error where no dice may be rolled.
     pub fn new(limits: &Limits, random: fn() -> mlua::Result<f64>) -> mlua::Result<Self> {
+        let _locale = PlainLocale::enter();
         let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         let meter = Meter::install(&lua, limits);
@@ -69,10 +82,21 @@ impl Sandbox {
 
     /// Compiles a script without running it. `chunk` is `pack/file.lua`.
     pub fn compile(&self, env: &Table, chunk: &str, source: &str) -> Result<Function, Fault> {
+        self.link(env, chunk, source, "helpers")
+    }
+
+    /// `helpers` names the library's function that gives what the rewritten script calls.
+    fn link(
+        &self,
+        env: &Table,
+        chunk: &str,
+        source: &str,
+        helpers: &str,
+    ) -> Result<Function, Fault> {
         let script = compile::script(source, self.meter.limits().string_bytes)
             .map_err(|refusal| refusal.in_chunk(chunk))?;
         let link = || {
-            let helpers: mlua::MultiValue = Library::function(&self.lua, "helpers")?.call(())?;
+            let helpers: mlua::MultiValue = Library::function(&self.lua, helpers)?.call(())?;
             self.lua
                 .load(&script.bytecode[..])
                 .set_name(format!("={chunk}"))
@@ -119,6 +143,7 @@ impl Sandbox {
         args: impl IntoLuaMulti,
         fuel: u64,
     ) -> Result<R, Fault> {
+        let _locale = PlainLocale::enter();
         let outer = self.meter.open(&self.lua, fuel);
         let result = function.call(args);
         match (self.meter.close(&self.lua, outer), result) {
@@ -152,16 +177,21 @@ impl Sandbox {
 
     /// The line that the innermost running script has reached.
     pub fn caller(lua: &Lua) -> Option<Location> {
+        Self::callers(lua).next()
+    }
+
+    /// The lines that are running, innermost first.
+    pub fn callers(lua: &Lua) -> impl Iterator<Item = Location> {
         let frame = |level| {
             lua.inspect_stack(level, |frame| {
                 fault::location(&frame.source().source?, frame.current_line())
             })
         };
-        (0..).map_while(frame).flatten().next()
+        (0..).map_while(frame).flatten()
     }
 
-    /// The same as a [`Site`].
-    pub fn site(lua: &Lua) -> Option<Site> {
+    /// The innermost as a [`Site`].
+    pub(crate) fn site(lua: &Lua) -> Option<Site> {
         let frame = |level| {
             lua.inspect_stack(level, |frame| {
                 let source = frame.source().source?;
@@ -175,7 +205,7 @@ impl Sandbox {
     }
 
     /// Where a site is, if that is in one of the scripts.
-    pub fn locate(&self, site: Site) -> Option<Location> {
+    pub(crate) fn locate(&self, site: Site) -> Option<Location> {
         let chunk = Scripts::find(&self.lua, |it| xxh3_64(it.as_bytes()) == site.chunk)?;
         Some(fault::in_chunk(&chunk, Some(site.line as usize)))
     }
@@ -186,9 +216,9 @@ impl Sandbox {
         fault::location(&info.source?, info.line_defined)
     }
 
-    /// What a script's `tostring` gives: never an address.
+    /// What `print` makes of a value: a table's contents, and never an address.
     pub fn describe(lua: &Lua, value: &mlua::Value) -> mlua::Result<String> {
-        let text: mlua::LuaString = Library::function(lua, "describe")?.call(value)?;
+        let text: mlua::LuaString = Library::function(lua, "show")?.call(value)?;
         Ok(text.to_string_lossy())
     }
 }

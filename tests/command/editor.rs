@@ -296,3 +296,66 @@ fn handlers_get_completion_without_annotations() {
         );
     }
 }
+
+#[test]
+fn the_editors_library_is_the_sandboxs() {
+    let workspace = with_types();
+    let library = workspace.read(".brevet/types/library.lua");
+    let mut declared: Vec<String> = Vec::new();
+    for line in [library, workspace.read(".brevet/types/brevet.lua")]
+        .concat()
+        .lines()
+    {
+        let name = line
+            .strip_prefix("function ")
+            .and_then(|it| it.split('(').next());
+        declared.extend(name.or(line.strip_suffix(" = {}")).map(String::from));
+    }
+    let fields = workspace.read(".brevet/types/library.lua");
+    let fields = fields
+        .lines()
+        .filter_map(|it| it.strip_prefix("---@field ")?.split(' ').next());
+    declared.extend(fields.map(|name| format!("math.{name}")));
+    declared.retain(|it| {
+        !it.contains([':', ' ']) && !it.starts_with("world.") && !it.starts_with("test")
+    });
+    let walk = "for name, value in pairs(_G) do
+          print(name)
+          for key in pairs(table.find({ math, string, table, coroutine }, value) and value or {}) do print(name .. '.' .. key) end
+        end";
+    let test = "test('names', function(t) t:ok(true) end)";
+    workspace
+        .pack("p", &[])
+        .write("p/a.lua", walk)
+        .write("p/tests/a.lua", test);
+    let results = workspace.brevet(&["test", "p", "--json"]).exits(0).json();
+    let mut offered: Vec<String> =
+        serde_json::from_value(results["tests"][0]["output"].clone()).unwrap();
+    offered.sort();
+    declared.sort();
+    assert_eq!(declared, offered);
+}
+
+#[test]
+#[ignore = "needs lua-language-server"]
+fn luaus_syntax_passes_and_what_the_sandbox_lacks_does_not() {
+    let workspace = Workspace::new();
+    workspace.brevet(&["types", "p"]).exits(0);
+    workspace.write(
+        "p/a.lua",
+        "for n = 1, 3 do if n == 2 then continue end local m = n // 2; m += 1; print(`{m}`, m, ('a'):upper()) end
+         math.randomseed(1)
+         print(rawget)
+         test.skip('later', function(t) t:ok(true) end)
+         for _, unit in ipairs(world.houses()[1]:units()) do print(unit.hpp) end",
+    );
+    let expected = [
+        (2, "undefined-field"),
+        (3, "undefined-global"),
+        (5, "undefined-field"),
+    ];
+    assert_eq!(
+        problems(&workspace),
+        expected.map(|(line, code)| (line, code.to_owned()))
+    );
+}

@@ -4,6 +4,7 @@ mod accounts;
 mod arena;
 mod balance;
 mod check;
+mod check_code;
 mod dropped;
 mod economy;
 mod editor;

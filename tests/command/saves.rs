@@ -215,3 +215,31 @@ fn a_save_of_format_1_still_opens() {
         json!([30, 1])
     );
 }
+
+#[test]
+fn a_save_of_format_1_opens_with_its_loans_timers_builds_and_orders() {
+    let (pack, workspace) = (
+        checkout("tests/command/saves/format-1-busy"),
+        Workspace::new(),
+    );
+    let save = format!("{pack}/battle.save");
+    let args = [
+        "run", &pack, "--json", "--resume", &save, "--verify", "--ticks", "70",
+    ];
+    // Three wages of 3 were paid before the timer, and the loan adds 5.
+    let said = ["due  9  truck#1  blue  truck  true", "105  true  1  1"];
+    let resumed = workspace.brevet(&args).exits(0).says(&said).json();
+    let types = resumed["units"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| &it["type"]);
+    assert_eq!(
+        types.collect::<Vec<_>>(),
+        ["truck", "clerk", "office", "clerk", "truck"]
+    );
+    assert_eq!(
+        json!([resumed["dropped"], resumed["houses"][0]["credits"]]),
+        json!([[], 0])
+    );
+}

@@ -258,3 +258,103 @@ fn plain_lua_can_assert_and_catch() {
     assert!(listing.contains("| 1  two"), "{listing}");
     each_fails(&game, &[("assert(false, 'no way')", "no way")]);
 }
+
+const TOOLS: &str = "local calls, constants = 0, {}
+return {
+  first = function() return coroutine.wrap(function() coroutine.yield(1) end)() end,
+  keys = function(map) local all = {} for key in pairs(map) do all[#all + 1] = tostring(key) end return table.concat(all) end,
+  facts = function(unit) return { type(unit), 10 ^ -5, packs.game, tostring({}), rawget == nil } end,
+  count = function() calls += 1 return calls end,
+  remember = function() constants.n = 1 end,
+  leak = function() Leaked = 1 end,
+  declare = function() grant('edge') end,
+}";
+
+#[test]
+fn a_module_behaves_under_test_as_in_play() {
+    let probe = "{ tools.first(), tools.keys({ zed = 1, alpha = 1, mid = 1, [unit] = 1, [unit.house] = 1 }),
+        tools.facts(unit), (pcall(tools.count)), (pcall(tools.remember)), (pcall(tools.leak)), (pcall(tools.declare)) }";
+    let body = format!(
+        "local unit = t:spawn('tank')
+         t:equal({probe}, unit:bonus('probe').state)
+         t:equal({probe}, {{ 1, 'alphamidzedplayertank#1', {{ 'table', 1e-5, '1.0.0', 'table', true }}, false, false, false, false }})"
+    );
+    let game = with_tests(&format!(
+        "local tools, runs = require('lib.tools'), 0 assert(tools.count() == 1)
+         test('early', function(t) runs += 1 {body} end)"
+    ));
+    let late = format!("test('late', function(t) local tools = require('lib.tools') {body} end)");
+    let script = format!(
+        "local tools = require('lib.tools') grant('probe')
+         bonus('probe', {{ on = {{ gained = function(self) local unit = self.unit self.state = {probe} end }} }})"
+    );
+    (game.write("game/lib/tools.lua", TOOLS))
+        .write("game/probe.lua", script)
+        .write("game/tests/late.lua", late);
+    assert_eq!(result(&game, "test game")["passed"], 2);
+}
+
+#[test]
+fn a_test_can_look_inside() {
+    let game = with_tests(
+        r#"
+        test("explain", function(t)
+          local sum = t:explain(t:spawn("tank", { rank = 1 }), "firepower")
+          t:equal(sum, { base = 100, value = 120, modifiers = {
+            { bonus = "game.veteran", at = "game/rules.lua:7", add = 0, percent = 20, scale = 1 },
+          } })
+          t:equal(t:explain(t:spawn("tank"), "range", "gun"), { base = 5, value = 5, modifiers = {} })
+          t:equal(t:progress(t:spawn("tank", { xp = 60 })), { xp = 60, from = 50, to = 100, next = "rank 2" })
+        end)
+        test("a hit's account", function(t)
+          t:spawn("tank", { rank = 1, at = { 1, 1 } }):fire(t:spawn("depot", { at = { 2, 1 } }))
+          t:run(9)
+          local account = t:events("damage_dealt")[1].account
+          t:equal({ account[1].value, account[2].bonus, account[#account].value }, { 10, "game.veteran", 12 })
+        end)
+        test("emit, and a rule's state", function(t)
+          t:equal(t:emit("alarm", { loudness = 2 }), { loudness = 4 })
+          t:equal(t:emit("game.alarm", { loudness = 0 }), nil)
+          t:emit("cell_entered", { unit = t:spawn("tank") })
+          t:equal(t:rule("ears"), { params = { gain = 2 }, state = { heard = 5 } })
+          t:equal({ t:rule("game.off"), #t:events("alarm") }, { nil, 1 })
+        end)
+        test("tables print, and so do ignored commands", function(t)
+          print({ unit = t:spawn("tank"), 1.5 })
+          t:spawn("tank"):heal(-1)
+          t:equal(#t:events("warning"), 1)
+        end)
+        test.skip("later", function(t) t:ok(false) end)
+        "#,
+    );
+    let script = "event('alarm', { fields = { loudness = 'number' } }) rule('off', {}) enable('ears')
+        rule('ears', { params = { gain = 2 }, state = { heard = 0 },
+          before = { alarm = function(self, it) if it.loudness == 0 then it:cancel() end it.loudness *= self.params.gain end },
+          on = { alarm = function(self, it) self.state.heard += it.loudness end,
+                 cell_entered = function(self) self.state.heard += 1 end } })";
+    game.write("game/ears.lua", script);
+    let listing = call(&game, "test game").exits(0).stdout;
+    for piece in [
+        "| { 1.5, unit = tank#1 }",
+        "| warning: game/tests/it.lua:25: `heal` was ignored",
+        "skip  later",
+        "4 passed, 0 failed, 1 skipped",
+    ] {
+        assert!(listing.contains(piece), "{listing}");
+    }
+    each_fails(
+        &game,
+        &[
+            ("t:rule('eras')", "did you mean `game.ears`"),
+            (
+                "t:emit('alarm', { loudnes = 1 })",
+                "did you mean `loudness`",
+            ),
+            ("t:emit('gained')", "cannot be raised"),
+            (
+                "t:explain(t:spawn('tank'), 'rnage')",
+                "did you mean `range`",
+            ),
+        ],
+    );
+}

@@ -82,7 +82,7 @@ fn keys_with_no_order_are_refused() {
         let game = in_handler("", &format!("for _ in pairs({{ [{key}] = 1 }}) do end"));
         assert_says(game.failure(), &["main.lua:2", "no fixed order"]);
     }
-    let forged = "setmetatable({ a = 1 }, { __fields = error, __iter = error })";
+    let forged = "setmetatable({ a = 1 }, { __fields = error })";
     assert_eq!(walked("", forged, WALKS[1]), "a");
 }
 
@@ -90,7 +90,7 @@ fn keys_with_no_order_are_refused() {
 fn no_address_is_ever_shown() {
     assert_eq!(
         shown("{}, print, coroutine.create(print)"),
-        "table function thread"
+        "{} function thread"
     );
     assert_eq!(
         shown("tostring({}), `{print}`, ('%* %s'):format({}, {})"),

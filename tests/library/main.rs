@@ -10,6 +10,7 @@ mod events;
 mod host;
 mod loans;
 mod packs;
+mod plain_lua;
 mod progress;
 mod reload;
 mod sandbox;

@@ -34,6 +34,7 @@ const ALLOWED: &str = "
     string.lower string.match string.rep string.reverse string.split string.sub string.upper
     table table.clone table.concat table.find table.insert table.move table.pack table.remove
     table.sort table.unpack
+    metatable_of_a_string.__index
     bonus chance disable enable event grant override packs packs.std packs.test print ranks require
     revoke rule seconds settings tune warn world world.data world.type world.types";
 
@@ -52,7 +53,7 @@ fn the_allow_list_is_all_that_a_script_can_reach() {
         end
         walk(_G, '')
         for _, value in ipairs({ '', 1, true, print, coroutine.create(print), self, self.unit, event }) do
-          walk(getmetatable(value), 'metatable of a ' .. type(value) .. '.')
+          walk(getmetatable(value), 'metatable_of_a_' .. type(value) .. '.')
         end
         print(table.concat(found, ' '))";
     let printed = in_handler("", walk).printed().concat();

@@ -51,6 +51,7 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
             )
         })
     })?;
+    let members = known.clone();
     let unknown = lua.create_function(move |_, key: mlua::Value| -> mlua::Result<()> {
         Err(raise(Diagnostic::unknown(
             &format!("{owner} field"),
@@ -64,13 +65,8 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
         .call((methods, fields, read, unknown))?;
     let assign = lua.create_function(
         move |_, (_, key): (Table, mlua::Value)| -> mlua::Result<()> {
-            let message = format!(
-                "`{owner}.{}` cannot be set: a {owner} is read-only",
-                key_text(&key)
-            );
-            Err(raise(Diagnostic::error(message).help(
-                "use a command to change it, or `self.state` to remember something",
-            )))
+            let key = key_text(&key);
+            Err(raise(cannot_set(owner, &key, members.contains(&key))))
         },
     )?;
     let text = lua.create_function(move |_, handle: Table| match owner {
@@ -103,6 +99,16 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
         lua,
         entries.map(|(name, function)| (name, mlua::Value::Function(function))),
     )
+}
+
+/// The error for setting a key of a handle or of `self`, which may be a field that it has.
+pub(crate) fn cannot_set(owner: &str, key: &str, is_field: bool) -> Diagnostic {
+    let help = match owner {
+        "type" => "a type is data: change it in `data/`, or give its units a bonus".to_owned(),
+        _ if is_field => "a script changes the game only through commands, such as `unit:add_xp`; the API reference lists them".to_owned(),
+        _ => format!("what a bonus remembers goes in its state: `self.state.{key} = ...`"),
+    };
+    Diagnostic::error(format!("`{owner}.{key}` cannot be set: it is read-only")).help(help)
 }
 
 /// The arguments of most calls, taken with no allocation. The last is there to notice one too many.

@@ -11,6 +11,8 @@ use crate::runtime::Order;
 use crate::{Diagnostic, Value};
 
 const FIELDS: [&str; 4] = ["name", "unit", "params", "state"];
+pub(crate) const SELF_KEYS: [&str; 7] =
+    ["name", "unit", "params", "state", "after", "cancel", "emit"];
 
 type Given = (mlua::Value, mlua::Value, mlua::Value, mlua::Value);
 
@@ -127,8 +129,11 @@ fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Val
             export_state(&bridge, actor.state, actor.links, true)?
         }
         _ => {
-            let known = FIELDS.into_iter().chain(["after", "cancel", "emit"]);
-            return Err(raise(Diagnostic::unknown("field of `self`", key, known)));
+            return Err(raise(Diagnostic::unknown(
+                "field of `self`",
+                key,
+                SELF_KEYS,
+            )));
         }
     };
     stage.this.hidden.raw_set(key, &value)?;
@@ -148,13 +153,7 @@ fn write(call: &Call, scratch: &mut Scratch, key: &str, value: mlua::Value) -> m
         _ if key == "state" => Err(raise(Diagnostic::error(
             "`self.state` must be a plain table",
         ))),
-        _ => {
-            let help =
-                format!("what a bonus remembers goes in its state: `self.state.{key} = ...`");
-            Err(raise(
-                Diagnostic::error(format!("`self.{key}` cannot be set")).help(help),
-            ))
-        }
+        _ => Err(raise(members::cannot_set("self", key, false))),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Builtin, Compiled, Member, Provider};
 use crate::value::cut;
 use crate::vocabulary::{Base, Field};
-use crate::{Diagnostic, Table, UnitId, Value};
+use crate::{Diagnostic, Entry, Table, UnitId, Value};
 
 /// Numbers are held within this, where floats are exact and a host's sums cannot overflow.
 pub(crate) const LARGEST: f64 = 1e15;
@@ -163,6 +163,17 @@ impl Compiled {
         pack: Option<usize>,
     ) -> Result<Vec<Value>, Diagnostic> {
         let entry = &self.own_event(name, pack)?.entry;
+        let checked = self.event_fields(entry, fields, emitter, pack)?;
+        Ok(vec![entry.name.as_str().into(), checked.into()])
+    }
+
+    pub fn event_fields(
+        &self,
+        entry: &Entry,
+        fields: &Value,
+        emitter: Option<UnitId>,
+        pack: Option<usize>,
+    ) -> Result<Table, Diagnostic> {
         let known: Vec<_> = entry
             .fields
             .iter()
@@ -180,7 +191,7 @@ impl Compiled {
                 self.conform(value, field, &entry.name, pack)?,
             );
         }
-        Ok(vec![entry.name.as_str().into(), checked.into()])
+        Ok(checked)
     }
 }
 

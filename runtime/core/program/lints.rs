@@ -1,12 +1,17 @@
 //! What loads, but is probably a mistake.
 
-mod timers;
+mod calls;
+pub(super) mod code;
+mod fields;
+mod kinds;
+mod roles;
 
 use super::declare::Statement;
 use super::definition::reader::entries;
 use super::grants::Use;
 use super::{Compiled, Definition};
-use crate::{Diagnostic, Location};
+use crate::sandbox::Symptom;
+use crate::{Diagnostic, Location, Pack};
 
 /// Only the packs that the caller named are criticised: their dependencies are someone else's.
 /// Unless the program `is_whole`, a rank or a grant that it lacks may be one that failed to load.
@@ -23,8 +28,36 @@ pub(super) fn find(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
             Some(idle(program, definition, it, is_whole)?.at(it.location.clone()))
         }));
     }
-    found.extend(timers::undefined(program));
+    let in_code = code::find(program, Pack::is_root).into_iter();
+    let in_code = in_code.filter(|it| it.is_sure).map(|it| it.diagnostic);
+    // A script that stopped half-way has not defined all that it would have.
+    let may_exist = |it: &Diagnostic| {
+        let (name, at) = (it.message.split('`').nth(1), it.location.as_deref());
+        let pack = at.and_then(|at| program.packs.iter().position(|it| it.name() == at.pack));
+        (name.zip(pack)).is_some_and(|(name, pack)| program.is_defined_only_in_text(name, pack))
+    };
+    found.extend(in_code.filter(|it| is_whole || !may_exist(it)));
     found
+}
+
+impl Compiled {
+    /// A failure in other words, if Luau's own name no culprit and the code on that line does.
+    pub fn explain(&self, failure: &Diagnostic) -> Option<Diagnostic> {
+        let (symptom, at) = (Symptom::of(&failure.message)?, failure.location.as_ref()?);
+        let found = self.culprits.get_or_init(|| {
+            let found = code::find(self, |_| true).into_iter();
+            found
+                .filter_map(|it| Some((it.symptom?, it.diagnostic)))
+                .collect()
+        });
+        let (_, culprit) = found
+            .iter()
+            .find(|(it, culprit)| *it == symptom && culprit.location.as_ref() == Some(at))?;
+        Some(Diagnostic {
+            severity: failure.severity,
+            ..culprit.clone()
+        })
+    }
 }
 
 fn unused(program: &Compiled, definition: &Definition) -> Option<Diagnostic> {

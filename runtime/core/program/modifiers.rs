@@ -4,6 +4,8 @@ use super::Compiled;
 use super::arguments::LARGEST;
 use crate::{Diagnostic, StatId, Table, Value};
 
+pub(super) const KEYS: [&str; 4] = ["base", "add", "percent", "scale"];
+
 /// What one bonus does to one stat, or all of them together.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Step {
@@ -51,7 +53,7 @@ impl Compiled {
     fn step(&self, name: &str, modifier: &Value, params: &Table) -> Result<Step, Diagnostic> {
         let stat = self.words.stat(name)?;
         modifier
-            .check_keys(&format!("`{name}`"), &["base", "add", "percent", "scale"])
+            .check_keys(&format!("`{name}`"), &KEYS)
             .map_err(|mut error| {
                 error.help.get_or_insert_with(|| {
                     format!("say how it changes, as in `{name} = {{ percent = 10 }}`")

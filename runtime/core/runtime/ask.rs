@@ -1,7 +1,7 @@
 //! Answers fields and queries: the runtime's own, and the host's made safe and orderly.
 
 use super::{Standing, View};
-use crate::catalogue::Selector;
+use crate::catalogue::{FILTER_KEYS, SIDES, Selector};
 use crate::program::{Builtin, Member, Provider};
 use crate::vocabulary::Base;
 use crate::{Diagnostic, HouseId, Table, UnitId, Value, World};
@@ -190,7 +190,7 @@ impl View {
         let filter = place
             .and_then(|at| args.get(at + usize::from(member.has_receiver)))
             .unwrap_or(&Value::Nil);
-        filter.check_keys("a filter", &["type", "kind", "tag", "side", "of"])?;
+        filter.check_keys("a filter", &FILTER_KEYS)?;
         let asker = args
             .first()
             .filter(|_| member.has_receiver)
@@ -228,7 +228,6 @@ impl View {
         filter: &'a Value,
         asker: &Value,
     ) -> Result<Option<(&'a str, HouseId)>, Diagnostic> {
-        const SIDES: [&str; 3] = ["own", "ally", "enemy"];
         let side = match filter.get("side") {
             Value::Nil => return Ok(None),
             Value::Text(side) if SIDES.contains(&&**side) => side,

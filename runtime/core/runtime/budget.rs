@@ -158,7 +158,7 @@ impl Runtime {
         diagnostic
             .location
             .get_or_insert_with(|| Box::new(fallback.clone()));
-        self.reports.failed(name, &diagnostic, &program.packs);
+        self.reports.failed(name, &diagnostic, &program);
         if !fault.over_budget || self.is_off(definition) {
             return;
         }

@@ -4,7 +4,7 @@ use super::Runtime;
 use super::queue::{Order, Queued};
 use crate::binding::{Call, Purpose};
 use crate::vocabulary::{EntryKind, usage};
-use crate::{Cause, Diagnostic, Error, UnitId, Value, World};
+use crate::{Cause, Diagnostic, Error, EventId, Table, UnitId, Value, World};
 
 /// The cause of a console's commands, and the name of its code.
 const CONSOLE: &str = "console";
@@ -29,6 +29,37 @@ impl Runtime {
             owner: None,
         });
         Ok(Value::Nil)
+    }
+
+    /// Raises any event by its full name, with a table of its fields, as a test might. Only scripts
+    /// hear it. Gives the fields as the `before` handlers left them, or `None` if one cancelled.
+    ///
+    /// # Errors
+    /// [`Error::Usage`] if the event is unknown or a field does not fit.
+    pub fn raise(
+        &mut self,
+        world: &dyn World,
+        name: &str,
+        fields: &Value,
+    ) -> Result<Option<Table>, Error> {
+        let program = self.compiled();
+        let entries = || program.events.iter().map(|it| &it.entry);
+        let unknown = || Diagnostic::unknown("event", name, entries().map(|it| &it.name));
+        let entry = entries()
+            .find(|it| it.name == name)
+            .ok_or_else(|| usage(unknown()))?;
+        if [EventId::GAINED, EventId::LOST]
+            .iter()
+            .any(|it| entry.id == Some(it.0))
+        {
+            return Err(Error::Usage(format!(
+                "`{name}` is told to one bonus as it comes or goes, and cannot be raised"
+            )));
+        }
+        let fields = program
+            .event_fields(entry, fields, None, None)
+            .map_err(usage)?;
+        Ok(self.raise_named(world, name, &fields.into(), &Cause::new(CONSOLE)))
     }
 
     /// Runs an expression or statements of Lua, with the last pack's globals and the local `unit`,

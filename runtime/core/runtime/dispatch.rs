@@ -347,24 +347,29 @@ impl Runtime {
         }
     }
 
-    /// Raises a pack's own event: its `before` handlers and then, unless cancelled, its `on` ones.
-    pub(super) fn raise(&mut self, world: &dyn World, name: &str, named: &Value, cause: &Cause) {
+    /// Raises an event by its full name: its `before` handlers and then, unless cancelled, its `on`
+    /// ones. Gives its fields as those heard them.
+    pub(super) fn raise_named(
+        &mut self,
+        world: &dyn World,
+        name: &str,
+        named: &Value,
+        cause: &Cause,
+    ) -> Option<Table> {
         let program = self.compiled();
-        let Some(index) = program
-            .events
-            .iter()
-            .position(|event| event.entry.name == name)
-        else {
-            return;
+        let index = program.events.iter().position(|it| it.entry.name == name)?;
+        let names = || {
+            program.events[index]
+                .entry
+                .fields
+                .iter()
+                .map(|it| it.name.as_str())
         };
-        let mut fields: Vec<_> = program.events[index]
-            .entry
-            .fields
-            .iter()
-            .map(|field| named.get(&field.name).clone())
-            .collect();
-        if self.before(world, EventId(index), cause, &mut fields) {
-            self.emit(world, EventId(index), cause, &fields);
+        let mut fields: Vec<_> = names().map(|name| named.get(name).clone()).collect();
+        if !self.before(world, EventId(index), cause, &mut fields) {
+            return None;
         }
+        self.emit(world, EventId(index), cause, &fields);
+        Some(names().zip(fields).collect())
     }
 }

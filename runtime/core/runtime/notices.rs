@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Runtime;
+use crate::program::Compiled;
 use crate::sandbox::Site;
-use crate::{Command, Diagnostic, Dropped, Location, Packs, Table, UnitId, Value};
+use crate::{Command, Diagnostic, Dropped, Location, Table, UnitId, Value};
 
 /// Something for a log or a console. None of it affects the match.
 #[derive(Clone, Debug, PartialEq)]
@@ -119,13 +120,16 @@ pub(super) struct Reports {
 }
 
 impl Reports {
-    pub fn failed(&mut self, bonus: &str, diagnostic: &Diagnostic, packs: &Packs) {
+    pub fn failed(&mut self, bonus: &str, diagnostic: &Diagnostic, program: &Compiled) {
         let same =
             |it: &&mut Failure| it.bonus == bonus && it.diagnostic.location == diagnostic.location;
         if let Some(failure) = self.failures[self.first_current..].iter_mut().find(same) {
             failure.count += 1;
         } else if self.failures.len() < MOST_FAILURES {
-            let (bonus, diagnostic) = (bonus.to_owned(), packs.quote(diagnostic.clone()));
+            let explained = program
+                .explain(diagnostic)
+                .unwrap_or_else(|| diagnostic.clone());
+            let (bonus, diagnostic) = (bonus.to_owned(), program.packs.quote(explained));
             self.failures.push(Failure {
                 bonus: bonus.clone(),
                 diagnostic: diagnostic.clone(),

@@ -49,7 +49,7 @@ impl Runtime {
                     // No strike, even for a runaway: whether a tool looks must not change the match.
                     let place = || Box::new(handler.location.clone());
                     problem.location.get_or_insert_with(place);
-                    (self.reports).failed(&definition.name, &problem, &program.packs);
+                    (self.reports).failed(&definition.name, &problem, &program);
                 }
             }
         }

@@ -162,7 +162,7 @@ impl Runtime {
                     site,
                 });
             }
-            Verb::Emit => self.raise(world, args[0].as_text()?, &args[1], &cause),
+            Verb::Emit => drop(self.raise_named(world, args[0].as_text()?, &args[1], &cause)),
             Verb::Release => self.detach(world, unit?, &cause, |it| it.owner == owner),
             Verb::Runtime(Builtin::AddXp) => self.add_xp(world, unit?, args[1].as_whole()?, &cause),
             Verb::Runtime(verb @ (Builtin::AddStatus | Builtin::AddBonus)) => {

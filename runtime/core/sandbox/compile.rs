@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::rewrite::{self, Survey};
-use super::{Fault, fault, library};
+use super::{Fault, PlainLocale, fault, library};
 use crate::Diagnostic;
 
 /// The syntax tree takes some hundred times the memory of its source.
@@ -114,7 +114,7 @@ fn cached(source: &str) -> Result<Arc<Script>, Refusal> {
     if let Some(script) = cache().scripts.get(&key) {
         return Ok(script.clone());
     }
-    let script = Arc::new(on_a_deep_stack(source)?);
+    let script = Arc::new(on_a_deep_stack(|| translate(source))?);
     let mut cache = cache();
     if cache.bytes > CACHE_BYTES {
         *cache = Cache::default();
@@ -124,11 +124,13 @@ fn cached(source: &str) -> Result<Arc<Script>, Refusal> {
     Ok(script)
 }
 
-fn on_a_deep_stack(source: &str) -> Result<Script, Refusal> {
+pub(super) fn on_a_deep_stack<T: Send>(
+    parse: impl FnOnce() -> Result<T, Refusal> + Send,
+) -> Result<T, Refusal> {
     std::thread::scope(|scope| {
         std::thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || translate(source))
+            .spawn_scoped(scope, parse)
             .map_err(|error| Refusal::new(None, format!("cannot start the compiler: {error}")))?
             .join()
             .unwrap_or_else(|_| Err(Refusal::new(None, "the script could not be parsed")))
@@ -141,6 +143,7 @@ fn translate(source: &str) -> Result<Script, Refusal> {
         let line = source[..offset].matches('\n').count() + 1;
         return Err(Refusal::new(line, "syntax error: a NUL character"));
     }
+    let _locale = PlainLocale::enter();
     compiler().compile(source)?;
     let (rewritten, survey) = rewrite::rewrite(source)?;
     let math = library::PORTABLE_MATH.iter().map(|(name, _)| name);

@@ -14,6 +14,7 @@ use super::library::{self, Library};
 use super::meter::Meter;
 use crate::{Diagnostic, Location};
 
+const READ_ONLY: &str = "this table is read-only";
 const TRACEBACK: &str = "stack traceback:";
 /// A message is for reading, and the runtime keeps it.
 const MESSAGE_CHARACTERS: usize = 2_000;
@@ -42,7 +43,7 @@ const WITHHELD: &[&str] = &[
 
 /// Why a script stopped.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub struct Fault {
     pub diagnostic: Diagnostic,
     /// Whether it ran over a budget, and did not merely fail.
     pub over_budget: bool,
@@ -114,7 +115,7 @@ impl Fault {
         } else {
             let unknown = location
                 .as_ref()
-                .and_then(|at| unknown_global(lua, at, message));
+                .and_then(|at| nil_global(lua, at, message));
             unknown.unwrap_or_else(|| reword(lua, message))
         };
         diagnostic.location = location.map(Box::new);
@@ -137,9 +138,9 @@ pub(super) fn caught(lua: &Lua, error: &mlua::Error) -> mlua::Result<String> {
 fn reword(lua: &Lua, message: &str) -> Diagnostic {
     if message == "attempt to modify a readonly table" {
         return if Library::is_loading(lua) {
-            Diagnostic::error("this table is read-only").help("make a table of your own")
+            Diagnostic::error(READ_ONLY).help("make a table of your own")
         } else {
-            Diagnostic::error("this table is read-only: keep what changes in `self.state`")
+            Diagnostic::error(format!("{READ_ONLY}: keep what changes in `self.state`"))
                 .help("tables made at load are constants, like params and the fields of handles")
         };
     }
@@ -153,8 +154,8 @@ fn reword(lua: &Lua, message: &str) -> Diagnostic {
 }
 
 /// Luau does not say which name was nil, so this looks at the globals used on that line.
-fn unknown_global(lua: &Lua, at: &Location, message: &str) -> Option<Diagnostic> {
-    if message != "attempt to call a nil value" && !message.starts_with("attempt to index nil") {
+fn nil_global(lua: &Lua, at: &Location, message: &str) -> Option<Diagnostic> {
+    if Symptom::of(message) != Some(Symptom::Nil) {
         return None;
     }
     let scripts = lua.app_data_ref::<Scripts>()?;
@@ -162,13 +163,44 @@ fn unknown_global(lua: &Lua, at: &Location, message: &str) -> Option<Diagnostic>
     let is_nil = |name: &str| env.raw_get(name).is_ok_and(|it: mlua::Value| it.is_nil());
     let mut used = script.survey.globals.iter();
     let (_, name) = used.find(|(line, name)| at.line == Some(*line as u32) && is_nil(name))?;
-    let known = env.pairs::<String, mlua::Value>().flatten();
-    let unknown = Diagnostic::unknown("global", name, known.map(|(name, _)| name));
-    Some(if WITHHELD.contains(&name.as_str()) {
-        unknown.help(format!("scripts run in a sandbox, which has no `{name}`"))
-    } else {
-        unknown
-    })
+    Some(unknown_global(env, name, []))
+}
+
+pub(crate) fn unknown_global<'a>(
+    env: &Table,
+    name: &str,
+    locals: impl IntoIterator<Item = &'a str>,
+) -> Diagnostic {
+    let globals = env
+        .pairs::<String, mlua::Value>()
+        .flatten()
+        .map(|(name, _)| name);
+    let unknown = Diagnostic::unknown(
+        "global",
+        name,
+        globals.chain(locals.into_iter().map(String::from)),
+    );
+    match WITHHELD.contains(&name) {
+        true => unknown.help(format!("scripts run in a sandbox, which has no `{name}`")),
+        false => unknown,
+    }
+}
+
+/// An error of Luau's that does not say which value was at fault.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Symptom {
+    Nil,
+    ReadOnly,
+}
+
+impl Symptom {
+    /// Luau gives its errors only as text.
+    pub fn of(message: &str) -> Option<Self> {
+        if message == "attempt to call a nil value" || message.starts_with("attempt to index nil") {
+            return Some(Self::Nil);
+        }
+        message.starts_with(READ_ONLY).then_some(Self::ReadOnly)
+    }
 }
 
 /// Every script compiled so far, with its globals, by the name of its chunk.
@@ -208,6 +240,18 @@ pub(super) fn script_chunk(source: &str) -> Option<&str> {
 
 fn innermost(lua: &Lua, traceback: &str) -> Option<Location> {
     let mut frames = traceback.lines();
+    frames.find_map(|frame| Some(split_location(lua, frame.trim_start())?.0))
+}
+
+/// The line of the outermost script that was running when an error was raised.
+#[cfg(feature = "cli")]
+pub(super) fn outermost(lua: &Lua, error: &mlua::Error) -> Option<Location> {
+    let traceback = match error {
+        mlua::Error::CallbackError { traceback, .. } => traceback,
+        mlua::Error::RuntimeError(text) => text.rsplit_once(TRACEBACK)?.1,
+        _ => return None,
+    };
+    let mut frames = traceback.lines().rev();
     frames.find_map(|frame| Some(split_location(lua, frame.trim_start())?.0))
 }
 

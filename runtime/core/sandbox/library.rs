@@ -7,16 +7,17 @@
 use std::sync::LazyLock;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, Table};
+use mlua::{Function, Lua, Table, Variadic};
 
 use super::meter::Meter;
+use super::power::power;
 use super::{Sandbox, compile, fault};
 use crate::Limits;
 
 /// The chunk name of every file. The bracket keeps it apart from any pack's.
 pub(super) const CHUNK: &str = "[library]";
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 8] = [
     include_str!("library/objects.lua"),
     include_str!("library/phases.lua"),
     include_str!("library/control.lua"),
@@ -24,6 +25,7 @@ const FILES: [&str; 7] = [
     include_str!("library/strings.lua"),
     include_str!("library/tables.lua"),
     include_str!("library/operators.lua"),
+    include_str!("library/show.lua"),
 ];
 
 type Unary = fn(f64) -> f64;
@@ -157,7 +159,7 @@ fn math(lua: &Lua, random: fn() -> mlua::Result<f64>) -> mlua::Result<Table> {
     }
     let atan2 = |_: &Lua, (y, x)| Ok(libm::atan2(y, x));
     math.set("atan2", lua.create_function(atan2)?)?;
-    let pow = |_: &Lua, (x, y)| Ok(libm::pow(x, y));
+    let pow = |_: &Lua, (x, y)| Ok(power(x, y));
     math.set("pow", lua.create_function(pow)?)?;
     let log = |_: &Lua, (x, base): (f64, Option<f64>)| {
         Ok(match base {
@@ -168,20 +170,22 @@ fn math(lua: &Lua, random: fn() -> mlua::Result<f64>) -> mlua::Result<Table> {
         })
     };
     math.set("log", lua.create_function(log)?)?;
-    let roll = move |_: &Lua, bounds| roll(random, bounds);
+    let roll = move |_: &Lua, bounds: Variadic<f64>| roll(random, &bounds);
     math.set("random", lua.create_function(roll)?)?;
     Ok(math)
 }
 
 /// `math.random`: a fraction, or a whole number from 1 to `m`, or from `m` to `n`.
-fn roll(
-    random: fn() -> mlua::Result<f64>,
-    bounds: (Option<f64>, Option<f64>),
-) -> mlua::Result<f64> {
+fn roll(random: fn() -> mlua::Result<f64>, bounds: &[f64]) -> mlua::Result<f64> {
     let (low, high) = match bounds {
-        (None, None) => return random(),
-        (Some(high), None) | (None, Some(high)) => (1.0, high.trunc()),
-        (Some(low), Some(high)) => (low.trunc(), high.trunc()),
+        [] => return random(),
+        [high] => (1.0, high.trunc()),
+        [low, high] => (low.trunc(), high.trunc()),
+        _ => {
+            return Err(mlua::Error::runtime(
+                "`math.random` takes at most two numbers",
+            ));
+        }
     };
     let choices = high - low + 1.0;
     if !choices.is_finite() || choices < 1.0 {

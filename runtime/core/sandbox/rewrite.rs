@@ -5,6 +5,7 @@
 //! | `for k in x` | `for k in each(x)` | tables are walked in one order |
 //! | `a ^ b` | `power(a, b)` | the platform's `pow` is not used |
 //! | `a .. b` | `sized(a .. b)` | strings stay small |
+//! | `a ^= b`, `a ..= b` | the same, as an assignment | the same |
 //! | a local that a closure captures | is followed by `keep(getter)` | sealing can freeze what it holds |
 //! | setting such a local, or a global | is preceded by `guard(name)` | it fails once sealed |
 //! | a long loop or function | begins with `charge(n)` | fuel bounds time |
@@ -12,22 +13,23 @@
 //! Whether a local was made at load is known only when it runs, since a function may be called in
 //! both phases. So a function whose locals are set by its closures notes the phase on entry.
 
-use full_moon::LuaVersion;
 use full_moon::ast::luau::{ConstAssignment, ConstFunction};
 use full_moon::ast::{
-    Assignment, BinOp, Block, CompoundAssignment, CompoundOp, Expression, FunctionBody,
-    FunctionDeclaration, GenericFor, LastStmt, LocalAssignment, LocalFunction, NumericFor,
-    Parameter, Prefix, Repeat, Stmt, Var, While,
+    Assignment, BinOp, Block, CompoundAssignment, Expression, FunctionBody, FunctionDeclaration,
+    GenericFor, LastStmt, LocalAssignment, LocalFunction, NumericFor, Parameter, Prefix, Repeat,
+    Stmt, Var, While,
 };
 use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
 use super::compile::Refusal;
+use super::syntax::Source;
 use edits::{Edits, Ends, after, before, start};
 use scopes::Scopes;
 
 mod edits;
+mod operators;
 mod scopes;
 
 /// The start of every name that the rewriter adds, which scripts therefore may not use.
@@ -35,7 +37,7 @@ const RESERVED: &str = "__brevet";
 
 /// In the order in which the library's `helpers` returns them.
 const HEADER: &str = "local __brevet_phase, __brevet_keep, __brevet_guard, __brevet_each, \
-    __brevet_power, __brevet_operand, __brevet_sized, __brevet_charge = ...; \
+    __brevet_power, __brevet_literal_power, __brevet_sized, __brevet_charge = ...; \
     return function(...) ";
 
 /// A loop or function of up to this many expressions pays only for the turn or the call.
@@ -52,15 +54,11 @@ pub(super) struct Survey {
     pub longest_string: (usize, usize),
 }
 
-pub(super) fn rewrite(source: &str) -> Result<(String, Survey), Refusal> {
-    let parsed = full_moon::parse_fallible(source, LuaVersion::luau());
-    if let Some(error) = parsed.errors().first() {
-        let message = format!("syntax error: {}", error.error_message());
-        return Err(Refusal::new(error.range().0.line(), message));
-    }
-    let mut pass = Pass::default();
+pub(super) fn rewrite(text: &str) -> Result<(String, Survey), Refusal> {
+    let (source, tree) = Source::parse(text)?;
+    let mut pass = Pass::new(&source);
     pass.scopes.enter_function(0);
-    pass.visit_ast(parsed.ast());
+    pass.visit_ast(&tree);
     pass.scopes.leave_function(&mut pass.edits);
     if let Some(line) = pass.reserved_on {
         let message = format!("names that begin with `{RESERVED}` are reserved");
@@ -71,7 +69,7 @@ pub(super) fn rewrite(source: &str) -> Result<(String, Survey), Refusal> {
             pass.edits.wrap(from, to, "__brevet_each");
         }
     }
-    let body = pass.edits.apply(source);
+    let body = pass.edits.apply(text);
     let body = body.trim_end();
     // The `end` stays on the last line, which errors may name, unless a comment would swallow it.
     let commented = body.lines().last().is_some_and(|line| line.contains("--"));
@@ -79,8 +77,8 @@ pub(super) fn rewrite(source: &str) -> Result<(String, Survey), Refusal> {
     Ok((format!("{HEADER}{body}{gap}end"), pass.survey))
 }
 
-#[derive(Default)]
-struct Pass {
+struct Pass<'a> {
+    source: &'a Source<'a>,
     edits: Edits,
     ends: Ends,
     scopes: Scopes,
@@ -105,7 +103,25 @@ fn name(token: &TokenReference) -> String {
     token.token().to_string()
 }
 
-impl Pass {
+impl<'a> Pass<'a> {
+    fn new(source: &'a Source<'a>) -> Self {
+        Self {
+            source,
+            edits: Edits::default(),
+            ends: Ends::default(),
+            scopes: Scopes::default(),
+            survey: Survey::default(),
+            loop_variables: Vec::new(),
+            repeats: Vec::new(),
+            weights: Vec::new(),
+            in_method: false,
+            chained: Vec::new(),
+            ipairs_loops: Vec::new(),
+            sets_ipairs: false,
+            reserved_on: None,
+        }
+    }
+
     /// Guards the statement at `statement`, which sets the variable `target`.
     fn set(&mut self, statement: usize, target: &TokenReference) {
         let name = name(target);
@@ -151,7 +167,7 @@ impl Pass {
     }
 }
 
-impl Visitor for Pass {
+impl Visitor for Pass<'_> {
     fn visit_block(&mut self, block: &Block) {
         self.scopes.enter_block();
         let own = |(body, _): &mut (*const Block, _)| std::ptr::eq(*body, block);
@@ -167,7 +183,12 @@ impl Visitor for Pass {
     }
 
     fn visit_stmt(&mut self, statement: &Stmt) {
-        self.scopes.reach(start(statement));
+        let at = start(statement);
+        self.scopes.reach(at);
+        if self.source.text[at..].starts_with('(') {
+            // Or it would call a bracket that was added to the statement before.
+            self.edits.statement(at, " do end ".to_owned());
+        }
     }
 
     fn visit_last_stmt(&mut self, statement: &LastStmt) {
@@ -238,12 +259,7 @@ impl Visitor for Pass {
 
     fn visit_compound_assignment_end(&mut self, node: &CompoundAssignment) {
         let end = self.ends.leave();
-        // The target must be evaluated once, so the operand carries the operation as a metamethod.
-        if let CompoundOp::CaretEqual(operator) | CompoundOp::TwoDotsEqual(operator) =
-            node.compound_operator()
-        {
-            self.edits.wrap(after(operator), end, "__brevet_operand");
-        }
+        operators::expand(node, end, &mut self.edits);
     }
 
     fn visit_numeric_for(&mut self, node: &NumericFor) {
@@ -309,13 +325,14 @@ impl Visitor for Pass {
 
     fn visit_expression_end(&mut self, node: &Expression) {
         let end = self.ends.leave();
-        let Expression::BinaryOperator { binop, .. } = node else {
+        let Expression::BinaryOperator { lhs, binop, rhs } = node else {
             return;
         };
         match binop {
             BinOp::Caret(operator) => {
-                self.edits.wrap(start(node), end, "__brevet_power");
-                self.edits.comma_for(before(operator));
+                self.edits
+                    .wrap(start(node), end, operators::power(Some(lhs), rhs));
+                self.edits.replace(operator, ",".to_owned());
             }
             BinOp::TwoDots(_) => {
                 self.chained.pop();
@@ -343,7 +360,7 @@ impl Visitor for Pass {
         if let Prefix::Name(variable) = node
             && !self.scopes.read(&name(variable))
         {
-            let line = variable.token().start_position().line();
+            let line = self.source.line(variable.token());
             self.survey.globals.push((line, name(variable)));
         }
     }
@@ -351,14 +368,13 @@ impl Visitor for Pass {
     fn visit_identifier(&mut self, token: &Token) {
         if matches!(token.token_type(), TokenType::Identifier { identifier } if identifier.starts_with(RESERVED))
         {
-            self.reserved_on
-                .get_or_insert(token.start_position().line());
+            self.reserved_on.get_or_insert(self.source.line(token));
         }
     }
 
     fn visit_string_literal(&mut self, token: &Token) {
         if let TokenType::StringLiteral { literal, .. } = token.token_type() {
-            let found = (literal.len(), token.start_position().line());
+            let found = (literal.len(), self.source.line(token));
             self.survey.longest_string = self.survey.longest_string.max(found);
         }
     }

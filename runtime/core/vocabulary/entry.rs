@@ -45,6 +45,7 @@ pub struct Entry {
     /// A stat's base where the host gives none.
     pub default: Option<f64>,
     pub(crate) shape: Shape,
+    pub(crate) one_of: Vec<String>,
     pub(crate) builtin: bool,
     pub(crate) hot: bool,
     pub(crate) kept: bool,
@@ -57,7 +58,7 @@ pub struct Entry {
 }
 
 /// An event's field, or an argument of a query or command.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Field {
@@ -79,6 +80,9 @@ pub struct Field {
     pub named: bool,
     /// The table of `world.data` in which a string must be a key.
     pub(crate) data: Option<String>,
+    /// All that a string can be, for the lints.
+    #[serde(default)]
+    pub(crate) one_of: Vec<String>,
     #[serde(skip)]
     pub(crate) shape: Shape,
 }
@@ -93,6 +97,7 @@ impl Field {
             afterwards: false,
             named: false,
             data: None,
+            one_of: Vec::new(),
             shape: Shape::parse(type_name)?,
         })
     }
@@ -108,6 +113,7 @@ struct Declaration {
     heard_by: toml::Table,
     before: bool,
     default: Option<f64>,
+    one_of: Vec<String>,
     builtin: bool,
     hot: bool,
     kept: bool,
@@ -173,6 +179,7 @@ impl Entry {
             heard_by: Vec::new(),
             default: declaration.default,
             shape: Shape::default(),
+            one_of: declaration.one_of,
             builtin: declaration.builtin,
             hot: declaration.hot,
             kept: declaration.kept,

@@ -1,14 +1,24 @@
 //! What a battle is fought by: the packs' checked data, and their compiled scripts.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use brevet::{Catalogue, Diagnostic, Error, Options, Packs, Program, Table, UnitType, Value};
 
 use super::data::{Data, Props};
 use super::figures::MAX_RANK;
+use super::scenario::Scenario;
 use super::specs::{Specs, TypeSpec};
 use super::spelling::Spelling;
 use super::words::vocabulary;
+
+/// What the arena and the runtime give as the `cause` of an event.
+#[rustfmt::skip]
+const CAUSES: [&str; 19] = [
+    "behaviour", "c4", "chronoshift", "console", "crew", "crush", "death", "defeat", "expiry",
+    "explosion", "fire_sale", "inquiry", "mine", "player", "production", "reload", "scenario",
+    "transport", "weapon",
+];
 
 /// Loaded packs, ready to start a battle or to be swapped into one.
 pub struct Rules {
@@ -29,6 +39,8 @@ impl Rules {
         let specs = Specs::new(data, &declared, warnings);
         let mut catalogue: Catalogue = specs.types.iter().map(unit_type).collect();
         catalogue.data = Value::from_data(&specs.data)?;
+        catalogue.factions = factions(packs, &specs.data);
+        catalogue.causes = CAUSES.map(String::from).into();
         let program = Program::compile(packs, &vocabulary(), catalogue, options)?;
         Ok(Self {
             program,
@@ -57,6 +69,20 @@ impl Rules {
         ]
         .concat()
     }
+}
+
+/// Those of the unit types, and of the houses in the packs' scenarios.
+fn factions(packs: &Packs, data: &Data) -> Vec<String> {
+    let scenarios = packs.iter().flat_map(Scenario::in_pack).flatten();
+    let of_houses = scenarios
+        .flat_map(|it| it.house)
+        .filter_map(|it| it.faction);
+    let of_types = data.units.values().flat_map(|it| it.factions.clone());
+    let all: BTreeSet<_> = of_types
+        .chain(of_houses)
+        .map(|it| it.to_lowercase())
+        .collect();
+    all.into_iter().collect()
 }
 
 /// The highest rank that a unit of this type can be given.

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use brevet::{Diagnostic, EntryKind, Packs};
+use brevet::{Diagnostic, EntryKind, Packs, near_miss};
 
 use super::Rules;
 use super::keys::Keys;
@@ -100,30 +100,23 @@ impl<'a> Spelling<'a> {
     pub fn faction(&self, faction: &str) -> Option<Diagnostic> {
         let faction = faction.to_lowercase();
         let builders = self.rules.data().units.values().flat_map(|it| &it.factions);
-        let mut known: Names = builders.cloned().collect();
-        if known.contains(&faction) || self.usage().quoted.contains(&faction) {
+        let of_types: Names = builders.cloned().collect();
+        if of_types.contains(&faction) || self.usage().quoted.contains(&faction) {
             return None;
         }
-        let is_a_slip = near_miss(&faction, &known).is_some();
+        if near_miss(&faction, &of_types).is_some() {
+            return Some(Diagnostic::unknown("faction", &faction, of_types));
+        }
+        // Where only a grant has the other name, the slip may be the grant's.
         let definitions = self.rules.program().definitions();
         let grants = definitions.iter().flat_map(|it| &it.grants);
-        known.extend(
-            grants
-                .flat_map(|it| &it.factions)
-                .map(|it| it.to_lowercase()),
-        );
-        if known.is_empty() || known.contains(&faction) {
-            return None;
+        let granted: Vec<_> = grants.flat_map(|it| &it.factions).collect();
+        if let Some(meant) = near_miss(&faction, &granted) {
+            return Some(unread("faction", &faction, meant));
         }
-        let unknown = Diagnostic::unknown("faction", &faction, known);
-        // Where only a grant has the other name, the slip may be the grant's.
-        Some(match is_a_slip {
-            true => unknown,
-            false => {
-                let message = format!("no type, grant or script names the faction `{faction}`");
-                Diagnostic::warning(message).help(unknown.help.unwrap_or_default())
-            }
-        })
+        let help = Diagnostic::unknown("faction", &faction, of_types).help?;
+        let message = format!("no type, grant or script names the faction `{faction}`");
+        (!granted.contains(&&faction)).then(|| Diagnostic::warning(message).help(help))
     }
 
     /// What is wrong with the status of an order, if anything.
@@ -195,21 +188,4 @@ fn named_outside_tags(data: &serde_json::Value) -> Names {
 fn unread(what: &str, name: &str, meant: &str) -> Diagnostic {
     Diagnostic::warning(format!("no script reads the {what} `{name}`"))
         .help(format!("did you mean `{meant}`?"))
-}
-
-/// The known name that is one slip away, letter case and the joints between words aside. Names that
-/// differ in a digit, such as `tier1` and `tier2`, are a series.
-fn near_miss<'a>(name: &str, known: &'a Names) -> Option<&'a str> {
-    let only = |name: &str, kept: fn(&char) -> bool| -> String {
-        name.to_lowercase().chars().filter(kept).collect()
-    };
-    let (letters, digits) = (|it: &char| it.is_alphabetic(), |it: &char| it.is_numeric());
-    let (bare, number) = (only(name, letters), only(name, digits));
-    let slips = usize::from(bare.chars().count() >= 3);
-    let is_near = |other: &&String| {
-        other.len().abs_diff(name.len()) <= 4
-            && only(other, digits) == number
-            && strsim::osa_distance(&bare, &only(other, letters)) <= slips
-    };
-    known.iter().find(is_near).map(String::as_str)
 }

@@ -5,8 +5,12 @@
 
 mod assertions;
 mod file;
+mod globals;
 mod handles;
+mod inspection;
 mod methods;
+mod modules;
+mod scene;
 mod stage;
 mod values;
 mod vm;
@@ -37,12 +41,13 @@ pub struct Args {
 }
 
 /// How one test went. A file that does not load counts as a failed test.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Verdict {
     name: String,
     #[serde(flatten)]
     location: brevet::Location,
     passed: bool,
+    skipped: bool,
     error: Option<Diagnostic>,
     /// What it and the scripts printed.
     output: Vec<String>,
@@ -52,6 +57,7 @@ struct Verdict {
 struct Results {
     passed: usize,
     failed: usize,
+    skipped: usize,
     filtered_out: usize,
     tests: Vec<Verdict>,
 }
@@ -117,8 +123,8 @@ impl Results {
             terminal::report(&warning.help("they go in `tests/*.lua`"));
         }
         for path in files {
-            let (verdicts, skipped) = file::run(&stage, pack, path, &filter.to_lowercase())?;
-            self.filtered_out += skipped;
+            let (verdicts, filtered_out) = file::run(&stage, pack, path, &filter.to_lowercase())?;
+            self.filtered_out += filtered_out;
             if listed && !verdicts.is_empty() {
                 say(listing(name, path, &verdicts))?;
             }
@@ -129,6 +135,7 @@ impl Results {
 
     fn add(&mut self, verdict: Verdict) {
         match verdict.error.clone() {
+            None if verdict.skipped => self.skipped += 1,
             None => self.passed += 1,
             Some(mut error) => {
                 self.failed += 1;
@@ -140,18 +147,26 @@ impl Results {
     }
 
     fn total(&self) -> String {
-        let total = format!("{} passed, {} failed", self.passed, self.failed);
-        match self.filtered_out {
-            0 => total,
-            skipped => format!("{total}, {skipped} filtered out"),
-        }
+        let others = [
+            (self.skipped, "skipped"),
+            (self.filtered_out, "filtered out"),
+        ];
+        let others = others.into_iter().filter(|(count, _)| *count > 0);
+        let others: String = others
+            .map(|(count, what)| format!(", {count} {what}"))
+            .collect();
+        format!("{} passed, {} failed{others}", self.passed, self.failed)
     }
 }
 
 fn listing(pack: &str, path: &str, verdicts: &[Verdict]) -> String {
     let mut lines = vec![format!("{pack}/{}", plain(path))];
     for verdict in verdicts {
-        let mark = if verdict.passed { "ok  " } else { "FAIL" };
+        let mark = match (verdict.passed, verdict.skipped) {
+            (true, _) => "ok  ",
+            (_, true) => "skip",
+            _ => "FAIL",
+        };
         lines.push(format!("  {mark}  {}", plain(&verdict.name)));
         lines.extend((verdict.output.iter()).map(|line| format!("        | {}", printed(line))));
     }

@@ -34,17 +34,17 @@ const OURS: Kind = Kind {
     streamed: false,
 };
 
-/// Each tool's settings file, its text, and the path that it must mention to be of use.
-const SETTINGS: [(&str, &str, &str); 2] = [
+/// Each tool's settings file, its text, and what it must mention to be of use.
+const SETTINGS: [(&str, &str, &[&str]); 2] = [
     (
         ".luarc.json",
         include_str!("types/luarc.json"),
-        ".brevet/types",
+        &[".brevet/types", "runtime.nonstandardSymbol"],
     ),
     (
         ".taplo.toml",
         include_str!("types/taplo.toml"),
-        ".brevet/schemas",
+        &[".brevet/schemas"],
     ),
 ];
 
@@ -73,6 +73,10 @@ pub fn write_setup(folder: &Path) -> anyhow::Result<()> {
     let generated = folder.join(GENERATED);
     let definitions = luacats::definitions(&Api::new(&arena::vocabulary()));
     write(&generated.join("types/brevet.lua"), &definitions)?;
+    write(
+        &generated.join("types/library.lua"),
+        include_str!("types/library.d.lua"),
+    )?;
     for (name, schema) in schemas::all() {
         write(&generated.join("schemas").join(name), &schema)?;
     }
@@ -80,7 +84,9 @@ pub fn write_setup(folder: &Path) -> anyhow::Result<()> {
         let path = folder.join(name);
         if !path.exists() && !path.is_symlink() {
             write(&path, text)?;
-        } else if std::fs::read_to_string(&path).is_ok_and(|own| !own.contains(needed)) {
+        } else if let Ok(own) = std::fs::read_to_string(&path)
+            && let Some(needed) = needed.iter().find(|it| !own.contains(**it))
+        {
             let example = name.trim_start_matches('.');
             write(&generated.join(example), text)?;
             terminal::say(format!(

@@ -26,10 +26,9 @@ local function caught(ok, ...)
   return false, visible((...))
 end
 
----@param body function
 ---@return boolean, any ...
-function globals.pcall(body, ...)
-  return caught(pcall(body, ...))
+function globals.pcall(...)
+  return caught(pcall(...))
 end
 
 ---@param handler function
@@ -46,6 +45,7 @@ end
 ---@param handler function
 ---@return boolean, any ...
 function globals.xpcall(body, handler, ...)
+  if type(handler) ~= "function" then error("invalid argument #2 to 'xpcall' (function expected)", 0) end
   return handled(handler, pcall(body, ...))
 end
 

@@ -1,6 +1,7 @@
 -- Metatables and `tostring`. Tells the host's handles from tables that a script dressed up.
 
 local inner, globals = ...
+---@diagnostic disable-next-line: undefined-global
 local type, getmetatable, setmetatable, rawget, tostring = type, getmetatable, setmetatable, rawget, tostring
 local metatable = inner.metatable
 
@@ -31,19 +32,25 @@ function inner.describe(value)
 end
 
 ---@param object table
----@param new table?
+---@param ... table? the metatable
 ---@return table
-function globals.setmetatable(object, new)
+function globals.setmetatable(object, ...)
+  local new = ...
   if type(new) == "table" then
     if rawget(new, "__mode") ~= nil then
       error("weak tables are not available: they differ from run to run", 0)
     end
     scripted[new] = true
   end
-  return setmetatable(object, new)
+  return setmetatable(object, ...)
 end
 
-globals.tostring = inner.describe
+---@return string
+function globals.tostring(...)
+  if select("#", ...) == 0 then error("missing argument #1", 0) end
+  return inner.describe((...))
+end
+
 globals.getmetatable = getmetatable
 globals.rawequal = rawequal
 globals.type = type

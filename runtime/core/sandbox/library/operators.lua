@@ -1,7 +1,7 @@
--- What the rewriter puts in place of `^` and `..`, and the list of all it calls.
+-- What the rewriter puts in place of `^`, and the list of all it calls.
 
 local inner, globals = ...
-local type, tonumber = type, tonumber
+local type, tonumber, sqrt = type, tonumber, math.sqrt
 local pow, sized = globals.math.pow, inner.sized
 
 ---@param base any
@@ -15,23 +15,24 @@ local function power(base, exponent)
   return base ^ exponent
 end
 
-local OPERAND = {
-  __pow = function(base, operand)
-    return power(base, operand[1])
-  end,
-  __concat = function(text, operand)
-    return sized(text .. operand[1])
-  end,
-}
-
----Wraps the right side of `^=` or `..=`.
----@param value any
----@return table
-local function operand(value)
-  return setmetatable({ value }, OPERAND)
+---Luau's short cuts for an exponent that is written out.
+---@param base any
+---@param exponent number
+---@return any
+local function literal_power(base, exponent)
+  if type(base) == "number" then
+    if exponent == 3 then return base * base * base end
+    if exponent == 0.5 then return sqrt(base) end
+  end
+  return power(base, exponent)
 end
 
 ---In the order of the rewriter's header.
 function inner.helpers()
-  return inner.phase, inner.keep, inner.guard, inner.each, power, operand, sized, inner.charge
+  return inner.phase, inner.keep, inner.guard, inner.each, power, literal_power, sized, inner.charge
+end
+
+---The same for a script that is never sealed.
+function inner.open_helpers()
+  return { loading = false }, nil, function() end, select(4, inner.helpers())
 end

@@ -4,6 +4,7 @@
 -- sorts with a comparator or leaves a loop early.
 
 local inner, globals = ...
+---@diagnostic disable-next-line: undefined-global
 local type, next, rawget, getmetatable, sort, move = type, next, rawget, getmetatable, table.sort, table.move
 local phase, charge, host_metatable = inner.phase, inner.charge, inner.host_metatable
 
@@ -12,8 +13,9 @@ local UNORDERED =
 
 ---@param keys any[] gets the sorted `others` at its end
 ---@param others any[] booleans and objects
+---@return integer unordered how many have no place, and were left out
 local function append_others(keys, others)
-  local places, by_place, unordered = {}, {}, false
+  local places, by_place, unordered = {}, {}, 0
   for index = 1, #others do
     local key = others[index]
     local place
@@ -26,19 +28,20 @@ local function append_others(keys, others)
     if place and by_place[place] == nil then
       places[#places + 1], by_place[place] = place, key
     else
-      unordered = true
+      unordered = unordered + 1
     end
   end
-  if unordered then error(UNORDERED, 0) end
   sort(places)
   for index = 1, #places do
     keys[#keys + 1] = by_place[places[index]]
   end
+  return unordered
 end
 
 ---@param contents table
----@return any[]
-local function sorted_keys(contents)
+---@return any[] keys
+---@return integer unordered how many have no place, and were left out
+function inner.sorted_keys(contents)
   local keys, strings, others = {}, {}, nil
   for key in next, contents do
     local kind = type(key)
@@ -55,7 +58,14 @@ local function sorted_keys(contents)
   if #keys > 1 then sort(keys) end
   if #strings > 1 then sort(strings) end
   keys = #keys == 0 and strings or move(strings, 1, #strings, #keys + 1, keys)
-  if others then append_others(keys, others) end
+  return keys, others and append_others(keys, others) or 0
+end
+
+---@param contents table
+---@return any[]
+local function sorted_keys(contents)
+  local keys, unordered = inner.sorted_keys(contents)
+  if unordered > 0 then error(UNORDERED, 0) end
   return keys
 end
 
@@ -72,24 +82,41 @@ local function contents_of(value, caller)
 end
 inner.contents_of = contents_of
 
----Keys added during the walk are not visited, and keys removed are skipped.
+---Keys removed during the walk are skipped. Of those added it visits what is appended to a list.
 ---@param value table
----@return fun(): any, any
+---@return fun(state: table, previous: any): any, any
 ---@return table
+---@return nil
 local function pairs(value)
   local contents = contents_of(value, "pairs")
   local keys, index, at_load = sorted_keys(contents), 0, phase.loading
-  return function()
+  -- The key given last, and the last that was reached of the keys 1, 2, 3...
+  local last, listed = nil, 0
+  local function step(state, previous)
     if at_load and not phase.loading then inner.refuse_leftover("an iterator") end
-    while index < #keys do
-      index = index + 1
-      local key = keys[index]
+    if not (rawequal(previous, last) and rawequal(state, value)) then return globals.next(state, previous) end
+    local key = last
+    while true do
+      local following = keys[index + 1]
+      local is_at_list_end = key == listed
+        and listed > 0
+        and not (type(following) == "number" and following <= key + 1)
+      if is_at_list_end and rawget(contents, key + 1) ~= nil then
+        key = key + 1
+      elseif following == nil then
+        return nil
+      else
+        index, key = index + 1, following
+      end
+      if key == listed + 1 then listed = key end
       local found = rawget(contents, key)
-      if found ~= nil then return key, found end
+      if found ~= nil then
+        last = key
+        return key, found
+      end
     end
-    return nil
-  end,
-    value
+  end
+  return step, value, nil
 end
 
 ---@param value table
@@ -122,11 +149,18 @@ end
 ---@return any ...
 function inner.each(iterator, state, control)
   if type(iterator) == "table" then
-    local its = getmetatable(iterator) ~= nil and inner.metatable(iterator)
-    if not (its and rawget(its, "__call")) then return pairs(iterator) end
-    return function(...)
-      return iterator(...)
-    end, state, control
+    local hooks = getmetatable(iterator) ~= nil and inner.metatable(iterator)
+    if hooks and rawget(hooks, "__iter") ~= nil then
+      iterator, state, control = rawget(hooks, "__iter")(iterator)
+    elseif not (hooks and rawget(hooks, "__call") ~= nil) then
+      return pairs(iterator)
+    end
+    -- Whatever it is, it is to be called and not walked.
+    if type(iterator) ~= "function" then
+      return function(...)
+        return iterator(...)
+      end, state, control
+    end
   end
   if iterator == globals.next and control == nil then return pairs(state) end
   return iterator, state, control

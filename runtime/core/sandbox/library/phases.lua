@@ -1,6 +1,7 @@
 -- Loading and sealing: makes each pack's globals, and at the end freezes all that scripts built.
 
 local inner, globals = ...
+---@diagnostic disable-next-line: undefined-global
 local type, next, getmetatable, rawget = type, next, getmetatable, rawget
 local metatable, host_metatable, freeze = inner.metatable, inner.host_metatable, inner.freeze
 
@@ -23,6 +24,15 @@ function inner.environment(provided)
   env._G = env
   environments[#environments + 1] = env
   return env
+end
+
+---@return table
+function inner.open_environment()
+  return table.clone(globals)
+end
+
+function inner.load_more()
+  phase.loading = true
 end
 
 ---@param getter fun(): any
@@ -101,4 +111,5 @@ function inner.seal(roots)
   for _, env in next, environments do
     if has_its_builtins(env) then inner.inline_builtins(env) end
   end
+  environments = {}
 end

@@ -8,6 +8,7 @@ local phase, charge, describe, string_bytes = inner.phase, inner.charge, inner.d
 local BYTES_PER_FUEL = 32
 -- The matcher is interrupted only between attempts, and an attempt may read the whole pattern.
 local PATTERN_BYTES = 256
+local LARGEST_INT = 2147483647
 
 ---@param value any
 ---@return integer
@@ -21,7 +22,7 @@ end
 local function fitted(position)
   local number = position and tonumber(position)
   if not number then return position end
-  return number == number and math.max(-1e9, math.min(number, 1e9)) or 0
+  return number == number and math.max(-LARGEST_INT, math.min(number, LARGEST_INT)) or 0
 end
 inner.fitted = fitted
 
@@ -81,8 +82,9 @@ function strings.byte(text, first, last)
 end
 
 function strings.rep(text, count)
-  check_size(length(text) * (tonumber(count) or 0))
-  return sized(rep(text, fitted(count)))
+  count = fitted(count)
+  check_size(length(text) * math.floor(tonumber(count) or 0))
+  return sized(rep(text, count))
 end
 
 function strings.split(text, separator)
@@ -157,8 +159,9 @@ function strings.format(template, ...)
   return sized(format(template, ...))
 end
 
-function globals.tonumber(value, base)
-  return tonumber(sized(value), base)
+function globals.tonumber(...)
+  sized((...))
+  return tonumber(...)
 end
 
 globals.string = strings
@@ -166,5 +169,4 @@ globals.string = strings
 -- selene: allow(incorrect_standard_library_use)
 local of_strings = getmetatable("")
 of_strings.__index = strings
-of_strings.__metatable = "string"
 inner.freeze(of_strings)

@@ -4,7 +4,7 @@ local inner, globals = ...
 local type, select, tonumber, next = type, select, tonumber, next
 -- selene: allow(undefined_variable)
 local rawlen = rawlen ---@diagnostic disable-line: undefined-global
-local insert, remove = table.insert, table.remove
+local clone, find, insert, remove = table.clone, table.find, table.insert, table.remove
 local charge, fitted = inner.charge, inner.fitted
 
 local SLOTS_PER_FUEL = 8
@@ -61,7 +61,7 @@ end
 
 function tables.sort(list, before)
   local count = length(list)
-  local _, bits = math.frexp(count)
+  local _, bits = math.frexp(count) ---@diagnostic disable-line: undefined-field
   pay(SLOTS_PER_FUEL * count * bits / 2)
   table.sort(list, before)
 end
@@ -78,22 +78,21 @@ function tables.move(source, first, last, to, target)
   return table.move(source, first, last, fitted(to), target)
 end
 
-function tables.find(list, wanted, start)
-  local index = start or 1
-  while rawget(list, index) ~= nil do
-    if rawget(list, index) == wanted then return index end
-    index = index + 1
-  end
-  return nil
+function tables.find(list, ...)
+  if select("#", ...) == 0 then return find(list) end
+  local wanted, start = ...
+  local index = find(list, wanted, fitted(start))
+  pay(SLOTS_PER_FUEL * span(start, index, list))
+  return index
 end
 
----A shallow copy that can be changed, without the metatable.
+---A copy of a handle, of an event or of params is a plain table.
 function tables.clone(original)
   local copy = {}
   for key, value in next, inner.contents_of(original, "clone") do
     copy[key] = value
   end
-  return copy
+  return inner.host_metatable(original) and copy or clone(original)
 end
 
 globals.table = tables

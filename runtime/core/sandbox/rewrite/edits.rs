@@ -45,11 +45,14 @@ impl Ends {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
     Close,
+    BlockEnd,
     Declaration,
     Statement,
+    BlockStart,
     /// The call that reaches furthest opens first.
     Open(Reverse<usize>),
-    Comma,
+    /// Of so many bytes.
+    Replacement(usize),
 }
 
 #[derive(Default)]
@@ -72,9 +75,16 @@ impl Edits {
         self.0.push((to, Kind::Close, ")".to_owned()));
     }
 
-    /// Replaces an operator of one byte.
-    pub fn comma_for(&mut self, at: usize) {
-        self.0.push((at, Kind::Comma, ",".to_owned()));
+    /// Puts text around a whole statement.
+    pub fn enclose(&mut self, from: usize, to: usize, open: String, close: &str) {
+        self.0.push((from, Kind::BlockStart, open));
+        self.0.push((to, Kind::BlockEnd, close.to_owned()));
+    }
+
+    pub fn replace(&mut self, token: &TokenReference, text: String) {
+        let at = before(token);
+        self.0
+            .push((at, Kind::Replacement(after(token) - at), text));
     }
 
     pub fn apply(mut self, source: &str) -> String {
@@ -84,7 +94,10 @@ impl Edits {
         for (at, kind, text) in self.0 {
             result.push_str(&source[copied..at]);
             result.push_str(&text);
-            copied = at + usize::from(kind == Kind::Comma);
+            copied = match kind {
+                Kind::Replacement(bytes) => at + bytes,
+                _ => at,
+            };
         }
         result + &source[copied..]
     }

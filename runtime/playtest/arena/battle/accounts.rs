@@ -31,7 +31,7 @@ pub struct Refund {
 /// One stat of a unit, from base to final.
 #[derive(Clone, Debug)]
 pub struct StatAccount {
-    pub stat: &'static str,
+    pub stat: String,
     /// For a weapon's stat.
     pub weapon: Option<Arc<str>>,
     pub base: f64,
@@ -134,6 +134,28 @@ impl Battle {
         answer
     }
 
+    /// One stat of a living unit, for one of its weapons if it is a weapon's.
+    pub fn explain_stat(
+        &mut self,
+        unit: UnitId,
+        name: &str,
+        weapon: Option<&str>,
+    ) -> Result<StatAccount, Error> {
+        self.living(unit)?;
+        // That checks both names.
+        self.call("unit.stat", &[unit.into(), name.into(), weapon.into()])?;
+        let (mut vocabulary, weapon) = (crate::arena::vocabulary(), weapon.map(str::to_lowercase));
+        let stat = vocabulary.stat(name)?;
+        let default = vocabulary
+            .entries()
+            .find(|it| it.name == name)
+            .and_then(|it| it.default);
+        let base = self
+            .world
+            .base_stat(&self.rt, unit, stat, weapon.as_deref());
+        Ok(self.stat_account(unit, name, stat, base.or(default).unwrap_or(0.0)))
+    }
+
     /// Every stat that bears on a unit, then each weapon's. Nothing for a dead unit.
     pub fn explain_unit(&self, unit: UnitId) -> Vec<StatAccount> {
         let Some(slot) = self.world.alive(unit) else {
@@ -199,19 +221,13 @@ impl Battle {
         ]
     }
 
-    fn stat_account(
-        &self,
-        unit: UnitId,
-        name: &'static str,
-        stat: StatId,
-        base: f64,
-    ) -> StatAccount {
+    fn stat_account(&self, unit: UnitId, name: &str, stat: StatId, base: f64) -> StatAccount {
         let (modifiers, value) = (
             self.rt.modifiers(unit, stat),
             self.rt.stat(unit, stat, base),
         );
         StatAccount {
-            stat: name,
+            stat: name.to_owned(),
             weapon: None,
             base,
             modifiers,

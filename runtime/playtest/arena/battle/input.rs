@@ -78,6 +78,13 @@ impl Battle {
         result
     }
 
+    /// Lets scripts hear an event that has not happened: see [`brevet::Runtime::raise`].
+    pub fn raise(&mut self, name: &str, fields: &Value) -> Result<Option<brevet::Table>, Error> {
+        let result = self.rt.raise(&self.world, name, fields);
+        self.finish();
+        result
+    }
+
     /// False if a script cancels it.
     pub(super) fn intervene(&mut self, input: &Input) -> Result<bool, Error> {
         let cause = &Cause::new("player");

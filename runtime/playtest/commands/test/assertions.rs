@@ -3,7 +3,7 @@
 use brevet::Diagnostic;
 use mlua::{Lua, MultiValue, Value};
 
-use super::handles::Scene;
+use super::scene::Scene;
 use super::values;
 use super::vm::raise;
 use crate::commands::run::words;

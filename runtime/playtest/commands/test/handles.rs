@@ -1,36 +1,29 @@
-//! Units, houses, types and `world` as a test sees them.
+//! Units, houses, types, `world` and `settings` as a test sees them.
 //!
-//! A handle is only an id. Every field and method is looked up in the arena's vocabulary and
-//! passed to the battle by name, which checks it as it checks a script's call.
+//! A handle is an empty table that stands for an id. Every field and method is looked up in the
+//! arena's vocabulary and passed to the battle by name, which checks it as it checks a script's call.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
 
-use brevet::{Diagnostic, Entry, EntryKind, Error, Value};
-use mlua::{AnyUserData, Lua, MetaMethod, MultiValue, UserData, UserDataMethods};
+use brevet::{Diagnostic, Entry, EntryKind, Pack, Value};
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, MultiValue, Table};
 
-use super::stage::Stage;
+use super::scene::Scene;
 use super::values::{from_lua, to_lua};
-use super::vm::{Budget, raise};
-use crate::arena::Battle;
+use super::vm::raise;
 use crate::commands::run::words;
 
-/// The fuel for a call into the battle, and for each event that follows.
-const ACT_FUEL: u64 = 20;
-
-/// What the functions of one test file work on.
-pub struct Scene {
-    pub stage: Rc<Stage>,
-    pub budget: Budget,
-    /// The pack under test, whose short names will do.
-    pack: String,
-    /// One handle for each thing, so that they compare with `==` and serve as keys.
-    handles: RefCell<HashMap<(u32, String), AnyUserData>>,
+pub struct Handles {
+    metatable: Table,
+    /// One for each thing, so that they compare with `==` and serve as keys.
+    tables: RefCell<HashMap<(u32, String), Table>>,
+    by_address: RefCell<HashMap<usize, Handle>>,
     /// `world.data`, which is large and never changes.
     data: RefCell<Option<mlua::Value>>,
 }
 
+#[derive(Clone)]
 struct Handle {
     /// Nil for `world`.
     value: Value,
@@ -38,88 +31,69 @@ struct Handle {
     take: u32,
 }
 
-struct Settings;
-
-pub fn install(lua: &Lua, stage: &Rc<Stage>, budget: &Budget, pack: &str) -> mlua::Result<()> {
-    lua.set_app_data(Rc::new(Scene {
-        stage: stage.clone(),
-        budget: budget.clone(),
-        pack: pack.to_owned(),
-        handles: RefCell::default(),
-        data: RefCell::default(),
-    }));
-    let world = Scene::of(lua).wrap(lua, &Value::Nil)?;
-    lua.globals().set("world", world)?;
-    lua.globals().set("settings", Settings)
+impl Handles {
+    pub fn new(lua: &Lua) -> mlua::Result<Self> {
+        let hooks = [
+            ("__index", hook(lua, index)?),
+            ("__newindex", hook(lua, assign)?),
+            ("__tostring", hook(lua, name)?),
+            ("__order", hook(lua, order)?),
+        ];
+        Ok(Self {
+            metatable: protected(lua, hooks)?,
+            tables: RefCell::default(),
+            by_address: RefCell::default(),
+            data: RefCell::default(),
+        })
+    }
 }
 
-/// What the battle would not do, as the test's error.
-pub fn refusal(error: Error) -> mlua::Error {
-    raise(match error {
-        Error::Pack(mut problems) if !problems.is_empty() => {
-            problems.swap_remove(problems.iter().position(Diagnostic::is_error).unwrap_or(0))
-        }
-        other => Diagnostic::error(other.to_string()),
+fn protected<const N: usize>(lua: &Lua, hooks: [(&str, mlua::Function); N]) -> mlua::Result<Table> {
+    let metatable = lua.create_table_from(hooks)?;
+    metatable.raw_set("__metatable", false)?;
+    Ok(metatable)
+}
+
+fn hook<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
+    lua: &Lua,
+    body: fn(&Scene, Value, A) -> mlua::Result<R>,
+) -> mlua::Result<mlua::Function> {
+    lua.create_function(move |_, (handle, args): (Table, A)| {
+        Scene::with(|scene| body(scene, scene.unwrap(&handle)?.unwrap_or_default(), args))
     })
 }
 
 impl Scene {
-    pub fn of(lua: &Lua) -> Rc<Self> {
-        let scene = lua.app_data_ref::<Rc<Self>>();
-        Rc::clone(&scene.expect("it is installed with the VM"))
-    }
-
-    /// Does something to the battle. The test stops here if a handler fails.
-    pub fn act<T>(&self, action: impl FnOnce(&mut Battle) -> Result<T, Error>) -> mlua::Result<T> {
-        let (result, events) = self.stage.act(action);
-        self.stage.healthy().map_err(raise)?;
-        self.budget.spend(ACT_FUEL * (1 + events as u64))?;
-        result.map_err(refusal)
-    }
-
-    pub fn wrap(&self, lua: &Lua, value: &Value) -> mlua::Result<mlua::Value> {
+    pub fn wrap(&self, value: &Value) -> mlua::Result<mlua::Value> {
         let take = match value {
             Value::Unit(_) | Value::House(_) => self.stage.take.get(),
             _ => 0,
         };
-        let key = (take, format!("{value:?}"));
-        if let Some(handle) = self.handles.borrow().get(&key) {
-            return lua.pack(handle);
+        let (handles, key) = (&self.handles, (take, format!("{value:?}")));
+        if let Some(table) = handles.tables.borrow().get(&key) {
+            return Ok(mlua::Value::Table(table.clone()));
         }
-        let value = value.clone();
-        let handle = lua.create_userdata(Handle { value, take })?;
-        self.handles.borrow_mut().insert(key, handle.clone());
-        lua.pack(handle)
+        let (table, value) = (self.vm.lua().create_table()?, value.clone());
+        table.set_metatable(Some(handles.metatable.clone()))?;
+        table.set_readonly(true);
+        (handles.by_address.borrow_mut())
+            .insert(table.to_pointer() as usize, Handle { value, take });
+        handles.tables.borrow_mut().insert(key, table.clone());
+        Ok(mlua::Value::Table(table))
     }
 
-    pub fn unwrap(&self, handle: &AnyUserData) -> mlua::Result<Value> {
-        let other = |_| raise(Diagnostic::error("expected a unit, a house or a type"));
-        self.current(&*handle.borrow::<Handle>().map_err(other)?)
-    }
-
-    fn current(&self, handle: &Handle) -> mlua::Result<Value> {
-        if handle.take == 0 || handle.take == self.stage.take.get() {
-            return Ok(handle.value.clone());
+    /// What a table stands for, if it is a handle.
+    pub fn unwrap(&self, table: &Table) -> mlua::Result<Option<Value>> {
+        let handles = self.handles.by_address.borrow();
+        match handles.get(&(table.to_pointer() as usize)) {
+            Some(old) if old.take != 0 && old.take != self.stage.take.get() => {
+                let problem = format!("this {} is from another battle", owner(&old.value));
+                Err(raise(
+                    Diagnostic::error(problem).help("each test starts with an empty field"),
+                ))
+            }
+            found => Ok(found.map(|it| it.value.clone())),
         }
-        let problem = Diagnostic::error(format!("this {} is from another battle", handle.owner()));
-        Err(raise(problem.help("each test starts with an empty field")))
-    }
-
-    /// The full name of an event, as it is recorded.
-    pub fn event_name(&self, name: &str) -> Result<String, Diagnostic> {
-        let battle = self.stage.battle();
-        let events = || battle.runtime().program().events();
-        let known = || events().map(|it| &*it.name).chain(["print", "warning"]);
-        let own = format!("{}.{name}", self.pack);
-        if let Some(found) = known().find(|known| *known == name || *known == own) {
-            return Ok(found.to_owned());
-        }
-        let unknown = Diagnostic::unknown("event", name, known());
-        let heard_as = |event: &&Entry| event.heard_by.iter().any(|(_, heard)| heard == name);
-        Err(match events().find(heard_as) {
-            Some(event) => unknown.help(format!("that is how a bonus hears `{}`", event.name)),
-            None => unknown,
-        })
     }
 
     fn member(&self, owner: &str, key: &str) -> Result<&Entry, Diagnostic> {
@@ -133,82 +107,106 @@ impl Scene {
             .ok_or_else(|| Diagnostic::unknown(&format!("{owner} field"), key, known))
     }
 
-    fn ask(&self, lua: &Lua, name: &str, args: &[Value]) -> mlua::Result<mlua::Value> {
-        to_lua(lua, self, &self.act(|battle| battle.call(name, args))?)
+    fn ask(&self, name: &str, args: &[Value]) -> mlua::Result<mlua::Value> {
+        to_lua(self, &self.act(|battle| battle.call(name, args))?)
     }
 
-    fn world_data(&self, lua: &Lua) -> mlua::Result<mlua::Value> {
-        let known = self.data.borrow().clone();
-        let data = known.map_or_else(|| self.ask(lua, "world.data", &[]), Ok)?;
-        self.data.replace(Some(data.clone()));
+    fn world_data(&self) -> mlua::Result<mlua::Value> {
+        let known = self.handles.data.borrow().clone();
+        let data = known.map_or_else(|| self.ask("world.data", &[]), Ok)?;
+        self.handles.data.replace(Some(data.clone()));
         Ok(data)
     }
-}
 
-impl Handle {
-    fn owner(&self) -> &'static str {
-        match self.value {
-            Value::Unit(_) => "unit",
-            Value::House(_) => "house",
-            Value::Type(_) => "type",
-            _ => "world",
-        }
-    }
-
-    fn index(&self, lua: &Lua, key: &str) -> mlua::Result<mlua::Value> {
-        let scene = Scene::of(lua);
-        let receiver = scene.current(self)?;
-        let entry = scene.member(self.owner(), key).map_err(raise)?;
-        match entry.kind {
-            EntryKind::Field if entry.name == "world.data" => scene.world_data(lua),
-            EntryKind::Field if receiver.is_nil() => scene.ask(lua, &entry.name, &[]),
-            EntryKind::Field => scene.ask(lua, &entry.name, &[receiver]),
-            _ => lua.pack(method(lua, entry)?),
-        }
+    /// A pack's own settings, over those of its dependencies.
+    fn settings_of(&self, pack: &str) -> brevet::Table {
+        let dependencies = self
+            .stage
+            .packs
+            .get(pack)
+            .map_or(&[][..], Pack::dependencies);
+        let all = self.stage.battle().runtime().program().settings();
+        let seen = all
+            .iter()
+            .filter(|it| it.pack == pack || dependencies.contains(&it.pack));
+        seen.map(|it| (it.name.as_str(), it.value.clone()))
+            .collect()
     }
 }
 
-fn method(lua: &Lua, entry: &Entry) -> mlua::Result<mlua::Function> {
+fn owner(handle: &Value) -> &'static str {
+    match handle {
+        Value::Unit(_) => "unit",
+        Value::House(_) => "house",
+        Value::Type(_) => "type",
+        _ => "world",
+    }
+}
+
+fn index(scene: &Scene, handle: Value, key: String) -> mlua::Result<mlua::Value> {
+    let entry = scene.member(owner(&handle), &key).map_err(raise)?;
     let name = entry.name.clone();
-    lua.create_function(move |lua, args: MultiValue| {
-        let scene = Scene::of(lua);
-        let args = args.iter().map(|arg| from_lua(&scene, arg));
-        scene.ask(lua, &name, &args.collect::<mlua::Result<Vec<_>>>()?)
+    match entry.kind {
+        EntryKind::Field if name == "world.data" => scene.world_data(),
+        EntryKind::Field if handle.is_nil() => scene.ask(&name, &[]),
+        EntryKind::Field => scene.ask(&name, &[handle]),
+        _ => {
+            let method = scene.vm.lua().create_function(move |_, args: MultiValue| {
+                Scene::with(|scene| {
+                    let args = args.iter().map(|arg| from_lua(scene, arg));
+                    scene.ask(&name, &args.collect::<mlua::Result<Vec<_>>>()?)
+                })
+            });
+            method.map(mlua::Value::Function)
+        }
+    }
+}
+
+fn assign(_: &Scene, handle: Value, key: String) -> mlua::Result<()> {
+    let problem = Diagnostic::error(format!("`{}.{key}` cannot be set", owner(&handle)));
+    Err(raise(
+        problem.help("use a command, `t:set_hp` or `t:set_rank`"),
+    ))
+}
+
+fn name(scene: &Scene, handle: Value, (): ()) -> mlua::Result<String> {
+    Ok(match handle {
+        Value::Nil => "world".to_owned(),
+        handle => words::name(&scene.stage.battle(), &handle),
     })
 }
 
-impl UserData for Handle {
-    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_meta_method(MetaMethod::Index, |lua, this, key: String| {
-            this.index(lua, &key)
-        });
-        methods.add_meta_method(MetaMethod::NewIndex, |_, this, key: String| {
-            let problem = Diagnostic::error(format!("`{}.{key}` cannot be set", this.owner()));
-            Err::<(), _>(raise(
-                problem.help("use a command, `t:set_hp` or `t:set_rank`"),
-            ))
-        });
-        methods.add_meta_method(MetaMethod::ToString, |lua, this, ()| {
-            let scene = Scene::of(lua);
-            Ok(match scene.current(this)? {
-                Value::Nil => "world".to_owned(),
-                value => words::name(&scene.stage.battle(), &value),
-            })
-        });
-    }
+/// As in a script: houses, then types, then units.
+fn order(scene: &Scene, handle: Value, (): ()) -> mlua::Result<f64> {
+    Ok(match handle {
+        Value::House(house) => f64::from(house.0) - f64::from(u32::MAX),
+        Value::Type(_) => scene.vm.lua().unpack(scene.ask("type.index", &[handle])?)?,
+        Value::Unit(unit) => f64::from(u32::MAX) + f64::from(unit.0),
+        _ => 0.0,
+    })
 }
 
-/// Read afresh each time, since `t:set` changes them.
-impl UserData for Settings {
-    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
-        methods.add_meta_method(MetaMethod::Index, |lua, _, key: String| {
-            let scene = Scene::of(lua);
-            let settings = scene.stage.battle().runtime().program().settings();
-            // The pack's own come last, and hide its dependencies'.
-            let found = settings.iter().rfind(|it| it.name == key);
-            let unknown =
-                || Diagnostic::unknown("setting", &key, settings.iter().map(|it| &it.name));
-            to_lua(lua, &scene, &found.ok_or_else(|| raise(unknown()))?.value)
-        });
-    }
+/// A pack's `settings`, read afresh each time since `t:set` changes them.
+pub fn settings(lua: &Lua, pack: &str) -> mlua::Result<Table> {
+    let reader = pack.to_owned();
+    let index = lua.create_function(move |_, (_, key): (Table, String)| {
+        Scene::with(|scene| match scene.settings_of(&reader) {
+            all if all.get(&key).is_nil() => {
+                let known = all.iter().map(|(name, _)| name.to_string());
+                Err(raise(Diagnostic::unknown("setting", &key, known)))
+            }
+            all => to_lua(scene, all.get(&key)),
+        })
+    })?;
+    let reader = pack.to_owned();
+    let fields = lua.create_function(move |_, ()| {
+        Scene::with(|scene| to_lua(scene, &scene.settings_of(&reader).into()))
+    })?;
+    let settings = lua.create_table()?;
+    settings.set_metatable(Some(protected(
+        lua,
+        [("__index", index), ("__fields", fields)],
+    )?))?;
+    settings.set_readonly(true);
+    Ok(settings)
 }

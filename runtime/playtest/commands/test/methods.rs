@@ -4,10 +4,10 @@ use brevet::{Diagnostic, HouseId, Table, UnitId, Value};
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, MultiValue};
 use serde::de::DeserializeOwned;
 
-use super::assertions;
-use super::handles::{Scene, refusal};
+use super::scene::{Scene, refusal};
 use super::values::{from_lua, to_lua};
 use super::vm::raise;
+use super::{assertions, inspection};
 use crate::arena::{Battle, HouseSpec, Input, Spawn};
 
 /// The fuel for compiling the packs again.
@@ -24,7 +24,7 @@ const HOUSE_KEYS: &[&str] = &[
     "faction", "credits", "allies", "props", "at", "computer", "build", "neutral",
 ];
 
-type Any = mlua::Value;
+pub type Any = mlua::Value;
 
 pub fn table(lua: &Lua) -> mlua::Result<mlua::Table> {
     let t = lua.create_table()?;
@@ -35,6 +35,10 @@ pub fn table(lua: &Lua) -> mlua::Result<mlua::Table> {
     add(lua, &t, "house", house)?;
     add(lua, &t, "run", run)?;
     add(lua, &t, "events", events)?;
+    add(lua, &t, "emit", inspection::emit)?;
+    add(lua, &t, "explain", inspection::explain)?;
+    add(lua, &t, "rule", inspection::rule)?;
+    add(lua, &t, "progress", inspection::progress)?;
     add(lua, &t, "price", price)?;
     add(lua, &t, "refund", refund)?;
     add(lua, &t, "build_list", build_list)?;
@@ -53,11 +57,11 @@ pub fn table(lua: &Lua) -> mlua::Result<mlua::Table> {
     Ok(t)
 }
 
-fn add<A: FromLuaMulti, R: IntoLuaMulti>(
+fn add<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
     lua: &Lua,
     t: &mlua::Table,
     name: &'static str,
-    method: impl Fn(&Lua, &Scene, A) -> mlua::Result<R> + 'static,
+    method: fn(&Lua, &Scene, A) -> mlua::Result<R>,
 ) -> mlua::Result<()> {
     let receiver = Any::Table(t.clone());
     let function = lua.create_function(move |lua, (this, args): (Any, MultiValue)| {
@@ -70,12 +74,12 @@ fn add<A: FromLuaMulti, R: IntoLuaMulti>(
                 "bad argument to `t:{name}`: {error}"
             )))
         })?;
-        method(lua, &Scene::of(lua), args)
+        Scene::with(|scene| method(lua, scene, args))
     })?;
     t.raw_set(name, function)
 }
 
-fn spawn(lua: &Lua, scene: &Scene, (unit_type, options): (Any, Any)) -> mlua::Result<Any> {
+fn spawn(_: &Lua, scene: &Scene, (unit_type, options): (Any, Any)) -> mlua::Result<Any> {
     let mut options = read_options(scene, &options, SPAWN_KEYS)?;
     let house = match options.get("house") {
         Value::Nil => house_of(scene, &DEFAULT_HOUSE.into())?,
@@ -88,13 +92,13 @@ fn spawn(lua: &Lua, scene: &Scene, (unit_type, options): (Any, Any)) -> mlua::Re
     }
     let spawn: Spawn = deserialize(scene, options)?;
     let unit = scene.act(|battle| battle.spawn(&spawn))?;
-    scene.wrap(lua, &unit.into())
+    scene.wrap(&unit.into())
 }
 
-fn house(lua: &Lua, scene: &Scene, (house, options): (Any, Any)) -> mlua::Result<Any> {
+fn house(_: &Lua, scene: &Scene, (house, options): (Any, Any)) -> mlua::Result<Any> {
     let options = read_options(scene, &options, HOUSE_KEYS)?;
     let house = join(scene, &from_lua(scene, &house)?, options)?;
-    scene.wrap(lua, &house.into())
+    scene.wrap(&house.into())
 }
 
 /// The house of this name or handle, made if this is its first mention.
@@ -171,7 +175,7 @@ fn type_id(scene: &Scene, unit_type: &Any) -> mlua::Result<String> {
     id.ok_or_else(|| raise(Diagnostic::error("expected a unit type or its id")))
 }
 
-fn unit_of(scene: &Scene, unit: &Any) -> mlua::Result<UnitId> {
+pub fn unit_of(scene: &Scene, unit: &Any) -> mlua::Result<UnitId> {
     let unit = from_lua(scene, unit)?.as_unit();
     unit.ok_or_else(|| raise(Diagnostic::error("expected a unit")))
 }
@@ -187,7 +191,7 @@ fn amount(what: &str, number: f64) -> mlua::Result<u32> {
 fn run(_: &Lua, scene: &Scene, ticks: f64) -> mlua::Result<()> {
     for _ in 0..amount("the ticks", ticks)? {
         let units = scene.stage.battle().unit_count();
-        scene.budget.spend(units as u64)?;
+        scene.vm.spend(units as u64)?;
         scene.act(|battle: &mut Battle| {
             battle.step();
             Ok(())
@@ -196,9 +200,9 @@ fn run(_: &Lua, scene: &Scene, ticks: f64) -> mlua::Result<()> {
     Ok(())
 }
 
-fn events(lua: &Lua, scene: &Scene, name: String) -> mlua::Result<Any> {
+fn events(_: &Lua, scene: &Scene, name: String) -> mlua::Result<Any> {
     let events = scene.stage.events(&scene.event_name(&name).map_err(raise)?);
-    to_lua(lua, scene, &Value::List(events))
+    to_lua(scene, &Value::List(events))
 }
 
 fn price(_: &Lua, scene: &Scene, (house, unit_type): (Any, Any)) -> mlua::Result<(i64, u64)> {
@@ -213,10 +217,10 @@ fn refund(_: &Lua, scene: &Scene, unit: Any) -> mlua::Result<i64> {
     Ok(scene.act(|battle| battle.refund(unit))?.credits)
 }
 
-fn build_list(lua: &Lua, scene: &Scene, house: Any) -> mlua::Result<Any> {
+fn build_list(_: &Lua, scene: &Scene, house: Any) -> mlua::Result<Any> {
     let house = house_of(scene, &from_lua(scene, &house)?)?;
     let ids = scene.act(|battle| battle.build_list(house))?;
-    to_lua(lua, scene, &ids.into_iter().map(Value::Type).collect())
+    to_lua(scene, &ids.into_iter().map(Value::Type).collect())
 }
 
 fn apply(scene: &Scene, input: Input) -> mlua::Result<()> {
@@ -254,7 +258,7 @@ fn set(_: &Lua, scene: &Scene, (key, value): (String, Any)) -> mlua::Result<()> 
 }
 
 fn reload(scene: &Scene, set: Option<(String, String)>) -> mlua::Result<()> {
-    scene.budget.spend(RELOAD_FUEL)?;
+    scene.vm.spend(RELOAD_FUEL)?;
     scene.stage.reload(set).map_err(refusal)?;
     scene.stage.healthy().map_err(raise)
 }

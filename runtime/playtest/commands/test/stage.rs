@@ -6,9 +6,9 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
-use brevet::{Diagnostic, Error, Notice, Options, Packs, Table, Value};
+use brevet::{Diagnostic, Error, Location, Notice, Options, Packs, Table, Value};
 
-use crate::arena::{self, Battle, Rules};
+use crate::arena::{self, Battle, Record, Rules};
 use crate::commands::run::errors::blame;
 
 /// Lines of output kept from one test.
@@ -61,7 +61,7 @@ impl Stage {
             None => Rules::load(&self.packs, &Options::default())?,
         };
         self.battle.replace(Some(Battle::empty(rules, true)));
-        self.act(|_| ());
+        self.act(|_| (), &|| None);
         Ok(())
     }
 
@@ -70,24 +70,26 @@ impl Stage {
     }
 
     /// Does something to the battle and notes what follows. Also gives the number of things noted.
-    pub fn act<T>(&self, action: impl FnOnce(&mut Battle) -> T) -> (T, usize) {
+    /// `line` gives the test's own line, for a warning that has none.
+    pub fn act<T>(
+        &self,
+        action: impl FnOnce(&mut Battle) -> T,
+        line: &dyn Fn() -> Option<Location>,
+    ) -> (T, usize) {
         let mut battle = self.battle.borrow_mut();
         let battle = battle.as_mut().expect("a test runs");
         let result = action(battle);
         let records = battle.take_records();
         let noted = records.len();
         for record in records {
-            self.note(record.tick, record.notice);
+            self.note(record, line);
         }
         (result, noted)
     }
 
-    fn note(&self, tick: u64, notice: Notice) {
-        let said = |name: &str, text: String| {
-            self.print(&text);
-            (name.to_owned(), Table::from_iter([("text", text)]))
-        };
-        let (name, mut fields) = match notice {
+    fn note(&self, record: Record, line: &dyn Fn() -> Option<Location>) {
+        let said = |name: &str, text: String| (name.to_owned(), Table::from_iter([("text", text)]));
+        let (name, mut fields) = match record.notice {
             Notice::Event {
                 name,
                 cause,
@@ -95,10 +97,20 @@ impl Stage {
                 ..
             } => {
                 fields.set("cause", &*cause);
+                if !record.account.is_empty() {
+                    fields.set("account", Value::from_data(&record.account).ok());
+                }
                 (name.to_string(), fields)
             }
-            Notice::Print { text, .. } => said("print", text),
-            Notice::Warning(warning) => said("warning", warning.message),
+            Notice::Print { text, .. } => {
+                self.print(&text);
+                said("print", text)
+            }
+            Notice::Warning(mut warning) => {
+                warning.location = warning.location.or_else(|| line().map(Box::new));
+                self.print(&format!("warning: {warning}"));
+                said("warning", warning.message)
+            }
             Notice::Failed {
                 bonus, diagnostic, ..
             } => {
@@ -107,7 +119,7 @@ impl Stage {
             }
             _ => return,
         };
-        fields.set("tick", tick);
+        fields.set("tick", record.tick);
         self.events.borrow_mut().push((name, fields));
     }
 
@@ -144,7 +156,7 @@ impl Stage {
             options.set.push((key, value));
         }
         let rules = Rules::load(&self.packs, &options)?;
-        let reloaded = self.act(|battle| battle.reload(rules)).0?;
+        let reloaded = self.act(|battle| battle.reload(rules), &|| None).0?;
         self.pristine.borrow_mut().get_or_insert(reloaded.old);
         self.options.replace(options);
         Ok(())

@@ -1,9 +1,8 @@
 //! Values on their way between a test and the battle.
 
 use brevet::{Diagnostic, Key, Table, Value};
-use mlua::Lua;
 
-use super::handles::Scene;
+use super::scene::Scene;
 use super::vm::raise;
 
 /// Deeper than this, a table is taken to hold itself.
@@ -21,17 +20,17 @@ pub fn from_lua(scene: &Scene, value: &mlua::Value) -> mlua::Result<Value> {
 }
 
 fn read(scene: &Scene, value: &mlua::Value, depth: usize) -> mlua::Result<Value> {
-    scene.budget.spend(2)?;
+    scene.vm.spend(2)?;
     let refuse = |problem: String| Err(raise(Diagnostic::error(problem)));
     match value {
         mlua::Value::Nil => Ok(Value::Nil),
         mlua::Value::Boolean(flag) => Ok(Value::Bool(*flag)),
         mlua::Value::Integer(_) | mlua::Value::Number(_) => Ok(number(value).into()),
         mlua::Value::String(text) => {
-            scene.budget.spend(text.as_bytes().len() as u64 / 16)?;
+            scene.vm.spend(text.as_bytes().len() as u64 / 16)?;
             Ok(text.to_string_lossy().into())
         }
-        mlua::Value::UserData(handle) => scene.unwrap(handle),
+        mlua::Value::Table(table) if let Some(handle) = scene.unwrap(table)? => Ok(handle),
         mlua::Value::Table(table) if depth < DEEPEST => read_table(scene, table, depth + 1),
         mlua::Value::Table(_) => refuse("a table holds itself, or is nested too deep".into()),
         other => refuse(format!("expected plain data, got a {}", other.type_name())),
@@ -61,21 +60,22 @@ fn read_table(scene: &Scene, table: &mlua::Table, depth: usize) -> mlua::Result<
 }
 
 /// As in a script, lists are the caller's own and other tables are read-only.
-pub fn to_lua(lua: &Lua, scene: &Scene, value: &Value) -> mlua::Result<mlua::Value> {
-    scene.budget.spend(2)?;
+pub fn to_lua(scene: &Scene, value: &Value) -> mlua::Result<mlua::Value> {
+    scene.vm.spend(2)?;
+    let lua = scene.vm.lua();
     match value {
         Value::Bool(flag) => lua.pack(*flag),
         Value::Number(number) => lua.pack(*number),
         Value::Text(text) => lua.pack(&**text),
-        Value::Unit(_) | Value::House(_) | Value::Type(_) => scene.wrap(lua, value),
+        Value::Unit(_) | Value::House(_) | Value::Type(_) => scene.wrap(value),
         Value::List(items) => {
-            let items = items.iter().map(|item| to_lua(lua, scene, item));
+            let items = items.iter().map(|item| to_lua(scene, item));
             lua.pack(items.collect::<mlua::Result<Vec<_>>>()?)
         }
         Value::Table(entries) => {
             let table = lua.create_table()?;
             for (key, value) in entries.iter() {
-                let value = to_lua(lua, scene, value)?;
+                let value = to_lua(scene, value)?;
                 match key {
                     Key::Index(index) => table.raw_set(*index, value)?,
                     name => table.raw_set(name.to_string(), value)?,

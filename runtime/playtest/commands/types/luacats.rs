@@ -8,28 +8,8 @@ use brevet::Entry;
 
 use super::api::{Api, Class, Flow, Member, class_name};
 
-const HEADER: &str = "---@meta\n-- Written by `brevet types`, which will overwrite any change.\n";
-
-/// In Luau, but marked by the language server as later than Lua 5.1.
-const LATER_LUA: &str = "
----@generic T
----@param list T[]
----@param first? integer
----@param last? integer
----@return T ...
-function table.unpack(list, first, last) end
-
----@return table
-function table.pack(...) end
-
----@param source table
----@param first integer
----@param last integer
----@param to integer
----@param target? table
----@return table
-function table.move(source, first, last, to, target) end
-";
+const HEADER: &str = "---@meta\n-- Written by `brevet types`, which will overwrite any change.\n\
+    ---@diagnostic disable: inject-field\n";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -51,7 +31,7 @@ pub fn definitions(api: &Api) -> String {
         parts.extend(events.iter().map(|it| declare(&event(it, phase))));
         parts.extend(["Bonus", "Rule"].map(|hearer| handlers(&events, hearer, phase)));
     }
-    parts.join("\n") + LATER_LUA
+    parts.join("\n")
 }
 
 fn names(api: &Api) -> String {

@@ -1,0 +1,360 @@
+//! The names that a script passes to queries and commands, or compares with what it reads.
+
+use super::code::{Checker, key_of};
+use super::kinds::{Definitions, Kind};
+use crate::program::Member;
+use crate::sandbox::Symptom;
+use crate::sandbox::outline::{Form, Usage};
+use crate::vocabulary::{Base, EntryKind};
+use crate::{Diagnostic, Entry, Field, Value};
+
+impl<'a> Checker<'a> {
+    pub fn call(&mut self, node: usize, callee: usize, args: &[usize], is_method: bool) {
+        let (program, outline) = (self.script.program, self.script.outline);
+        let (key, receiver) = (
+            key_of(outline, callee).unwrap_or_default(),
+            args.first().filter(|_| is_method),
+        );
+        // A method that none of the pack's own tables has can only be the game's.
+        let is_foreign = !self.names.own_keys.contains(key);
+        let member = match (self.kind(callee), receiver.map(|it| self.kind(*it))) {
+            (Kind::Member(name), _) => program.words.member(name).ok(),
+            (_, Some(Kind::This(owners))) => return self.method_of_self(&owners, key, args),
+            (_, Some(Kind::Unknown)) if is_foreign && self.is_named_self(args[0]) => {
+                return self.method_of_self(&(0..program.definitions.len()).collect(), key, args);
+            }
+            (_, Some(Kind::Unknown)) if is_foreign => {
+                let found = self
+                    .script
+                    .member("unit", key)
+                    .or(self.script.member("house", key));
+                if found.is_none() {
+                    let methods = program
+                        .words
+                        .members
+                        .iter()
+                        .filter(|it| it.entry.kind != EntryKind::Field);
+                    let methods = methods
+                        .map(|it| it.entry.member())
+                        .filter(|it| it.len() > 4);
+                    self.near_miss(callee, "method", key, methods);
+                }
+                found.filter(|it| it.entry.kind != EntryKind::Field)
+            }
+            _ => None,
+        };
+        member
+            .into_iter()
+            .for_each(|it| self.call_of(node, it, args, is_method));
+    }
+
+    fn is_named_self(&self, node: usize) -> bool {
+        let outline = self.script.outline;
+        matches!(outline.nodes[node].form, Form::Local(local) if outline.locals[local].name == "self")
+    }
+
+    fn call_of(&mut self, node: usize, member: &'a Member, args: &[usize], is_method: bool) {
+        let (entry, outline) = (&member.entry, self.script.outline);
+        let lacks_receiver = member.has_receiver
+            && !is_method
+            && args.first().is_none_or(|it| {
+                matches!(
+                    outline.value(*it),
+                    Form::Text(_) | Form::Table { .. } | Form::Other
+                )
+            });
+        if entry.kind == EntryKind::Field {
+            let problem =
+                Diagnostic::error(format!("`{}` is a field, and cannot be called", entry.name));
+            return self.report(
+                node,
+                problem.help(format!("write `{}`, with no brackets", entry.name)),
+            );
+        } else if lacks_receiver || is_method && !member.has_receiver {
+            let mark = if is_method { "dot" } else { "colon" };
+            let problem =
+                Diagnostic::error(format!("`{}` must be called with a {mark}", entry.member()));
+            return self.report(
+                node,
+                problem.help(format!("call it as `{}`", member.usage())),
+            );
+        }
+        let args = &args[usize::from(member.has_receiver)..];
+        let (named, positional): (Vec<_>, Vec<_>) = entry.fields.iter().partition(|it| it.named);
+        for (field, arg) in positional.iter().zip(args) {
+            self.argument(*arg, field, entry);
+        }
+        if let Some(options) = args.get(positional.len()).filter(|_| !named.is_empty()) {
+            self.named_arguments(*options, &named, entry);
+        }
+        match (
+            entry.name.as_str(),
+            args.first().and_then(|it| outline.text(*it)),
+        ) {
+            ("unit.add_bonus", Some(name)) => self.loan(node, name, args.get(1)),
+            ("world.type", Some(id)) => match self.script.program.types.find(id) {
+                Err(problem)
+                    if self.usage(node) == Usage::Opened
+                        && !self.names.optional_types.contains(id) =>
+                {
+                    self.note(node, problem, Some(Symptom::Nil), true);
+                }
+                Err(_) if !self.names.has_options => {
+                    self.near_miss(node, "unit type", id, &self.script.program.types.ids)
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    fn named_arguments(&mut self, table: usize, fields: &[&Field], entry: &Entry) {
+        for (key, value) in self.script.outline.entries(table) {
+            match fields.iter().find(|it| it.name == *key) {
+                Some(field) => self.argument(*value, field, entry),
+                None => self.one_of(*value, "key", key, fields.iter().map(|it| &it.name)),
+            }
+        }
+    }
+
+    fn loan(&mut self, node: usize, name: &str, with: Option<&usize>) {
+        let program = self.script.program;
+        let Ok(index) = program.definition(name, Some(self.script.pack)) else {
+            return;
+        };
+        let definition = &program.definitions[index];
+        (definition.must_be_bonus("lent").err().into_iter()).for_each(|it| self.report(node, it));
+        for (key, value) in with.map_or(&[][..], |it| self.script.outline.entries(*it)) {
+            if definition.params.get(key).is_nil() {
+                self.report(*value, definition.unknown_param(key));
+            }
+        }
+    }
+
+    /// Checks what is written out of a value that is handed to the game.
+    pub fn argument(&mut self, node: usize, field: &Field, entry: &Entry) {
+        let (program, outline) = (self.script.program, self.script.outline);
+        match field.shape.base {
+            Base::Filter => return self.filter(node),
+            Base::Any | Base::Table | Base::Set => return,
+            _ => {}
+        }
+        for (node, text) in outline.texts(node) {
+            let value = if field.shape.list {
+                Value::List(vec![text.into()])
+            } else {
+                text.into()
+            };
+            match program.conform(&value, field, &entry.name, Some(self.script.pack)) {
+                Err(problem) => self.missing(node, text, problem),
+                Ok(_) if field.shape.base == Base::Status => self.status(node, text),
+                Ok(_) if field.one_of.is_empty() => {}
+                Ok(_) => self.one_of(node, &field.name, &text.to_lowercase(), &field.one_of),
+            }
+        }
+    }
+
+    /// Reports a name that does not exist, unless the script may well have looked first.
+    fn missing(&mut self, node: usize, name: &str, problem: Diagnostic) {
+        let packs = &self.script.program.packs;
+        let is_of_absent_pack = name
+            .split_once('.')
+            .is_some_and(|(pack, _)| packs.get(pack).is_none());
+        match self.names.has_options {
+            _ if self.names.optional_types.contains(name) => {}
+            true if is_of_absent_pack => {}
+            true if !name.contains('.') => self.warn(node, problem),
+            _ => self.report(node, problem),
+        }
+    }
+
+    fn status(&mut self, node: usize, name: &str) {
+        let mut known: Vec<&str> = self
+            .script
+            .program
+            .words
+            .statuses
+            .iter()
+            .map(|it| &**it)
+            .collect();
+        if !self.names.strings.contains(name) {
+            known.extend(&self.names.statuses);
+        }
+        self.near_miss(node, "status", name, known);
+    }
+
+    fn filter(&mut self, table: usize) {
+        let (types, outline) = (&self.script.program.types, self.script.outline);
+        for (key, value) in outline.entries(table) {
+            self.one_of(*value, "key", key, crate::catalogue::FILTER_KEYS);
+            for (node, text) in outline.texts(*value) {
+                match key.as_str() {
+                    "type" => (types.find(text).err().into_iter())
+                        .for_each(|it| self.missing(node, text, it)),
+                    "kind" => (types.check_kind(text).err().into_iter())
+                        .for_each(|it| self.missing(node, text, it)),
+                    "tag" => {
+                        self.near_miss(node, "tag", text, types.all.iter().flat_map(|it| &it.tags))
+                    }
+                    "side" => self.one_of(node, "side", text, crate::catalogue::SIDES),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn method_of_self(&mut self, owners: &Definitions, method: &str, args: &[usize]) {
+        let (program, outline) = (self.script.program, self.script.outline);
+        let name = args.get(if method == "after" { 2 } else { 1 });
+        for (node, name) in name.into_iter().flat_map(|it| outline.texts(*it)) {
+            let timers = || owners.iter().map(|it| program.definitions[*it].timer(name));
+            match (method, program.own_event(name, Some(self.script.pack))) {
+                ("after" | "cancel", _) if timers().all(|it| it.is_err()) => {
+                    // Of several definitions, the one that has a timer by nearly that name.
+                    let all = owners
+                        .iter()
+                        .flat_map(|it| &program.definitions[*it].timers);
+                    let nearest = Diagnostic::unknown("timer", name, all.map(|it| &it.0));
+                    let first = timers()
+                        .find_map(Result::err)
+                        .filter(|_| nearest.help.is_none());
+                    self.report(node, first.unwrap_or(nearest));
+                }
+                ("emit", Err(problem)) => self.missing(node, name, problem),
+                ("emit", Ok(event)) if args.len() > 2 => {
+                    self.named_arguments(
+                        args[2],
+                        &Vec::from_iter(&event.entry.fields),
+                        &event.entry,
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// What a `stats` function returns.
+    pub fn stats(&mut self, returned: usize) {
+        let (program, outline) = (self.script.program, self.script.outline);
+        let tables = match outline.value(returned) {
+            Form::Choice(tables) => tables.clone(),
+            _ => vec![returned],
+        };
+        for (stat, modifier) in tables.into_iter().flat_map(|it| outline.entries(it)) {
+            if let (Err(problem), false) = (
+                program.words.stat(stat),
+                program.words.vocabulary.withholds(stat),
+            ) {
+                self.report(*modifier, problem);
+            }
+            for (key, value) in outline.entries(*modifier) {
+                self.one_of(*value, "key", key, crate::program::modifiers::KEYS);
+            }
+        }
+    }
+
+    /// A command gives nothing, since it is carried out later.
+    pub fn result(&mut self, node: usize) {
+        let (Kind::Nothing(command), usage) = (self.kind(node), self.usage(node)) else {
+            return;
+        };
+        let is_call = matches!(self.script.outline.nodes[node].form, Form::Call { .. });
+        let help = match self
+            .script
+            .program
+            .words
+            .member(command)
+            .is_ok_and(|it| it.entry.spawns)
+        {
+            true => {
+                "the unit is made after the handler returns: a rule hears `unit_created`, with this one's name as the `cause`"
+            }
+            false => "a command takes effect after the handler returns",
+        };
+        let problem =
+            Diagnostic::error(format!("`{command}` is a command, and gives nothing")).help(help);
+        match usage {
+            Usage::Opened => self.note(node, problem, Some(Symptom::Nil), true),
+            Usage::Read if is_call => self.warn(node, problem),
+            _ => {}
+        }
+    }
+
+    /// `read == "written"`.
+    pub fn comparison(&mut self, read: usize, written: usize) {
+        let (program, Some(text)) = (self.script.program, self.script.outline.text(written)) else {
+            return;
+        };
+        let types = &program.types;
+        let in_data = |table: &str| {
+            program
+                .data
+                .get(table)
+                .named("")
+                .unwrap_or_default()
+                .into_iter()
+                .map(|it| it.0)
+        };
+        match self.kind(read) {
+            Kind::Handle(owner) => {
+                let key = if owner == "type" { "id" } else { "name" };
+                let problem = Diagnostic::warning(format!("a {owner} is never equal to a string"));
+                self.warn(written, problem.help(format!("compare its `{key}`")));
+            }
+            Kind::Member("type.id") if self.names.has_options && types.index(text).is_none() => {}
+            Kind::Member("type.id") => self.never_equal(written, "unit type", text, &types.ids),
+            Kind::Member("type.kind") => {
+                (types.check_kind(text).err().into_iter()).for_each(|it| self.warn(written, it))
+            }
+            Kind::Member("type.armor") => self.near_miss(
+                written,
+                "armour",
+                text,
+                types.all.iter().map(|it| &it.armor),
+            ),
+            Kind::Member("house.faction") => {
+                self.near_miss(written, "faction", text, &program.factions)
+            }
+            Kind::Member("cause") => self.cause(written, text),
+            Kind::Member(name) => {
+                let entry = program.words.member(name).ok().map(|it| &it.entry);
+                (entry.into_iter())
+                    .for_each(|it| self.never_equal(written, it.member(), text, &it.one_of));
+            }
+            Kind::Text(field) if field.shape.base == Base::Status => self.status(written, text),
+            Kind::Text(field) => match &field.data {
+                Some(table) => self.near_miss(written, &field.name, text, in_data(table)),
+                None => self.never_equal(written, &field.name, text, &field.one_of),
+            },
+            _ => {}
+        }
+    }
+
+    fn never_equal<T: AsRef<str>>(&mut self, node: usize, what: &str, text: &str, known: &[T]) {
+        if !known.is_empty() && known.iter().all(|it| it.as_ref() != text) {
+            self.warn(node, Diagnostic::unknown(what, text, known));
+        }
+    }
+
+    fn cause(&mut self, node: usize, text: &str) {
+        let program = self.script.program;
+        let full = program.full_name(text, self.script.pack);
+        if full != text
+            && program.by_name.contains_key(&full)
+            && !program.causes.iter().any(|it| it == text)
+        {
+            let problem =
+                Diagnostic::warning(format!("a `cause` is a full name, and never `{text}`"));
+            return self.warn(
+                node,
+                problem.help(format!("write `\"{full}\"`, or `self.name`")),
+            );
+        }
+        self.near_miss(
+            node,
+            "cause",
+            text,
+            program.by_name.keys().chain(&program.causes),
+        );
+    }
+}

@@ -1,0 +1,262 @@
+//! Reads a pack's code for names that are wrong, also in handlers that have never run.
+//!
+//! What would fail when it runs is an error. A name that would only be nil, or never match, is a
+//! warning, and then mostly only if it just misses one that exists: packs make up names of their own.
+
+use std::collections::BTreeSet;
+
+use super::kinds::{Kind, Script};
+use crate::program::Compiled;
+use crate::sandbox::Symptom;
+use crate::sandbox::outline::{Form, Outline, Usage};
+use crate::{Diagnostic, Location, Pack, Severity};
+
+pub(in crate::program) struct Finding {
+    pub diagnostic: Diagnostic,
+    /// The failure that it would cause, if Luau's own message for that names no culprit.
+    pub symptom: Option<Symptom>,
+    /// If not, it only serves to explain a failure on its line.
+    pub is_sure: bool,
+}
+
+/// The names that a pack's code has anywhere.
+#[derive(Default)]
+pub(super) struct Names<'a> {
+    pub set_globals: BTreeSet<&'a str>,
+    /// The keys that it gives to tables.
+    pub own_keys: BTreeSet<&'a str>,
+    pub read_keys: BTreeSet<&'a str>,
+    /// The strings that it passes to `world.type`, and so is ready to do without.
+    pub optional_types: BTreeSet<&'a str>,
+    /// Whether it asks which packs are loaded.
+    pub has_options: bool,
+    /// Every string, in any pack, that is not merely the name of a status that is looked for.
+    pub strings: BTreeSet<&'a str>,
+    /// The statuses that any pack adds.
+    pub statuses: BTreeSet<&'a str>,
+}
+
+/// Judges the nodes of one script.
+pub(super) struct Checker<'a> {
+    pub script: Script<'a>,
+    pub names: &'a Names<'a>,
+    /// The globals that it tests for before it uses them.
+    pub probed: BTreeSet<&'a str>,
+    /// By node: whether it is inside a handler.
+    pub in_handler: Vec<bool>,
+    /// By node: whether a `pcall` around it is ready for it to fail.
+    is_protected: Vec<bool>,
+    found: Vec<Finding>,
+}
+
+fn outlines(pack: &Pack) -> Vec<(&str, Outline)> {
+    let is_code = |file: &&str| file.ends_with(".lua") && !file.starts_with("tests/");
+    let files = pack.files().filter(is_code);
+    files
+        .filter_map(|file| Some((file, Outline::of(pack.text(file)?)?)))
+        .collect()
+}
+
+/// All that is found in the packs that are `wanted`.
+pub(in crate::program) fn find(program: &Compiled, wanted: impl Fn(&Pack) -> bool) -> Vec<Finding> {
+    let all: Vec<_> = program.packs.iter().map(outlines).collect();
+    let mut found = Vec::new();
+    for (pack, own) in all
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| wanted(program.pack(*at)))
+    {
+        let mut names = Names::default();
+        own.iter().for_each(|(_, it)| names.learn_own(it));
+        all.iter()
+            .flatten()
+            .for_each(|(_, it)| names.learn_strings(it));
+        for (file, outline) in own {
+            let script = Script::new(program, pack, file, outline, &names.set_globals);
+            found.extend(Checker::new(script, &names).run());
+        }
+    }
+    found
+}
+
+impl<'a> Names<'a> {
+    fn learn_own(&mut self, outline: &'a Outline) {
+        for node in &outline.nodes {
+            match (&node.form, node.usage) {
+                (Form::Global(name), Usage::Set(_)) => _ = self.set_globals.insert(name),
+                (Form::Global(name), _) => self.has_options |= name == "packs",
+                (Form::Index { key: Some(key), .. }, Usage::Set(Some(_))) => {
+                    _ = self.own_keys.insert(key)
+                }
+                (Form::Index { key: Some(key), .. }, _) => _ = self.read_keys.insert(key),
+                (Form::Table { named, .. }, _) => {
+                    self.own_keys.extend(named.iter().map(|it| it.0.as_str()))
+                }
+                (Form::Call { callee, args, .. }, usage)
+                    if usage != Usage::Opened && key_of(outline, *callee) == Some("type") =>
+                {
+                    self.optional_types
+                        .extend(args.first().and_then(|it| outline.text(*it)));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn learn_strings(&mut self, outline: &'a Outline) {
+        let mut looked_for = BTreeSet::<usize>::new();
+        for node in &outline.nodes {
+            match &node.form {
+                Form::Comparison(a, b) => looked_for.extend([a, b]),
+                Form::Call { callee, args, .. } => match (key_of(outline, *callee), args.get(1)) {
+                    (Some("has_status" | "remove_status"), Some(name)) => {
+                        _ = looked_for.insert(*name)
+                    }
+                    (Some("add_status"), Some(name)) => {
+                        self.statuses.extend(outline.texts(*name).map(|it| it.1))
+                    }
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        for (at, node) in outline.nodes.iter().enumerate() {
+            if let (Form::Text(text), false) = (&node.form, looked_for.contains(&at)) {
+                self.strings.insert(text);
+            }
+        }
+    }
+}
+
+pub(super) fn key_of(outline: &Outline, node: usize) -> Option<&str> {
+    match &outline.nodes[node].form {
+        Form::Index { key, .. } => key.as_deref(),
+        _ => None,
+    }
+}
+
+impl<'a> Checker<'a> {
+    fn new(script: Script<'a>, names: &'a Names<'a>) -> Self {
+        let (outline, nodes) = (script.outline, &script.outline.nodes);
+        let inside = |functions: &mut dyn Iterator<Item = usize>| {
+            let mut marks = vec![false; nodes.len()];
+            for function in functions {
+                if let Form::Function { start, .. } = nodes[function].form {
+                    marks[start..function].fill(true);
+                }
+            }
+            marks
+        };
+        let mut handlers =
+            (script.roles.0.iter()).filter_map(|(at, it)| it.is_handler.then_some(*at));
+        let mut protected = (0..nodes.len()).filter_map(|at| match outline.global_call(at)? {
+            ("pcall" | "xpcall", [function, ..]) => Some(outline.source_of(*function)),
+            _ => None,
+        });
+        let probed = nodes.iter().filter_map(|it| match (&it.form, it.usage) {
+            (Form::Global(name), Usage::Tested) => Some(name.as_str()),
+            _ => None,
+        });
+        Self {
+            probed: probed.collect(),
+            in_handler: inside(&mut handlers),
+            is_protected: inside(&mut protected),
+            found: Vec::new(),
+            script,
+            names,
+        }
+    }
+
+    fn run(mut self) -> Vec<Finding> {
+        for (at, node) in self.script.outline.nodes.iter().enumerate() {
+            match &node.form {
+                Form::Global(name) => self.global(at, name),
+                Form::Index { of, key } => self.index(at, *of, key.as_deref()),
+                Form::Call {
+                    callee,
+                    args,
+                    is_method,
+                } => self.call(at, *callee, args, *is_method),
+                Form::Comparison(a, b) => {
+                    self.comparison(*a, *b);
+                    self.comparison(*b, *a);
+                }
+                Form::Function { returns, .. }
+                    if self
+                        .script
+                        .roles
+                        .0
+                        .get(&at)
+                        .is_some_and(|it| it.gives_stats) =>
+                {
+                    returns.iter().for_each(|it| self.stats(*it));
+                }
+                _ => {}
+            }
+            self.result(at);
+        }
+        self.found
+    }
+
+    pub fn kind(&self, node: usize) -> Kind<'a> {
+        self.script.kinds[node].clone()
+    }
+
+    pub fn usage(&self, node: usize) -> Usage {
+        self.script.outline.nodes[node].usage
+    }
+
+    pub fn report(&mut self, node: usize, diagnostic: Diagnostic) {
+        self.note(node, diagnostic, None, true);
+    }
+
+    pub fn warn(&mut self, node: usize, diagnostic: Diagnostic) {
+        self.report(
+            node,
+            Diagnostic {
+                severity: Severity::Warning,
+                ..diagnostic
+            },
+        );
+    }
+
+    pub fn note(
+        &mut self,
+        node: usize,
+        mut diagnostic: Diagnostic,
+        symptom: Option<Symptom>,
+        is_sure: bool,
+    ) {
+        let script = &self.script;
+        if self.is_protected[node] {
+            diagnostic.severity = Severity::Warning;
+        }
+        let (pack, line) = (
+            script.program.pack(script.pack),
+            script.outline.nodes[node].line,
+        );
+        let diagnostic = diagnostic.at(Location::new(pack.name(), script.file, line));
+        self.found.push(Finding {
+            diagnostic,
+            symptom,
+            is_sure,
+        });
+    }
+
+    /// Warns if a name that is not `known` just misses one that is.
+    pub fn near_miss<T: AsRef<str>>(
+        &mut self,
+        node: usize,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = T>,
+    ) {
+        if let Some(meant) = crate::near_miss(name, known) {
+            let help = format!("did you mean `{}`?", meant.as_ref());
+            self.warn(
+                node,
+                Diagnostic::warning(format!("unknown {what} `{name}`")).help(help),
+            );
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The globals and fields that a script reads and sets.
+
+use super::code::Checker;
+use super::kinds::{Definitions, Kind};
+use crate::binding::{SELF_KEYS, cannot_set};
+use crate::program::declare::visible;
+use crate::sandbox::outline::{Form, Usage};
+use crate::sandbox::{Symptom, unknown_global};
+use crate::{Diagnostic, Table, Value};
+
+fn keys(table: &Table) -> impl Iterator<Item = String> {
+    table.iter().map(|(key, _)| key.to_string())
+}
+
+impl<'a> Checker<'a> {
+    pub fn global(&mut self, node: usize, name: &str) {
+        let (env, outline) = (
+            &self.script.program.environments[self.script.pack],
+            self.script.outline,
+        );
+        let exists = env.raw_get(name).is_ok_and(|it: mlua::Value| !it.is_nil());
+        let unknown = || {
+            unknown_global(
+                env,
+                name,
+                outline
+                    .locals
+                    .iter()
+                    .map(|it| it.name.as_str())
+                    .filter(|it| *it != name),
+            )
+        };
+        match self.usage(node) {
+            Usage::Set(_) if self.in_handler[node] => {
+                let mut problem = Diagnostic::error(format!(
+                    "a handler cannot set the global `{name}`: keep what changes in `self.state`"
+                ));
+                let locals = outline.locals.iter().map(|it| it.name.as_str());
+                problem.help =
+                    crate::near_miss(name, locals).map(|it| format!("did you mean `{it}`?"));
+                self.report(node, problem);
+            }
+            _ if exists || self.names.set_globals.contains(name) => {}
+            Usage::Opened if !self.probed.contains(name) => self.report(node, unknown()),
+            _ => self.warn(node, unknown()),
+        }
+    }
+
+    pub fn index(&mut self, node: usize, of: usize, key: Option<&str>) {
+        let (program, Some(key)) = (self.script.program, key) else {
+            return;
+        };
+        if let Usage::Set(value) = self.usage(node) {
+            self.assignment(node, of, key, value);
+        }
+        let (pack, types) = (program.pack(self.script.pack), &program.types.all);
+        match self.kind(of) {
+            Kind::Handle(owner) if !matches!(self.usage(node), Usage::Set(_)) => {
+                self.member(node, owner, key)
+            }
+            Kind::This(_) if !matches!(self.usage(node), Usage::Set(_)) => {
+                self.one_of(node, "field of `self`", key, SELF_KEYS)
+            }
+            Kind::Held(_) => self.one_of(node, "field of a bonus", key, ["params", "state"]),
+            Kind::Params(owners) => {
+                let mut owners = owners.iter().map(|it| &program.definitions[*it]);
+                if owners.clone().all(|it| it.params.get(key).is_nil()) {
+                    (owners.next().into_iter())
+                        .for_each(|it| self.report(node, it.unknown_param(key)));
+                }
+            }
+            Kind::State(owners) => self.state_key(node, &owners, key),
+            Kind::Event(events) => {
+                let entries = || {
+                    events
+                        .iter()
+                        .map(|(event, _)| &program.events[*event].entry)
+                };
+                let known = entries()
+                    .flat_map(|it| &it.fields)
+                    .map(|it| it.name.as_str());
+                let what = entries().next().map(|it| format!("`{}` field", it.name));
+                self.one_of(
+                    node,
+                    &what.unwrap_or_default(),
+                    key,
+                    known.chain(["cause", "cancel"]),
+                );
+                let is_early = |(event, before): &(usize, bool)| {
+                    let entry = &program.events[*event].entry;
+                    *before
+                        && entry
+                            .field(key)
+                            .is_some_and(|at| entry.fields[at].afterwards)
+                };
+                if events.iter().all(is_early) {
+                    let problem =
+                        Diagnostic::warning(format!("`{key}` is always nil in a `before` handler"));
+                    self.warn(
+                        node,
+                        problem.help("it is known only afterwards: read it in `on`"),
+                    );
+                } else if key == "cancel" && events.iter().all(|(_, before)| !before) {
+                    let problem = Diagnostic::error(
+                        "an `on` handler cannot cancel its event: it has happened",
+                    );
+                    self.report(node, problem.help("cancel it in `before`"));
+                }
+            }
+            Kind::Global("settings") => {
+                let known = visible(&program.packs, pack).flat_map(|it| it.settings().keys());
+                self.one_of(node, "setting", key, known);
+            }
+            Kind::Global("packs") if !pack.text("mod.toml").is_some_and(|it| it.contains(key)) => {
+                self.near_miss(node, "pack", key, program.packs.iter().map(|it| it.name()));
+            }
+            Kind::Global("packs") => {}
+            Kind::Global(library) => self.library(node, library, key),
+            Kind::Member("type.tags") => {
+                self.near_miss(node, "tag", key, types.iter().flat_map(|it| &it.tags))
+            }
+            Kind::Member("type.props") => self.near_miss(
+                node,
+                "prop",
+                key,
+                types.iter().flat_map(|it| keys(&it.props)),
+            ),
+            Kind::Data(Value::Table(data)) => {
+                self.near_miss(node, "key of the data", key, keys(data))
+            }
+            _ => {}
+        }
+    }
+
+    /// Reports a name that is not `known`.
+    pub fn one_of<T: AsRef<str>>(
+        &mut self,
+        node: usize,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = T>,
+    ) {
+        let known: Vec<_> = known.into_iter().collect();
+        if known.iter().all(|it| it.as_ref() != name) {
+            self.report(node, Diagnostic::unknown(what, name, known));
+        }
+    }
+
+    fn member(&mut self, node: usize, owner: &str, key: &str) {
+        let words = &self.script.program.words;
+        // Whether a word that the game lacks matters depends on who holds the bonus.
+        if !words.vocabulary.withholds(&format!("{owner}.{key}")) {
+            let members = words.members.iter().filter(|it| it.entry.owner() == owner);
+            self.one_of(
+                node,
+                &format!("{owner} field"),
+                key,
+                members.map(|it| it.entry.member()),
+            );
+        }
+    }
+
+    fn library(&mut self, node: usize, name: &str, key: &str) {
+        let env = &self.script.program.environments[self.script.pack];
+        let Ok(library) = env.raw_get::<mlua::Table>(name) else {
+            return;
+        };
+        let known = library.pairs::<String, mlua::Value>().flatten();
+        let known: Vec<_> = known.map(|(key, _)| key).collect();
+        if known.iter().any(|it| it == key) {
+            return;
+        }
+        let problem = Diagnostic::unknown(&format!("member of `{name}`"), key, known);
+        match self.usage(node) {
+            Usage::Opened => self.note(node, problem, Some(Symptom::Nil), true),
+            // As in `table.create or fallback`.
+            Usage::Tested => {}
+            _ => self.warn(node, problem),
+        }
+    }
+
+    /// A key need not be declared, so only one that is read and never set, or the reverse, is odd.
+    fn state_key(&mut self, node: usize, owners: &Definitions, key: &str) {
+        let states = owners
+            .iter()
+            .map(|it| &self.script.program.definitions[*it].state);
+        let declared = states.flat_map(|it| it.named("").unwrap_or_default());
+        let mut known: Vec<_> = declared.map(|(key, _)| key).collect();
+        let (set, read) = (&self.names.own_keys, &self.names.read_keys);
+        let is_working = |key: &str| set.contains(key) && read.contains(key);
+        match (set.contains(key), read.contains(key)) {
+            _ if known.contains(&key) => return,
+            (true, true) => known.retain(|it| !is_working(it)),
+            _ => known.extend(self.state_keys().filter(|it| *it != key && is_working(it))),
+        }
+        self.near_miss(node, "key of the state", key, known);
+    }
+
+    fn state_keys(&self) -> impl Iterator<Item = &'a str> {
+        (self.script.outline.nodes.iter()).filter_map(|node| match &node.form {
+            Form::Index { of, key } if matches!(self.script.kinds[*of], Kind::State(_)) => {
+                key.as_deref()
+            }
+            _ => None,
+        })
+    }
+
+    fn assignment(&mut self, node: usize, of: usize, key: &str, value: Option<usize>) {
+        let (program, mut is_sure) = (self.script.program, true);
+        let problem = match self.kind(of) {
+            Kind::Handle(owner) => cannot_set(owner, key, self.script.member(owner, key).is_some()),
+            Kind::This(_) if key != "state" => cannot_set("self", key, false),
+            Kind::Unknown if self.script.member("unit", key).is_some() => {
+                is_sure = false;
+                cannot_set("unit", key, true)
+            }
+            Kind::Event(events) => {
+                let fields = events.iter().filter_map(|(event, before)| {
+                    let entry = &program.events[*event].entry;
+                    Some((entry, &entry.fields[entry.field(key)?], *before))
+                });
+                match (
+                    fields
+                        .clone()
+                        .find(|(_, field, before)| *before && field.writable),
+                    fields.clone().next(),
+                ) {
+                    (Some((entry, field, _)), _) => {
+                        return value
+                            .into_iter()
+                            .for_each(|it| self.argument(it, field, entry));
+                    }
+                    (_, Some((entry, field, _))) => {
+                        let help = if field.writable {
+                            "set it in a `before` handler"
+                        } else {
+                            "only fields marked writable can be set"
+                        };
+                        Diagnostic::error(format!("`{key}` of `{}` is read-only here", entry.name))
+                            .help(help)
+                    }
+                    _ => return,
+                }
+            }
+            _ => return,
+        };
+        self.note(node, problem, Some(Symptom::ReadOnly), is_sure);
+    }
+}

@@ -1,0 +1,216 @@
+//! What each expression of a script is, where that is certain.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::roles::Roles;
+use crate::Value;
+use crate::program::{Compiled, Member};
+use crate::sandbox::outline::{Form, Origin, Outline};
+use crate::vocabulary::{Base, EntryKind, Field, Shape};
+
+/// Indices of definitions, of which it belongs to one.
+pub(super) type Definitions = BTreeSet<usize>;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Kind<'a> {
+    Unknown,
+    /// A `unit`, `house`, `type` or `world`.
+    Handle(&'static str),
+    ListOf(&'static str),
+    This(Definitions),
+    /// What `unit:bonus` gives.
+    Held(Definitions),
+    Params(Definitions),
+    State(Definitions),
+    /// One of these events, each with whether it is heard `before`.
+    Event(BTreeSet<(usize, bool)>),
+    /// `settings`, `packs`, or a library such as `math`.
+    Global(&'a str),
+    /// A part of `world.data`.
+    Data(&'a Value),
+    /// A field or a query by its name in the vocabulary, or `cause`.
+    Member(&'a str),
+    /// An event's field that holds a string.
+    Text(&'a Field),
+    /// What a command gives.
+    Nothing(&'a str),
+}
+
+impl Kind<'_> {
+    /// What a value is that may be either.
+    pub fn or(self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::This(some), Self::This(more)) => Self::This(&some | more),
+            (Self::Params(some), Self::Params(more)) => Self::Params(&some | more),
+            (Self::State(some), Self::State(more)) => Self::State(&some | more),
+            (Self::Event(some), Self::Event(more)) => Self::Event(&some | more),
+            (one, other) if one == *other => one,
+            _ => Self::Unknown,
+        }
+    }
+
+    fn of_shape(shape: Shape) -> Option<Self> {
+        let owner = match shape.base {
+            Base::Unit => "unit",
+            Base::House => "house",
+            Base::Type => "type",
+            _ => return None,
+        };
+        Some(if shape.list {
+            Self::ListOf(owner)
+        } else {
+            Self::Handle(owner)
+        })
+    }
+}
+
+/// One file of a pack, with the kind of each node.
+pub(super) struct Script<'a> {
+    pub program: &'a Compiled,
+    pub pack: usize,
+    pub file: &'a str,
+    pub outline: &'a Outline,
+    pub roles: Roles<'a>,
+    pub kinds: Vec<Kind<'a>>,
+}
+
+/// How many helpers deep an argument's kind is followed.
+const PASSES: usize = 4;
+
+impl<'a> Script<'a> {
+    /// `replaced` are the globals that the pack sets itself.
+    pub fn new(
+        program: &'a Compiled,
+        pack: usize,
+        file: &'a str,
+        outline: &'a Outline,
+        replaced: &BTreeSet<&str>,
+    ) -> Self {
+        let mut script = Self {
+            program,
+            pack,
+            file,
+            outline,
+            roles: Roles::find(program, pack, file, outline),
+            kinds: vec![Kind::Unknown; outline.nodes.len()],
+        };
+        for _ in 0..PASSES {
+            let parameters = script.parameters();
+            for node in 0..outline.nodes.len() {
+                script.kinds[node] = script.kind(node, &parameters, replaced);
+            }
+        }
+        script
+    }
+
+    pub fn member(&self, owner: &str, key: &str) -> Option<&'a Member> {
+        let mut members = self.program.words.members.iter();
+        members.find(|it| (it.entry.owner(), it.entry.member()) == (owner, key))
+    }
+
+    /// By local: what a handler is passed, and what a local function is passed at all its calls.
+    fn parameters(&self) -> BTreeMap<usize, Kind<'a>> {
+        let (outline, mut given) = (self.outline, BTreeMap::<usize, Kind>::new());
+        let mut pass = |function: usize, argument: &dyn Fn(usize) -> Option<Kind<'a>>| {
+            let Form::Function { parameters, .. } = outline.value(function) else {
+                return;
+            };
+            for (place, local) in parameters.iter().enumerate() {
+                let kind = argument(place).unwrap_or(Kind::Unknown);
+                let kind = given.remove(local).map_or(kind.clone(), |it| it.or(&kind));
+                given.insert(*local, kind);
+            }
+        };
+        for (function, role) in &self.roles.0 {
+            pass(*function, &|place| role.parameters.get(place)?.clone());
+        }
+        for node in &outline.nodes {
+            if let Form::Call { callee, args, .. } = &node.form {
+                pass(*callee, &|place| {
+                    Some(self.kinds[*args.get(place)?].clone())
+                });
+            }
+        }
+        given
+    }
+
+    fn kind(
+        &self,
+        node: usize,
+        parameters: &BTreeMap<usize, Kind<'a>>,
+        replaced: &BTreeSet<&str>,
+    ) -> Kind<'a> {
+        let kinds = &self.kinds;
+        let item_of = |list: usize| match kinds[list] {
+            Kind::ListOf(owner) => Some(Kind::Handle(owner)),
+            _ => None,
+        };
+        let kind = match &self.outline.nodes[node].form {
+            Form::Global(name) if !replaced.contains(name.as_str()) => match name.as_str() {
+                "world" => Some(Kind::Handle("world")),
+                "settings" | "packs" | "math" | "string" | "table" | "coroutine" => {
+                    Some(Kind::Global(name))
+                }
+                _ => None,
+            },
+            Form::Local(local) => match self.outline.locals[*local].origin {
+                Origin::Value(value) => Some(kinds[value].clone()),
+                Origin::ItemOf(list) => item_of(list),
+                Origin::Parameter => parameters.get(local).cloned(),
+                Origin::Unknown => None,
+            },
+            Form::Index { of, key: None } => item_of(*of),
+            Form::Index { of, key: Some(key) } => self.field(&kinds[*of], key),
+            Form::Call { callee, args, .. } => self.result(&kinds[*callee], args),
+            Form::Choice(nodes) => {
+                (nodes.iter().map(|it| kinds[*it].clone())).reduce(|a, b| a.or(&b))
+            }
+            _ => None,
+        };
+        kind.unwrap_or(Kind::Unknown)
+    }
+
+    fn field(&self, of: &Kind<'a>, key: &str) -> Option<Kind<'a>> {
+        match (of, key) {
+            (Kind::Handle("world"), "data") => Some(Kind::Data(&self.program.data)),
+            (Kind::Handle(owner), _) => {
+                let entry = &self.member(owner, key)?.entry;
+                let handle = Kind::of_shape(entry.shape).filter(|_| entry.kind == EntryKind::Field);
+                handle.or(Some(Kind::Member(&entry.name)))
+            }
+            (Kind::This(_), "unit") => Some(Kind::Handle("unit")),
+            (Kind::This(all) | Kind::Held(all), "params") => Some(Kind::Params(all.clone())),
+            (Kind::This(all) | Kind::Held(all), "state") => Some(Kind::State(all.clone())),
+            (Kind::Event(_), "cause") => Some(Kind::Member("cause")),
+            (Kind::Event(events), _) => {
+                let entries = events
+                    .iter()
+                    .map(|(event, _)| &self.program.events[*event].entry);
+                let fields = entries.filter_map(|it| it.fields.get(it.field(key)?));
+                (fields.map(|it| Kind::of_shape(it.shape).unwrap_or(Kind::Text(it))))
+                    .reduce(|a, b| a.or(&b))
+            }
+            (Kind::Data(data), _) => Some(data.get(key))
+                .filter(|it| it.is_table())
+                .map(Kind::Data),
+            _ => None,
+        }
+    }
+
+    fn result(&self, callee: &Kind<'a>, args: &[usize]) -> Option<Kind<'a>> {
+        let Kind::Member(name) = callee else {
+            return None;
+        };
+        let entry = &self.program.words.member(name).ok()?.entry;
+        match entry.kind {
+            EntryKind::Command => Some(Kind::Nothing(name)),
+            _ if *name == "unit.bonus" => {
+                let bonus = self.outline.text(*args.get(1)?)?;
+                Some(Kind::Held(
+                    [self.program.definition(bonus, Some(self.pack)).ok()?].into(),
+                ))
+            }
+            _ => Kind::of_shape(entry.shape),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! What a test runner needs beside the rest.
+//!
+//! A pack's modules run here exactly as in a match. Its tests speak the same Lua, but are never
+//! sealed, since nothing that they keep has to be saved.
+
+use mlua::{Function, IntoLuaMulti, Table};
+
+use super::{Fault, Library, PlainLocale, Sandbox, fault};
+use crate::Location;
+
+impl Sandbox {
+    /// Globals that stay open to change.
+    pub fn open_environment(&self) -> mlua::Result<Table> {
+        Library::function(&self.lua, "open_environment")?.call(())
+    }
+
+    /// Like `compile`, for a script whose variables stay open to change.
+    pub fn compile_open(&self, env: &Table, chunk: &str, source: &str) -> Result<Function, Fault> {
+        self.link(env, chunk, source, "open_helpers")
+    }
+
+    pub fn is_loading(&self) -> bool {
+        Library::is_loading(&self.lua)
+    }
+
+    /// Lets more modules load after a `seal`, until the next.
+    pub fn load_more(&self) -> mlua::Result<()> {
+        Library::function(&self.lua, "load_more")?.call(())
+    }
+
+    /// Like `call`, but gives any fault with the outermost line that led to it.
+    pub fn call_traced(
+        &self,
+        function: &Function,
+        args: impl IntoLuaMulti,
+    ) -> Option<(Fault, Option<Location>)> {
+        let _locale = PlainLocale::enter();
+        let outer = self.meter.open(&self.lua, self.meter.limits().handler_fuel);
+        let error = function.call::<()>(args).err();
+        let fault = match (self.meter.close(&self.lua, outer), &error) {
+            (None, None) => return None,
+            (Some(overrun), _) => Fault::overrun(*overrun, function),
+            (None, Some(error)) => Fault::new(&self.lua, error, Some(function)),
+        };
+        Some((fault, error.and_then(|it| fault::outermost(&self.lua, &it))))
+    }
+}
