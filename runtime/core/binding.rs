@@ -25,13 +25,15 @@ pub(crate) use members::cannot_set;
 pub(crate) use stage::{Argument, Scratch};
 pub(crate) use this::SELF_KEYS;
 
-use crate::catalogue::Types;
-use crate::program::{Params, Words};
-use crate::runtime::Order;
-use crate::sandbox::{Fault, Sandbox};
-use crate::value::{Linked, Links};
-use crate::vocabulary::Entry;
-use crate::{Cause, Diagnostic, Limits, Location, UnitId, Value, View, World};
+use crate::core::catalogue::Types;
+use crate::core::host::{Cause, World};
+use crate::core::limits::Limits;
+use crate::core::program::{Params, Words};
+use crate::core::runtime::{Order, View};
+use crate::core::sandbox::{Fault, Sandbox};
+use crate::core::value::{Linked, Links, UnitId, Value};
+use crate::core::vocabulary::Entry;
+use crate::packs::error::{Diagnostic, Location};
 
 scoped_thread_local!(static CALL: for<'a> &'a Call<'a>);
 scoped_thread_local!(static mut SCRATCH: Scratch);

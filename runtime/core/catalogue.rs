@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Diagnostic, Table, Value};
+use crate::core::value::{Table, Value};
+use crate::packs::error::Diagnostic;
 
 /// The host's unit types and other data, usually read from [`Packs::data`](crate::Packs::data).
 #[derive(Clone, Debug, Default)]

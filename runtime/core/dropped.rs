@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::Diagnostic;
+use crate::packs::error::Diagnostic;
 
 /// One thing that a match had under its old packs, and that the new ones have no place for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

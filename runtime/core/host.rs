@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::sandbox::Site;
-use crate::{CommandId, HouseId, QueryId, StatId, UnitId, Value, View};
+use crate::core::runtime::View;
+use crate::core::sandbox::Site;
+use crate::core::value::{HouseId, UnitId, Value};
+use crate::core::vocabulary::{CommandId, QueryId, StatId};
 
 /// The game's world, lent to the runtime for the length of one call.
 pub trait World {

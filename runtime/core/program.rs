@@ -33,10 +33,14 @@ pub(crate) use ranks::MOST_RANKS;
 pub(crate) use source::locate;
 pub(crate) use words::{Builtin, Member, Provider, Words};
 
-use crate::binding::Vm;
-use crate::catalogue::Types;
-use crate::sandbox::Symptom;
-use crate::{Catalogue, Diagnostic, Entry, Error, Limits, Packs, Table, Value, Vocabulary};
+use crate::core::binding::Vm;
+use crate::core::catalogue::{Catalogue, Types};
+use crate::core::limits::Limits;
+use crate::core::sandbox::Symptom;
+use crate::core::value::{Table, Value};
+use crate::core::vocabulary::{Entry, Vocabulary};
+use crate::packs::Packs;
+use crate::packs::error::{Diagnostic, Error};
 
 /// Shared ownership, atomic only where a runtime may move between threads.
 #[cfg(feature = "send")]
@@ -265,5 +269,5 @@ impl Compiled {
 
 /// The VM itself has failed, as it may when a host sets the memory limit too low.
 fn vm_error(error: mlua::Error) -> Error {
-    crate::binding::fault(error).diagnostic.into()
+    crate::core::binding::fault(error).diagnostic.into()
 }

@@ -35,8 +35,10 @@ pub use swap::Swap;
 pub(crate) use view::Standing;
 pub use view::View;
 
-use crate::binding::Scratch;
-use crate::{Cause, HouseId, Program, Table, UnitId};
+use crate::core::binding::Scratch;
+use crate::core::host::Cause;
+use crate::core::program::Program;
+use crate::core::value::{HouseId, Table, UnitId};
 
 /// The XP, ranks, bonuses, statuses, timers and script state of one match.
 ///
@@ -141,7 +143,7 @@ impl Runtime {
     }
 
     /// The program, free of the borrow on `self`.
-    fn compiled(&self) -> crate::program::Shared<crate::program::Compiled> {
+    fn compiled(&self) -> crate::core::program::Shared<crate::core::program::Compiled> {
         self.view.program.clone()
     }
 }

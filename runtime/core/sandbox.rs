@@ -36,7 +36,8 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table}
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Diagnostic, Limits, Location};
+use crate::core::limits::Limits;
+use crate::packs::error::{Diagnostic, Location};
 pub use fault::Fault;
 use fault::Scripts;
 pub(crate) use fault::{Symptom, unknown_global};

@@ -9,7 +9,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{AtomicFile, Error, Snapshot};
+use crate::core::runtime::Snapshot;
+use crate::packs::error::Error;
+use crate::packs::file::AtomicFile;
 
 const FORMAT: u64 = 1;
 const MAGIC: &[u8] = br#"{"brevet_save":"#;

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use crate::UnitId;
+use crate::core::value::UnitId;
 
 pub(crate) type UnitMap<T> = HashMap<UnitId, T, BuildHasherDefault<InOrder>>;
 

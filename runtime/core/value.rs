@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Diagnostic;
+use crate::packs::error::Diagnostic;
 
 /// A unit, as the runtime knows it. Ids count up from 1 and are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -260,7 +260,7 @@ impl Value {
     /// Plain data, such as a host's parsed TOML or JSON, as a value.
     ///
     /// Fails if `data` cannot be written as JSON.
-    pub fn from_data(data: &impl Serialize) -> Result<Self, crate::Error> {
+    pub fn from_data(data: &impl Serialize) -> Result<Self, crate::packs::error::Error> {
         fn convert(json: serde_json::Value) -> Value {
             use serde_json::Value as Json;
             match json {
@@ -275,8 +275,8 @@ impl Value {
                 }
             }
         }
-        let json =
-            serde_json::to_value(data).map_err(|error| crate::Error::Usage(error.to_string()));
+        let json = serde_json::to_value(data)
+            .map_err(|error| crate::packs::error::Error::Usage(error.to_string()));
         json.map(convert)
     }
 }

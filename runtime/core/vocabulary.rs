@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 pub use entry::{Entry, EntryKind, Field};
 pub(crate) use shape::{Base, Shape};
 
-use crate::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error};
 
 static STANDARD: LazyLock<Vec<Entry>> = LazyLock::new(|| {
     entry::parse(include_str!("vocabulary/standard.toml")).expect("the standard vocabulary parses")

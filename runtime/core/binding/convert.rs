@@ -4,10 +4,10 @@ use mlua::Value as Lua;
 use rustc_hash::FxHashMap;
 
 use super::{Call, Handles, Vm, address, raise};
-use crate::catalogue::Types;
-use crate::sandbox::Sandbox;
-use crate::value::{Linked, Links};
-use crate::{Diagnostic, Key, Value};
+use crate::core::catalogue::Types;
+use crate::core::sandbox::Sandbox;
+use crate::core::value::{Key, Linked, Links, Value};
+use crate::packs::error::Diagnostic;
 
 /// What a conversion needs. At load there are no units or houses, and so no `live` part.
 pub(crate) struct Bridge<'a> {

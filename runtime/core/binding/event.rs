@@ -7,8 +7,9 @@ use super::{
     Bridge, Call, Handles, Heard, Hooks, Scratch, export, import, in_call, key_text, protected,
     raise,
 };
-use crate::sandbox::Sandbox;
-use crate::{Diagnostic, Value};
+use crate::core::sandbox::Sandbox;
+use crate::core::value::Value;
+use crate::packs::error::Diagnostic;
 
 /// The slot of `cause`, which every event has beside its declared fields.
 const CAUSE: usize = usize::MAX;

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{Bridge, Purpose, SCRATCH, Vm, export, in_call, members, raise};
-use crate::catalogue::Types;
-use crate::program::Words;
-use crate::sandbox::Sandbox;
-use crate::value::cut;
-use crate::{Diagnostic, Value};
+use crate::core::catalogue::Types;
+use crate::core::program::Words;
+use crate::core::sandbox::Sandbox;
+use crate::core::value::{Value, cut};
+use crate::packs::error::Diagnostic;
 
 pub(super) fn shared(
     vm: &Vm,

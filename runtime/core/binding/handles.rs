@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Bridge, Call, Vm, address, export, protected, unknown_key};
-use crate::catalogue::Types;
-use crate::runtime::Standing;
-use crate::unit_map::UnitMap;
-use crate::{HouseId, UnitId, UnitType, Value};
+use crate::core::catalogue::{Types, UnitType};
+use crate::core::runtime::Standing;
+use crate::core::unit_map::UnitMap;
+use crate::core::value::{HouseId, UnitId, Value};
 
 #[derive(Default)]
 pub(crate) struct Handles {

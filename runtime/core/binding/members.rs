@@ -6,11 +6,12 @@ use smallvec::SmallVec;
 use super::{
     Bridge, Call, Purpose, Scratch, export, import_paid, in_call, key_text, protected, raise,
 };
-use crate::program::{Member, Words};
-use crate::runtime::Order;
-use crate::sandbox::Sandbox;
-use crate::vocabulary::EntryKind;
-use crate::{Diagnostic, Value};
+use crate::core::program::{Member, Words};
+use crate::core::runtime::Order;
+use crate::core::sandbox::Sandbox;
+use crate::core::value::Value;
+use crate::core::vocabulary::EntryKind;
+use crate::packs::error::Diagnostic;
 
 /// Finds methods without leaving Lua, and passes fields on by number.
 const INDEX: &str = "

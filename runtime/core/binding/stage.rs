@@ -11,10 +11,9 @@ use super::{
     Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, export_state, fault, import,
     import_state, protected, state,
 };
-use crate::program::Handler;
-use crate::sandbox::Fault;
-use crate::value::Linked;
-use crate::{UnitId, Value};
+use crate::core::program::Handler;
+use crate::core::sandbox::Fault;
+use crate::core::value::{Linked, UnitId, Value};
 
 /// What a runtime keeps between calls to make them cheap. Dropping it changes no result.
 #[derive(Default)]

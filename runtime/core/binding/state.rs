@@ -8,7 +8,7 @@ use mlua::Table;
 
 use super::stage::Shown;
 use super::{Bridge, Call, Scratch, export_state, import_state, this};
-use crate::{Key, Value};
+use crate::core::value::{Key, Value};
 
 /// A handler's reused table, with exactly what it holds.
 pub(super) struct Flat {
@@ -95,7 +95,7 @@ pub(super) fn take_back(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> 
 }
 
 impl Flat {
-    fn new(lua: &mlua::Lua, state: &crate::Table) -> mlua::Result<Self> {
+    fn new(lua: &mlua::Lua, state: &crate::core::value::Table) -> mlua::Result<Self> {
         let table = lua.create_table_with_capacity(0, state.iter().len())?;
         let (mut keys, mut shown) = (Vec::new(), Vec::new());
         for (slot, (name, _)) in state.iter().enumerate() {

@@ -6,9 +6,10 @@ use super::{
     Actor, Bridge, Call, Hooks, Purpose, Scratch, address, export, export_state, import_paid,
     in_call, key_text, members, protected, raise, state,
 };
-use crate::program::Params;
-use crate::runtime::Order;
-use crate::{Diagnostic, Value};
+use crate::core::program::Params;
+use crate::core::runtime::Order;
+use crate::core::value::Value;
+use crate::packs::error::Diagnostic;
 
 const FIELDS: [&str; 4] = ["name", "unit", "params", "state"];
 pub(crate) const SELF_KEYS: [&str; 7] =

@@ -1,9 +1,9 @@
 //! Checks what scripts pass against the declared types, and puts it in the form the host expects.
 
 use super::{Builtin, Compiled, Member, Provider};
-use crate::value::cut;
-use crate::vocabulary::{Base, Field};
-use crate::{Diagnostic, Entry, Table, UnitId, Value};
+use crate::core::value::{Table, UnitId, Value, cut};
+use crate::core::vocabulary::{Base, Entry, Field};
+use crate::packs::error::Diagnostic;
 
 /// Numbers are held within this, where floats are exact and a host's sums cannot overflow.
 pub(crate) const LARGEST: f64 = 1e15;

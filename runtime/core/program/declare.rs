@@ -6,10 +6,11 @@ use mlua::{Function, Lua, MultiValue};
 use scoped_tls_hkt::scoped_thread_local;
 
 use super::{Compiled, vm_error};
-use crate::binding::{self, Bridge, export, import, import_paid, import_state, raise};
-use crate::sandbox::Sandbox;
-use crate::value::Linked;
-use crate::{Diagnostic, Error, Location, Pack, Packs, Value};
+use crate::core::binding::{self, Bridge, export, import, import_paid, import_state, raise};
+use crate::core::sandbox::Sandbox;
+use crate::core::value::{Linked, Value};
+use crate::packs::error::{Diagnostic, Error, Location};
+use crate::packs::{Pack, Packs};
 
 /// The functions that scripts call at load.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -140,7 +141,7 @@ fn environment(program: &Compiled, pack: usize) -> mlua::Result<mlua::Table> {
     provided.raw_set("print", output(lua, |_, text| Ok(text))?)?;
     provided.raw_set("warn", output(lua, |lua, text| Err(warning(lua, text)))?)?;
     provided.raw_set("settings", settings(program, pack)?)?;
-    let versions: crate::Table = program
+    let versions: crate::core::value::Table = program
         .packs
         .iter()
         .map(|pack| (pack.name(), pack.version()))

@@ -9,8 +9,8 @@ use super::declare::{Statement, Verb};
 use super::grants::Use;
 use super::words::NOT_OFFERED;
 use super::{Compiled, names};
-use crate::value::Links;
-use crate::{Diagnostic, Location, Table, Value};
+use crate::core::value::{Links, Table, Value};
+use crate::packs::error::{Diagnostic, Location};
 
 pub(crate) struct Definition {
     /// The full name.
@@ -232,7 +232,7 @@ impl Definition {
             })
     }
 
-    pub fn hook(&self, event: crate::EventId) -> Option<&Handler> {
+    pub fn hook(&self, event: crate::core::vocabulary::EventId) -> Option<&Handler> {
         self.hooks
             .iter()
             .find(|hook| hook.event == event.0)

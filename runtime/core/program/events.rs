@@ -2,9 +2,10 @@
 
 use super::declare::{Statement, Verb};
 use super::{Compiled, names};
-use crate::catalogue::{names as name_list, texts};
-use crate::vocabulary::{Base, Entry, EntryKind, Field};
-use crate::{Diagnostic, EventId, Value};
+use crate::core::catalogue::{names as name_list, texts};
+use crate::core::value::Value;
+use crate::core::vocabulary::{Base, Entry, EntryKind, EventId, Field};
+use crate::packs::error::Diagnostic;
 
 pub(crate) struct Event {
     pub entry: Entry,

@@ -4,8 +4,9 @@ use std::sync::OnceLock;
 
 use super::declare::{Statement, Verb};
 use super::{Compiled, Definition, Shared, Step};
-use crate::catalogue::{Selector, names, texts};
-use crate::{Diagnostic, Location, Table, Value};
+use crate::core::catalogue::{Selector, names, texts};
+use crate::core::value::{Table, Value};
+use crate::packs::error::{Diagnostic, Location};
 
 /// A `grant`, `revoke` or `tune`.
 pub(crate) struct Use {

@@ -1,7 +1,9 @@
 //! What a program defines, for tools that list it.
 
 use super::{Compiled, Definition, Program};
-use crate::{Entry, Location, Table, Value};
+use crate::core::value::{Table, Value};
+use crate::core::vocabulary::Entry;
+use crate::packs::error::Location;
 
 /// A bonus or a rule.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,8 +74,8 @@ impl Program {
 
     /// Every setting, in load order.
     pub fn settings(&self) -> Vec<SettingInfo> {
-        let of_pack = |pack: &crate::Pack| {
-            let describe = |(name, setting): (&String, &crate::pack::Setting)| SettingInfo {
+        let of_pack = |pack: &crate::packs::Pack| {
+            let describe = |(name, setting): (&String, &crate::packs::Setting)| SettingInfo {
                 pack: pack.name().to_owned(),
                 name: name.clone(),
                 description: setting.description.clone(),

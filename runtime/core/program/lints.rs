@@ -10,8 +10,9 @@ use super::declare::Statement;
 use super::definition::reader::entries;
 use super::grants::Use;
 use super::{Compiled, Definition};
-use crate::sandbox::Symptom;
-use crate::{Diagnostic, Location, Pack};
+use crate::core::sandbox::Symptom;
+use crate::packs::Pack;
+use crate::packs::error::{Diagnostic, Location};
 
 /// Only the packs that the caller named are criticised: their dependencies are someone else's.
 /// Unless the program `is_whole`, a rank or a grant that it lacks may be one that failed to load.

@@ -2,7 +2,9 @@
 
 use super::Compiled;
 use super::arguments::LARGEST;
-use crate::{Diagnostic, StatId, Table, Value};
+use crate::core::value::{Table, Value};
+use crate::core::vocabulary::StatId;
+use crate::packs::error::Diagnostic;
 
 pub(super) const KEYS: [&str; 4] = ["base", "add", "percent", "scale"];
 

@@ -1,7 +1,8 @@
 //! Full and short names. The full name is `pack.name`; inside its own pack the short one will do.
 
 use super::{Compiled, Event};
-use crate::{Diagnostic, Pack};
+use crate::packs::Pack;
+use crate::packs::error::Diagnostic;
 
 impl Compiled {
     pub fn pack(&self, index: usize) -> &Pack {

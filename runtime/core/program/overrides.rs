@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Compiled, Options};
-use crate::vocabulary::usage;
-use crate::{Diagnostic, Error, Packs, Table, Value};
+use crate::core::value::{Table, Value};
+use crate::core::vocabulary::usage;
+use crate::packs::Packs;
+use crate::packs::error::{Diagnostic, Error};
 
 /// Every setting's value, by full name.
 pub(super) fn settings(packs: &Packs, options: &Options) -> Result<BTreeMap<String, Value>, Error> {

@@ -3,7 +3,8 @@
 use super::Compiled;
 use super::arguments::LARGEST;
 use super::declare::{Statement, Verb};
-use crate::{Diagnostic, Value};
+use crate::core::value::Value;
+use crate::packs::error::Diagnostic;
 
 /// Each rank passed regrants and raises an event, so one award must not pass very many.
 pub(crate) const MOST_RANKS: usize = 1_000;

@@ -1,6 +1,7 @@
 //! Finds the line of a key in a table constructor, which Lua itself does not keep.
 
-use crate::{Diagnostic, Location, Packs};
+use crate::packs::Packs;
+use crate::packs::error::{Diagnostic, Location};
 
 /// How far below the start of a call its keys are looked for.
 const LINES_SEARCHED: usize = 300;

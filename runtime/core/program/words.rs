@@ -1,7 +1,7 @@
 //! The vocabulary, arranged for look-up by index.
 
-use crate::vocabulary::{Entry, EntryKind};
-use crate::{CommandId, Diagnostic, QueryId, StatId, Vocabulary};
+use crate::core::vocabulary::{CommandId, Entry, EntryKind, QueryId, StatId, Vocabulary};
+use crate::packs::error::Diagnostic;
 
 pub(crate) struct Words {
     pub vocabulary: Vocabulary,

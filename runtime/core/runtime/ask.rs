@@ -1,10 +1,12 @@
 //! Answers fields and queries: the runtime's own, and the host's made safe and orderly.
 
 use super::{Standing, View};
-use crate::catalogue::{FILTER_KEYS, SIDES, Selector};
-use crate::program::{Builtin, Member, Provider};
-use crate::vocabulary::Base;
-use crate::{Diagnostic, HouseId, Table, UnitId, Value, World};
+use crate::core::catalogue::{FILTER_KEYS, SIDES, Selector};
+use crate::core::host::World;
+use crate::core::program::{Builtin, Member, Provider};
+use crate::core::value::{HouseId, Table, UnitId, Value};
+use crate::core::vocabulary::Base;
+use crate::packs::error::Diagnostic;
 
 impl View {
     /// Answers with checked `args`, and adds to `work` the number of units looked through.

@@ -7,7 +7,9 @@ use super::budget::overrun;
 use super::queue::{Order, Queued};
 use super::schedule::Wake;
 use super::view::{Attached, Attachment, Owner, Unit};
-use crate::{Cause, EventId, StatusId, UnitId, Value, World};
+use crate::core::host::{Cause, World};
+use crate::core::value::{UnitId, Value};
+use crate::core::vocabulary::{EventId, StatusId};
 
 impl Attachment {
     /// Whether it is this status or bonus, from this owner.

@@ -6,9 +6,10 @@
 
 use super::Runtime;
 use super::view::Owner;
-use crate::binding::OVER_BUDGET;
-use crate::sandbox::Fault;
-use crate::{Cause, Diagnostic, Location};
+use crate::core::binding::OVER_BUDGET;
+use crate::core::host::Cause;
+use crate::core::sandbox::Fault;
+use crate::packs::error::{Diagnostic, Location};
 
 /// Fuel that takes about as long as raising an event.
 const FUEL_A_UNIT_OF_WORK: u64 = 100;

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Runtime;
-use crate::binding::Actor;
-use crate::program::{Compiled, Params, Shared};
-use crate::value::Links;
-use crate::{Cause, EventId, Table, UnitId, Value, World};
+use crate::core::binding::Actor;
+use crate::core::host::{Cause, World};
+use crate::core::program::{Compiled, Params, Shared};
+use crate::core::value::{Links, Table, UnitId, Value};
+use crate::core::vocabulary::EventId;
 
 /// The bonuses with which a unit would have heard an event at one moment, as plain data.
 ///

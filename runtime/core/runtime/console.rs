@@ -2,9 +2,11 @@
 
 use super::Runtime;
 use super::queue::{Order, Queued};
-use crate::binding::{Call, Purpose};
-use crate::vocabulary::{EntryKind, usage};
-use crate::{Cause, Diagnostic, Error, EventId, Table, UnitId, Value, World};
+use crate::core::binding::{Call, Purpose};
+use crate::core::host::{Cause, World};
+use crate::core::value::{Table, UnitId, Value};
+use crate::core::vocabulary::{EntryKind, EventId, usage};
+use crate::packs::error::{Diagnostic, Error};
 
 /// The cause of a console's commands, and the name of its code.
 const CONSOLE: &str = "console";

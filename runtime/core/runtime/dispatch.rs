@@ -5,10 +5,12 @@ use smallvec::SmallVec;
 use super::carried::{Carried, StandIn};
 use super::view::Owner;
 use super::{Amendment, Notice, Runtime};
-use crate::binding::{Argument, Heard};
-use crate::program::{Compiled, Event, Hook};
-use crate::value::cut;
-use crate::{Cause, EventId, Location, Table, Value, World};
+use crate::core::binding::{Argument, Heard};
+use crate::core::host::{Cause, World};
+use crate::core::program::{Compiled, Event, Hook};
+use crate::core::value::{Table, Value, cut};
+use crate::core::vocabulary::EventId;
+use crate::packs::error::Location;
 
 /// A hook that is to run. They sort in running order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

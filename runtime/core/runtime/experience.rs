@@ -1,8 +1,10 @@
 //! XP and rank. The runtime only counts: who earns how much is a rule's business.
 
 use super::Runtime;
-use crate::program::{LARGEST, MOST_RANKS};
-use crate::{Cause, EventId, UnitId, Value, World};
+use crate::core::host::{Cause, World};
+use crate::core::program::{LARGEST, MOST_RANKS};
+use crate::core::value::{UnitId, Value};
+use crate::core::vocabulary::EventId;
 
 impl Runtime {
     /// Gives a unit a rank and the XP that it takes, as a playtester might. Each rank gained raises

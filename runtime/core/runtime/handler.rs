@@ -6,10 +6,11 @@ use super::carried::StandIn;
 use super::queue::Queued;
 use super::view::Owner;
 use super::{Notice, Runtime};
-use crate::binding::{Actor, Argument, Call, Heard, Purpose, Scratch};
-use crate::program::Handler;
-use crate::sandbox::Fault;
-use crate::{Cause, Value, World};
+use crate::core::binding::{Actor, Argument, Call, Heard, Purpose, Scratch};
+use crate::core::host::{Cause, World};
+use crate::core::program::Handler;
+use crate::core::sandbox::Fault;
+use crate::core::value::Value;
 
 impl Runtime {
     /// Runs a handler. False if it failed or did not run; if true, any changes it made to its event

@@ -6,10 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::view::{Attached, Instance, Owner};
 use super::{Runtime, View};
-use crate::binding::Purpose;
-use crate::program::{Holder, Params, Shared, Stats, Step};
-use crate::sandbox::Fault;
-use crate::{Cause, EventId, HouseId, QueryId, Table, UnitId, Value, World};
+use crate::core::binding::Purpose;
+use crate::core::host::{Cause, World};
+use crate::core::program::{Holder, Params, Shared, Stats, Step};
+use crate::core::sandbox::Fault;
+use crate::core::value::{HouseId, Table, UnitId, Value};
+use crate::core::vocabulary::{EventId, QueryId};
 
 /// Definitions, in order, each with its params.
 type Plan = Vec<(usize, Shared<Params>)>;

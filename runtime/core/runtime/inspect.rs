@@ -2,8 +2,10 @@
 
 use super::View;
 use super::view::Instance;
-use crate::program::locate;
-use crate::{Location, StatId, Table, UnitId, Value};
+use crate::core::program::locate;
+use crate::core::value::{Table, UnitId, Value};
+use crate::core::vocabulary::StatId;
+use crate::packs::error::Location;
 
 /// A bonus on a unit, or a rule that is on.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use super::Runtime;
 use super::experience::xp_at;
 use super::view::{Attached, Grave, Unit};
-use crate::vocabulary::usage;
-use crate::{Cause, Error, EventId, HouseId, UnitId, Value, World};
+use crate::core::host::{Cause, World};
+use crate::core::value::{HouseId, UnitId, Value};
+use crate::core::vocabulary::{EventId, usage};
+use crate::packs::error::Error;
 
 /// Ticks between two looks for graves to forget.
 const SWEEP_PERIOD: u64 = 256;

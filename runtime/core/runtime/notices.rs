@@ -5,9 +5,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Runtime;
-use crate::program::Compiled;
-use crate::sandbox::Site;
-use crate::{Command, Diagnostic, Dropped, Location, Table, UnitId, Value};
+use crate::core::dropped::Dropped;
+use crate::core::host::Command;
+use crate::core::program::Compiled;
+use crate::core::sandbox::Site;
+use crate::core::value::{Table, UnitId, Value};
+use crate::packs::error::{Diagnostic, Location};
 
 /// Something for a log or a console. None of it affects the match.
 #[derive(Clone, Debug, PartialEq)]

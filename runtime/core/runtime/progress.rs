@@ -3,10 +3,12 @@
 use super::Runtime;
 use super::experience::xp_at;
 use super::view::Owner;
-use crate::binding::{Argument, Call, Purpose, Scratch};
-use crate::program::Handler;
-use crate::sandbox::Fault;
-use crate::{Diagnostic, UnitId, Value, World};
+use crate::core::binding::{Argument, Call, Purpose, Scratch};
+use crate::core::host::World;
+use crate::core::program::Handler;
+use crate::core::sandbox::Fault;
+use crate::core::value::{UnitId, Value};
+use crate::packs::error::Diagnostic;
 
 /// What a bar of experience shows: `xp`, on the way from `from` to `to`.
 #[derive(Clone, Debug, PartialEq, Eq)]

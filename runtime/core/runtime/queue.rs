@@ -3,10 +3,12 @@
 use super::Runtime;
 use super::budget::overrun;
 use super::view::{Attached, Attachment, Owner};
-use crate::binding::Heard;
-use crate::program::{Builtin, Member, Provider};
-use crate::sandbox::Site;
-use crate::{Cause, Command, CommandId, Table, UnitId, Value, World};
+use crate::core::binding::Heard;
+use crate::core::host::{Cause, Command, World};
+use crate::core::program::{Builtin, Member, Provider};
+use crate::core::sandbox::Site;
+use crate::core::value::{Table, UnitId, Value};
+use crate::core::vocabulary::CommandId;
 
 /// A command with its checked arguments.
 pub(crate) struct Order {
@@ -238,7 +240,7 @@ impl Runtime {
     }
 
     /// Reports a command that was refused when its turn came.
-    pub(super) fn blame(&mut self, owner: Option<Owner>, fault: crate::sandbox::Fault) {
+    pub(super) fn blame(&mut self, owner: Option<Owner>, fault: crate::core::sandbox::Fault) {
         let program = self.compiled();
         if let Some((owner, definition)) =
             owner.and_then(|it| Some((it, program.definitions.get(it.definition)?)))

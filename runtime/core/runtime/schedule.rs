@@ -5,10 +5,11 @@
 
 use super::Runtime;
 use super::view::{Beat, Owner, Timer};
-use crate::binding::{Argument, Purpose};
-use crate::program::Every;
-use crate::sandbox::Fault;
-use crate::{Cause, UnitId, Value, World};
+use crate::core::binding::{Argument, Purpose};
+use crate::core::host::{Cause, World};
+use crate::core::program::Every;
+use crate::core::sandbox::Fault;
+use crate::core::value::{UnitId, Value};
 
 /// They sort in running order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

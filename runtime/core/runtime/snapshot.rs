@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Runtime;
 use super::view::{Attached, Attachment, Beat, Grave, House, Instance, Owner};
-use crate::value::Links;
-use crate::{Error, HouseId, Table, UnitId, Value};
+use crate::core::value::{HouseId, Links, Table, UnitId, Value};
+use crate::packs::error::Error;
 
 /// The version of the stored form. Format 1 is this one without `links`.
 const FORMAT: u32 = 2;

@@ -12,10 +12,13 @@ use super::experience::rank_at;
 use super::snapshot::Origin;
 use super::view::Owner;
 use super::{Notice, Runtime, Snapshot};
-use crate::binding::{Call, Purpose, Scratch};
-use crate::program::{Compiled, Definition, Handler};
-use crate::value::Linked;
-use crate::{Cause, Diagnostic, Dropped, Error, EventId, Program, UnitId, World};
+use crate::core::binding::{Call, Purpose, Scratch};
+use crate::core::dropped::Dropped;
+use crate::core::host::{Cause, World};
+use crate::core::program::{Compiled, Definition, Handler, Program};
+use crate::core::value::{Linked, UnitId};
+use crate::core::vocabulary::EventId;
+use crate::packs::error::{Diagnostic, Error};
 
 /// The outcome of [`Runtime::swap`].
 #[derive(Debug)]

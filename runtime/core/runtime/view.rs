@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::program::{Compiled, Params, Shared, Step};
-use crate::unit_map::UnitMap;
-use crate::value::Links;
-use crate::{HouseId, StatId, StatusId, Table, UnitId, Value};
+use crate::core::program::{Compiled, Params, Shared, Step};
+use crate::core::unit_map::UnitMap;
+use crate::core::value::{HouseId, Links, Table, UnitId, Value};
+use crate::core::vocabulary::{StatId, StatusId};
 
 /// The runtime's state, read-only. A [`World`](crate::World) gets one to answer with, because its
 /// own answers, such as `max_hp`, depend on stats.

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::rewrite::{self, Survey};
 use super::{Fault, PlainLocale, fault, library};
-use crate::Diagnostic;
+use crate::packs::error::Diagnostic;
 
 /// The syntax tree takes some hundred times the memory of its source.
 const SOURCE_BYTES: usize = 1 << 20;

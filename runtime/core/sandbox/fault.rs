@@ -12,7 +12,7 @@ use super::Sandbox;
 use super::compile::Script;
 use super::library::{self, Library};
 use super::meter::Meter;
-use crate::{Diagnostic, Location};
+use crate::packs::error::{Diagnostic, Location};
 
 const READ_ONLY: &str = "this table is read-only";
 const TRACEBACK: &str = "stack traceback:";

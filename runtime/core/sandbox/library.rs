@@ -12,7 +12,7 @@ use mlua::{Function, Lua, Table, Variadic};
 use super::meter::Meter;
 use super::power::power;
 use super::{Sandbox, compile, fault};
-use crate::Limits;
+use crate::core::limits::Limits;
 
 /// The chunk name of every file. The bracket keeps it apart from any pack's.
 pub(super) const CHUNK: &str = "[library]";

@@ -14,7 +14,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use mlua::{Lua, VmState};
 
 use super::Sandbox;
-use crate::{Diagnostic, Limits};
+use crate::core::limits::Limits;
+use crate::packs::error::Diagnostic;
 
 /// Fuel between two looks at the heap.
 const MEMORY_INTERVAL: u64 = 32;

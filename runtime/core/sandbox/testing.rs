@@ -6,7 +6,7 @@
 use mlua::{Function, IntoLuaMulti, Table};
 
 use super::{Fault, Library, PlainLocale, Sandbox, fault};
-use crate::Location;
+use crate::packs::error::Location;
 
 impl Sandbox {
     /// Globals that stay open to change.

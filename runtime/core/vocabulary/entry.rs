@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Base, Shape};
-use crate::Diagnostic;
+use crate::packs::error::Diagnostic;
 
 /// What sort of name an [`Entry`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

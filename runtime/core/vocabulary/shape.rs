@@ -1,6 +1,6 @@
 //! The types that a declaration can name.
 
-use crate::Diagnostic;
+use crate::packs::error::Diagnostic;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Base {

@@ -4,12 +4,13 @@ use mlua::Value as Lua;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Definition, Every, Handler, Hook, Stats, check_period};
-use crate::catalogue::{names, texts};
-use crate::program::declare::{Statement, Verb};
-use crate::program::source::locate;
-use crate::program::{Compiled, events};
-use crate::sandbox::Sandbox;
-use crate::{Diagnostic, Table, Value};
+use crate::core::catalogue::{names, texts};
+use crate::core::program::declare::{Statement, Verb};
+use crate::core::program::source::locate;
+use crate::core::program::{Compiled, events};
+use crate::core::sandbox::Sandbox;
+use crate::core::value::{Table, Value};
+use crate::packs::error::Diagnostic;
 
 const KEYS: [&str; 14] = [
     "summary", "params", "state", "stats", "before", "on", "every", "tick", "aligned", "timers",
@@ -83,7 +84,7 @@ fn blank(name: &str, statement: &Statement) -> Definition {
 }
 
 /// A table's entries in name order. `false` is an empty table, with which an override clears a key.
-pub(in crate::program) fn entries(
+pub(in crate::core::program) fn entries(
     table: &Lua,
     what: &str,
 ) -> Result<Vec<(String, Lua)>, Diagnostic> {

@@ -2,11 +2,12 @@
 
 use super::code::{Checker, key_of};
 use super::kinds::{Definitions, Kind};
-use crate::program::Member;
-use crate::sandbox::Symptom;
-use crate::sandbox::outline::{Form, Usage};
-use crate::vocabulary::{Base, EntryKind};
-use crate::{Diagnostic, Entry, Field, Value};
+use crate::core::program::Member;
+use crate::core::sandbox::Symptom;
+use crate::core::sandbox::outline::{Form, Usage};
+use crate::core::value::Value;
+use crate::core::vocabulary::{Base, Entry, EntryKind, Field};
+use crate::packs::error::Diagnostic;
 
 impl<'a> Checker<'a> {
     pub fn call(&mut self, node: usize, callee: usize, args: &[usize], is_method: bool) {
@@ -186,7 +187,7 @@ impl<'a> Checker<'a> {
     fn filter(&mut self, table: usize) {
         let (types, outline) = (&self.script.program.types, self.script.outline);
         for (key, value) in outline.entries(table) {
-            self.one_of(*value, "key", key, crate::catalogue::FILTER_KEYS);
+            self.one_of(*value, "key", key, crate::core::catalogue::FILTER_KEYS);
             for (node, text) in outline.texts(*value) {
                 match key.as_str() {
                     "type" => (types.find(text).err().into_iter())
@@ -196,7 +197,7 @@ impl<'a> Checker<'a> {
                     "tag" => {
                         self.near_miss(node, "tag", text, types.all.iter().flat_map(|it| &it.tags))
                     }
-                    "side" => self.one_of(node, "side", text, crate::catalogue::SIDES),
+                    "side" => self.one_of(node, "side", text, crate::core::catalogue::SIDES),
                     _ => {}
                 }
             }
@@ -248,7 +249,7 @@ impl<'a> Checker<'a> {
                 self.report(*modifier, problem);
             }
             for (key, value) in outline.entries(*modifier) {
-                self.one_of(*value, "key", key, crate::program::modifiers::KEYS);
+                self.one_of(*value, "key", key, crate::core::program::modifiers::KEYS);
             }
         }
     }

@@ -6,12 +6,13 @@
 use std::collections::BTreeSet;
 
 use super::kinds::{Kind, Script};
-use crate::program::Compiled;
-use crate::sandbox::Symptom;
-use crate::sandbox::outline::{Form, Outline, Usage};
-use crate::{Diagnostic, Location, Pack, Severity};
+use crate::core::program::Compiled;
+use crate::core::sandbox::Symptom;
+use crate::core::sandbox::outline::{Form, Outline, Usage};
+use crate::packs::Pack;
+use crate::packs::error::{Diagnostic, Location, Severity};
 
-pub(in crate::program) struct Finding {
+pub(in crate::core::program) struct Finding {
     pub diagnostic: Diagnostic,
     /// The failure that it would cause, if Luau's own message for that names no culprit.
     pub symptom: Option<Symptom>,
@@ -58,7 +59,10 @@ fn outlines(pack: &Pack) -> Vec<(&str, Outline)> {
 }
 
 /// All that is found in the packs that are `wanted`.
-pub(in crate::program) fn find(program: &Compiled, wanted: impl Fn(&Pack) -> bool) -> Vec<Finding> {
+pub(in crate::core::program) fn find(
+    program: &Compiled,
+    wanted: impl Fn(&Pack) -> bool,
+) -> Vec<Finding> {
     let all: Vec<_> = program.packs.iter().map(outlines).collect();
     let mut found = Vec::new();
     for (pack, own) in all
@@ -251,7 +255,7 @@ impl<'a> Checker<'a> {
         name: &str,
         known: impl IntoIterator<Item = T>,
     ) {
-        if let Some(meant) = crate::near_miss(name, known) {
+        if let Some(meant) = crate::packs::error::near_miss(name, known) {
             let help = format!("did you mean `{}`?", meant.as_ref());
             self.warn(
                 node,

@@ -2,11 +2,12 @@
 
 use super::code::Checker;
 use super::kinds::{Definitions, Kind};
-use crate::binding::{SELF_KEYS, cannot_set};
-use crate::program::declare::visible;
-use crate::sandbox::outline::{Form, Usage};
-use crate::sandbox::{Symptom, unknown_global};
-use crate::{Diagnostic, Table, Value};
+use crate::core::binding::{SELF_KEYS, cannot_set};
+use crate::core::program::declare::visible;
+use crate::core::sandbox::outline::{Form, Usage};
+use crate::core::sandbox::{Symptom, unknown_global};
+use crate::core::value::{Table, Value};
+use crate::packs::error::Diagnostic;
 
 fn keys(table: &Table) -> impl Iterator<Item = String> {
     table.iter().map(|(key, _)| key.to_string())
@@ -36,8 +37,8 @@ impl<'a> Checker<'a> {
                     "a handler cannot set the global `{name}`: keep what changes in `self.state`"
                 ));
                 let locals = outline.locals.iter().map(|it| it.name.as_str());
-                problem.help =
-                    crate::near_miss(name, locals).map(|it| format!("did you mean `{it}`?"));
+                problem.help = crate::packs::error::near_miss(name, locals)
+                    .map(|it| format!("did you mean `{it}`?"));
                 self.report(node, problem);
             }
             _ if exists || self.names.set_globals.contains(name) => {}

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::roles::Roles;
-use crate::Value;
-use crate::program::{Compiled, Member};
-use crate::sandbox::outline::{Form, Origin, Outline};
-use crate::vocabulary::{Base, EntryKind, Field, Shape};
+use crate::core::program::{Compiled, Member};
+use crate::core::sandbox::outline::{Form, Origin, Outline};
+use crate::core::value::Value;
+use crate::core::vocabulary::{Base, EntryKind, Field, Shape};
 
 /// Indices of definitions, of which it belongs to one.
 pub(super) type Definitions = BTreeSet<usize>;

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::kinds::Kind;
-use crate::program::{Compiled, Every, Handler, Stats, events};
-use crate::sandbox::outline::{Form, Outline};
+use crate::core::program::{Compiled, Every, Handler, Stats, events};
+use crate::core::sandbox::outline::{Form, Outline};
 
 /// What one function is called for. It may serve several definitions or events.
 #[derive(Default)]

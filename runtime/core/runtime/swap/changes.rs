@@ -4,8 +4,9 @@ mod params;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::program::{Definition, Every, Stats};
-use crate::{DefinitionInfo, FileChange, Key, Program, Value};
+use crate::core::program::{Definition, DefinitionInfo, Every, Program, Stats};
+use crate::core::value::{Key, Value};
+use crate::packs::FileChange;
 
 /// More than these are only counted.
 const MOST_LISTED: usize = 20;

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::snapshot::{Origin, Snapshot, StoredAttachment, StoredInstance, StoredUnit};
-use crate::program::{Compiled, Definition};
-use crate::runtime::experience::rank_at;
-use crate::{Diagnostic, Dropped, UnitId, Value};
+use crate::core::dropped::Dropped;
+use crate::core::program::{Compiled, Definition};
+use crate::core::runtime::experience::rank_at;
+use crate::core::value::{UnitId, Value};
+use crate::packs::error::Diagnostic;
 
 /// Findings, each with its holders, of which a rule is `None`.
 #[derive(Default)]

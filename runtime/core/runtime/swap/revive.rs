@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use super::super::Runtime;
 use super::super::snapshot::{State, StoredAttachment, StoredInstance};
 use super::super::view::{Attached, Attachment, Owner};
-use crate::program::{Compiled, LARGEST};
-use crate::{Diagnostic, Error, Key, Program, UnitId, Value};
+use crate::core::program::{Compiled, LARGEST, Program};
+use crate::core::value::{Key, UnitId, Value};
+use crate::packs::error::{Diagnostic, Error};
 
 impl Compiled {
     /// The definition that takes over from a stored one.
-    pub(in crate::runtime) fn heir(&self, name: &str, is_rule: bool) -> Option<usize> {
+    pub(in crate::core::runtime) fn heir(&self, name: &str, is_rule: bool) -> Option<usize> {
         let fits = |index: &usize| {
             self.definitions[*index].is_rule == is_rule
                 && self.definitions[*index].problems.is_empty()

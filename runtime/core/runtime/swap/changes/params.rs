@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{OVERRIDDEN, differences, show, some_of};
-use crate::program::{Compiled, Definition, Holder};
-use crate::{Location, Table, Value};
+use crate::core::program::{Compiled, Definition, Holder};
+use crate::core::value::{Table, Value};
+use crate::packs::error::Location;
 
 /// One definition in the old program and in the new.
 type Sides<'a> = [(&'a Compiled, &'a Definition); 2];

@@ -17,8 +17,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::files::{self, Role};
 use super::resolve::Resolver;
-use super::{Finder, Pack, folder, syntax, text};
-use crate::Error;
+use super::{Finder, Pack, folder, text};
+use crate::core::syntax;
+use crate::packs::error::Error;
 
 /// Long enough to join the steps of one save, and short enough to leave time for the reload.
 const QUIET: Duration = Duration::from_millis(25);

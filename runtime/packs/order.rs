@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::resolve::InUse;
 use super::{Pack, STD, only_warnings};
-use crate::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error};
 
 /// For each pack's key, the keys of the packs that it loads after.
 type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;

@@ -85,42 +85,29 @@
 //! - `watch` adds `Watcher`, which says when a pack's files have been saved.
 //! - `zip` reads packs from zip files.
 
-mod binding;
-mod catalogue;
-mod dropped;
-mod error;
-mod file;
-mod host;
-mod limits;
-mod pack;
-mod program;
-mod runtime;
-mod sandbox;
-mod save;
-mod unit_map;
-mod value;
-mod vocabulary;
+mod core;
+mod packs;
 
-pub use catalogue::{Catalogue, UnitType};
-pub use dropped::Dropped;
-pub use error::{Diagnostic, Error, Location, Severity, near_miss};
-pub use file::AtomicFile;
-pub use host::{Cause, Command, World};
-pub use limits::Limits;
-#[cfg(feature = "watch")]
-pub use pack::Watcher;
-pub use pack::{Data, FileChange, Finder, Pack, Packs, Salvage};
-pub use program::{DefinitionInfo, GrantInfo, Options, Program, SettingInfo};
-pub use runtime::{
+pub use self::core::catalogue::{Catalogue, UnitType};
+pub use self::core::dropped::Dropped;
+pub use self::core::host::{Cause, Command, World};
+pub use self::core::limits::Limits;
+pub use self::core::program::{DefinitionInfo, GrantInfo, Options, Program, SettingInfo};
+pub use self::core::runtime::{
     Amendment, Carried, Failure, Held, Modifier, Notice, Progress, Runtime, Snapshot, Swap, Timing,
     View,
 };
 /// For the `brevet` command's test runner, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use sandbox::Sandbox;
-pub use save::{read_save, write_save};
-pub use value::{HouseId, Key, Table, UnitId, Value};
-pub use vocabulary::{
+pub use self::core::sandbox::Sandbox;
+pub use self::core::save::{read_save, write_save};
+pub use self::core::value::{HouseId, Key, Table, UnitId, Value};
+pub use self::core::vocabulary::{
     CommandId, Entry, EntryKind, EventId, Field, QueryId, StatId, StatusId, Vocabulary,
 };
+#[cfg(feature = "watch")]
+pub use self::packs::Watcher;
+pub use self::packs::error::{Diagnostic, Error, Location, Severity, near_miss};
+pub use self::packs::file::AtomicFile;
+pub use self::packs::{Data, FileChange, Finder, Pack, Packs, Salvage};

@@ -7,7 +7,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 use super::resolve::Resolver;
 use super::{Pack, Packs, STD};
-use crate::Error;
+use crate::packs::error::Error;
 
 static STD_FOLDER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 

@@ -12,7 +12,7 @@ use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{self, Deserializer, Expected, IntoDeserializer, Unexpected, Visitor};
 
 use super::{Data, MAX_PROBLEMS, Node};
-use crate::Diagnostic;
+use crate::packs::error::Diagnostic;
 
 pub(super) fn decode<'a, T: Deserialize<'a>>(data: &'a Data) -> Result<T, Vec<Diagnostic>> {
     let notes = Notes::default();

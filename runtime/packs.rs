@@ -7,6 +7,8 @@
 #[cfg(feature = "zip")]
 mod archive;
 mod data;
+pub(crate) mod error;
+pub(crate) mod file;
 mod files;
 mod finder;
 mod folder;
@@ -16,8 +18,7 @@ mod resolve;
 mod salvage;
 mod set;
 mod setting;
-mod syntax;
-mod text;
+pub(crate) mod text;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -33,7 +34,7 @@ pub(crate) use setting::Setting;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 
-use crate::{Diagnostic, Error, Location};
+use crate::packs::error::{Diagnostic, Error, Location};
 use files::{Files, Role};
 use manifest::{MANIFEST, Manifest};
 
@@ -299,7 +300,7 @@ fn only_warnings(problems: Vec<Diagnostic>) -> Result<Vec<Diagnostic>, Error> {
 }
 
 /// The problems of a pack that failed to load, where a file that cannot be read is one of them.
-fn problems_of(error: Error) -> Vec<Diagnostic> {
+pub(crate) fn problems_of(error: Error) -> Vec<Diagnostic> {
     match error {
         Error::Pack(problems) => problems,
         other => vec![Diagnostic::error(other.to_string())],

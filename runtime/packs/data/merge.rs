@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Data, Node};
-use crate::pack::files::Role;
-use crate::pack::{Packs, only_warnings, problems_of};
-use crate::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error};
+use crate::packs::files::Role;
+use crate::packs::{Packs, only_warnings, problems_of};
 
 /// The table in which a pack keeps figures of its own, under names of its own spelling.
 const PROPS: &str = "props";
 
 /// The merged data, and warnings about keys whose winner is decided only by a name.
-pub(in crate::pack) fn merge(packs: &Packs) -> Result<(Data, Vec<Diagnostic>), Error> {
+pub(in crate::packs) fn merge(packs: &Packs) -> Result<(Data, Vec<Diagnostic>), Error> {
     let mut merger = Merger {
         packs,
         path: Vec::new(),

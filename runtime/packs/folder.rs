@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{self, Files, MAX_FILES, MAX_PATH, Role};
 use super::manifest::MANIFEST;
-use crate::{Diagnostic, Error, Location};
+use crate::packs::error::{Diagnostic, Error, Location};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {

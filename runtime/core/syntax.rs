@@ -1,23 +1,23 @@
 //! Finds syntax errors without running anything or needing any other pack.
 
-use super::{Data, Pack, problems_of};
-use crate::sandbox::Sandbox;
-use crate::{Diagnostic, Limits, Location};
+use crate::core::limits::Limits;
+use crate::core::sandbox::Sandbox;
+use crate::packs::error::{Diagnostic, Location};
+use crate::packs::{Data, Pack, problems_of, text};
 
 impl Pack {
     /// The first syntax error of each of its files, even of those that a load never reaches:
     /// tests, scenarios, and modules that nothing requires.
     pub fn syntax_errors(&self) -> Vec<Diagnostic> {
-        let texts = self.content.texts.iter();
-        errors(
-            self.name(),
-            texts.map(|(path, text)| (path.as_str(), &**text)),
-        )
+        let texts = self
+            .files()
+            .filter_map(|path| Some((path, self.text(path)?)));
+        errors(self.name(), texts)
     }
 }
 
 /// `files` are paths with their texts.
-pub(super) fn errors<'a>(
+pub(crate) fn errors<'a>(
     pack: &str,
     files: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> Vec<Diagnostic> {
@@ -41,7 +41,7 @@ pub(super) fn errors<'a>(
         } else if let Err(fault) = sandbox.compile(&environment, &format!("{pack}/{path}"), text) {
             let line = fault.diagnostic.location.as_ref().and_then(|at| at.line);
             let mut error = fault.diagnostic.at(Location::new(pack, path, line));
-            error.source_line = line.and_then(|line| super::text::line(text, line));
+            error.source_line = line.and_then(|line| text::line(text, line));
             errors.push(error);
         }
     }

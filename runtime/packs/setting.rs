@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Data;
-use crate::{Diagnostic, Value};
+use crate::core::value::Value;
+use crate::packs::error::Diagnostic;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {

@@ -9,7 +9,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::files::MAX_BYTES;
 use super::folder;
-use crate::{Diagnostic, Error, Location};
+use crate::packs::error::{Diagnostic, Error, Location};
 
 const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
@@ -72,7 +72,7 @@ pub(super) fn first_line(text: &str) -> String {
 }
 
 /// The line of this number, counting from 1.
-pub(super) fn line(text: &str, number: u32) -> Option<String> {
+pub(crate) fn line(text: &str, number: u32) -> Option<String> {
     text.split('\n')
         .nth((number as usize).checked_sub(1)?)
         .map(first_line)

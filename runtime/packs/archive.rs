@@ -12,7 +12,7 @@ use zip::ZipArchive;
 use super::files::{self, Files, MAX_BYTES, MAX_FILES};
 use super::folder::io_error;
 use super::manifest::MANIFEST;
-use crate::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error};
 
 type Archive = ZipArchive<BufReader<File>>;
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::files::Role;
 use super::manifest::{MANIFEST, Manifest};
 use super::{Content, Pack, gather, text};
-use crate::Diagnostic;
+use crate::packs::error::Diagnostic;
 
 /// As much of a pack as can be read. It is for reporting problems, and not for play.
 #[derive(Debug)]

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::files::Role;
 use super::{Data, Finder, Pack, data, text};
-use crate::{Diagnostic, Error, Location};
+use crate::packs::error::{Diagnostic, Error, Location};
 
 /// Some packs and all that they depend on, in load order. `std` is always among them.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::manifest::MANIFEST;
-use crate::{Diagnostic, Location};
+use crate::packs::error::{Diagnostic, Location};
 
 /// Far above any real pack, yet small enough that a hostile one is refused at once.
 pub(super) const MAX_BYTES: u64 = 64 << 20;

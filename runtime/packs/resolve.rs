@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{Requirement, check_name};
 use super::{Finder, Pack, Packs, STD, folder, order, problems_of};
-use crate::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error};
 
 /// Where a pack was found, in the order of looking.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
