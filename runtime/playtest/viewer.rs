@@ -1,6 +1,6 @@
 //! The battle behind `brevet play`, and the page that shows it.
 //!
-//! One thread owns the battle. The [`server`]'s threads hand it calls and carry back its answers,
+//! One thread owns the battle. The [`server`]'s thread hands it calls and carries back its answers,
 //! and it sends nothing unasked, so no tab can slow it or make it store anything. The page is in
 //! `viewer/page`.
 
@@ -35,7 +35,7 @@ pub use server::Server;
 pub use session::Session;
 
 use api::Call;
-use server::Errand;
+use server::WaitingCall;
 
 /// The longest that a save or a due tick goes unnoticed.
 const HEARTBEAT: Duration = Duration::from_millis(5);
@@ -46,16 +46,16 @@ const CALLS_A_TURN: usize = 8;
 
 /// Plays the battle and answers the page until `stop` is set.
 pub fn serve(mut session: Session, server: &Server, mut watcher: Watcher, stop: &AtomicBool) {
-    let mut waiting: Vec<(Instant, Errand)> = Vec::new();
+    let mut waiting: Vec<(Instant, WaitingCall)> = Vec::new();
     while !stop.load(Ordering::Relaxed) {
         let patience = match session.is_behind() {
             true => Duration::ZERO,
             false => HEARTBEAT,
         };
-        for errand in server.errands(patience).take(CALLS_A_TURN) {
-            match errand.call {
-                Call::Frame { .. } => waiting.push((Instant::now(), errand)),
-                _ => errand.answer(|call| api::answer(&mut session, call)),
+        for asked in server.calls(patience).take(CALLS_A_TURN) {
+            match asked.call {
+                Call::Frame { .. } => waiting.push((Instant::now(), asked)),
+                _ => asked.answer(|call| api::answer(&mut session, call)),
             }
         }
         if watcher.poll() {
@@ -63,13 +63,13 @@ pub fn serve(mut session: Session, server: &Server, mut watcher: Watcher, stop: 
         }
         session.advance();
         let current = Some(session.revision());
-        let is_due = |(since, errand): &mut (Instant, Errand)| {
+        let is_due = |(since, asked): &mut (Instant, WaitingCall)| {
             let is_stale =
-                matches!(errand.call, Call::Frame { revision, .. } if revision != current);
+                matches!(asked.call, Call::Frame { revision, .. } if revision != current);
             is_stale || since.elapsed() > LONGEST_WAIT
         };
-        for (_, errand) in waiting.extract_if(.., is_due) {
-            errand.answer(|call| api::answer(&mut session, call));
+        for (_, asked) in waiting.extract_if(.., is_due) {
+            asked.answer(|call| api::answer(&mut session, call));
         }
     }
 }

@@ -4,6 +4,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use brevet::Diagnostic;
+
 use super::run::setup::BattleArgs;
 use crate::terminal;
 use crate::viewer::{Server, Session};
@@ -30,7 +32,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let watcher = args.battle.packs.watch()?;
     let session = Session::open(args.battle, args.paused)?;
-    let server = Server::start(args.port)?;
+    let server = Server::start(args.port).map_err(|error| {
+        Diagnostic::error(error.to_string())
+            .help("choose another port with `--port N`, or any with `--port 0`")
+    })?;
     terminal::print(format!("Playing at {}", server.address()));
     terminal::say("Saving a pack's file reloads it. Ctrl-C stops.");
     if !args.no_open && open::that_detached(server.address()).is_err() {

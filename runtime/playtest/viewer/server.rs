@@ -1,92 +1,103 @@
-//! The HTTP server: the page's files, and `POST /api/NAME` for everything else.
+//! The HTTP server, as the game's thread sees it: a queue of the page's calls.
 //!
-//! It answers only its own page. Loopback keeps other machines out, the `Host` check keeps out a
-//! site whose name has been pointed at loopback, and the `Origin` check and the token, which only
-//! the page can read, keep out every other site.
+//! One background thread does all the rest. [`connections`] bounds what a client can cost, and
+//! [`routes`] decides who is answered and with what.
 
-use std::io::{self, Read, Write};
+mod connections;
+mod routes;
+
+use std::io;
 use std::net::{Ipv4Addr, TcpListener};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
-use brevet::Diagnostic;
-use include_dir::{Dir, include_dir};
-use serde_json::json;
-use tiny_http::{Method, Request, Response, StatusCode};
+use tokio::sync::oneshot;
 
 use super::api::Call;
-use crate::terminal;
-
-static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/runtime/playtest/viewer/page");
+use routes::Routes;
 
 const USUAL_PORTS: std::ops::Range<u16> = 7070..7090;
-/// Each holds one request at a time, which bounds the calls and answers in memory.
-const WORKERS: usize = 16;
-/// The longest call is a console line.
-const MAX_BODY: usize = 16 << 10;
-const MAX_DRAINED: usize = 16 << 20;
-const JSON: &str = "application/json";
+/// A call outlives its connection, so a game that has stopped polling needs a bound of its own.
+const MAX_WAITING_CALLS: usize = 256;
 
-const POLICY: &str = "\
-    Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; \
-    img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; \
-    frame-ancestors 'none'; require-trusted-types-for 'script'\r\n\
-    Cross-Origin-Resource-Policy: same-origin\r\n\
-    X-Content-Type-Options: nosniff\r\n\
-    Referrer-Policy: same-origin\r\n\
-    Cache-Control: no-store\r\n";
-
+/// Serves the page until it is dropped.
 pub struct Server {
     port: u16,
-    errands: Receiver<Errand>,
+    calls: Receiver<WaitingCall>,
+    thread: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
-/// A call from the page, on its way to the battle's thread.
-pub struct Errand {
+/// A call from the page that the game's thread has yet to answer.
+pub struct WaitingCall {
     pub call: Call,
-    reply: Sender<anyhow::Result<Vec<u8>>>,
+    reply: oneshot::Sender<anyhow::Result<Vec<u8>>>,
 }
 
-impl Errand {
+impl WaitingCall {
     pub fn answer(self, answer: impl FnOnce(Call) -> anyhow::Result<Vec<u8>>) {
+        // A tab that has gone needs no answer.
         self.reply.send(answer(self.call)).ok();
     }
 }
 
 impl Server {
-    pub fn start(port: Option<u16>) -> anyhow::Result<Self> {
+    /// Listens on `port` of 127.0.0.1, or without one on the first free one of the usual ports.
+    pub fn start(port: Option<u16>) -> io::Result<Self> {
         let listener = listen(port)?;
         let port = listener.local_addr()?.port();
-        let http = tiny_http::Server::from_listener(listener, None);
-        let (battle, errands) = mpsc::channel();
-        let desk = Arc::new(Desk {
-            http: http.map_err(anyhow::Error::from_boxed)?,
+        let (game, calls) = mpsc::sync_channel(MAX_WAITING_CALLS);
+        let routes = Routes::new(port, game)?;
+
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        listener.set_nonblocking(true)?;
+        let listener = {
+            let _context = runtime.enter();
+            tokio::net::TcpListener::from_std(listener)?
+        };
+        runtime.spawn(connections::accept(listener, routes));
+        let (stop, stopped) = oneshot::channel();
+        // The runtime ends with the thread, and takes every socket with it.
+        let thread = std::thread::Builder::new()
+            .name("brevet-server".into())
+            .spawn(move || drop(runtime.block_on(stopped)))?;
+        Ok(Self {
             port,
-            token: format!("{:016x}{:016x}", getrandom::u64()?, getrandom::u64()?),
-            battle,
-        });
-        for _ in 0..WORKERS {
-            let desk = desk.clone();
-            std::thread::Builder::new().spawn(move || {
-                desk.http.incoming_requests().for_each(|it| desk.serve(it));
-            })?;
-        }
-        Ok(Self { port, errands })
+            calls,
+            thread: Some((stop, thread)),
+        })
     }
 
+    /// Where a browser finds the page.
     pub fn address(&self) -> String {
         format!("http://127.0.0.1:{}/", self.port)
     }
 
     /// The calls that wait, the first of them awaited for up to `patience`.
-    pub(super) fn errands(&self, patience: Duration) -> impl Iterator<Item = Errand> {
-        let first = self.errands.recv_timeout(patience).ok();
-        first.into_iter().chain(self.errands.try_iter())
+    ///
+    /// A running game asks every frame, so with no patience this does not even read the clock.
+    pub(super) fn calls(&self, patience: Duration) -> impl Iterator<Item = WaitingCall> {
+        let first = match patience.is_zero() {
+            true => self.calls.try_recv().ok(),
+            false => self.calls.recv_timeout(patience).ok(),
+        };
+        let rest = first.is_some().then(|| self.calls.try_iter());
+        first.into_iter().chain(rest.into_iter().flatten())
     }
 }
 
-fn listen(port: Option<u16>) -> Result<TcpListener, Diagnostic> {
+impl Drop for Server {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.thread.take() {
+            drop(stop);
+            thread.join().ok();
+        }
+    }
+}
+
+fn listen(port: Option<u16>) -> io::Result<TcpListener> {
     let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
     if let Some(listener) = USUAL_PORTS
         .filter(|_| port.is_none())
@@ -100,171 +111,64 @@ fn listen(port: Option<u16>) -> Result<TcpListener, Diagnostic> {
             io::ErrorKind::AddrInUse => format!("port {port} is already in use"),
             _ => format!("cannot listen on port {port}: {error}"),
         };
-        Diagnostic::error(message).help("choose another with `--port N`, or any with `--port 0`")
+        io::Error::new(error.kind(), message)
     })
 }
 
-struct Reply {
-    status: u16,
-    kind: &'static str,
-    body: Vec<u8>,
-}
+#[cfg(test)]
+mod tests {
+    use std::io::{Read, Write};
+    use std::net::TcpStream;
 
-impl Reply {
-    fn refusal(status: u16, problems: &[Diagnostic]) -> Self {
-        let body = json!({ "problems": problems }).to_string().into();
-        Self {
-            status,
-            kind: JSON,
-            body,
-        }
+    use super::*;
+
+    fn send(server: &Server, start: &str, rest: &str) -> TcpStream {
+        let port = server.port;
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).unwrap();
+        let request =
+            format!("{start} HTTP/1.1\r\nHost: localhost:{port}\r\nConnection: close\r\n{rest}");
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
     }
 
-    fn no(status: u16, why: impl Into<String>) -> Self {
-        Self::refusal(status, &[Diagnostic::error(why)])
-    }
-}
-
-/// What the workers share.
-struct Desk {
-    http: tiny_http::Server,
-    port: u16,
-    token: String,
-    battle: Sender<Errand>,
-}
-
-impl Desk {
-    fn serve(&self, mut request: Request) {
-        if request.body_length() > Some(MAX_BODY) {
-            return turn_away(request);
-        }
-        let reply = self.route(&mut request).unwrap_or_else(|refusal| refusal);
-        // A tab that has gone needs no answer.
-        send(request, &reply).ok();
+    fn reply(mut stream: TcpStream) -> String {
+        let mut text = String::new();
+        stream.read_to_string(&mut text).unwrap();
+        text
     }
 
-    fn route(&self, request: &mut Request) -> Result<Reply, Reply> {
-        let host = header(request, "Host").filter(|host| self.is_ours(host));
-        let Some(host) = host else {
-            return Err(Reply::no(
-                403,
-                "this server answers only to 127.0.0.1 and localhost",
-            ));
+    /// Gets the page, as a browser would, and makes a call with its token.
+    fn call(server: &Server) -> TcpStream {
+        let page = reply(send(server, "GET /", "\r\n"));
+        let (_, rest) = page.split_once(r#"name="brevet-token" content=""#).unwrap();
+        let token = rest.split('"').next().unwrap();
+        let rest = format!("X-Brevet-Token: {token}\r\nContent-Length: 2\r\n\r\n{{}}");
+        send(server, "POST /api/notes", &rest)
+    }
+
+    #[test]
+    fn dropping_it_ends_open_calls_and_frees_the_port() {
+        let server = Server::start(Some(0)).unwrap();
+        assert_eq!(server.calls(Duration::ZERO).count(), 0);
+        let open = call(&server);
+        let _unanswered = server.calls(Duration::from_secs(60)).next().unwrap();
+        let port = server.port;
+        drop(server);
+        assert_eq!(reply(open), "");
+        assert_eq!(Server::start(Some(port)).unwrap().port, port);
+    }
+
+    #[test]
+    fn a_game_that_stops_polling_is_left_256_calls() {
+        let server = Server::start(Some(0)).unwrap();
+        let is_refused = |_| {
+            let (mut open, mut start) = (call(&server), [0; 12]);
+            // The server has one thread, so this gives it its turn at the call.
+            reply(send(&server, "GET /icon.svg", "\r\n"));
+            open.set_nonblocking(true).unwrap();
+            open.read_exact(&mut start).is_ok() && &start == b"HTTP/1.1 503"
         };
-        if header(request, "Origin").is_some_and(|it| it.strip_prefix("http://") != Some(host)) {
-            return Err(Reply::no(403, "this server answers only its own page"));
-        }
-        let path = request
-            .url()
-            .split('?')
-            .next()
-            .unwrap_or_default()
-            .to_owned();
-        match (request.method(), path.strip_prefix("/api/")) {
-            (Method::Post, Some(name)) => self.call(name, request),
-            (Method::Get | Method::Head, None) => self.file(&path),
-            _ => Err(Reply::no(405, "files take GET, and `/api/` takes POST")),
-        }
-    }
-
-    fn is_ours(&self, host: &str) -> bool {
-        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-        let is_loopback = name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost");
-        is_loopback && port == self.port.to_string()
-    }
-
-    fn file(&self, path: &str) -> Result<Reply, Reply> {
-        let name = path.strip_prefix('/').filter(|it| !it.is_empty());
-        let name = name.unwrap_or("index.html");
-        let text = PAGE.get_file(name).and_then(|file| file.contents_utf8());
-        let text = text.ok_or_else(|| Reply::no(404, "there is no such file"))?;
-        let (kind, text) = match name.rsplit('.').next() {
-            Some("html") => (
-                "text/html; charset=utf-8",
-                text.replace("{token}", &self.token),
-            ),
-            Some("css") => ("text/css; charset=utf-8", text.to_owned()),
-            Some("svg") => ("image/svg+xml", text.to_owned()),
-            _ => ("text/javascript; charset=utf-8", text.to_owned()),
-        };
-        Ok(Reply {
-            status: 200,
-            kind,
-            body: text.into(),
-        })
-    }
-
-    fn call(&self, name: &str, request: &mut Request) -> Result<Reply, Reply> {
-        if header(request, "X-Brevet-Token") != Some(&self.token) {
-            return Err(Reply::no(
-                401,
-                "the token is missing, or is from another run",
-            ));
-        }
-        let mut body = Vec::new();
-        let read = request
-            .as_reader()
-            .take(MAX_BODY as u64 + 1)
-            .read_to_end(&mut body);
-        if read.is_err() || body.len() > MAX_BODY {
-            return Err(Reply::no(
-                413,
-                format!("a call is at most {MAX_BODY} bytes"),
-            ));
-        }
-        let call = Call::parse(name, &body).map_err(|error| Reply::no(400, error.to_string()))?;
-        let (reply, answer) = mpsc::channel();
-        self.battle.send(Errand { call, reply }).ok();
-        match answer.recv() {
-            Ok(Ok(body)) => Ok(Reply {
-                status: 200,
-                kind: JSON,
-                body,
-            }),
-            Ok(Err(error)) => Err(Reply::refusal(422, &terminal::problems(&error))),
-            Err(_) => Err(Reply::no(503, "`brevet play` is stopping")),
-        }
-    }
-}
-
-fn header<'a>(request: &'a Request, name: &'static str) -> Option<&'a str> {
-    let found = request.headers().iter().find(|it| it.field.equiv(name));
-    found.map(|it| it.value.as_str())
-}
-
-/// tiny_http's own responses cannot close a connection, and must: when several open at once, as
-/// for the page's modules, it can leave one unread until another ends.
-fn send(request: Request, reply: &Reply) -> io::Result<()> {
-    let Reply { status, kind, body } = reply;
-    let reason = StatusCode(*status).default_reason_phrase();
-    let mut message = format!(
-        "HTTP/1.1 {status} {reason}\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\
-         Connection: close\r\n{POLICY}\r\n",
-        body.len()
-    )
-    .into_bytes();
-    if request.method() != &Method::Head {
-        message.extend(body);
-    }
-    let mut writer = request.into_writer();
-    writer.write_all(&message)?;
-    writer.flush()
-}
-
-/// Refuses a body without reading it. Dropping a request makes tiny_http allocate all that the
-/// body claims to be, so a connection with an absurd claim is abandoned instead.
-fn turn_away(request: Request) {
-    let is_absurd = request.body_length() > Some(MAX_DRAINED);
-    let length = tiny_http::Header::from_bytes("Content-Length", "0");
-    let response = Response::new(
-        413.into(),
-        length.into_iter().collect(),
-        io::empty(),
-        None,
-        None,
-    );
-    let connection = request.upgrade("HTTP/1.1", response);
-    if is_absurd {
-        std::mem::forget(connection);
+        assert!((0..2000).any(is_refused));
+        assert_eq!(server.calls(Duration::ZERO).count(), 256);
     }
 }

@@ -1,6 +1,6 @@
 //! Whom the server answers, and what a bad or absent client costs it.
 
-use std::io::Write;
+use std::io::{ErrorKind, Read, Write};
 use std::net::TcpListener;
 
 use serde_json::json;
@@ -67,16 +67,6 @@ fn bad_calls_are_refused_and_change_nothing() {
     let play = Play::start(duel(), &[]);
     let checksum = play.checksum();
     assert_eq!(play.exchange(&play.request("seek", "{")).status, 400);
-    assert_eq!(
-        play.exchange(&play.request("eval", &" ".repeat(20_000)))
-            .status,
-        413
-    );
-    let boast = play
-        .request("seek", "")
-        .replace("Length: 0", "Length: 999999999999999");
-    assert_eq!(play.exchange(&boast).status, 413);
-
     play.refuses("dance", json!({}), "unknown variant");
     play.refuses("seek", json!({ "tick": -1 }), "invalid value");
     play.refuses("speed", json!({ "speed": 0 }), "a speed is from");
@@ -125,14 +115,76 @@ fn clients_that_stall_or_leave_do_not_hold_up_the_battle() {
     let _stalled = requests.map(|request| {
         let mut stream = play.connect();
         stream.write_all(request.as_bytes()).unwrap();
-        // A whole call in between lets the server take up one connection at a time.
-        play.frame();
         stream
     });
     play.connect().write_all(requests[0].as_bytes()).unwrap();
     play.call("speed", json!({ "speed": 100 }));
     play.call("pause", json!({ "paused": false }));
     until("the battle to go on", || (play.tick() > 300).then_some(()));
+}
+
+#[test]
+fn a_call_is_at_most_16_kib() {
+    let play = Play::start(duel(), &[]);
+    for (length, status) in [(16_384, 200), (16_385, 413), (8_000_000, 413)] {
+        let body = format!("{{}}{}", " ".repeat(length - 2));
+        assert_eq!(play.exchange(&play.request("notes", &body)).status, status);
+    }
+}
+
+#[test]
+fn one_connection_carries_many_calls() {
+    let play = Play::start(duel(), &[]);
+    let call = play.request("notes", "{}");
+    let last = call.replacen("\r\n", "\r\nConnection: close\r\n", 1);
+    let mut stream = play.connect();
+    write!(stream, "{call}{call}{last}").unwrap();
+    let mut replies = String::new();
+    stream.read_to_string(&mut replies).unwrap();
+    assert_eq!(replies.matches("HTTP/1.1 200").count(), 3);
+}
+
+#[test]
+fn a_client_that_stalls_is_cut_off() {
+    let play = Play::start(duel(), &[]);
+    let boast = play
+        .request("seek", "")
+        .replace("Length: 0", "Length: 999999999999999");
+    let stalled = [
+        ("GET / HT".to_owned(), ""),
+        (boast, "HTTP/1.1 408"),
+        (play.request("notes", "{}"), "HTTP/1.1 200"),
+    ]
+    .map(|(request, reply)| {
+        let mut stream = play.connect();
+        stream.write_all(request.as_bytes()).unwrap();
+        (stream, reply)
+    });
+
+    // This one asks and never reads, until every buffer between the two is full.
+    let mut deaf = play.connect();
+    let request = format!("GET / HTTP/1.1\r\nHost: {}\r\n\r\n", play.host).repeat(100);
+    let end = std::iter::repeat_with(|| deaf.write_all(request.as_bytes())).find_map(Result::err);
+    let end = end.unwrap().kind();
+    assert!(!matches!(end, ErrorKind::WouldBlock | ErrorKind::TimedOut));
+
+    for (mut stream, reply) in stalled {
+        let mut all = String::new();
+        stream.read_to_string(&mut all).unwrap();
+        assert!(all.starts_with(reply), "{all}");
+    }
+}
+
+#[test]
+fn the_65th_connection_waits_for_one_to_end() {
+    let play = Play::start(duel(), &[]);
+    let silent = [(); 64].map(|()| play.connect());
+    assert_eq!(play.get("/").status, 200);
+    let has_ended = |mut stream: &std::net::TcpStream| {
+        stream.set_nonblocking(true).unwrap();
+        matches!(stream.read(&mut [0]), Ok(0))
+    };
+    assert!(silent.iter().any(has_ended));
 }
 
 #[test]
