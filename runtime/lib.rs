@@ -6,7 +6,7 @@
 //! 1. **No script can break a match.** Handlers are sandboxed, budgeted and all-or-nothing.
 //! 2. **Determinism.** The same packs and seed give the same match, also across a save.
 //! 3. **Hot reload.** All state is native, so new code takes over a running match.
-//! 4. **Speed.** An event costs less than in a binding written by hand, and a stat runs no Lua.
+//! 4. **Speed.** A stat, or an event that nobody hears, runs no Lua.
 //!
 //! # A whole host
 //!
@@ -92,7 +92,9 @@ pub use self::core::catalogue::{Catalogue, UnitType};
 pub use self::core::dropped::Dropped;
 pub use self::core::host::{Cause, Command, World};
 pub use self::core::limits::Limits;
-pub use self::core::program::{DefinitionInfo, GrantInfo, Options, Program, SettingInfo};
+pub use self::core::program::{
+    DefinitionInfo, GrantInfo, Options, Program, ScriptNames, SettingInfo,
+};
 pub use self::core::runtime::{
     Amendment, Carried, Failure, Held, Modifier, Notice, Progress, Runtime, Snapshot, Swap, Timing,
     View,

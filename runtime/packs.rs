@@ -187,6 +187,11 @@ impl Pack {
         self.files_for(Role::Script)
     }
 
+    /// The paths and texts of its scripts and modules.
+    pub(crate) fn code(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.rules().filter(|(path, _)| path.ends_with(".lua"))
+    }
+
     fn files_for(&self, role: Role) -> impl Iterator<Item = &str> {
         self.files()
             .filter(move |path| Role::of(path) == Some(role))

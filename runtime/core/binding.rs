@@ -30,7 +30,7 @@ use crate::core::host::{Cause, World};
 use crate::core::limits::Limits;
 use crate::core::program::{Params, Words};
 use crate::core::runtime::{Order, View};
-use crate::core::sandbox::{Fault, Sandbox};
+use crate::core::sandbox::{Sandbox, raise, raised};
 use crate::core::value::{Linked, Links, UnitId, Value};
 use crate::core::vocabulary::Entry;
 use crate::packs::error::{Diagnostic, Location};
@@ -192,29 +192,6 @@ impl Vm {
     }
 }
 
-/// An error for the running script, which the sandbox gives its file and line.
-pub(crate) fn raise(diagnostic: Diagnostic) -> mlua::Error {
-    mlua::Error::external(diagnostic)
-}
-
-/// Stops the running script, whatever it does to catch errors.
-pub(crate) fn over_budget(lua: &Lua, what: String) -> mlua::Error {
-    Sandbox::over_budget(lua, format!("{OVER_BUDGET}{what}"))
-}
-
-/// How every message about a budget begins.
-pub(crate) const OVER_BUDGET: &str = "over budget: ";
-
-/// An error from converting values before or after a call, as the call's own fault.
-pub(crate) fn fault(error: mlua::Error) -> Fault {
-    let known = error.downcast_ref::<Diagnostic>().cloned();
-    let diagnostic = known.unwrap_or_else(|| Diagnostic::error(error.to_string()));
-    Fault {
-        over_budget: diagnostic.message.starts_with(OVER_BUDGET),
-        diagnostic,
-    }
-}
-
 /// Runs the body of a callback that needs a match to be going on.
 fn in_call<R>(body: impl FnOnce(&Call, &mut Scratch) -> mlua::Result<R>) -> mlua::Result<R> {
     if !SCRATCH.is_set() {
@@ -250,7 +227,7 @@ pub(crate) fn output(lua: &Lua, line: &Result<String, Diagnostic>) -> mlua::Resu
     in_call(|call, scratch| {
         let most = call.view.program.vm.limits.prints;
         if scratch.effects.prints.len() >= most {
-            return Err(over_budget(
+            return Err(Sandbox::over_budget(
                 lua,
                 format!("more than {most} prints in one handler"),
             ));

@@ -202,7 +202,9 @@ pub(crate) fn names<'a>(table: &'a Value, key: &str) -> Result<Option<&'a [Value
     };
     match names.iter().find(|name| name.as_text().is_none()) {
         None => Ok(Some(names)),
-        Some(other) => Err(other.mismatch(&format!("`{key}`"), "a name or a list of names")),
+        Some(other) => Err(other
+            .mismatch(&format!("`{key}`"), "a name or a list of names")
+            .under(key)),
     }
 }
 

@@ -30,17 +30,17 @@ pub(crate) use grants::{Holder, Params};
 pub use info::{DefinitionInfo, GrantInfo, SettingInfo};
 pub(crate) use modifiers::Step;
 pub(crate) use ranks::MOST_RANKS;
-pub(crate) use source::locate;
+pub use source::ScriptNames;
 pub(crate) use words::{Builtin, Member, Provider, Words};
 
 use crate::core::binding::Vm;
 use crate::core::catalogue::{Catalogue, Types};
 use crate::core::limits::Limits;
-use crate::core::sandbox::Symptom;
+use crate::core::sandbox::raised;
 use crate::core::value::{Table, Value};
 use crate::core::vocabulary::{Entry, Vocabulary};
 use crate::packs::Packs;
-use crate::packs::error::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error, ErrorKind};
 
 /// Shared ownership, atomic only where a runtime may move between threads.
 #[cfg(feature = "send")]
@@ -92,7 +92,7 @@ pub(crate) struct Compiled {
     /// Oddities that turned up while names were resolved.
     pub lints: Vec<Diagnostic>,
     /// Mistakes in the code that explain a failure, looked for at the first that needs it.
-    culprits: OnceLock<Vec<(Symptom, Diagnostic)>>,
+    culprits: OnceLock<Vec<(ErrorKind, Diagnostic)>>,
     /// What scripts printed as they loaded, with the pack's name.
     pub prints: Vec<(String, String)>,
     pub fingerprint: u64,
@@ -118,7 +118,7 @@ impl Program {
         definition::read_all(&mut program, &declared, &mut problems);
         if !scripts_ran {
             // What a failed script would have defined is no fault of those who use it.
-            declared.retain(|it| !program.is_defined_only_in_text(&it.name, it.pack));
+            declared.retain(|it| !program.is_written_but_undefined(&it.name, it.pack));
         }
         grants::put_to_work(&mut program, &declared, &mut problems);
         program.thresholds = ranks::thresholds(&program, &declared, &mut problems);
@@ -269,5 +269,5 @@ impl Compiled {
 
 /// The VM itself has failed, as it may when a host sets the memory limit too low.
 fn vm_error(error: mlua::Error) -> Error {
-    crate::core::binding::fault(error).diagnostic.into()
+    raised(error).into()
 }

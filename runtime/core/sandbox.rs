@@ -6,7 +6,7 @@
 //!
 //! - `library` is everything a script can reach, made deterministic and made to pay for its work.
 //! - `rewrite` closes the holes that are in the language itself, and `compile` caches the result.
-//! - `syntax` gives the tree that it works on, and `outline` what the lints need of that.
+//! - `syntax` gives the tree that it works on, and `outline` all that the rest need of that.
 //! - `meter` counts fuel and memory, and runs the collector between calls.
 //! - `fault` turns Lua's errors into diagnostics.
 //!
@@ -38,9 +38,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::core::limits::Limits;
 use crate::packs::error::{Diagnostic, Location};
-pub use fault::Fault;
+
 use fault::Scripts;
-pub(crate) use fault::{Symptom, unknown_global};
+pub(crate) use fault::{KEEP_IN_STATE, raise, raised, unknown_global};
 use library::Library;
 use locale::PlainLocale;
 use meter::Meter;
@@ -82,8 +82,13 @@ impl Sandbox {
     }
 
     /// Compiles a script without running it. `chunk` is `pack/file.lua`.
-    pub fn compile(&self, env: &Table, chunk: &str, source: &str) -> Result<Function, Fault> {
+    pub fn compile(&self, env: &Table, chunk: &str, source: &str) -> Result<Function, Diagnostic> {
         self.link(env, chunk, source, "helpers")
+    }
+
+    /// Why a script would not compile. It needs no VM.
+    pub(crate) fn syntax_error(chunk: &str, source: &str, limits: &Limits) -> Option<Diagnostic> {
+        compile::script(chunk, source, limits.string_bytes).err()
     }
 
     /// `helpers` names the library's function that gives what the rewritten script calls.
@@ -93,9 +98,8 @@ impl Sandbox {
         chunk: &str,
         source: &str,
         helpers: &str,
-    ) -> Result<Function, Fault> {
-        let script = compile::script(source, self.meter.limits().string_bytes)
-            .map_err(|refusal| refusal.in_chunk(chunk))?;
+    ) -> Result<Function, Diagnostic> {
+        let script = compile::script(chunk, source, self.meter.limits().string_bytes)?;
         let link = || {
             let helpers: mlua::MultiValue = Library::function(&self.lua, helpers)?.call(())?;
             self.lua
@@ -105,16 +109,15 @@ impl Sandbox {
                 .set_environment(env.clone())
                 .call(helpers)
         };
-        let function = link().map_err(|error| Fault::new(&self.lua, &error, None))?;
+        let function = link().map_err(|error| fault::diagnose(&self.lua, &error, None))?;
         // Any literal may be one.
-        self.meter
-            .saw_numeral(script.survey.longest_string.0 as u64);
+        self.meter.saw_numeral(script.longest_string.0 as u64);
         Scripts::add(&self.lua, chunk, env, script);
         Ok(function)
     }
 
     /// Runs a top-level script, with the modules it requires, under the budgets for loading.
-    pub fn load(&self, script: &Function) -> Result<(), Fault> {
+    pub fn load(&self, script: &Function) -> Result<(), Diagnostic> {
         self.run(script, (), self.meter.limits().load_fuel)
     }
 
@@ -133,7 +136,7 @@ impl Sandbox {
         &self,
         handler: &Function,
         args: impl IntoLuaMulti,
-    ) -> Result<R, Fault> {
+    ) -> Result<R, Diagnostic> {
         self.run(handler, args, self.meter.limits().handler_fuel)
     }
 
@@ -143,14 +146,14 @@ impl Sandbox {
         function: &Function,
         args: impl IntoLuaMulti,
         fuel: u64,
-    ) -> Result<R, Fault> {
+    ) -> Result<R, Diagnostic> {
         let _locale = PlainLocale::enter();
         let outer = self.meter.open(&self.lua, fuel);
         let result = function.call(args);
         match (self.meter.close(&self.lua, outer), result) {
             (None, Ok(value)) => Ok(value),
-            (Some(overrun), _) => Err(Fault::overrun(*overrun, function)),
-            (None, Err(error)) => Err(Fault::new(&self.lua, &error, Some(function))),
+            (Some(overrun), _) => Err(overrun.or_at(Self::defined_at(function))),
+            (None, Err(error)) => Err(fault::diagnose(&self.lua, &error, Some(function))),
         }
     }
 
@@ -173,7 +176,7 @@ impl Sandbox {
 
     /// Stops the running script with an error that `pcall` cannot swallow.
     pub fn over_budget(lua: &Lua, what: String) -> mlua::Error {
-        Meter::of(lua).stop(lua, Diagnostic::error(what))
+        Meter::of(lua).stop(lua, Diagnostic::overrun(what))
     }
 
     /// The line that the innermost running script has reached.

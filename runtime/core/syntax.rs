@@ -1,49 +1,42 @@
-//! Finds syntax errors without running anything or needing any other pack.
+//! What packs cannot do without Lua: finding syntax errors, with nothing run.
 
 use crate::core::limits::Limits;
 use crate::core::sandbox::Sandbox;
-use crate::packs::error::{Diagnostic, Location};
+use crate::packs::error::Diagnostic;
 use crate::packs::{Data, Pack, problems_of, text};
 
 impl Pack {
     /// The first syntax error of each of its files, even of those that a load never reaches:
     /// tests, scenarios, and modules that nothing requires.
     pub fn syntax_errors(&self) -> Vec<Diagnostic> {
-        let texts = self
-            .files()
-            .filter_map(|path| Some((path, self.text(path)?)));
-        errors(self.name(), texts)
+        let of_file = |path| errors(self.name(), path, self.text(path).unwrap_or_default());
+        self.files().flat_map(of_file).collect()
     }
 }
 
-/// `files` are paths with their texts.
-pub(crate) fn errors<'a>(
-    pack: &str,
-    files: impl IntoIterator<Item = (&'a str, &'a str)>,
-) -> Vec<Diagnostic> {
-    let compiler = Sandbox::new(&Limits::default(), || Ok(0.0)).and_then(|sandbox| {
-        let environment = sandbox.environment(&sandbox.lua().create_table()?)?;
-        Ok((sandbox, environment))
-    });
-    let (sandbox, environment) = match compiler {
-        Ok(compiler) => compiler,
-        Err(error) => return vec![Diagnostic::error(format!("cannot start Lua: {error}"))],
-    };
-    let mut errors = Vec::new();
-    for (path, text) in files {
-        if path.ends_with(".toml") {
-            errors.extend(
-                Data::parse(pack, path, text)
-                    .err()
-                    .into_iter()
-                    .flat_map(problems_of),
-            );
-        } else if let Err(fault) = sandbox.compile(&environment, &format!("{pack}/{path}"), text) {
-            let line = fault.diagnostic.location.as_ref().and_then(|at| at.line);
-            let mut error = fault.diagnostic.at(Location::new(pack, path, line));
-            error.source_line = line.and_then(|line| text::line(text, line));
-            errors.push(error);
-        }
+#[cfg(feature = "watch")]
+impl crate::packs::Watcher {
+    /// Watches what [`Finder::load`](crate::Finder::load) would read for these packs, dependencies
+    /// included.
+    pub fn new(
+        finder: &crate::packs::Finder,
+        packs: &[impl AsRef<std::path::Path>],
+    ) -> Result<Self, crate::packs::error::Error> {
+        // The compiler keeps its work, so the reload that follows does not pay for this again.
+        let parses = |name: &str, text: &str| errors("", name, text).is_empty();
+        Ok(Self::with_parser(finder, packs, parses))
     }
-    errors
+}
+
+fn errors(pack: &str, path: &str, text: &str) -> Vec<Diagnostic> {
+    if path.ends_with(".toml") {
+        return Data::parse(pack, path, text).map_or_else(problems_of, |_| Vec::new());
+    }
+    let quoted = |mut error: Diagnostic| {
+        let line = error.location.as_ref().and_then(|at| at.line);
+        error.source_line = line.and_then(|line| text::line(text, line));
+        error
+    };
+    let error = Sandbox::syntax_error(&format!("{pack}/{path}"), text, &Limits::default());
+    error.map(quoted).into_iter().collect()
 }

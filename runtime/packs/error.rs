@@ -1,5 +1,6 @@
 //! What goes wrong, and where.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -103,6 +104,43 @@ pub struct Diagnostic {
     pub source_line: Option<String>,
     /// The likely fix.
     pub help: Option<String>,
+    #[serde(skip)]
+    pub(crate) detail: Detail,
+}
+
+/// What code needs to know of a diagnostic, so that none has to read its wording.
+#[derive(Clone, Debug, Default, Eq)]
+pub(crate) struct Detail {
+    pub kind: ErrorKind,
+    /// The names that lead to the fault in a table that a script wrote, outermost first.
+    pub path: Vec<String>,
+}
+
+/// It is not stored, and a diagnostic that is read back is still the same one.
+impl PartialEq for Detail {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ErrorKind {
+    #[default]
+    Other,
+    UnknownName,
+    /// An event or a stat that this game has never heard of.
+    UnknownWord,
+    /// A word that is declared, but that this game has not opted into.
+    NotOffered,
+    Overrun,
+    /// An expression stands where a statement should.
+    LoneExpression,
+    /// Something is nil, and the message does not say what.
+    Nil,
+    /// A table is read-only, and the message does not say which.
+    ReadOnly,
+    /// A handler keeps something elsewhere than in its state.
+    OutsideState,
 }
 
 impl Diagnostic {
@@ -114,6 +152,7 @@ impl Diagnostic {
             location: None,
             source_line: None,
             help: None,
+            detail: Detail::default(),
         }
     }
 
@@ -131,10 +170,31 @@ impl Diagnostic {
         name: &str,
         known: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
-        Self {
-            help: suggest(name, known),
-            ..Self::error(format!("unknown {what} `{name}`"))
-        }
+        let mut error = Self::error(format!("unknown {what} `{name}`"));
+        error.help = suggest(name, known);
+        error.of_kind(ErrorKind::UnknownName).under(name)
+    }
+
+    /// The error for going over a budget.
+    pub(crate) fn overrun(what: impl fmt::Display) -> Self {
+        Self::error(format!("over budget: {what}")).of_kind(ErrorKind::Overrun)
+    }
+
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.detail.kind = kind;
+        self
+    }
+
+    /// Says that the fault is under this key of a table.
+    pub(crate) fn under(mut self, key: &str) -> Self {
+        self.detail.path.insert(0, key.to_owned());
+        self
+    }
+
+    /// Says where it is, unless it says so already.
+    pub(crate) fn or_at(mut self, location: impl Into<Option<Location>>) -> Self {
+        self.location = self.location.or(location.into().map(Box::new));
+        self
     }
 
     /// Says where it is.
@@ -155,6 +215,20 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// The name that it calls unknown, if that is what is wrong. This is not serialised.
+    pub fn unknown_name(&self) -> Option<&str> {
+        let is_unknown = matches!(
+            self.detail.kind,
+            ErrorKind::UnknownName | ErrorKind::UnknownWord
+        );
+        Some(self.detail.path.last().filter(|_| is_unknown)?)
+    }
+
+    /// Whether a script ran over a budget, and did not merely fail. This is not serialised.
+    pub fn is_overrun(&self) -> bool {
+        self.detail.kind == ErrorKind::Overrun
+    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -171,38 +245,36 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-/// Names the known name nearest to `name`, or lists the first few if none is near.
-fn suggest(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
-    const LISTED: usize = 12;
+pub(crate) fn did_you_mean(name: impl AsRef<str>) -> String {
+    format!("did you mean `{}`?", name.as_ref())
+}
+
+/// The first of the `known` names that are nearest to `name`, and whether it may have been meant.
+pub(crate) fn nearest<'a>(name: &str, known: &'a BTreeSet<String>) -> Option<(&'a str, bool)> {
     // The comparison is quadratic, and no real name is this long.
-    let name: String = name.chars().take(64).collect::<String>().to_lowercase();
-    let mut known: Vec<String> = known.into_iter().map(|it| it.as_ref().to_owned()).collect();
-    known.sort();
-    known.dedup();
+    let folded = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
+    let name = folded(name);
     let distance = |candidate: &str| {
-        let candidate: String = candidate
-            .chars()
-            .take(64)
-            .collect::<String>()
-            .to_lowercase();
+        let candidate = folded(candidate);
         let short = candidate.rsplit('.').next().unwrap_or_default();
         strsim::osa_distance(&name, &candidate).min(strsim::osa_distance(&name, short))
     };
     let nearest = known.iter().min_by_key(|candidate| distance(candidate))?;
-    if distance(nearest) <= (name.chars().count() / 3).max(1) {
-        return Some(format!("did you mean `{nearest}`?"));
-    }
-    let listed: Vec<_> = known
-        .iter()
-        .take(LISTED)
-        .map(|it| format!("`{it}`"))
-        .collect();
+    let slips = (name.chars().count() / 3).max(1);
+    Some((nearest, distance(nearest) <= slips))
+}
+
+/// Names the known name nearest to `name`, or lists the first few if none is near.
+fn suggest(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
+    const LISTED: usize = 12;
+    let known = known.into_iter().map(|it| it.as_ref().to_owned()).collect();
+    let (nearest, is_near) = nearest(name, &known)?;
+    let listed = known.iter().take(LISTED).map(|it| format!("`{it}`"));
+    let listed = Vec::from_iter(listed).join(", ");
     Some(match known.len().saturating_sub(LISTED) {
-        0 => format!("expected one of {}", listed.join(", ")),
-        more => format!(
-            "the nearest is `{nearest}`; there are {} and {more} more",
-            listed.join(", ")
-        ),
+        _ if is_near => did_you_mean(nearest),
+        0 => format!("expected one of {listed}"),
+        more => format!("the nearest is `{nearest}`; there are {listed} and {more} more"),
     })
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{Requirement, check_name};
 use super::{Finder, Pack, Packs, STD, folder, order, problems_of};
-use crate::packs::error::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error, did_you_mean, nearest};
 
 /// Where a pack was found, in the order of looking.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -307,12 +307,10 @@ impl<'a> Resolver<'a> {
             .as_ref()
             .map(|path| format!("there is no pack at its path `{path}`; "));
         // A pack cannot have meant itself, or one that needs it.
-        let is_in_chain = |help: &String| {
-            chain
-                .split(" -> ")
-                .any(|it| help.contains(&format!("`{it}`")))
-        };
-        let advice = self.near_name(key).filter(|help| !is_in_chain(help));
+        let near = self
+            .near_name(key)
+            .filter(|near| chain.split(" -> ").all(|it| it != near));
+        let advice = near.map(did_you_mean);
         let help = at_path.unwrap_or_default()
             + advice.as_deref().unwrap_or(
                 "install it, put it beside the pack that needs it, or name it with the others",
@@ -326,20 +324,15 @@ impl<'a> Resolver<'a> {
             return Diagnostic::error(format!("`{name}` is a single file, not a pack"))
                 .help("name the folder that holds its `mod.toml`");
         }
-        let help = self.near_name(&name).unwrap_or_else(|| {
-            let known = self
-                .known_names()
-                .into_iter()
-                .collect::<Vec<_>>()
-                .join(", ");
+        let help = self.near_name(&name).map(did_you_mean).unwrap_or_else(|| {
+            let known = Vec::from_iter(self.known_names()).join(", ");
             format!("give a folder, a zip or the name of one of these: {known}")
         });
         Diagnostic::error(format!("cannot find the pack `{name}`")).help(help)
     }
 
     fn near_name(&self, name: &str) -> Option<String> {
-        let help = Diagnostic::unknown("pack", name, self.known_names()).help;
-        help.filter(|help| help.starts_with("did you mean"))
+        nearest(name, &self.known_names()).and_then(|(it, is_near)| is_near.then(|| it.to_owned()))
     }
 
     fn known_names(&self) -> BTreeSet<String> {

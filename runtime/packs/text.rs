@@ -36,9 +36,6 @@ pub(super) fn decode(
     };
     let mut strays = Vec::new();
     let text = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err(refuse("this file is in UTF-32"));
-        }
         [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, UTF_16LE),
         [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, UTF_16BE),
         _ => Some(utf8(bytes, &mut strays)),
@@ -51,7 +48,9 @@ pub(super) fn decode(
     );
     if let Some(at) = clean.find('\0') {
         let place = Location::new(pack, file, line_at(&clean, at));
-        return Err(refuse("this file holds a NUL byte, so it is not text").at(place));
+        return Err(
+            refuse("this file holds a NUL byte, so it is not text in UTF-8 or UTF-16").at(place),
+        );
     }
     if let Some(at) = outside_comments(&text, &strays, file.ends_with(".lua")) {
         let before = line_feeds(&text[..at]);

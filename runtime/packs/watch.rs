@@ -18,8 +18,6 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::files::{self, Role};
 use super::resolve::Resolver;
 use super::{Finder, Pack, folder, text};
-use crate::core::syntax;
-use crate::packs::error::Error;
 
 /// Long enough to join the steps of one save, and short enough to leave time for the reload.
 const QUIET: Duration = Duration::from_millis(25);
@@ -55,14 +53,19 @@ pub struct Watcher {
     reported: Stamps,
     seen: Stamps,
     being_written: BTreeSet<PathBuf>,
-    is_half_written: bool,
-    last_change: Option<Instant>,
+    /// Whether a text of this file name parses.
+    parses: fn(&str, &str) -> bool,
+    /// When the last change counts as a save.
+    due: Option<Instant>,
     last_look: Instant,
 }
 
 impl Watcher {
-    /// Watches what [`Finder::load`] would read for these packs, dependencies included.
-    pub fn new(finder: &Finder, packs: &[impl AsRef<Path>]) -> Result<Self, Error> {
+    pub(crate) fn with_parser(
+        finder: &Finder,
+        packs: &[impl AsRef<Path>],
+        parses: fn(&str, &str) -> bool,
+    ) -> Self {
         let (sender, events) = mpsc::channel();
         let system = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             if let Some(event) = event.ok().filter(|event| !is_read(event.kind)) {
@@ -81,28 +84,27 @@ impl Watcher {
             reported: Stamps::new(),
             seen: Stamps::new(),
             being_written: BTreeSet::new(),
-            is_half_written: false,
-            last_change: None,
+            parses,
+            due: None,
             last_look: Instant::now(),
         };
         watcher.follow();
         watcher.seen = watcher.look();
         watcher.reported = watcher.seen.clone();
-        Ok(watcher)
+        watcher
     }
 
     /// Whether a save has finished since it last said so. It never waits; call it every frame.
     pub fn poll(&mut self) -> bool {
-        let has_news = self.hear();
-        if has_news || self.last_look.elapsed() >= PATROL {
+        let heard = self.hear();
+        if heard.is_some() || self.last_look.elapsed() >= PATROL {
             let stamps = self.look();
-            if stamps != self.seen && !has_news {
-                self.last_change = Some(Instant::now());
+            if heard.is_some() || stamps != self.seen {
+                self.seen = stamps;
+                self.due = Some(heard.unwrap_or(self.last_look) + self.patience());
             }
-            self.is_half_written &= stamps == self.seen;
-            self.seen = stamps;
         }
-        if !self.has_settled() {
+        if self.due.is_none_or(|due| Instant::now() < due) {
             return false;
         }
         self.follow();
@@ -111,8 +113,7 @@ impl Watcher {
         let has_begun_again = self.seen.iter().any(is_rewritten);
         let is_changed = self.seen != self.reported;
         self.seen = stamps;
-        self.is_half_written = false;
-        self.last_change = has_begun_again.then(Instant::now);
+        self.due = has_begun_again.then(|| self.last_look + self.patience());
         if !has_begun_again {
             self.reported = self.seen.clone();
             self.being_written.clear();
@@ -120,31 +121,43 @@ impl Watcher {
         is_changed && !has_begun_again
     }
 
-    fn has_settled(&mut self) -> bool {
-        let Some(quiet) = self.last_change.map(|at| at.elapsed()) else {
-            return false;
-        };
-        if quiet < QUIET || quiet < MID_SAVE && self.is_mid_save() {
-            return false;
+    /// How long the files must stay as they are now to count as saved.
+    fn patience(&self) -> Duration {
+        let mut changed =
+            (self.seen.iter()).filter(|(path, it)| self.reported.get(*path) != Some(it));
+        if !self.being_written.is_empty()
+            || self.reported.keys().any(|it| !self.seen.contains_key(it))
+            || changed.clone().any(|(_, (length, ..))| *length == 0)
+        {
+            MID_SAVE
+        } else if changed.any(|(path, _)| !self.is_whole(path)) {
+            HALF_WRITTEN
+        } else {
+            QUIET
         }
-        self.is_half_written =
-            self.is_half_written || self.changed().any(|(path, _)| !parses(path));
-        !self.is_half_written || quiet >= HALF_WRITTEN
     }
 
-    /// Takes in the system's events, and says whether any was about a file that counts.
-    fn hear(&mut self) -> bool {
-        let mut has_news = false;
+    fn is_whole(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default();
+        let name = name.to_string_lossy().to_lowercase();
+        match name.ends_with(".lua") || name.ends_with(".toml") {
+            true => text::read(path, &name).is_ok_and(|text| (self.parses)(&name, &text)),
+            false => Pack::read(path).is_ok(),
+        }
+    }
+
+    /// Takes in the system's events, and gives the time of the last about a file that counts.
+    fn hear(&mut self) -> Option<Instant> {
+        let mut heard = None;
         while let Ok((at, event)) = self.events.try_recv() {
             for path in event.paths {
                 if self.counts(&path) {
-                    has_news = true;
-                    self.last_change = Some(at);
+                    heard = Some(at);
                     self.note(event.kind, path);
                 }
             }
         }
-        has_news
+        heard
     }
 
     fn note(&mut self, kind: EventKind, path: PathBuf) {
@@ -195,21 +208,6 @@ impl Watcher {
             .flat_map(|place| live_files(place))
             .filter_map(stamp)
             .collect()
-    }
-
-    fn changed(&self) -> impl Iterator<Item = (&PathBuf, &Stamp)> {
-        self.seen
-            .iter()
-            .filter(|(path, stamp)| self.reported.get(*path) != Some(stamp))
-    }
-
-    fn is_mid_save(&self) -> bool {
-        !self.being_written.is_empty()
-            || self
-                .reported
-                .keys()
-                .any(|path| !self.seen.contains_key(path))
-            || self.changed().any(|(_, (length, ..))| *length == 0)
     }
 
     /// Works the places out again, as a manifest may have changed, and watches their folders.
@@ -291,18 +289,4 @@ fn folders_for(place: &Path) -> Vec<PathBuf> {
     folders.extend(place.ancestors().take(2).map(Path::to_owned));
     folders.retain(|it| it.is_dir());
     folders
-}
-
-/// The compiler keeps its work, so the reload that follows does not pay for this again.
-fn parses(path: &Path) -> bool {
-    let name = path
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    if !name.ends_with(".lua") && !name.ends_with(".toml") {
-        return Pack::read(path).is_ok();
-    }
-    let text = text::read(path, &name);
-    text.is_ok_and(|text| syntax::errors("", [(name.as_str(), text.as_str())]).is_empty())
 }

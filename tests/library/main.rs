@@ -11,6 +11,7 @@ mod host;
 mod loans;
 mod packs;
 mod plain_lua;
+mod positions;
 mod progress;
 mod reload;
 mod sandbox;

@@ -398,7 +398,7 @@ impl Refusal {
                 Key::Index(index) => format!("{path}[{index}]"),
                 Key::Name(name) => format!("{path}.{name}"),
             });
-        let over = |what| super::over_budget(vm.lua(), what);
+        let over = |what| Sandbox::over_budget(vm.lua(), what);
         match self.reason {
             Reason::Unfit(fault, help) => {
                 raise(Diagnostic::error(format!("`{path}` {fault}")).help(help))

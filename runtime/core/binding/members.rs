@@ -11,7 +11,7 @@ use crate::core::runtime::Order;
 use crate::core::sandbox::Sandbox;
 use crate::core::value::Value;
 use crate::core::vocabulary::EntryKind;
-use crate::packs::error::Diagnostic;
+use crate::packs::error::{Diagnostic, ErrorKind};
 
 /// Finds methods without leaving Lua, and passes fields on by number.
 const INDEX: &str = "
@@ -109,7 +109,11 @@ pub(crate) fn cannot_set(owner: &str, key: &str, is_field: bool) -> Diagnostic {
         _ if is_field => "a script changes the game only through commands, such as `unit:add_xp`; the API reference lists them".to_owned(),
         _ => format!("what a bonus remembers goes in its state: `self.state.{key} = ...`"),
     };
-    Diagnostic::error(format!("`{owner}.{key}` cannot be set: it is read-only")).help(help)
+    let error = Diagnostic::error(format!("`{owner}.{key}` cannot be set: it is read-only"));
+    match owner == "type" || is_field {
+        true => error.help(help),
+        false => error.help(help).of_kind(ErrorKind::OutsideState),
+    }
 }
 
 /// The arguments of most calls, taken with no allocation. The last is there to notice one too many.
@@ -187,13 +191,13 @@ pub(super) fn order(
     let (effects, limits) = (&mut scratch.effects, &call.view.program.vm.limits);
     effects.spawns += usize::from(order.spawns);
     if effects.spawns > limits.spawns {
-        return Err(super::over_budget(
+        return Err(Sandbox::over_budget(
             lua,
             format!("more than {} spawns in one handler", limits.spawns),
         ));
     }
     if effects.orders.len() >= limits.commands {
-        return Err(super::over_budget(
+        return Err(Sandbox::over_budget(
             lua,
             format!("more than {} commands in one handler", limits.commands),
         ));

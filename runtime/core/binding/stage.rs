@@ -8,12 +8,12 @@
 use mlua::{FromLuaMulti, Function, LuaString, Table};
 
 use super::{
-    Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, export_state, fault, import,
-    import_state, protected, state,
+    Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, export_state, import,
+    import_state, protected, raised, state,
 };
 use crate::core::program::Handler;
-use crate::core::sandbox::Fault;
 use crate::core::value::{Linked, UnitId, Value};
+use crate::packs::error::Diagnostic;
 
 /// What a runtime keeps between calls to make them cheap. Dropping it changes no result.
 #[derive(Default)]
@@ -142,12 +142,12 @@ impl Scratch {
         call: &Call,
         handler: &Handler,
         argument: Argument,
-    ) -> Result<R, Fault> {
+    ) -> Result<R, Diagnostic> {
         self.begin();
         let prepared = self.prepare(call, handler, argument);
-        let (this, argument) = prepared.map_err(fault)?;
+        let (this, argument) = prepared.map_err(raised)?;
         let result = self.enter(call, &handler.function, (this, argument))?;
-        self.read_back(call).map_err(fault)?;
+        self.read_back(call).map_err(raised)?;
         Ok(result)
     }
 
@@ -158,13 +158,13 @@ impl Scratch {
         function: &Function,
         (state, links): &Linked,
         version: &str,
-    ) -> Result<Linked, Fault> {
+    ) -> Result<Linked, Diagnostic> {
         self.begin();
         let state = export_state(&Bridge::new(call, &mut self.handles), state, links, false);
-        let state = state.map_err(fault)?;
+        let state = state.map_err(raised)?;
         let returned: mlua::Value = self.enter(call, function, (&state, version))?;
         let state = if returned.is_nil() { state } else { returned };
-        import_state(&Bridge::new(call, &mut self.handles), &state, "state").map_err(fault)
+        import_state(&Bridge::new(call, &mut self.handles), &state, "state").map_err(raised)
     }
 
     /// Runs a function that has no `self`, and gives all its results.
@@ -173,17 +173,22 @@ impl Scratch {
         call: &Call,
         function: &Function,
         argument: &Value,
-    ) -> Result<Vec<Value>, Fault> {
+    ) -> Result<Vec<Value>, Diagnostic> {
         self.begin();
         let argument = export(&Bridge::new(call, &mut self.handles), argument, false);
-        let results: mlua::MultiValue = self.enter(call, function, argument.map_err(fault)?)?;
+        let results: mlua::MultiValue = self.enter(call, function, argument.map_err(raised)?)?;
         (results.iter().map(|it| self.import(call, it, "result"))).collect()
     }
 
     /// A function's result as a plain value.
-    pub fn import(&mut self, call: &Call, value: &mlua::Value, root: &str) -> Result<Value, Fault> {
+    pub fn import(
+        &mut self,
+        call: &Call,
+        value: &mlua::Value,
+        root: &str,
+    ) -> Result<Value, Diagnostic> {
         let imported = import(&Bridge::new(call, &mut self.handles), value, root);
-        imported.map(|(value, _)| value).map_err(fault)
+        imported.map(|(value, _)| value).map_err(raised)
     }
 
     fn begin(&mut self) {
@@ -208,7 +213,7 @@ impl Scratch {
         call: &Call,
         function: &Function,
         args: impl mlua::IntoLuaMulti,
-    ) -> Result<R, Fault> {
+    ) -> Result<R, Diagnostic> {
         let program = &call.view.program;
         let sandbox = &program.vm.sandbox;
         sandbox.start_with_numerals(call.pack.map_or(0, |pack| program.longest_numerals[pack]));

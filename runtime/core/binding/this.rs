@@ -8,6 +8,7 @@ use super::{
 };
 use crate::core::program::Params;
 use crate::core::runtime::Order;
+use crate::core::sandbox::Sandbox;
 use crate::core::value::Value;
 use crate::packs::error::Diagnostic;
 
@@ -264,7 +265,7 @@ fn set_timer(
         .map_err(raise)?;
     let most = program.vm.limits.timers;
     if scratch.effects.timers.len() >= most {
-        return Err(super::over_budget(
+        return Err(Sandbox::over_budget(
             lua,
             format!("more than {most} timers in one handler"),
         ));

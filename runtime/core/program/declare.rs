@@ -6,8 +6,8 @@ use mlua::{Function, Lua, MultiValue};
 use scoped_tls_hkt::scoped_thread_local;
 
 use super::{Compiled, vm_error};
-use crate::core::binding::{self, Bridge, export, import, import_paid, import_state, raise};
-use crate::core::sandbox::Sandbox;
+use crate::core::binding::{self, Bridge, export, import, import_paid, import_state};
+use crate::core::sandbox::{Sandbox, raise, raised};
 use crate::core::value::{Linked, Value};
 use crate::packs::error::{Diagnostic, Error, Location};
 use crate::packs::{Pack, Packs};
@@ -95,11 +95,7 @@ pub(super) fn run_scripts(
                 })
             };
             if let Err(fault) = script.and_then(run) {
-                problems.push(program.blame(
-                    fault.diagnostic,
-                    &Location::new(pack.name(), file, None),
-                    &[],
-                ));
+                problems.push(fault.or_at(Location::new(pack.name(), file, None)));
             }
         }
         longest_numerals.push(sandbox.start_with_numerals(0));
@@ -158,15 +154,12 @@ impl Compiled {
     /// A script's value as plain data.
     pub(super) fn plain(&self, value: &mlua::Value, root: &str) -> Result<Value, Diagnostic> {
         let imported = import(&self.bridge(), value, root);
-        imported
-            .map(|(value, _)| value)
-            .map_err(|error| binding::fault(error).diagnostic)
+        imported.map(|(value, _)| value).map_err(raised)
     }
 
     /// A definition's starting state.
     pub(super) fn state(&self, value: &mlua::Value) -> Result<Linked, Diagnostic> {
-        import_state(&self.bridge(), value, "state")
-            .map_err(|error| binding::fault(error).diagnostic)
+        import_state(&self.bridge(), value, "state").map_err(raised)
     }
 }
 
@@ -234,7 +227,7 @@ fn declare(
     let location = Sandbox::caller(lua).unwrap_or_default();
     LOADING.with(|loading| {
         if loading.statements.len() >= MOST_STATEMENTS {
-            return Err(binding::over_budget(
+            return Err(Sandbox::over_budget(
                 lua,
                 format!("more than {MOST_STATEMENTS} definitions and grants"),
             ));
@@ -294,11 +287,7 @@ fn require(from: usize, name: mlua::Value) -> mlua::Result<mlua::Value> {
             .vm
             .sandbox
             .compile(&program.environments[index], &chunk, source);
-        run_module(
-            &script.map_err(|fault| raise(fault.diagnostic))?,
-            chunk,
-            index,
-        )
+        run_module(&script.map_err(raise)?, chunk, index)
     })
 }
 
@@ -355,7 +344,7 @@ fn output(
         }
         LOADING.with(|loading| {
             if loading.output.len() >= MOST_PRINTS {
-                return Err(binding::over_budget(
+                return Err(Sandbox::over_budget(
                     lua,
                     format!("more than {MOST_PRINTS} prints at load"),
                 ));

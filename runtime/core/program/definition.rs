@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::declare::{Statement, Verb};
 use super::grants::Use;
-use super::words::NOT_OFFERED;
+
 use super::{Compiled, names};
 use crate::core::value::{Links, Table, Value};
-use crate::packs::error::{Diagnostic, Location};
+use crate::packs::error::{Diagnostic, ErrorKind, Location};
 
 pub(crate) struct Definition {
     /// The full name.
@@ -28,8 +28,7 @@ pub(crate) struct Definition {
     pub state: Value,
     pub links: Links,
     pub stats: Stats,
-    /// Where the search for a modifier's line starts.
-    pub stats_location: Location,
+
     pub every: Option<Every>,
     pub aligned: bool,
     pub tick: Option<Handler>,
@@ -71,7 +70,8 @@ pub(crate) struct Hook {
 
 pub(crate) enum Stats {
     None,
-    Table(Value),
+    /// With the call that gave it.
+    Table(Value, Location),
     Function(Handler),
 }
 
@@ -177,12 +177,9 @@ impl Definition {
     /// One that is not in use may have been written for another host, whose words this one lacks.
     /// In `std` those can be any words; elsewhere only standard ones, so that misspellings show.
     pub(super) fn problems_to_report(&self) -> impl Iterator<Item = Diagnostic> {
-        let foreign = |problem: &&Diagnostic| {
-            let unknown_word = ["unknown event", "unknown stat"]
-                .iter()
-                .any(|it| problem.message.starts_with(it));
-            let in_std = problem.location.as_ref().is_some_and(|at| at.pack == "std");
-            problem.message.starts_with(NOT_OFFERED) || in_std && unknown_word
+        let foreign = |problem: &&Diagnostic| match problem.detail.kind {
+            ErrorKind::UnknownWord => problem.location.as_ref().is_some_and(|at| at.pack == "std"),
+            kind => kind == ErrorKind::NotOffered,
         };
         self.problems
             .iter()
@@ -241,7 +238,7 @@ impl Definition {
 
     /// Checks that each of these params exists and keeps its type. Gives them as a table.
     pub fn check_params(&self, with: &Value) -> Result<Table, Diagnostic> {
-        let entries = with.named("`with`")?;
+        let entries = with.named("`with`").map_err(|it| it.under("with"))?;
         for &(name, value) in &entries {
             self.check_param(name, value)?;
         }
@@ -258,12 +255,14 @@ impl Definition {
         }
         // `false` stands for "not given", so it gives way to any type.
         if default.wording() != value.wording() && *default != Value::Bool(false) {
-            return Err(value.mismatch(&format!("the param `{name}`"), default.wording()));
+            let error = value.mismatch(&format!("the param `{name}`"), default.wording());
+            return Err(error.under(name));
         }
         if matches!(&self.every, Some(Every::Param(period)) if **period == *name)
             && *value != Value::Bool(false)
         {
-            check_period(value, &format!("the param `{name}`, which `every` names,"))?;
+            let what = format!("the param `{name}`, which `every` names,");
+            check_period(value, &what).map_err(|it| it.under(name))?;
         }
         Ok(())
     }

@@ -84,7 +84,7 @@ fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> 
     let options = &statement.options;
     options.check_keys("an event", &["fields", "heard_by", "summary"])?;
     let full_name = |name: &str| {
-        names::check(name)?;
+        names::check(name).map_err(|it| it.under(name))?;
         let full = program.full_name(name, statement.pack);
         match program
             .events
@@ -94,6 +94,7 @@ fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> 
         {
             true => Err(
                 Diagnostic::error(format!("there is already an event `{name}`"))
+                    .under(name)
                     .help("choose another name"),
             ),
             false => Ok(full),
@@ -112,10 +113,13 @@ fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> 
         table @ Value::Table(_) => {
             let role = |(field, heard): (&str, &Value)| match heard.as_text() {
                 Some(heard) => Ok((field.to_owned(), full_name(heard)?)),
-                None => Err(heard.mismatch(
-                    &format!("`{field}` of `heard_by`"),
-                    "the name it is heard by",
-                )),
+                None => {
+                    let what = format!("`{field}` of `heard_by`");
+                    Err(heard
+                        .mismatch(&what, "the name it is heard by")
+                        .under(field)
+                        .under("heard_by"))
+                }
             };
             table
                 .named("`heard_by`")?
@@ -156,11 +160,11 @@ fn fields(options: &Value) -> Result<Vec<Field>, Diagnostic> {
     let mut typed = Vec::new();
     if let table @ Value::Table(_) = options.get("fields") {
         for (name, type_name) in table.named("`fields`")? {
+            let expected = "a type's name, such as \"number\" or \"unit\"";
             let mismatch = || {
-                type_name.mismatch(
-                    &format!("the field `{name}`"),
-                    "a type's name, such as \"number\" or \"unit\"",
-                )
+                type_name
+                    .mismatch(&format!("the field `{name}`"), expected)
+                    .under(name)
             };
             typed.push((name, type_name.as_text().ok_or_else(mismatch)?));
         }
@@ -172,6 +176,7 @@ fn fields(options: &Value) -> Result<Vec<Field>, Diagnostic> {
     let field = |(name, type_name)| match name {
         "cause" | "cancel" => Err(
             Diagnostic::error(format!("every event has `{name}` already"))
+                .under(name)
                 .help("choose another name"),
         ),
         _ => Field::new(name, type_name),
@@ -214,15 +219,10 @@ pub(super) fn heard_as(
             [role, ..] => Ok((index, role)),
         };
     }
-    Err(program.words.unknown(
-        "event",
-        name,
-        program
-            .events
-            .iter()
-            .flat_map(Event::names)
-            .map(|(name, _)| name),
-    ))
+    let known = program.events.iter().flat_map(Event::names);
+    Err(program
+        .words
+        .unknown("event", name, known.map(|(name, _)| name)))
 }
 
 /// Indexes every hook by its event.

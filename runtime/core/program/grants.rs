@@ -246,7 +246,7 @@ fn add_use(program: &mut Compiled, statement: &Statement) -> Result<(), Diagnost
         types: selected_types(program, options)?,
         factions: names(options, "faction")?
             .map(|list| texts(list).map(str::to_lowercase).collect()),
-        rank: rank(options.get("rank"))?,
+        rank: rank(options.get("rank")).map_err(|it| it.under("rank"))?,
         with: definition.check_params(options.get("with"))?,
     };
     program.definitions[index].uses.push(new);
@@ -259,8 +259,9 @@ fn selected_types(program: &Compiled, options: &Value) -> Result<Vec<bool>, Diag
     let excepted = match options.get("except") {
         Value::Nil => None,
         table @ Value::Table(_) => {
-            table.check_keys("`except`", &["type", "kind", "tag"])?;
-            Some(Selector::new(table, "type", types)?)
+            let checked = table.check_keys("`except`", &["type", "kind", "tag"]);
+            let selector = checked.and_then(|()| Selector::new(table, "type", types));
+            Some(selector.map_err(|it| it.under("except"))?)
         }
         _ => Some(Selector::by_id(options, "except", types)?),
     };

@@ -10,9 +10,9 @@ use super::declare::Statement;
 use super::definition::reader::entries;
 use super::grants::Use;
 use super::{Compiled, Definition};
-use crate::core::sandbox::Symptom;
+use crate::core::sandbox::outline::{Form, Node, Outline};
 use crate::packs::Pack;
-use crate::packs::error::{Diagnostic, Location};
+use crate::packs::error::{Diagnostic, ErrorKind, Location};
 
 /// Only the packs that the caller named are criticised: their dependencies are someone else's.
 /// Unless the program `is_whole`, a rank or a grant that it lacks may be one that failed to load.
@@ -33,9 +33,9 @@ pub(super) fn find(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
     let in_code = in_code.filter(|it| it.is_sure).map(|it| it.diagnostic);
     // A script that stopped half-way has not defined all that it would have.
     let may_exist = |it: &Diagnostic| {
-        let (name, at) = (it.message.split('`').nth(1), it.location.as_deref());
+        let (name, at) = (it.unknown_name(), it.location.as_deref());
         let pack = at.and_then(|at| program.packs.iter().position(|it| it.name() == at.pack));
-        (name.zip(pack)).is_some_and(|(name, pack)| program.is_defined_only_in_text(name, pack))
+        (name.zip(pack)).is_some_and(|(name, pack)| program.is_written_but_undefined(name, pack))
     };
     found.extend(in_code.filter(|it| is_whole || !may_exist(it)));
     found
@@ -44,7 +44,11 @@ pub(super) fn find(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
 impl Compiled {
     /// A failure in other words, if Luau's own name no culprit and the code on that line does.
     pub fn explain(&self, failure: &Diagnostic) -> Option<Diagnostic> {
-        let (symptom, at) = (Symptom::of(&failure.message)?, failure.location.as_ref()?);
+        let is_vague = |kind: &_| matches!(kind, ErrorKind::Nil | ErrorKind::ReadOnly);
+        let (symptom, at) = (
+            Some(failure.detail.kind).filter(is_vague)?,
+            failure.location.as_ref()?,
+        );
         let found = self.culprits.get_or_init(|| {
             let found = code::find(self, |_| true).into_iter();
             found
@@ -69,29 +73,10 @@ fn unused(program: &Compiled, definition: &Definition) -> Option<Diagnostic> {
     }
     let short = definition.name.rsplit('.').next()?;
     // Lent, enabled under a setting or kept in a table: its name is then written a second time.
-    let quoted: Vec<_> = ["\"", "'", "."]
-        .iter()
-        .flat_map(|open| ["\"", "'"].map(|close| format!("{open}{short}{close}")))
-        .collect();
-    let scripts = program.packs.iter().flat_map(|pack| {
-        let is_code = |file: &&str| file.ends_with(".lua") && !file.starts_with("tests/");
-        pack.files()
-            .filter(is_code)
-            .filter_map(|file| pack.text(file))
-    });
-    let code = scripts
-        .flat_map(str::lines)
-        .filter_map(|line| line.split("--").next());
-    if code
-        .map(|line| {
-            quoted
-                .iter()
-                .map(|name| line.matches(name).count())
-                .sum::<usize>()
-        })
-        .sum::<usize>()
-        > 1
-    {
+    let names_it = |node: &&Node| matches!(&node.form, Form::Text(text) if text.rsplit('.').next() == Some(short));
+    let outlines = program.packs.iter().flat_map(Outline::of_pack);
+    let mentions = outlines.map(|(_, it)| it.nodes.iter().filter(names_it).count());
+    if mentions.sum::<usize>() > 1 {
         return None;
     }
     let (message, help) = match definition.is_rule {

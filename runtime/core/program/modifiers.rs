@@ -19,6 +19,49 @@ pub(crate) struct Step {
 }
 
 impl Step {
+    fn read(
+        stat: StatId,
+        name: &str,
+        modifier: &Value,
+        params: &Table,
+    ) -> Result<Self, Diagnostic> {
+        modifier
+            .check_keys(&format!("`{name}`"), &KEYS)
+            .map_err(|mut error| {
+                error.help.get_or_insert_with(|| {
+                    format!("say how it changes, as in `{name} = {{ percent = 10 }}`")
+                });
+                error
+            })?;
+        let term = |key: &str| {
+            let value = match modifier.get(key) {
+                Value::Text(param) if params.get(param).is_nil() => {
+                    let known = params.iter().map(|(known, _)| known.to_string());
+                    return Err(Diagnostic::unknown("param", param, known).under(key));
+                }
+                Value::Text(param) => params.get(param),
+                value => value,
+            };
+            match value {
+                Value::Nil | Value::Bool(false) => Ok(None),
+                Value::Number(number) => Ok(Some(number.clamp(-LARGEST, LARGEST))),
+                other => {
+                    let expected = "a number, or the name of a param that is one";
+                    Err(other
+                        .mismatch(&format!("`{key}` of `{name}`"), expected)
+                        .under(key))
+                }
+            }
+        };
+        Ok(Self {
+            stat,
+            base: term("base")?,
+            add: term("add")?.unwrap_or(0.0),
+            percent: term("percent")?.unwrap_or(0.0),
+            scale: term("scale")?.unwrap_or(1.0),
+        })
+    }
+
     /// Takes in another modifier of the same stat. Of two bases the higher stays.
     pub fn absorb(&mut self, other: &Self) {
         self.base = self.base.into_iter().chain(other.base).reduce(f64::max);
@@ -42,7 +85,10 @@ impl Compiled {
             Err(problem) => problems.push(problem),
             Ok(entries) => {
                 for (name, modifier) in entries {
-                    match self.step(name, modifier, params) {
+                    let step = self.words.stat(name).and_then(|stat| {
+                        Step::read(stat, name, modifier, params).map_err(|it| it.under(name))
+                    });
+                    match step {
                         Ok(step) => steps.push(step),
                         Err(problem) => problems.push(problem),
                     }
@@ -50,45 +96,5 @@ impl Compiled {
             }
         }
         (steps, problems)
-    }
-
-    fn step(&self, name: &str, modifier: &Value, params: &Table) -> Result<Step, Diagnostic> {
-        let stat = self.words.stat(name)?;
-        modifier
-            .check_keys(&format!("`{name}`"), &KEYS)
-            .map_err(|mut error| {
-                error.help.get_or_insert_with(|| {
-                    format!("say how it changes, as in `{name} = {{ percent = 10 }}`")
-                });
-                error
-            })?;
-        let term = |key: &str| {
-            let value = match modifier.get(key) {
-                Value::Text(param) if params.get(param).is_nil() => {
-                    return Err(Diagnostic::unknown(
-                        "param",
-                        param,
-                        params.iter().map(|(known, _)| known.to_string()),
-                    ));
-                }
-                Value::Text(param) => params.get(param),
-                value => value,
-            };
-            match value {
-                Value::Nil | Value::Bool(false) => Ok(None),
-                Value::Number(number) => Ok(Some(number.clamp(-LARGEST, LARGEST))),
-                other => Err(other.mismatch(
-                    &format!("`{key}` of `{name}`"),
-                    "a number, or the name of a param that is one",
-                )),
-            }
-        };
-        Ok(Step {
-            stat,
-            base: term("base")?,
-            add: term("add")?.unwrap_or(0.0),
-            percent: term("percent")?.unwrap_or(0.0),
-            scale: term("scale")?.unwrap_or(1.0),
-        })
     }
 }

@@ -35,27 +35,6 @@ impl Compiled {
             .ok_or_else(|| Diagnostic::unknown("bonus or rule", name, self.by_name.keys()))
     }
 
-    /// Whether its pack spells out a `bonus` or `rule` of this name that never ran.
-    pub(super) fn is_defined_only_in_text(&self, name: &str, pack: usize) -> bool {
-        let full = self.full_name(name, pack);
-        let Some((owner, short)) = full.split_once('.') else {
-            return false;
-        };
-        let defines = |text: &str| {
-            text.match_indices(short).any(|(at, _)| {
-                let call = text[..at].trim_end_matches(['"', '\'', '(', ' ', '\n']);
-                text[at + short.len()..].starts_with(['"', '\''])
-                    && (call.ends_with("bonus") || call.ends_with("rule"))
-            })
-        };
-        !short.is_empty()
-            && !self.by_name.contains_key(&full)
-            && self
-                .packs
-                .get(owner)
-                .is_some_and(|it| it.files().filter_map(|file| it.text(file)).any(defines))
-    }
-
     /// An event that a pack declared.
     pub fn own_event(&self, name: &str, pack: Option<usize>) -> Result<&Event, Diagnostic> {
         let declared = || self.events.iter().filter(|event| event.entry.id.is_none());

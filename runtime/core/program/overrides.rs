@@ -96,9 +96,7 @@ fn lua_table(program: &Compiled, literal: &str) -> Result<Value, Diagnostic> {
         "set",
         &format!("return {literal}"),
     );
-    let table = chunk
-        .and_then(|chunk| sandbox.call(&chunk, ()))
-        .map_err(|fault| fault.diagnostic)?;
+    let table = chunk.and_then(|chunk| sandbox.call(&chunk, ()))?;
     program.plain(&table, "value")
 }
 

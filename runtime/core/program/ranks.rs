@@ -27,10 +27,7 @@ pub(super) fn thresholds(
                 Err(mut problem) => {
                     problem.message +=
                         &format!(" (in `ranks`, for `{}`)", program.types.ids[index]);
-                    problem
-                        .location
-                        .get_or_insert_with(|| Box::new(statement.location.clone()));
-                    problems.push(problem);
+                    problems.push(problem.or_at(statement.location.clone()));
                     break;
                 }
             }
@@ -50,8 +47,7 @@ fn ask(
     let answer = program
         .vm
         .sandbox
-        .call(function, &program.vm.types[type_index])
-        .map_err(|fault| fault.diagnostic)?;
+        .call(function, &program.vm.types[type_index])?;
     let totals = match program.plain(&answer, "ranks")? {
         Value::Nil => return Ok(None),
         Value::Bool(false) => Vec::new(),

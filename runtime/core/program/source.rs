@@ -1,58 +1,103 @@
-//! Finds the line of a key in a table constructor, which Lua itself does not keep.
+//! What the scripts' outlines tell: the line of a key, which Lua does not keep, and the names in use.
 
+use std::collections::BTreeSet;
+
+use super::{Compiled, Definition, Stats};
+use crate::core::sandbox::outline::{Form, Outline};
 use crate::packs::Packs;
 use crate::packs::error::{Diagnostic, Location};
 
-/// How far below the start of a call its keys are looked for.
-const LINES_SEARCHED: usize = 300;
+/// The names that scripts and modules use, for telling a slip in data from a name that is read.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ScriptNames {
+    /// Every variable and key.
+    pub words: BTreeSet<String>,
+    /// Every string that is written out, without escapes.
+    pub strings: BTreeSet<String>,
+    /// Each `x` of `tags.x` and `tag = "x"`.
+    pub tags: BTreeSet<String>,
+    /// Each `x` of `props.x`.
+    pub props: BTreeSet<String>,
+}
 
-/// The first line at or below `start` on which the last of `words` stands, after the others.
-/// Where one is missing, it is the line of the one before.
-pub(crate) fn locate(packs: &Packs, start: &Location, words: &[&str]) -> Location {
-    let mut found = start.clone();
-    let text = packs
-        .get(&start.pack)
-        .and_then(|pack| pack.text(&start.file));
-    let (Some(text), Some(first)) = (text, start.line) else {
-        return found;
-    };
-    let lines = || {
-        (1..)
-            .zip(text.lines())
-            .skip(first.saturating_sub(1) as usize)
-            .take(LINES_SEARCHED)
-    };
-    for word in words {
-        let code = |(_, line): &(u32, &str)| {
-            *word == "summary" || !line.trim_start().starts_with("summary")
-        };
-        let mut below = lines()
-            .skip_while(|(number, _)| Some(*number) < found.line)
-            .filter(code);
-        match below.find(|(_, line)| has_word(line.split("--").next().unwrap_or_default(), word)) {
-            Some((number, _)) => found.line = Some(number),
-            None => break,
+impl Packs {
+    /// The names in their code. Tests, comments and files that do not parse are left out.
+    pub fn script_names(&self) -> ScriptNames {
+        let mut names = ScriptNames::default();
+        (self.iter().flat_map(Outline::of_pack)).for_each(|(_, it)| names.learn(&it));
+        names
+    }
+}
+
+impl ScriptNames {
+    fn learn(&mut self, outline: &Outline) {
+        (self.words).extend(outline.locals.iter().map(|it| it.name.clone()));
+        for (at, node) in outline.nodes.iter().enumerate() {
+            for (key, value) in outline.entries(at) {
+                self.words.insert(key.clone());
+                let tags = outline.texts(*value).filter(|_| key == "tag");
+                self.tags.extend(tags.map(|it| it.1.to_owned()));
+            }
+            match &node.form {
+                Form::Text(text) => _ = self.strings.insert(text.clone()),
+                Form::Global(name) => _ = self.words.insert(name.clone()),
+                Form::Index { of, key: Some(key) } => {
+                    self.words.insert(key.clone());
+                    match (outline.key(outline.source_of(*of)), outline.local_name(*of)) {
+                        (Some("tags"), _) | (_, Some("tags")) => _ = self.tags.insert(key.clone()),
+                        (Some("props"), _) | (_, Some("props")) => {
+                            _ = self.props.insert(key.clone())
+                        }
+                        _ => {}
+                    }
+                }
+                _ => {}
+            }
         }
     }
-    found
 }
 
-fn has_word(line: &str, word: &str) -> bool {
-    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    !word.is_empty()
-        && line.match_indices(word).any(|(at, _)| {
-            !line[..at].ends_with(in_name) && !line[at + word.len()..].starts_with(in_name)
-        })
-}
+impl Compiled {
+    /// Where `path` leads in the call or function that begins at `start`.
+    fn locate<'a>(&self, start: &Location, path: impl IntoIterator<Item = &'a str>) -> Location {
+        let text = (self.packs.get(&start.pack)).and_then(|pack| pack.text(&start.file));
+        let line = (start.line.zip(text))
+            .and_then(|(line, text)| Some(Outline::of(text)?.line_of(line, path)));
+        Location::new(&start.pack, &start.file, line.or(start.line))
+    }
 
-impl super::Compiled {
-    /// Puts a problem on the line of `path` below `start`, and then of the name that it quotes.
+    /// Puts a problem on the line of its own keys, under `path` in the call at `start`.
     pub fn blame(&self, problem: Diagnostic, start: &Location, path: &[&str]) -> Diagnostic {
-        if problem.location.is_some() {
-            return problem;
+        let own = problem.detail.path.iter().map(String::as_str);
+        let location = self.locate(start, path.iter().copied().chain(own));
+        problem.or_at(location)
+    }
+
+    /// Where `path` leads in a definition's `stats`.
+    pub fn locate_in_stats(&self, definition: &Definition, path: &[String]) -> Location {
+        let path = path.iter().map(String::as_str);
+        match &definition.stats {
+            Stats::Function(handler) => self.locate(&handler.location, path),
+            Stats::Table(_, call) => self.locate(call, ["stats"].into_iter().chain(path)),
+            Stats::None => definition.location.clone(),
         }
-        let quoted = problem.message.split('`').nth(1).unwrap_or_default();
-        let location = locate(&self.packs, start, &[path, &[quoted]].concat());
-        problem.at(location)
+    }
+
+    /// Whether its pack spells out a `bonus` or `rule` of this name that never ran.
+    pub(super) fn is_written_but_undefined(&self, name: &str, pack: usize) -> bool {
+        let full = self.full_name(name, pack);
+        let (owner, short) = full.split_once('.').unwrap_or_default();
+        let defines = |text: &str| {
+            match Outline::of(text) {
+            Some(outline) => (0..outline.nodes.len()).any(|at| {
+                matches!(outline.global_call(at), Some(("bonus" | "rule", [name, ..])) if outline.text(*name) == Some(short))
+            }),
+            // With no tree to go by, any mention may be the definition.
+            None => (text.split(['"', '\''])).any(|piece| piece == short),
+        }
+        };
+        let mut code = self.packs.get(owner).into_iter().flat_map(|it| it.code());
+        !self.by_name.contains_key(&full) && code.any(|(_, text)| defines(text))
     }
 }

@@ -1,7 +1,7 @@
 //! The vocabulary, arranged for look-up by index.
 
 use crate::core::vocabulary::{CommandId, Entry, EntryKind, QueryId, StatId, Vocabulary};
-use crate::packs::error::Diagnostic;
+use crate::packs::error::{Diagnostic, ErrorKind};
 
 pub(crate) struct Words {
     pub vocabulary: Vocabulary,
@@ -155,14 +155,17 @@ impl Words {
         known: impl Iterator<Item = &'a str>,
     ) -> Diagnostic {
         match self.vocabulary.withholds(name) {
-            true => Diagnostic::error(format!("{NOT_OFFERED}{what} `{name}`")),
-            false => Diagnostic::unknown(what, name, known),
+            true => not_offered(what, name),
+            false => Diagnostic::unknown(what, name, known).of_kind(ErrorKind::UnknownWord),
         }
     }
 }
 
-/// How a message begins that is about the host, and not about a mistake in the script.
-pub(super) const NOT_OFFERED: &str = "this game does not offer the ";
+/// An error that is about the host, and not about a mistake in the script.
+pub(super) fn not_offered(what: &str, name: &str) -> Diagnostic {
+    let error = Diagnostic::error(format!("this game does not offer the {what} `{name}`"));
+    error.of_kind(ErrorKind::NotOffered).under(name)
+}
 
 impl Member {
     fn new(entry: &Entry) -> Self {

@@ -6,9 +6,8 @@
 
 use super::Runtime;
 use super::view::Owner;
-use crate::core::binding::OVER_BUDGET;
+
 use crate::core::host::Cause;
-use crate::core::sandbox::Fault;
 use crate::packs::error::{Diagnostic, Location};
 
 /// Fuel that takes about as long as raising an event.
@@ -63,11 +62,8 @@ impl Budget {
     }
 }
 
-pub(super) fn overrun(what: String, help: &str) -> Fault {
-    Fault {
-        diagnostic: Diagnostic::error(format!("{OVER_BUDGET}{what}")).help(help),
-        over_budget: true,
-    }
+pub(super) fn overrun(what: String, help: &str) -> Diagnostic {
+    Diagnostic::overrun(what).help(help)
 }
 
 impl Runtime {
@@ -82,7 +78,7 @@ impl Runtime {
         &mut self,
         definition: usize,
         cause: Option<&Cause>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         let program = &self.view.program;
         let commands = self.scratch.effects.orders.len() as u64;
         let fuel = program.vm.sandbox.fuel_spent() / FUEL_A_UNIT_OF_WORK;
@@ -152,15 +148,12 @@ impl Runtime {
 
     /// Reports a fault, at `fallback` if it has no line of its own, and counts a strike for it.
     #[cold]
-    pub(super) fn fail(&mut self, definition: usize, fault: Fault, fallback: &Location) {
+    pub(super) fn fail(&mut self, definition: usize, fault: Diagnostic, fallback: &Location) {
         let program = self.compiled();
         let name = &program.definitions[definition].name;
-        let mut diagnostic = fault.diagnostic;
-        diagnostic
-            .location
-            .get_or_insert_with(|| Box::new(fallback.clone()));
+        let diagnostic = fault.or_at(fallback.clone());
         self.reports.failed(name, &diagnostic, &program);
-        if !fault.over_budget || self.is_off(definition) {
+        if !diagnostic.is_overrun() || self.is_off(definition) {
             return;
         }
         self.budget.strikes[definition] += 1;

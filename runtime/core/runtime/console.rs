@@ -4,9 +4,10 @@ use super::Runtime;
 use super::queue::{Order, Queued};
 use crate::core::binding::{Call, Purpose};
 use crate::core::host::{Cause, World};
+use crate::core::sandbox::KEEP_IN_STATE;
 use crate::core::value::{Table, UnitId, Value};
 use crate::core::vocabulary::{EntryKind, EventId, usage};
-use crate::packs::error::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error, ErrorKind};
 
 /// The cause of a console's commands, and the name of its code.
 const CONSOLE: &str = "console";
@@ -100,13 +101,9 @@ impl Runtime {
             program.vm.sandbox.compile(globals, CONSOLE, &source)
         };
         let function = compile("return ").or_else(|as_expression| {
-            compile("").map_err(|as_statements| {
-                let message = &as_statements.diagnostic.message;
-                // Luau's words for an expression that stands where a statement should.
-                match message.contains("Incomplete statement") {
-                    true => as_expression,
-                    false => as_statements,
-                }
+            compile("").map_err(|as_statements| match as_statements.detail.kind {
+                ErrorKind::LoneExpression => as_expression,
+                _ => as_statements,
             })
         });
         let call = Call {
@@ -121,7 +118,7 @@ impl Runtime {
         };
         let result = function.and_then(|it| self.scratch.run_for_all(&call, &it, &unit.into()));
         self.record_call(&CONSOLE.into(), None);
-        let value = result.map_err(|fault| without_self(fault.diagnostic))?;
+        let value = result.map_err(without_self)?;
         // An ignored command is reported once for each place, and all lines typed here share one.
         (self.scratch.effects.orders.iter_mut()).for_each(|order| order.site = None);
         let orders = self.scratch.effects.orders.drain(..);
@@ -136,24 +133,23 @@ impl Runtime {
 
 /// Messages are worded for handlers, and the advice to use `self` is no good to a console's line.
 fn without_self(mut problem: Diagnostic) -> Diagnostic {
-    if problem
-        .location
-        .as_ref()
-        .is_some_and(|at| at.file != CONSOLE)
-    {
-        return problem;
-    }
-    if problem.message.ends_with("global `self`") {
-        return problem
-            .help("a console line has no `self`: `unit:bonus(\"pack.name\")` has a bonus's state");
-    }
-    let advises = |text: &str| text.contains("`self");
-    if let Some((fault, advice)) = problem.message.split_once(": ")
-        && advice.starts_with("keep what changes in `self")
-    {
-        problem.message = fault.replace("a handler", "a console line");
-    } else if !problem.help.as_deref().is_some_and(advises) {
-        return problem;
-    }
-    problem.help("change the game with a command, and keep a value in a `local` of the same line")
+    let help = match problem.detail.kind {
+        _ if problem
+            .location
+            .as_ref()
+            .is_some_and(|at| at.file != CONSOLE) =>
+        {
+            return problem;
+        }
+        _ if problem.unknown_name() == Some("self") => {
+            "a console line has no `self`: `unit:bonus(\"pack.name\")` has a bonus's state"
+        }
+        ErrorKind::ReadOnly | ErrorKind::OutsideState => {
+            let fault = problem.message.trim_end_matches(KEEP_IN_STATE);
+            problem.message = fault.replace("a handler", "a console line");
+            "change the game with a command, and keep a value in a `local` of the same line"
+        }
+        _ => return problem,
+    };
+    problem.help(help)
 }

@@ -9,8 +9,8 @@ use super::{Notice, Runtime};
 use crate::core::binding::{Actor, Argument, Call, Heard, Purpose, Scratch};
 use crate::core::host::{Cause, World};
 use crate::core::program::Handler;
-use crate::core::sandbox::Fault;
 use crate::core::value::Value;
+use crate::packs::error::Diagnostic;
 
 impl Runtime {
     /// Runs a handler. False if it failed or did not run; if true, any changes it made to its event
@@ -86,8 +86,8 @@ impl Runtime {
         handler: &Handler,
         purpose: Purpose,
         heard: Option<Heard>,
-        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Fault>,
-    ) -> Option<Result<R, Fault>> {
+        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Diagnostic>,
+    ) -> Option<Result<R, Diagnostic>> {
         self.enter_as(world, (owner, None), handler, purpose, heard, run)
     }
 
@@ -99,8 +99,8 @@ impl Runtime {
         handler: &Handler,
         purpose: Purpose,
         heard: Option<Heard>,
-        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Fault>,
-    ) -> Option<Result<R, Fault>> {
+        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Diagnostic>,
+    ) -> Option<Result<R, Diagnostic>> {
         let held = self.view.instance(owner).map(|instance| Actor {
             definition: owner.definition,
             params: &instance.params,

@@ -9,7 +9,6 @@ use super::{Runtime, View};
 use crate::core::binding::Purpose;
 use crate::core::host::{Cause, World};
 use crate::core::program::{Holder, Params, Shared, Stats, Step};
-use crate::core::sandbox::Fault;
 use crate::core::value::{HouseId, Table, UnitId, Value};
 use crate::core::vocabulary::{EventId, QueryId};
 
@@ -203,12 +202,12 @@ impl Runtime {
         let instance = self.view.instance(owner)?;
         let params = instance.params.clone();
         let shareable =
-            matches!(definition.stats, Stats::Table(_)) || instance.state == definition.state;
+            matches!(definition.stats, Stats::Table(..)) || instance.state == definition.state;
         if let Some(steps) = params.first_steps.get().filter(|_| shareable) {
             return Some(steps.clone());
         }
         let (steps, problems) = match &definition.stats {
-            Stats::Table(stats) => program.modifiers(stats, &params.values),
+            Stats::Table(stats, _) => program.modifiers(stats, &params.values),
             Stats::Function(handler) => {
                 match self.consult(&NoWorld, owner, handler, Purpose::Stats)? {
                     Value::Bool(false) => Default::default(),
@@ -218,15 +217,8 @@ impl Runtime {
             Stats::None => return None,
         };
         if let Some(problem) = problems.into_iter().next() {
-            let diagnostic = program.blame(problem, &definition.stats_location, &[]);
-            self.fail(
-                owner.definition,
-                Fault {
-                    diagnostic,
-                    over_budget: false,
-                },
-                &definition.stats_location,
-            );
+            let location = program.locate_in_stats(definition, &problem.detail.path);
+            self.fail(owner.definition, problem, &location);
             return None;
         }
         let steps: Shared<[Step]> = steps.into();

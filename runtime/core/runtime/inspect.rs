@@ -2,7 +2,7 @@
 
 use super::View;
 use super::view::Instance;
-use crate::core::program::locate;
+
 use crate::core::value::{Table, UnitId, Value};
 use crate::core::vocabulary::StatId;
 use crate::packs::error::Location;
@@ -77,6 +77,7 @@ impl View {
 
     /// The modifiers of one stat of a unit, in the order of their bonuses.
     pub fn modifiers(&self, unit: UnitId, stat: StatId) -> Vec<Modifier> {
+        let path = [self.program.words.stats[stat.0].name.clone()];
         let modifier = |instance: &Instance| {
             let step = instance
                 .steps
@@ -86,11 +87,7 @@ impl View {
             let definition = &self.program.definitions[instance.definition];
             Some(Modifier {
                 bonus: definition.name.to_string(),
-                location: locate(
-                    &self.program.packs,
-                    &definition.stats_location,
-                    &[&self.program.words.stats[stat.0].name],
-                ),
+                location: self.program.locate_in_stats(definition, &path),
                 base: step.base,
                 add: step.add,
                 percent: step.percent,

@@ -6,7 +6,6 @@ use super::view::Owner;
 use crate::core::binding::{Argument, Call, Purpose, Scratch};
 use crate::core::host::World;
 use crate::core::program::Handler;
-use crate::core::sandbox::Fault;
 use crate::core::value::{UnitId, Value};
 use crate::packs::error::Diagnostic;
 
@@ -43,7 +42,7 @@ impl Runtime {
                 Ok(Value::Nil) => continue,
                 Ok(Value::Bool(false)) => return None,
                 Ok(answer) => self.read_progress(&answer, xp, &next_rank),
-                Err(fault) => Err(fault.diagnostic),
+                Err(fault) => Err(fault),
             };
             match progress {
                 Ok(progress) => return Some(progress),
@@ -69,7 +68,7 @@ impl Runtime {
         owner: Owner,
         handler: &Handler,
         unit: UnitId,
-    ) -> Result<Value, Fault> {
+    ) -> Result<Value, Diagnostic> {
         let run = |scratch: &mut Scratch, call: &Call| {
             let answer: mlua::Value = scratch.run(call, handler, Argument::Value(&unit.into()))?;
             scratch.import(call, &answer, "progress")

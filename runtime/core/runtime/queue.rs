@@ -240,7 +240,7 @@ impl Runtime {
     }
 
     /// Reports a command that was refused when its turn came.
-    pub(super) fn blame(&mut self, owner: Option<Owner>, fault: crate::core::sandbox::Fault) {
+    pub(super) fn blame(&mut self, owner: Option<Owner>, fault: crate::packs::error::Diagnostic) {
         let program = self.compiled();
         if let Some((owner, definition)) =
             owner.and_then(|it| Some((it, program.definitions.get(it.definition)?)))

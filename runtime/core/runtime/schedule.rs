@@ -8,7 +8,6 @@ use super::view::{Beat, Owner, Timer};
 use crate::core::binding::{Argument, Purpose};
 use crate::core::host::{Cause, World};
 use crate::core::program::Every;
-use crate::core::sandbox::Fault;
 use crate::core::value::{UnitId, Value};
 
 /// They sort in running order.
@@ -116,16 +115,7 @@ impl Runtime {
         let answer = self
             .consult(world, owner, handler, Purpose::Read)
             .filter(|it| !matches!(it, Value::Nil | Value::Bool(false)))?;
-        let fail = |diagnostic| {
-            self.fail(
-                owner.definition,
-                Fault {
-                    diagnostic,
-                    over_budget: false,
-                },
-                &handler.location,
-            )
-        };
+        let fail = |diagnostic| self.fail(owner.definition, diagnostic, &handler.location);
         answer.duration("what `every` returns").map_err(fail).ok()
     }
 

@@ -232,7 +232,7 @@ impl Runtime {
         let mut problem = match self.enter(world, owner, handler, Purpose::Read, None, run) {
             Some(Ok(state)) if state.0.is_table() => return Ok(state),
             Some(Ok((other, _))) => other.mismatch("what it returns", "the new state, or nothing"),
-            Some(Err(fault)) => fault.diagnostic,
+            Some(Err(fault)) => fault,
             None => Diagnostic::error("it did not run"),
         };
         let program = &self.view.program;

@@ -9,9 +9,10 @@ use mlua::chunk::Compiler;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::rewrite::{self, Survey};
-use super::{Fault, PlainLocale, fault, library};
-use crate::packs::error::Diagnostic;
+use super::outline::{Form, Outline, Usage};
+use super::syntax::Source;
+use super::{PlainLocale, fault, library, rewrite};
+use crate::packs::error::{Diagnostic, ErrorKind};
 
 /// The syntax tree takes some hundred times the memory of its source.
 const SOURCE_BYTES: usize = 1 << 20;
@@ -45,45 +46,29 @@ const ABSENT_MATH: &[&str] = &["frexp", "isfinite", "isinf", "isnan", "ldexp", "
 pub(super) struct Script {
     /// Takes the library's helpers and returns the script as a function.
     pub bytecode: Vec<u8>,
-    pub survey: Survey,
+    /// The bytes and line of the longest literal.
+    pub longest_string: (usize, usize),
+    pub outline: Arc<Outline>,
 }
 
-/// Why a script does not compile.
-pub(super) struct Refusal {
-    pub line: Option<usize>,
-    pub message: String,
+/// Why a script does not compile. Its pack and file are filled in by [`script`].
+pub(super) fn refusal(line: impl Into<Option<usize>>, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(message).at(fault::in_chunk("", line.into()))
 }
 
-impl Refusal {
-    pub fn new(line: impl Into<Option<usize>>, message: impl Into<String>) -> Self {
-        Self {
-            line: line.into(),
-            message: message.into(),
+fn luau_refusal(error: mlua::Error) -> Diagnostic {
+    let mlua::Error::SyntaxError { message, .. } = error else {
+        return refusal(None, error.to_string());
+    };
+    let (line, cause) = fault::split_line(&message).unzip();
+    let cause = cause.unwrap_or(&message);
+    let error = refusal(line, format!("syntax error: {cause}"));
+    match cause {
+        _ if cause.starts_with("Exceeded allowed recursion depth") => {
+            refusal(line, "the script is nested too deeply")
         }
-    }
-
-    pub fn in_chunk(self, chunk: &str) -> Fault {
-        let location = fault::in_chunk(chunk, self.line);
-        Fault {
-            diagnostic: Diagnostic::error(self.message).at(location),
-            over_budget: false,
-        }
-    }
-}
-
-impl From<mlua::Error> for Refusal {
-    fn from(error: mlua::Error) -> Self {
-        let mlua::Error::SyntaxError { message, .. } = error else {
-            return Self::new(None, error.to_string());
-        };
-        let numbered = message.trim_start_matches(':').split_once(": ");
-        let (line, cause) = numbered.unwrap_or(("", &message));
-        let message = if cause.starts_with("Exceeded allowed recursion depth") {
-            "the script is nested too deeply".to_owned()
-        } else {
-            format!("syntax error: {cause}")
-        };
-        Self::new(line.parse().ok(), message)
+        _ if cause.starts_with("Incomplete statement") => error.of_kind(ErrorKind::LoneExpression),
+        _ => error,
     }
 }
 
@@ -93,21 +78,32 @@ struct Cache {
     bytes: usize,
 }
 
-pub(super) fn script(source: &str, string_bytes: usize) -> Result<Arc<Script>, Refusal> {
+pub(super) fn script(
+    chunk: &str,
+    source: &str,
+    string_bytes: usize,
+) -> Result<Arc<Script>, Diagnostic> {
+    within_limits(source, string_bytes).map_err(|refusal| {
+        let line = refusal.location.as_ref().and_then(|at| at.line);
+        refusal.at(fault::in_chunk(chunk, line.map(|it| it as usize)))
+    })
+}
+
+fn within_limits(source: &str, string_bytes: usize) -> Result<Arc<Script>, Diagnostic> {
     if source.len() > SOURCE_BYTES {
         let message = format!("the script is longer than {SOURCE_BYTES} bytes: split it up");
-        return Err(Refusal::new(None, message));
+        return Err(refusal(None, message));
     }
     let script = cached(source)?;
-    let (bytes, line) = script.survey.longest_string;
+    let (bytes, line) = script.longest_string;
     if bytes > string_bytes {
         let message = format!("this string is longer than {string_bytes} bytes");
-        return Err(Refusal::new(line, message));
+        return Err(refusal(line, message));
     }
     Ok(script)
 }
 
-fn cached(source: &str) -> Result<Arc<Script>, Refusal> {
+fn cached(source: &str) -> Result<Arc<Script>, Diagnostic> {
     static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
     let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
     let key = xxh3_128(source.as_bytes());
@@ -124,39 +120,46 @@ fn cached(source: &str) -> Result<Arc<Script>, Refusal> {
     Ok(script)
 }
 
-pub(super) fn on_a_deep_stack<T: Send>(
-    parse: impl FnOnce() -> Result<T, Refusal> + Send,
-) -> Result<T, Refusal> {
+fn on_a_deep_stack<T: Send>(
+    parse: impl FnOnce() -> Result<T, Diagnostic> + Send,
+) -> Result<T, Diagnostic> {
     std::thread::scope(|scope| {
         std::thread::Builder::new()
             .stack_size(STACK_BYTES)
             .spawn_scoped(scope, parse)
-            .map_err(|error| Refusal::new(None, format!("cannot start the compiler: {error}")))?
+            .map_err(|error| refusal(None, format!("cannot start the compiler: {error}")))?
             .join()
-            .unwrap_or_else(|_| Err(Refusal::new(None, "the script could not be parsed")))
+            .unwrap_or_else(|_| Err(refusal(None, "the script could not be parsed")))
     })
 }
 
-fn translate(source: &str) -> Result<Script, Refusal> {
+fn translate(source: &str) -> Result<Script, Diagnostic> {
     if let Some(offset) = source.find('\0') {
         // Luau would take it for the end of the file.
         let line = source[..offset].matches('\n').count() + 1;
-        return Err(Refusal::new(line, "syntax error: a NUL character"));
+        return Err(refusal(line, "syntax error: a NUL character"));
     }
     let _locale = PlainLocale::enter();
-    compiler().compile(source)?;
-    let (rewritten, survey) = rewrite::rewrite(source)?;
+    compiler().compile(source).map_err(luau_refusal)?;
+    let (source, tree) = Source::parse(source)?;
+    let (rewritten, longest_string) = rewrite::rewrite(&source, &tree)?;
+    let outline = Arc::new(Outline::new(&source, &tree));
     let math = library::PORTABLE_MATH.iter().map(|(name, _)| name);
     let math = math.chain(&["atan2", "log", "pow"]).chain(ABSENT_MATH);
     let mut compiler = compiler()
         .set_mutable_globals(NEVER_INLINE.iter().copied())
         .set_disabled_builtins(math.map(|name| format!("math.{name}")));
-    if survey.sets_globals {
+    let mut nodes = outline.nodes.iter();
+    if nodes.any(|it| matches!((&it.form, it.usage), (Form::Global(_), Usage::Set(_)))) {
         // Luau forgets that `math.log` is disabled if the script sets a global called `log`.
         compiler = compiler.add_mutable_global("math");
     }
-    let bytecode = compiler.compile(rewritten)?;
-    Ok(Script { bytecode, survey })
+    let bytecode = compiler.compile(rewritten).map_err(luau_refusal)?;
+    Ok(Script {
+        bytecode,
+        longest_string,
+        outline,
+    })
 }
 
 /// Level 2 would fold calls of `math` with the platform's own functions, and inline away lines.

@@ -12,9 +12,12 @@ use super::Sandbox;
 use super::compile::Script;
 use super::library::{self, Library};
 use super::meter::Meter;
-use crate::packs::error::{Diagnostic, Location};
+use super::outline::{Form, Node, Usage};
+use crate::packs::error::{Diagnostic, ErrorKind, Location};
 
 const READ_ONLY: &str = "this table is read-only";
+/// The end of a message, here and in `phases.lua`, that is worded for a handler.
+pub(crate) const KEEP_IN_STATE: &str = ": keep what changes in `self.state`";
 const TRACEBACK: &str = "stack traceback:";
 /// A message is for reading, and the runtime keeps it.
 const MESSAGE_CHARACTERS: usize = 2_000;
@@ -41,129 +44,97 @@ const WITHHELD: &[&str] = &[
     "setfenv",
 ];
 
-/// Why a script stopped.
-#[derive(Debug)]
-pub struct Fault {
-    pub diagnostic: Diagnostic,
-    /// Whether it ran over a budget, and did not merely fail.
-    pub over_budget: bool,
+/// Why a script stopped. `called` is the function that failed.
+#[cold]
+pub(super) fn diagnose(lua: &Lua, error: &mlua::Error, called: Option<&Function>) -> Diagnostic {
+    let diagnostic = match error {
+        mlua::Error::CallbackError { traceback, cause } => {
+            diagnose(lua, cause, None).or_at(innermost(lua, traceback))
+        }
+        mlua::Error::MemoryError(_) => Meter::of(lua).out_of_memory(),
+        mlua::Error::RuntimeError(text) => parse(lua, text),
+        mlua::Error::BadArgument { pos, cause, .. } => {
+            let mut cause = diagnose(lua, cause, None);
+            cause.message = format!("invalid argument #{pos}: {}", cause.message);
+            cause
+        }
+        other => raised(other.clone()),
+    };
+    diagnostic.or_at(called.and_then(Sandbox::defined_at))
 }
 
-impl Fault {
-    #[cold]
-    pub(super) fn new(lua: &Lua, error: &mlua::Error, called: Option<&Function>) -> Self {
-        let mut fault = Self::read(lua, error);
-        if fault.diagnostic.location.is_none() {
-            fault.diagnostic.location = called.and_then(Sandbox::defined_at).map(Box::new);
-        }
-        fault
-    }
+/// An error for the running script, which the sandbox gives its file and line.
+pub(crate) fn raise(diagnostic: Diagnostic) -> mlua::Error {
+    mlua::Error::external(diagnostic)
+}
 
-    #[cold]
-    pub(super) fn overrun(mut diagnostic: Diagnostic, called: &Function) -> Self {
-        if diagnostic.location.is_none() {
-            diagnostic.location = Sandbox::defined_at(called).map(Box::new);
-        }
-        Self {
-            diagnostic,
-            over_budget: true,
-        }
-    }
+/// What was raised, for an error that has not passed through a script.
+pub(crate) fn raised(error: mlua::Error) -> Diagnostic {
+    let known = error.downcast_ref::<Diagnostic>().cloned();
+    known.unwrap_or_else(|| Diagnostic::error(error.to_string()))
+}
 
-    fn read(lua: &Lua, error: &mlua::Error) -> Self {
-        let plain = |diagnostic| Self {
-            diagnostic,
-            over_budget: false,
-        };
-        match error {
-            mlua::Error::CallbackError { traceback, cause } => {
-                let mut fault = Self::read(lua, cause);
-                if fault.diagnostic.location.is_none() {
-                    fault.diagnostic.location = innermost(lua, traceback).map(Box::new);
-                }
-                fault
-            }
-            mlua::Error::MemoryError(_) => Self {
-                diagnostic: Meter::of(lua).out_of_memory(),
-                over_budget: true,
-            },
-            mlua::Error::RuntimeError(text) => Self::parse(lua, text),
-            mlua::Error::BadArgument { pos, cause, .. } => {
-                let mut fault = Self::read(lua, cause);
-                let message = &mut fault.diagnostic.message;
-                *message = format!("invalid argument #{pos}: {message}");
-                fault
-            }
-            other => match other.downcast_ref::<Diagnostic>() {
-                Some(diagnostic) => plain(diagnostic.clone()),
-                None => plain(Diagnostic::error(other.to_string())),
-            },
-        }
-    }
-
-    fn parse(lua: &Lua, text: &str) -> Self {
-        let (message, traceback) = text.rsplit_once(TRACEBACK).unwrap_or((text, ""));
-        let message = without_library_prefix(message.trim_end());
-        let (location, message) = match split_location(lua, message) {
-            Some((location, rest)) => (Some(location), rest),
-            None => (innermost(lua, traceback), message),
-        };
-        let over_budget = OVERFLOWS.contains(&message);
-        let mut diagnostic = if over_budget {
-            Diagnostic::error("over budget: stack overflow")
-                .help("look for a function that calls itself without end")
-        } else {
-            let unknown = location
-                .as_ref()
-                .and_then(|at| nil_global(lua, at, message));
-            unknown.unwrap_or_else(|| reword(lua, message))
-        };
-        diagnostic.location = location.map(Box::new);
-        Self {
-            diagnostic,
-            over_budget,
-        }
-    }
+fn parse(lua: &Lua, text: &str) -> Diagnostic {
+    let (message, traceback) = text.rsplit_once(TRACEBACK).unwrap_or((text, ""));
+    let message = without_library_prefix(message.trim_end());
+    let (location, message) = match split_location(lua, message) {
+        Some((location, rest)) => (Some(location), rest),
+        None => (innermost(lua, traceback), message),
+    };
+    let diagnostic = classify(lua, message);
+    let nil_at = (location.as_ref()).filter(|_| diagnostic.detail.kind == ErrorKind::Nil);
+    let unknown = nil_at.and_then(|at| nil_global(lua, at));
+    unknown.unwrap_or(diagnostic).or_at(location)
 }
 
 /// What `pcall` gives a script for an error raised in Rust.
 pub(super) fn caught(lua: &Lua, error: &mlua::Error) -> mlua::Result<String> {
-    let fault = Fault::read(lua, error);
-    if fault.over_budget {
-        return Err(Meter::of(lua).stop(lua, fault.diagnostic));
+    let fault = diagnose(lua, error, None);
+    if fault.is_overrun() {
+        return Err(Meter::of(lua).stop(lua, fault));
     }
-    Ok(fault.diagnostic.to_string())
+    Ok(fault.to_string())
 }
 
-fn reword(lua: &Lua, message: &str) -> Diagnostic {
+/// Luau gives its errors only as text, and this is the one place that reads it.
+fn classify(lua: &Lua, message: &str) -> Diagnostic {
+    if OVERFLOWS.contains(&message) {
+        let help = "look for a function that calls itself without end";
+        return Diagnostic::overrun("stack overflow").help(help);
+    }
     if message == "attempt to modify a readonly table" {
-        return if Library::is_loading(lua) {
+        let error = if Library::is_loading(lua) {
             Diagnostic::error(READ_ONLY).help("make a table of your own")
         } else {
-            Diagnostic::error(format!("{READ_ONLY}: keep what changes in `self.state`"))
+            Diagnostic::error(format!("{READ_ONLY}{KEEP_IN_STATE}"))
                 .help("tables made at load are constants, like params and the fields of handles")
         };
+        return error.of_kind(ErrorKind::ReadOnly);
     }
-    match message.split_once(": 0x") {
-        Some((kind @ ("table" | "function" | "thread"), _)) => {
-            Diagnostic::error(format!("a {kind} was raised as an error"))
-                .help("give `error` a string")
-        }
-        _ => Diagnostic::error(message.chars().take(MESSAGE_CHARACTERS).collect::<String>()),
+    if let Some((kind @ ("table" | "function" | "thread"), _)) = message.split_once(": 0x") {
+        let error = Diagnostic::error(format!("a {kind} was raised as an error"));
+        return error.help("give `error` a string");
     }
+    let kind = match message {
+        "attempt to call a nil value" => ErrorKind::Nil,
+        _ if message.starts_with("attempt to index nil") => ErrorKind::Nil,
+        _ if message.ends_with(KEEP_IN_STATE) => ErrorKind::OutsideState,
+        _ => ErrorKind::Other,
+    };
+    Diagnostic::error(String::from_iter(message.chars().take(MESSAGE_CHARACTERS))).of_kind(kind)
 }
 
 /// Luau does not say which name was nil, so this looks at the globals used on that line.
-fn nil_global(lua: &Lua, at: &Location, message: &str) -> Option<Diagnostic> {
-    if Symptom::of(message) != Some(Symptom::Nil) {
-        return None;
-    }
+fn nil_global(lua: &Lua, at: &Location) -> Option<Diagnostic> {
     let scripts = lua.app_data_ref::<Scripts>()?;
     let (env, script) = scripts.0.get(&chunk_of(at))?;
     let is_nil = |name: &str| env.raw_get(name).is_ok_and(|it: mlua::Value| it.is_nil());
-    let mut used = script.survey.globals.iter();
-    let (_, name) = used.find(|(line, name)| at.line == Some(*line as u32) && is_nil(name))?;
-    Some(unknown_global(env, name, []))
+    let is_opened_here = |it: &&Node| at.line == Some(it.line) && it.usage == Usage::Opened;
+    let mut opened = script.outline.nodes.iter().filter(is_opened_here);
+    opened.find_map(|node| match &node.form {
+        Form::Global(name) if is_nil(name) => Some(unknown_global(env, name, [])),
+        _ => None,
+    })
 }
 
 pub(crate) fn unknown_global<'a>(
@@ -183,23 +154,6 @@ pub(crate) fn unknown_global<'a>(
     match WITHHELD.contains(&name) {
         true => unknown.help(format!("scripts run in a sandbox, which has no `{name}`")),
         false => unknown,
-    }
-}
-
-/// An error of Luau's that does not say which value was at fault.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Symptom {
-    Nil,
-    ReadOnly,
-}
-
-impl Symptom {
-    /// Luau gives its errors only as text.
-    pub fn of(message: &str) -> Option<Self> {
-        if message == "attempt to call a nil value" || message.starts_with("attempt to index nil") {
-            return Some(Self::Nil);
-        }
-        message.starts_with(READ_ONLY).then_some(Self::ReadOnly)
     }
 }
 
@@ -268,8 +222,8 @@ fn split_location<'a>(lua: &Lua, text: &'a str) -> Option<(Location, &'a str)> {
 }
 
 /// Splits `:4: rest`.
-fn split_line(text: &str) -> Option<(usize, &str)> {
-    let text = text.strip_prefix(':')?;
+pub(super) fn split_line(text: &str) -> Option<(usize, &str)> {
+    let text = text.strip_prefix(':').unwrap_or(text);
     let rest = text.trim_start_matches(|it: char| it.is_ascii_digit());
     let line = text[..text.len() - rest.len()].parse().ok()?;
     Some((line, rest.strip_prefix(':').unwrap_or(rest).trim_start()))

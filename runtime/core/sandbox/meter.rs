@@ -160,9 +160,9 @@ impl Meter {
         let tank = self.tank.load(Relaxed);
         if tank <= fuel {
             let allowance = self.allowance.load(Relaxed);
-            let message = format!("over budget: used more than {allowance} fuel");
+            let message = format!("used more than {allowance} fuel");
             let help = "look for a loop that never ends, or spread the work over several ticks";
-            return Err(self.stop(lua, Diagnostic::error(message).help(help)));
+            return Err(self.stop(lua, Diagnostic::overrun(message).help(help)));
         }
         self.tank.store(tank - fuel, Relaxed);
         if lua.used_memory() > self.ceiling.load(Relaxed) {
@@ -178,7 +178,7 @@ impl Meter {
             memory,
             ..
         } = self.limits;
-        Diagnostic::error("over budget: used too much memory").help(format!(
+        Diagnostic::overrun("used too much memory").help(format!(
             "one call may allocate {call_memory} bytes, and all scripts together may hold {memory}"
         ))
     }

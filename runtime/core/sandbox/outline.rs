@@ -1,17 +1,23 @@
-//! What a script names, as a flat list that tools can walk without recursion.
+//! What a script names and on which lines, as a flat list that can be walked without recursion.
+//! It is the one survey of a script: nothing else reads its text.
 //!
 //! Each expression is a node, after the nodes inside it. Statements leave only their effect on
 //! variables.
 
 mod lower;
 
-use super::compile::on_a_deep_stack;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
 use super::syntax::Source;
+use crate::packs::Pack;
 
 #[derive(Default)]
 pub(crate) struct Outline {
     pub nodes: Vec<Node>,
     pub locals: Vec<Local>,
+    /// What the script itself returns.
+    pub returns: Vec<usize>,
 }
 
 pub(crate) struct Node {
@@ -51,6 +57,8 @@ pub(crate) enum Form {
     },
     Table {
         named: Vec<(String, usize)>,
+        /// The line of each key of `named`.
+        lines: Vec<u32>,
         listed: Vec<usize>,
     },
     /// Its body is the nodes from `start` up to itself.
@@ -82,15 +90,86 @@ pub(crate) enum Origin {
 }
 
 impl Outline {
-    /// `None` if the script does not compile.
-    pub fn of(source: &str) -> Option<Self> {
-        // Luau's parser goes first, for its limit on nesting.
-        super::compile::script(source, usize::MAX).ok()?;
-        let outline = on_a_deep_stack(|| {
-            let (source, tree) = Source::parse(source)?;
-            Ok(lower::lower(&source, &tree))
-        });
-        outline.ok()
+    /// `None` if the script does not compile. The compiler keeps it, so asking again is cheap.
+    pub fn of(source: &str) -> Option<Arc<Self>> {
+        Some(
+            super::compile::script("", source, usize::MAX)
+                .ok()?
+                .outline
+                .clone(),
+        )
+    }
+
+    /// Those of a pack's scripts and modules that compile, by path.
+    pub fn of_pack(pack: &Pack) -> impl Iterator<Item = (&str, Arc<Self>)> {
+        (pack.code()).filter_map(|(file, text)| Some((file, Self::of(text)?)))
+    }
+
+    /// The line of the last of `path`, each inside the one before, in the call or function that begins
+    /// on `line`. Where one is not written out, it is the line of the one before.
+    pub fn line_of<'a>(&self, mut line: u32, path: impl IntoIterator<Item = &'a str>) -> u32 {
+        let begins = |it: &Node| {
+            it.line == line && matches!(it.form, Form::Call { .. } | Form::Function { .. })
+        };
+        let mut within: VecDeque<_> = (0..self.nodes.len())
+            .rev()
+            .filter(|it| begins(&self.nodes[*it]))
+            .collect();
+        for name in path {
+            let Some((found, value)) = self.search(within, name) else {
+                break;
+            };
+            (line, within) = (found, [value].into());
+        }
+        line
+    }
+
+    /// The outermost place in which `name` is a key or a string: its line, and its value.
+    fn search(&self, mut waiting: VecDeque<usize>, name: &str) -> Option<(u32, usize)> {
+        let mut seen = BTreeSet::new();
+        loop {
+            let at = self.source_of(waiting.pop_front()?);
+            let node = &self.nodes[at];
+            match (&node.form, node.usage) {
+                _ if !seen.insert(at) => {}
+                (Form::Text(text), _) if text == name => return Some((node.line, at)),
+                (Form::Index { key: Some(key), .. }, Usage::Set(value)) if key == name => {
+                    return Some((node.line, value.unwrap_or(at)));
+                }
+                (
+                    Form::Table {
+                        named,
+                        lines,
+                        listed,
+                    },
+                    _,
+                ) => match named.iter().rposition(|it| it.0 == name) {
+                    Some(place) => return Some((lines[place], named[place].1)),
+                    None => waiting.extend(named.iter().map(|it| &it.1).chain(listed)),
+                },
+                (Form::Call { callee, args, .. }, _) => waiting.extend(args.iter().chain([callee])),
+                (Form::Function { start, returns, .. }, _) => {
+                    waiting.extend(returns.iter().copied().chain(*start..at))
+                }
+                (Form::Choice(nodes), _) => waiting.extend(nodes),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn local_name(&self, node: usize) -> Option<&str> {
+        match self.nodes[node].form {
+            Form::Local(local) => Some(&self.locals[local].name),
+            _ => None,
+        }
+    }
+
+    /// The `key` of `of.key`.
+    pub fn key(&self, node: usize) -> Option<&str> {
+        match &self.nodes[node].form {
+            Form::Index { key, .. } => key.as_deref(),
+            _ => None,
+        }
     }
 
     /// The node that gives this one its value, through locals that are never set again.

@@ -15,16 +15,17 @@
 
 use full_moon::ast::luau::{ConstAssignment, ConstFunction};
 use full_moon::ast::{
-    Assignment, BinOp, Block, CompoundAssignment, Expression, FunctionBody, FunctionDeclaration,
-    GenericFor, LastStmt, LocalAssignment, LocalFunction, NumericFor, Parameter, Prefix, Repeat,
-    Stmt, Var, While,
+    Assignment, Ast, BinOp, Block, CompoundAssignment, Expression, FunctionBody,
+    FunctionDeclaration, GenericFor, LastStmt, LocalAssignment, LocalFunction, NumericFor,
+    Parameter, Prefix, Repeat, Stmt, Var, While,
 };
 use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
-use super::compile::Refusal;
+use super::compile::refusal;
 use super::syntax::Source;
+use crate::packs::error::Diagnostic;
 use edits::{Edits, Ends, after, before, start};
 use scopes::Scopes;
 
@@ -44,37 +45,27 @@ const HEADER: &str = "local __brevet_phase, __brevet_keep, __brevet_guard, __bre
 const FREE_EXPRESSIONS: usize = 100;
 const EXPRESSIONS_PER_FUEL: usize = 25;
 
-/// What else the pass learns about a script.
-#[derive(Default)]
-pub(super) struct Survey {
-    /// Globals that are called or indexed, with their lines, to explain a nil.
-    pub globals: Vec<(usize, String)>,
-    pub sets_globals: bool,
-    /// The bytes and line of the longest literal.
-    pub longest_string: (usize, usize),
-}
-
-pub(super) fn rewrite(text: &str) -> Result<(String, Survey), Refusal> {
-    let (source, tree) = Source::parse(text)?;
-    let mut pass = Pass::new(&source);
+/// Gives the new text, with the bytes and line of the longest literal.
+pub(super) fn rewrite(source: &Source, tree: &Ast) -> Result<(String, (usize, usize)), Diagnostic> {
+    let mut pass = Pass::new(source);
     pass.scopes.enter_function(0);
-    pass.visit_ast(&tree);
+    pass.visit_ast(tree);
     pass.scopes.leave_function(&mut pass.edits);
     if let Some(line) = pass.reserved_on {
         let message = format!("names that begin with `{RESERVED}` are reserved");
-        return Err(Refusal::new(line, message));
+        return Err(refusal(line, message));
     }
     if pass.sets_ipairs {
         for (from, to) in pass.ipairs_loops {
             pass.edits.wrap(from, to, "__brevet_each");
         }
     }
-    let body = pass.edits.apply(text);
+    let body = pass.edits.apply(source.text);
     let body = body.trim_end();
     // The `end` stays on the last line, which errors may name, unless a comment would swallow it.
     let commented = body.lines().last().is_some_and(|line| line.contains("--"));
     let gap = if commented { '\n' } else { ' ' };
-    Ok((format!("{HEADER}{body}{gap}end"), pass.survey))
+    Ok((format!("{HEADER}{body}{gap}end"), pass.longest_string))
 }
 
 struct Pass<'a> {
@@ -82,7 +73,7 @@ struct Pass<'a> {
     edits: Edits,
     ends: Ends,
     scopes: Scopes,
-    survey: Survey,
+    longest_string: (usize, usize),
     /// The blocks that are about to be entered as the body of a loop, with its variables.
     loop_variables: Vec<(*const Block, Vec<String>)>,
     /// The bodies of the `repeat`s being visited, whose scope lasts through their condition.
@@ -110,7 +101,7 @@ impl<'a> Pass<'a> {
             edits: Edits::default(),
             ends: Ends::default(),
             scopes: Scopes::default(),
-            survey: Survey::default(),
+            longest_string: (0, 0),
             loop_variables: Vec::new(),
             repeats: Vec::new(),
             weights: Vec::new(),
@@ -131,7 +122,6 @@ impl<'a> Pass<'a> {
                 format!(" if {flag} then __brevet_guard('local', '{name}') end ")
             }
             scopes::Owner::Global => {
-                self.survey.sets_globals = true;
                 self.sets_ipairs |= name == "ipairs";
                 format!(" __brevet_guard('global', '{name}'); ")
             }
@@ -357,11 +347,8 @@ impl Visitor for Pass<'_> {
     }
 
     fn visit_prefix(&mut self, node: &Prefix) {
-        if let Prefix::Name(variable) = node
-            && !self.scopes.read(&name(variable))
-        {
-            let line = self.source.line(variable.token());
-            self.survey.globals.push((line, name(variable)));
+        if let Prefix::Name(variable) = node {
+            self.scopes.read(&name(variable));
         }
     }
 
@@ -375,7 +362,7 @@ impl Visitor for Pass<'_> {
     fn visit_string_literal(&mut self, token: &Token) {
         if let TokenType::StringLiteral { literal, .. } = token.token_type() {
             let found = (literal.len(), self.source.line(token));
-            self.survey.longest_string = self.survey.longest_string.max(found);
+            self.longest_string = self.longest_string.max(found);
         }
     }
 }

@@ -4,8 +4,9 @@ use full_moon::LuaVersion;
 use full_moon::ast::Ast;
 use full_moon::tokenizer::Token;
 
-use super::compile::Refusal;
+use super::compile::refusal;
 use super::mask::mask;
+use crate::packs::error::Diagnostic;
 
 /// The tree is of the masked text, so its own strings and line numbers mean nothing.
 pub(super) struct Source<'a> {
@@ -16,7 +17,7 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     /// Both parsing and dropping the tree recurse, so this needs a deep stack.
-    pub fn parse(text: &'a str) -> Result<(Self, Ast), Refusal> {
+    pub fn parse(text: &'a str) -> Result<(Self, Ast), Diagnostic> {
         let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
         let source = Self { text, breaks };
         let parsed = full_moon::parse_fallible(&mask(text), LuaVersion::luau());
@@ -24,10 +25,7 @@ impl<'a> Source<'a> {
             None => Ok((source, parsed.into_ast())),
             Some(error) => {
                 let message = format!("syntax error: {}", error.error_message());
-                Err(Refusal::new(
-                    source.line_at(error.range().0.bytes()),
-                    message,
-                ))
+                Err(refusal(source.line_at(error.range().0.bytes()), message))
             }
         }
     }

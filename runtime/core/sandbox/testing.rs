@@ -5,8 +5,8 @@
 
 use mlua::{Function, IntoLuaMulti, Table};
 
-use super::{Fault, Library, PlainLocale, Sandbox, fault};
-use crate::packs::error::Location;
+use super::{Library, PlainLocale, Sandbox, fault};
+use crate::packs::error::{Diagnostic, Location};
 
 impl Sandbox {
     /// Globals that stay open to change.
@@ -15,7 +15,12 @@ impl Sandbox {
     }
 
     /// Like `compile`, for a script whose variables stay open to change.
-    pub fn compile_open(&self, env: &Table, chunk: &str, source: &str) -> Result<Function, Fault> {
+    pub fn compile_open(
+        &self,
+        env: &Table,
+        chunk: &str,
+        source: &str,
+    ) -> Result<Function, Diagnostic> {
         self.link(env, chunk, source, "open_helpers")
     }
 
@@ -33,14 +38,14 @@ impl Sandbox {
         &self,
         function: &Function,
         args: impl IntoLuaMulti,
-    ) -> Option<(Fault, Option<Location>)> {
+    ) -> Option<(Diagnostic, Option<Location>)> {
         let _locale = PlainLocale::enter();
         let outer = self.meter.open(&self.lua, self.meter.limits().handler_fuel);
         let error = function.call::<()>(args).err();
         let fault = match (self.meter.close(&self.lua, outer), &error) {
             (None, None) => return None,
-            (Some(overrun), _) => Fault::overrun(*overrun, function),
-            (None, Some(error)) => Fault::new(&self.lua, error, Some(function)),
+            (Some(overrun), _) => overrun.or_at(Self::defined_at(function)),
+            (None, Some(error)) => fault::diagnose(&self.lua, error, Some(function)),
         };
         Some((fault, error.and_then(|it| fault::outermost(&self.lua, &it))))
     }

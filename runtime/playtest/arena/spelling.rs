@@ -15,9 +15,8 @@ use super::words::vocabulary;
 type Names = BTreeSet<String>;
 
 /// The names that the loaded scripts use.
-#[derive(Default)]
 struct Usage {
-    /// Every word of every script.
+    /// Every variable, key and string.
     words: Names,
     tags: Names,
     props: Names,
@@ -27,42 +26,16 @@ struct Usage {
 
 impl Usage {
     fn of(packs: &Packs) -> Self {
-        let mut usage = Self::default();
-        for pack in packs.iter() {
-            let is_script = |path: &&str| path.ends_with(".lua") && !path.starts_with("tests/");
-            let scripts = pack.files().filter(is_script);
-            (scripts.filter_map(|path| pack.text(path))).for_each(|text| usage.learn(text));
-        }
-        usage
-    }
-
-    fn learn(&mut self, script: &str) {
-        let is_quote = |it: char| it == '"' || it == '\'';
-        let (mut end, mut previous) = (0, "");
-        for word in script.split(|it: char| !it.is_alphanumeric() && it != '_') {
-            if word.is_empty() {
-                continue;
-            }
-            let gap = script[end..]
-                .find(word)
-                .map_or("", |at| &script[end..end + at]);
-            end += gap.len() + word.len();
-            let is_quoted = gap.ends_with(is_quote) && script[end..].starts_with(is_quote);
-            let is_key = gap == "." || is_quoted && !gap.contains([',', ')', '}']);
-            // Helpers take a prop's name as a string.
-            if previous == "props" && is_key || is_quoted && word.contains('_') {
-                self.props.insert(word.to_owned());
-            }
-            if matches!(previous, "tag" | "tags") && is_key {
-                self.tags.insert(word.to_lowercase());
-            }
-            if is_quoted {
-                self.quoted.insert(word.to_lowercase());
-            }
-            if !self.words.contains(word) {
-                self.words.insert(word.to_owned());
-            }
-            previous = word;
+        let names = packs.script_names();
+        let is_word = |it: &&String| it.chars().all(|it| it.is_alphanumeric() || it == '_');
+        let quoted = names.strings.iter().filter(is_word);
+        // Helpers take a prop's name as a string.
+        let passed = quoted.clone().filter(|it| it.contains('_'));
+        Self {
+            words: names.words.union(&names.strings).cloned().collect(),
+            tags: names.tags.iter().map(|it| it.to_lowercase()).collect(),
+            props: names.props.iter().chain(passed).cloned().collect(),
+            quoted: quoted.map(|it| it.to_lowercase()).collect(),
         }
     }
 }

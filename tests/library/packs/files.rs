@@ -55,7 +55,7 @@ fn a_stray_byte_is_worth_a_warning_only_outside_comments() {
 fn what_is_not_text_is_refused_by_name() {
     refused(
         with_file("a.lua", b"\xff\xfe\0\0x\0\0\0"),
-        &["a/a.lua", "UTF-32"],
+        &["a/a.lua", "not text in UTF-8 or UTF-16"],
     );
     refused(with_file("a.lua", b"\xff\xfex\0y"), &["a/a.lua", "UTF-16"]);
     refused(with_file("a.lua", b"x()\n\0\0"), &["a/a.lua:2", "NUL"]);

@@ -6,7 +6,6 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{Definition, Every, Handler, Hook, Stats, check_period};
 use crate::core::catalogue::{names, texts};
 use crate::core::program::declare::{Statement, Verb};
-use crate::core::program::source::locate;
 use crate::core::program::{Compiled, events};
 use crate::core::sandbox::Sandbox;
 use crate::core::value::{Table, Value};
@@ -67,7 +66,7 @@ fn blank(name: &str, statement: &Statement) -> Definition {
         state: Value::List(Vec::new()),
         links: Default::default(),
         stats: Stats::None,
-        stats_location: statement.location.clone(),
+
         every: None,
         aligned: false,
         tick: None,
@@ -208,15 +207,11 @@ impl Reader<'_> {
             let help = "a stat belongs to a unit: make this a bonus, and `grant` it with no `to` to reach every unit";
             return Err(Diagnostic::error("a rule cannot have `stats`").help(help));
         }
-        self.definition.stats_location = locate(&self.program.packs, &layer.location, &["stats"]);
+
         self.definition.stats = match value {
             Lua::Boolean(false) => Stats::None,
-            Lua::Function(_) => {
-                let handler = self.handler(layer, "`stats`", value)?;
-                self.definition.stats_location = handler.location.clone();
-                Stats::Function(handler)
-            }
-            _ => Stats::Table(self.program.plain(value, "stats")?),
+            Lua::Function(_) => Stats::Function(self.handler(layer, "`stats`", value)?),
+            _ => Stats::Table(self.program.plain(value, "stats")?, layer.location.clone()),
         };
         Ok(())
     }
@@ -282,28 +277,13 @@ impl Reader<'_> {
     fn cross_check(&self) -> Vec<(&'static str, Diagnostic)> {
         let definition = &self.definition;
         let mut problems = Vec::new();
-        if let Stats::Table(stats) = &definition.stats {
+        if let Stats::Table(stats, _) = &definition.stats {
             let (_, found) = self.program.modifiers(stats, &definition.params);
             problems.extend(found.into_iter().map(|problem| ("stats", problem)));
         }
         if let Some(Every::Param(name)) = &definition.every {
-            let default = definition.params.get(name);
-            let with: Table = [(
-                &**name,
-                if default.is_nil() {
-                    true.into()
-                } else {
-                    default.clone()
-                },
-            )]
-            .into_iter()
-            .collect();
-            problems.extend(
-                definition
-                    .check_params(&with.into())
-                    .err()
-                    .map(|problem| ("every", problem)),
-            );
+            let checked = definition.check_param(name, definition.params.get(name));
+            problems.extend(checked.err().map(|problem| ("every", problem)));
         }
         // A key that failed to read looks absent, and has been reported already.
         let lacks = |has, key| {

@@ -1,19 +1,18 @@
 //! The names that a script passes to queries and commands, or compares with what it reads.
 
-use super::code::{Checker, key_of};
+use super::code::Checker;
 use super::kinds::{Definitions, Kind};
 use crate::core::program::Member;
-use crate::core::sandbox::Symptom;
 use crate::core::sandbox::outline::{Form, Usage};
 use crate::core::value::Value;
 use crate::core::vocabulary::{Base, Entry, EntryKind, Field};
-use crate::packs::error::Diagnostic;
+use crate::packs::error::{Diagnostic, ErrorKind};
 
 impl<'a> Checker<'a> {
     pub fn call(&mut self, node: usize, callee: usize, args: &[usize], is_method: bool) {
         let (program, outline) = (self.script.program, self.script.outline);
         let (key, receiver) = (
-            key_of(outline, callee).unwrap_or_default(),
+            outline.key(callee).unwrap_or_default(),
             args.first().filter(|_| is_method),
         );
         // A method that none of the pack's own tables has can only be the game's.
@@ -21,7 +20,9 @@ impl<'a> Checker<'a> {
         let member = match (self.kind(callee), receiver.map(|it| self.kind(*it))) {
             (Kind::Member(name), _) => program.words.member(name).ok(),
             (_, Some(Kind::This(owners))) => return self.method_of_self(&owners, key, args),
-            (_, Some(Kind::Unknown)) if is_foreign && self.is_named_self(args[0]) => {
+            (_, Some(Kind::Unknown))
+                if is_foreign && outline.local_name(args[0]) == Some("self") =>
+            {
                 return self.method_of_self(&(0..program.definitions.len()).collect(), key, args);
             }
             (_, Some(Kind::Unknown)) if is_foreign => {
@@ -47,11 +48,6 @@ impl<'a> Checker<'a> {
         member
             .into_iter()
             .for_each(|it| self.call_of(node, it, args, is_method));
-    }
-
-    fn is_named_self(&self, node: usize) -> bool {
-        let outline = self.script.outline;
-        matches!(outline.nodes[node].form, Form::Local(local) if outline.locals[local].name == "self")
     }
 
     fn call_of(&mut self, node: usize, member: &'a Member, args: &[usize], is_method: bool) {
@@ -98,7 +94,7 @@ impl<'a> Checker<'a> {
                     if self.usage(node) == Usage::Opened
                         && !self.names.optional_types.contains(id) =>
                 {
-                    self.note(node, problem, Some(Symptom::Nil), true);
+                    self.note(node, problem, Some(ErrorKind::Nil), true);
                 }
                 Err(_) if !self.names.has_options => {
                     self.near_miss(node, "unit type", id, &self.script.program.types.ids)
@@ -275,7 +271,7 @@ impl<'a> Checker<'a> {
         let problem =
             Diagnostic::error(format!("`{command}` is a command, and gives nothing")).help(help);
         match usage {
-            Usage::Opened => self.note(node, problem, Some(Symptom::Nil), true),
+            Usage::Opened => self.note(node, problem, Some(ErrorKind::Nil), true),
             Usage::Read if is_call => self.warn(node, problem),
             _ => {}
         }

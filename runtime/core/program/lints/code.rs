@@ -7,15 +7,14 @@ use std::collections::BTreeSet;
 
 use super::kinds::{Kind, Script};
 use crate::core::program::Compiled;
-use crate::core::sandbox::Symptom;
 use crate::core::sandbox::outline::{Form, Outline, Usage};
 use crate::packs::Pack;
-use crate::packs::error::{Diagnostic, Location, Severity};
+use crate::packs::error::{Diagnostic, ErrorKind, Location, Severity, did_you_mean, near_miss};
 
 pub(in crate::core::program) struct Finding {
     pub diagnostic: Diagnostic,
     /// The failure that it would cause, if Luau's own message for that names no culprit.
-    pub symptom: Option<Symptom>,
+    pub symptom: Option<ErrorKind>,
     /// If not, it only serves to explain a failure on its line.
     pub is_sure: bool,
 }
@@ -50,20 +49,14 @@ pub(super) struct Checker<'a> {
     found: Vec<Finding>,
 }
 
-fn outlines(pack: &Pack) -> Vec<(&str, Outline)> {
-    let is_code = |file: &&str| file.ends_with(".lua") && !file.starts_with("tests/");
-    let files = pack.files().filter(is_code);
-    files
-        .filter_map(|file| Some((file, Outline::of(pack.text(file)?)?)))
-        .collect()
-}
-
 /// All that is found in the packs that are `wanted`.
 pub(in crate::core::program) fn find(
     program: &Compiled,
     wanted: impl Fn(&Pack) -> bool,
 ) -> Vec<Finding> {
-    let all: Vec<_> = program.packs.iter().map(outlines).collect();
+    let all: Vec<_> = (program.packs.iter())
+        .map(|pack| Vec::from_iter(Outline::of_pack(pack)))
+        .collect();
     let mut found = Vec::new();
     for (pack, own) in all
         .iter()
@@ -97,7 +90,7 @@ impl<'a> Names<'a> {
                     self.own_keys.extend(named.iter().map(|it| it.0.as_str()))
                 }
                 (Form::Call { callee, args, .. }, usage)
-                    if usage != Usage::Opened && key_of(outline, *callee) == Some("type") =>
+                    if usage != Usage::Opened && outline.key(*callee) == Some("type") =>
                 {
                     self.optional_types
                         .extend(args.first().and_then(|it| outline.text(*it)));
@@ -112,7 +105,7 @@ impl<'a> Names<'a> {
         for node in &outline.nodes {
             match &node.form {
                 Form::Comparison(a, b) => looked_for.extend([a, b]),
-                Form::Call { callee, args, .. } => match (key_of(outline, *callee), args.get(1)) {
+                Form::Call { callee, args, .. } => match (outline.key(*callee), args.get(1)) {
                     (Some("has_status" | "remove_status"), Some(name)) => {
                         _ = looked_for.insert(*name)
                     }
@@ -129,13 +122,6 @@ impl<'a> Names<'a> {
                 self.strings.insert(text);
             }
         }
-    }
-}
-
-pub(super) fn key_of(outline: &Outline, node: usize) -> Option<&str> {
-    match &outline.nodes[node].form {
-        Form::Index { key, .. } => key.as_deref(),
-        _ => None,
     }
 }
 
@@ -228,7 +214,7 @@ impl<'a> Checker<'a> {
         &mut self,
         node: usize,
         mut diagnostic: Diagnostic,
-        symptom: Option<Symptom>,
+        symptom: Option<ErrorKind>,
         is_sure: bool,
     ) {
         let script = &self.script;
@@ -255,12 +241,9 @@ impl<'a> Checker<'a> {
         name: &str,
         known: impl IntoIterator<Item = T>,
     ) {
-        if let Some(meant) = crate::packs::error::near_miss(name, known) {
-            let help = format!("did you mean `{}`?", meant.as_ref());
-            self.warn(
-                node,
-                Diagnostic::warning(format!("unknown {what} `{name}`")).help(help),
-            );
+        if let Some(meant) = near_miss(name, known) {
+            let unknown = Diagnostic::unknown(what, name, None::<&str>);
+            self.warn(node, unknown.help(did_you_mean(meant)));
         }
     }
 }

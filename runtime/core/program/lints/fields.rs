@@ -5,9 +5,9 @@ use super::kinds::{Definitions, Kind};
 use crate::core::binding::{SELF_KEYS, cannot_set};
 use crate::core::program::declare::visible;
 use crate::core::sandbox::outline::{Form, Usage};
-use crate::core::sandbox::{Symptom, unknown_global};
+use crate::core::sandbox::{KEEP_IN_STATE, unknown_global};
 use crate::core::value::{Table, Value};
-use crate::packs::error::Diagnostic;
+use crate::packs::error::{Diagnostic, ErrorKind, did_you_mean, near_miss};
 
 fn keys(table: &Table) -> impl Iterator<Item = String> {
     table.iter().map(|(key, _)| key.to_string())
@@ -34,11 +34,10 @@ impl<'a> Checker<'a> {
         match self.usage(node) {
             Usage::Set(_) if self.in_handler[node] => {
                 let mut problem = Diagnostic::error(format!(
-                    "a handler cannot set the global `{name}`: keep what changes in `self.state`"
+                    "a handler cannot set the global `{name}`{KEEP_IN_STATE}"
                 ));
                 let locals = outline.locals.iter().map(|it| it.name.as_str());
-                problem.help = crate::packs::error::near_miss(name, locals)
-                    .map(|it| format!("did you mean `{it}`?"));
+                problem.help = near_miss(name, locals).map(did_you_mean);
                 self.report(node, problem);
             }
             _ if exists || self.names.set_globals.contains(name) => {}
@@ -173,7 +172,7 @@ impl<'a> Checker<'a> {
         }
         let problem = Diagnostic::unknown(&format!("member of `{name}`"), key, known);
         match self.usage(node) {
-            Usage::Opened => self.note(node, problem, Some(Symptom::Nil), true),
+            Usage::Opened => self.note(node, problem, Some(ErrorKind::Nil), true),
             // As in `table.create or fallback`.
             Usage::Tested => {}
             _ => self.warn(node, problem),
@@ -245,6 +244,6 @@ impl<'a> Checker<'a> {
             }
             _ => return,
         };
-        self.note(node, problem, Some(Symptom::ReadOnly), is_sure);
+        self.note(node, problem, Some(ErrorKind::ReadOnly), is_sure);
     }
 }

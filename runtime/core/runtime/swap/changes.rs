@@ -65,7 +65,7 @@ fn definitions(old: &Program, new: &Program) -> Vec<String> {
 /// The plain values of a definition, params aside.
 fn figures(definition: &Definition) -> Value {
     let stats = match &definition.stats {
-        Stats::Table(stats) => stats.clone(),
+        Stats::Table(stats, _) => stats.clone(),
         _ => Value::Nil,
     };
     let every = match &definition.every {

@@ -29,7 +29,7 @@ inner.fitted = fitted
 ---@param bytes number
 local function check_size(bytes)
   if bytes > string_bytes then
-    inner.over_budget(format("over budget: a string may hold at most %d bytes", string_bytes))
+    inner.over_budget(format("a string may hold at most %d bytes", string_bytes))
   end
 end
 

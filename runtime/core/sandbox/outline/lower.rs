@@ -13,22 +13,22 @@ struct Lowering<'a> {
     outline: Outline,
     /// The locals in scope, the innermost last.
     visible: Vec<usize>,
-    /// What the innermost function returns.
-    returns: Vec<usize>,
+
     /// Of the last token that was looked at.
     line: u32,
 }
 
-pub(super) fn lower(source: &Source, tree: &Ast) -> Outline {
-    let mut lowering = Lowering {
-        source,
-        outline: Outline::default(),
-        visible: Vec::new(),
-        returns: Vec::new(),
-        line: 1,
-    };
-    lowering.block(tree.nodes());
-    lowering.outline
+impl Outline {
+    pub(in crate::core::sandbox) fn new(source: &Source, tree: &Ast) -> Self {
+        let mut lowering = Lowering {
+            source,
+            outline: Self::default(),
+            visible: Vec::new(),
+            line: 1,
+        };
+        lowering.block(tree.nodes());
+        lowering.outline
+    }
 }
 
 impl Lowering<'_> {
@@ -72,7 +72,7 @@ impl Lowering<'_> {
         if let Some(LastStmt::Return(last)) = block.last_stmt() {
             for value in self.all(last.returns()) {
                 self.used(value, Usage::Discarded);
-                self.returns.push(value);
+                self.outline.returns.push(value);
             }
         }
     }
@@ -190,7 +190,8 @@ impl Lowering<'_> {
     /// It is put on the line of the token that was read last.
     fn function(&mut self, body: &FunctionBody, is_method: bool) -> usize {
         let (line, start) = (self.line, self.outline.nodes.len());
-        let (outer_returns, mut parameters) = (std::mem::take(&mut self.returns), Vec::new());
+        let (outer_returns, mut parameters) =
+            (std::mem::take(&mut self.outline.returns), Vec::new());
         self.scoped(|this| {
             parameters
                 .extend(is_method.then(|| this.declare("self".to_owned(), Origin::Parameter)));
@@ -202,7 +203,7 @@ impl Lowering<'_> {
             }
             this.block(body.block());
         });
-        let returns = std::mem::replace(&mut self.returns, outer_returns);
+        let returns = std::mem::replace(&mut self.outline.returns, outer_returns);
         self.line = line;
         self.add(Form::Function {
             start,
@@ -302,7 +303,7 @@ impl Lowering<'_> {
     }
 
     fn table(&mut self, table: &TableConstructor) -> usize {
-        let (mut named, mut listed) = (Vec::new(), Vec::new());
+        let (mut named, mut lines, mut listed) = (Vec::new(), Vec::new(), Vec::new());
         for field in table.fields() {
             let (key, value) = match field {
                 Field::NameKey { key, value, .. } => (Some(self.read(key)), value),
@@ -316,10 +317,15 @@ impl Lowering<'_> {
                 }
                 _ => continue,
             };
+            lines.extend(key.is_some().then_some(self.line));
             let value = self.expression(value);
             named.extend(key.map(|key| (key, value)));
         }
-        self.add(Form::Table { named, listed })
+        self.add(Form::Table {
+            named,
+            lines,
+            listed,
+        })
     }
 
     /// Only what is written on the spot: a local may yet be set again further down.

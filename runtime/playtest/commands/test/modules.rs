@@ -45,7 +45,7 @@ impl Scene {
             (modules.environments.borrow_mut()).insert(pack.name().to_owned(), env.clone());
             sandbox.compile(&env, &chunk, source)
         };
-        compiled.map_err(|fault| raise(fault.diagnostic))
+        compiled.map_err(raise)
     }
 
     /// Makes constant all that scripts' modules have built.

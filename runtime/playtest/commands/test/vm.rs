@@ -53,7 +53,7 @@ impl Vm {
 
     pub fn spend(&self, fuel: u64) -> mlua::Result<()> {
         if self.started.get().elapsed() > PATIENCE {
-            let problem = format!("over budget: took more than {} seconds", PATIENCE.as_secs());
+            let problem = format!("took more than {} seconds", PATIENCE.as_secs());
             return Err(Sandbox::over_budget(self.lua(), problem));
         }
         Sandbox::charge(self.lua(), fuel)
@@ -97,11 +97,10 @@ impl Vm {
     ) -> Result<(), Diagnostic> {
         self.started.set(Instant::now());
         self.dice.replace(Pcg64::seed_from_u64(0));
-        let Some((fault, outermost)) = self.sandbox.call_traced(function, argument) else {
+        let Some((mut problem, outermost)) = self.sandbox.call_traced(function, argument) else {
             return Ok(());
         };
-        let mut problem = fault.diagnostic;
-        if fault.over_budget {
+        if problem.is_overrun() {
             problem.message =
                 problem
                     .message
