@@ -12,25 +12,29 @@ mod figures;
 mod geometry;
 mod grid;
 mod keys;
+mod parts;
+mod queries;
 mod record;
 mod rules;
 mod scenario;
+mod scenario_check;
 mod specs;
 mod spelling;
-mod state;
 mod terrain;
+mod vocabulary;
 mod words;
 mod world;
 
 pub use account::Step;
 pub use battle::{
-    Battle, BattleSnapshot, HouseView, Input, MapView, Quote, Reloaded, Spawn, StatAccount, Trade,
-    UnitView,
+    Battle, BattleSnapshot, HouseView, Input, MapView, Quote, Reloaded, Spawn, Trade, UnitView,
 };
 pub use data::{Data, Kind, Look, UnitData};
 pub use figures::TICKS_PER_SECOND;
+pub use parts::Tally;
+pub use queries::StatAccount;
 pub use record::Record;
 pub use rules::Rules;
 pub use scenario::{HouseSpec, Scenario};
-pub use state::{State, Tally};
-pub use words::vocabulary;
+pub use vocabulary::vocabulary;
+pub use world::State;

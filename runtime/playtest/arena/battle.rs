@@ -1,26 +1,23 @@
 //! A battle: the runtime, the world, and the tick that drives both.
 //!
-//! Each mechanism is a set of methods in a file of its own. All follow one pattern: ask the scripts
-//! ([`Battle::ask`]), change the world, tell the scripts ([`Battle::tell`]). The commands that
-//! scripts give in answer wait until [`Battle::settle`], so no mechanism is ever re-entered.
+//! The battle only conducts. Each mechanism, in a file of its own, follows one pattern: ask the
+//! scripts ([`Battle::ask`]), have the world change, tell the scripts ([`Battle::tell`]). The commands
+//! that scripts give in answer wait until [`Battle::settle`], so no mechanism is ever re-entered.
 
-mod accounts;
 mod behaviour;
-mod computer;
 mod damage;
-mod defeat;
-mod dropped;
 mod explosives;
 mod firing;
+mod houses;
 mod input;
+mod inquiries;
+mod journal;
 mod movement;
 mod obey;
-mod objections;
 mod orders;
 mod planning;
 mod player;
 mod production;
-mod refusals;
 mod saving;
 mod selling;
 mod setup;
@@ -29,41 +26,36 @@ mod supply;
 mod trade;
 mod transport;
 mod views;
-mod waits;
-mod warheads;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
-use brevet::{Cause, Diagnostic, EventId, Notice, Runtime, Value};
+use brevet::{Cause, EventId, Runtime, StatusId, Value};
 
-pub use accounts::{Quote, Refund, StatAccount};
 pub use input::Input;
-pub use obey::{COMMANDS, Obey};
+pub use production::Quote;
 pub use saving::{BattleSnapshot, Reloaded};
-pub use spawning::{Replacement, Spawn};
+pub use spawning::Spawn;
 pub use trade::Trade;
-pub use views::{HouseView, ImpactView, MapView, UnitView};
+pub use views::{HouseView, MapView, UnitView};
 
+use super::parts::{Blast, Task};
+use super::queries::UnitRef;
 use super::record::Record;
 use super::rules::Rules;
-use super::state::Deed;
 use super::world::Arena;
+use journal::Journal;
 
 pub struct Battle {
     rt: Runtime,
     world: Arena,
+    journal: Journal,
     causes: Causes,
     /// Death blasts yet to go off. Queueing them keeps a long chain of deaths off the stack.
-    blasts: VecDeque<damage::Blast>,
+    blasts: VecDeque<Blast>,
     /// Scripts may have given commands since the last settling.
-    stirred: bool,
+    unsettled: bool,
     /// The unit that is acting has taken its step for this tick.
     stepped: bool,
-    tracing: bool,
-    records: Vec<Record>,
-    impacts: Vec<ImpactView>,
-    replacements: Vec<Replacement>,
-    warned: BTreeSet<String>,
 }
 
 /// The causes that are needed in every tick.
@@ -79,19 +71,15 @@ impl Battle {
         Self {
             rt,
             world,
+            journal: Journal::new(tracing),
             causes: Causes {
                 weapon: Cause::new("weapon"),
                 behaviour: Cause::new("behaviour"),
                 scenario: Cause::new("scenario"),
             },
             blasts: VecDeque::new(),
-            stirred: false,
+            unsettled: false,
             stepped: false,
-            tracing,
-            records: Vec::new(),
-            impacts: Vec::new(),
-            replacements: Vec::new(),
-            warned: BTreeSet::new(),
         }
     }
 
@@ -100,15 +88,17 @@ impl Battle {
         if self.outcome().is_some() {
             return;
         }
-        self.impacts.clear();
-        self.replacements.clear();
+        self.journal.start_tick();
         self.rt.advance();
         self.settle();
         self.run_agenda();
-        self.fly_shots();
-        for slot in 0..self.world.state.units.len() {
+        for shot in self.world.fly_shots() {
+            self.land(shot);
+            self.settle();
+        }
+        for slot in 0..self.world.units().len() {
             self.act(slot);
-            if self.stirred {
+            if self.unsettled {
                 self.settle();
             }
         }
@@ -116,13 +106,18 @@ impl Battle {
             self.produce(house);
             self.run_house(house);
         }
-        self.judge();
+        if self.last_tick().is_some() {
+            for house in self.world.newly_beaten() {
+                self.defeat(house);
+            }
+            self.world.decide_outcome(self.tick());
+        }
         self.finish();
     }
 
     /// Starts or stops recording events and accounts. It changes nothing in the battle.
     pub fn trace(&mut self, tracing: bool) {
-        self.tracing = tracing;
+        self.journal.tracing = tracing;
         self.rt.trace(tracing);
     }
 
@@ -133,7 +128,7 @@ impl Battle {
 
     /// What has happened since the last call: prints and problems, and events if tracing.
     pub fn take_records(&mut self) -> Vec<Record> {
-        std::mem::take(&mut self.records)
+        self.journal.take_records()
     }
 
     /// Gives the rules back, for another battle.
@@ -144,37 +139,49 @@ impl Battle {
         }
     }
 
+    fn get(&self, slot: usize) -> UnitRef<'_> {
+        UnitRef::new(&self.world, &self.rt, slot)
+    }
+
     /// Lets scripts amend what is about to happen. False if one cancels it.
     fn ask(&mut self, event: EventId, cause: &Cause, fields: &mut [Value]) -> bool {
-        self.stirred = true;
+        self.unsettled = true;
         self.rt.before(&self.world, event, cause, fields)
     }
 
     /// Tells scripts what has happened.
     fn tell(&mut self, event: EventId, cause: &Cause, fields: &[Value]) {
-        self.stirred = true;
+        self.unsettled = true;
         self.rt.emit(&self.world, event, cause, fields);
     }
 
     /// Tells scripts of something that a unit did by itself.
-    fn mention(&mut self, event: EventId, fields: &[Value]) {
-        self.stirred = true;
-        self.rt
-            .emit(&self.world, event, &self.causes.behaviour, fields);
+    fn tell_behaviour(&mut self, event: EventId, fields: &[Value]) {
+        let cause = &self.causes.behaviour;
+        self.unsettled = true;
+        self.rt.emit(&self.world, event, cause, fields);
+    }
+
+    /// Puts a status on a unit until further notice, or takes it off.
+    fn set_status(&mut self, slot: usize, status: StatusId, on: bool, cause: &Cause) {
+        let id = self.world[slot].id;
+        match on {
+            true => self.rt.add_status(&self.world, id, status, None, cause),
+            false => self.rt.remove_status(&self.world, id, status, cause),
+        }
     }
 
     /// Obeys commands and sets off blasts until nothing is left to do.
     fn settle(&mut self) {
         loop {
             if let Some(blast) = self.blasts.pop_front() {
-                self.explode(&blast);
+                self.explode(&blast, blast.at);
                 continue;
             }
             let command = self.rt.next_command(&self.world);
             for unit in self.rt.take_changed() {
                 if let Some(slot) = self.world.alive(unit) {
-                    self.cap_hit_points(slot);
-                    self.follow_fire_rate(slot);
+                    self.follow_stats(slot);
                 }
             }
             match command {
@@ -182,71 +189,46 @@ impl Battle {
                 None => break,
             }
         }
-        self.stirred = false;
+        self.unsettled = false;
     }
 
-    /// Cuts hit points to a `max_hp` that has fallen.
-    fn cap_hit_points(&mut self, slot: usize) {
-        self.world[slot].hp = self.hit_points(slot);
-    }
-
-    fn hit_points(&self, slot: usize) -> i64 {
-        self.world[slot].hp.min(self.world.max_hp(&self.rt, slot))
+    /// Fits a unit's hit points and its wait to stats that may have changed.
+    fn follow_stats(&mut self, slot: usize) {
+        let (hp, fire_rate) = (self.get(slot).hp(), self.get(slot).fire_rate());
+        let (now, rounding) = (self.tick(), self.world.specs.rounding());
+        self.world[slot].hp = hp;
+        self.world[slot]
+            .firing
+            .follow_rate(now, fire_rate, rounding);
     }
 
     /// Brings the battle to rest, as it must be whenever its caller has it.
     fn finish(&mut self) {
         self.settle();
         self.world.sweep();
-        self.keep_notices();
-    }
-
-    fn keep_notices(&mut self) {
-        let tick = self.tick();
-        let notices = self.rt.take_notices().into_iter();
-        self.records.extend(notices.map(|notice| Record {
-            tick,
-            notice,
-            account: Vec::new(),
-        }));
+        self.journal.collect(&mut self.rt);
     }
 
     /// Says, once, why a command or order came to nothing.
     fn warn(&mut self, cause: &Cause, problem: impl std::fmt::Display) {
-        const MOST: usize = 100;
         let message = format!("{}: {problem}", cause.name());
-        if self.warned.len() < MOST && self.warned.insert(message.clone()) {
-            self.keep_notices();
-            let notice = Notice::Warning(Diagnostic::warning(message));
-            self.records.push(Record {
-                tick: self.tick(),
-                notice,
-                account: Vec::new(),
-            });
-        }
+        self.journal.warn_once(&mut self.rt, message);
     }
 
-    fn schedule(&mut self, ticks_from_now: u64, deed: Deed) {
+    fn schedule(&mut self, ticks_from_now: u64, task: Task) {
         let due = self.tick().saturating_add(ticks_from_now);
-        self.world.state.agenda.entry(due).or_default().push(deed);
+        self.world.state.agenda.add(due, task);
     }
 
     fn run_agenda(&mut self) {
-        let now = self.tick();
-        while let Some(due) = self
-            .world
-            .state
-            .agenda
-            .first_entry()
-            .filter(|it| *it.key() <= now)
-        {
-            for deed in due.remove() {
-                match deed {
-                    Deed::Arrival(group) => self.reinforce(group),
-                    Deed::Order(order) => self.give_order(&order),
-                    Deed::Detonation { planter, target } => self.detonate(planter, target),
-                    Deed::Return(unit) => self.shift_back(unit),
-                    Deed::Sale { unit, cause } => self.close_sale(unit, &cause),
+        while let Some(tasks) = self.world.state.agenda.take_due(self.rt.tick()) {
+            for task in tasks {
+                match task {
+                    Task::Arrival(group) => self.reinforce(group),
+                    Task::Order(order) => self.give_order(&order),
+                    Task::Detonation { planter, target } => self.detonate(planter, target),
+                    Task::Return(unit) => self.shift_back(unit),
+                    Task::Sale { unit, cause } => self.close_sale(unit, &cause),
                 }
                 self.settle();
             }

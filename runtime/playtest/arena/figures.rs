@@ -28,19 +28,30 @@ pub const MAX_QUEUE: usize = 1_000;
 /// Shots in a burst, all of which may leave in one tick.
 pub const MAX_BURST: u32 = 1_000;
 /// Shots in the air. Any more hit at once.
-pub const MAX_FLIGHTS: usize = 100_000;
+pub const MAX_SHOTS: usize = 100_000;
 /// The rank of a new unit whose type has no ranks to earn.
 pub const MAX_RANK: u32 = 100;
 /// Those who walk out of one sale.
 pub const MAX_CREW: usize = 100;
 /// Transports inside one another, with the innermost passenger.
 pub const MAX_NESTING: usize = 4;
+/// Beyond any count that a real battle reaches, and far from overflow.
+pub const MAX_COUNT: u64 = 1 << 52;
 /// Ammo and ore are counted in thousandths, since a shot or a tick may use a fraction.
 pub const THOUSANDTHS: i64 = 1_000;
 /// A whole round, in the parts by which it is reloaded: fine enough for the longest time.
 pub const ROUND: u64 = MAX_TICKS * MAX_TICKS;
 /// A `fire_rate` or `reload_rate` below this percentage stops the thing altogether.
 pub const LEAST_RATE: f64 = 1.0;
+
+/// Whole rounds, or whole ore, from thousandths.
+pub fn rounds(thousandths: i64) -> i64 {
+    thousandths / THOUSANDTHS
+}
+
+pub fn is_thousandths(thousandths: i64) -> bool {
+    (0..=MAX_FIGURE * THOUSANDTHS).contains(&thousandths)
+}
 
 /// A number cut toward zero as the runtime does it, forgiving floating-point dust.
 pub fn cut(number: f64) -> i64 {
@@ -59,10 +70,7 @@ pub fn change(value: &Value) -> i64 {
 
 /// A script's credits, within [`MAX_CREDITS`] either way.
 pub fn credits(value: &Value) -> i64 {
-    value
-        .as_whole()
-        .unwrap_or(0)
-        .clamp(-MAX_CREDITS, MAX_CREDITS)
+    (value.as_whole().unwrap_or(0)).clamp(-MAX_CREDITS, MAX_CREDITS)
 }
 
 /// A script's time: from 0 to [`MAX_TICKS`].

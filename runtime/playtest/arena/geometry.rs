@@ -19,6 +19,10 @@ pub fn cells(leptons: i32) -> f64 {
     f64::from(leptons) / f64::from(CELL)
 }
 
+pub fn is_distance(leptons: i32) -> bool {
+    (0..=ANYWHERE).contains(&leptons)
+}
+
 /// A place, or the difference of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Point {

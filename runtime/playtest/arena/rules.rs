@@ -10,7 +10,7 @@ use super::figures::MAX_RANK;
 use super::scenario::Scenario;
 use super::specs::{Specs, TypeSpec};
 use super::spelling::Spelling;
-use super::words::vocabulary;
+use super::vocabulary::vocabulary;
 
 /// What the arena and the runtime give as the `cause` of an event.
 #[rustfmt::skip]

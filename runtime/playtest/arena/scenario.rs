@@ -1,7 +1,5 @@
 //! What a scenario file may say, and how one is found. These types are also its schema.
 
-mod check;
-
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -10,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::data::Props;
-use super::state::Stance;
+use super::figures::{MAX_CELLS, MAX_TICKS, MAX_UNITS};
 
 /// The set-up of a battle. Positions are `[x, y]` in cells.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -20,7 +18,7 @@ pub struct Scenario {
     #[serde(skip)]
     pub name: String,
     #[serde(skip)]
-    source: Option<brevet::Data>,
+    pub(super) source: Option<brevet::Data>,
     /// One line for people.
     pub description: Option<String>,
     /// Varies starting places, timing and the scripts' dice.
@@ -140,8 +138,52 @@ pub struct Group {
     pub every: Option<u64>,
 }
 
+impl Group {
+    /// Whether its figures are safe to lay out on any map.
+    pub fn is_in_bounds(&self) -> bool {
+        let mut axes = self.area.iter().chain(&self.at).flatten();
+        self.count <= MAX_UNITS as u64
+            && self.every.is_none_or(|it| (1..=MAX_TICKS).contains(&it))
+            && axes.all(|axis| (0.0..=MAX_CELLS).contains(axis))
+    }
+}
+
 fn one() -> u64 {
     1
+}
+
+/// What a unit does when it has no order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stance {
+    /// It seeks out the enemy, or heals, gathers, ferries or lays mines.
+    #[default]
+    Hunt,
+    /// It stays where it is, and shoots or heals what comes into range.
+    Guard,
+    /// It does nothing.
+    Wait,
+    /// It does nothing, and does not scatter either.
+    Hold,
+}
+
+impl Stance {
+    const ALL: [Self; 4] = [Self::Hunt, Self::Guard, Self::Wait, Self::Hold];
+
+    pub fn name(self) -> &'static str {
+        ["hunt", "guard", "wait", "hold"][self as usize]
+    }
+}
+
+impl std::str::FromStr for Stance {
+    type Err = Diagnostic;
+
+    fn from_str(name: &str) -> Result<Self, Diagnostic> {
+        let found = Self::ALL
+            .into_iter()
+            .find(|it| it.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Diagnostic::unknown("stance", name, Self::ALL.map(Self::name)))
+    }
 }
 
 /// A rectangle of water.

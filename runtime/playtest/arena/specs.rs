@@ -1,10 +1,14 @@
 //! Checked data in the form that a tick needs: names turned into numbers, and cells into leptons.
 
 use std::collections::BTreeMap;
+use std::iter::once;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use brevet::{Diagnostic, Error, Value};
+
 use super::data::{
-    Data, Engage, Falloff, Kind, Layer, Movement, UnitData, WarheadData, WeaponData,
+    Data, Engage, Falloff, Kind, Layer, Movement, Rounding, UnitData, WarheadData, WeaponData,
 };
 use super::figures::TICKS_PER_SECOND;
 use super::geometry::{CELL, leptons};
@@ -32,7 +36,7 @@ pub struct TypeSpec {
     pub crushable: bool,
     pub keeps_alive: bool,
     /// Primary and secondary: its ordinary ones, then those of each loadout.
-    pub loadouts: Vec<[Option<usize>; 2]>,
+    pub loadouts: Vec<[Option<Weapon>; 2]>,
     pub docks: Classes,
     pub carries: Classes,
     pub produces: Classes,
@@ -43,10 +47,17 @@ pub struct TypeSpec {
 }
 
 impl TypeSpec {
+    /// For people.
+    pub fn name(&self) -> &str {
+        self.data.name.as_deref().unwrap_or(&self.id)
+    }
+
     pub fn is_structure(&self) -> bool {
         self.data.kind == Kind::Structure
     }
 }
+
+pub type Weapon = Rc<WeaponSpec>;
 
 pub struct WeaponSpec {
     pub id: Arc<str>,
@@ -100,10 +111,8 @@ pub struct Versus(Vec<(usize, f64)>);
 
 impl Versus {
     pub fn against(&self, spec: &TypeSpec) -> f64 {
-        self.0
-            .iter()
-            .find(|(armor, _)| *armor == spec.armor)
-            .map_or(100.0, |(_, percent)| *percent)
+        let found = self.0.iter().find(|(armor, _)| *armor == spec.armor);
+        found.map_or(100.0, |(_, percent)| *percent)
     }
 }
 
@@ -112,21 +121,13 @@ pub struct WarheadSpec {
     pub versus: Versus,
 }
 
-impl WarheadSpec {
-    /// The furthest distance that its splash reaches, if it has any.
-    pub fn reach(&self) -> Option<i32> {
-        let splash = leptons(self.data.splash);
-        (splash > 0).then(|| splash - i32::from(self.data.falloff != Falloff::Linear))
-    }
-}
-
 pub struct Specs {
     pub data: Data,
     /// What looks wrong in it.
-    pub warnings: Vec<brevet::Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
     /// In the order of declaration.
     pub types: Vec<TypeSpec>,
-    pub weapons: Vec<WeaponSpec>,
+    weapons: BTreeMap<String, Weapon>,
     warheads: BTreeMap<String, WarheadSpec>,
     type_numbers: BTreeMap<String, usize>,
 }
@@ -142,24 +143,20 @@ impl Numbering {
     }
 
     fn classes(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Classes {
-        Classes(
-            names
-                .into_iter()
-                .map(|name| self.number(name.as_ref().trim()))
-                .collect(),
-        )
+        let numbers = names.into_iter().map(|it| self.number(it.as_ref().trim()));
+        Classes(numbers.collect())
     }
 }
 
 impl Specs {
     /// `declared` holds the ids of `data.units` in the order of declaration.
-    pub fn new(data: Data, declared: &[String], warnings: Vec<brevet::Diagnostic>) -> Self {
+    pub fn new(data: Data, declared: &[String], warnings: Vec<Diagnostic>) -> Self {
         let mut names = Numbering::default();
         let mut specs = Self {
             data: Data::default(),
             warnings,
             types: Vec::new(),
-            weapons: Vec::new(),
+            weapons: BTreeMap::new(),
             warheads: BTreeMap::new(),
             type_numbers: declared.iter().cloned().zip(0..).collect(),
         };
@@ -175,14 +172,12 @@ impl Specs {
             specs.warheads.insert(id.clone(), spec);
         }
         for (id, weapon) in &data.weapons {
-            specs
-                .weapons
-                .push(specs.weapon_spec(id, weapon, &mut names));
+            let spec = specs.weapon_spec(id, weapon, &mut names);
+            specs.weapons.insert(id.clone(), Rc::new(spec));
         }
         for id in declared {
-            specs
-                .types
-                .push(specs.type_spec(id, &data.units[id], &mut names));
+            let spec = specs.type_spec(id, &data.units[id], &mut names);
+            specs.types.push(spec);
         }
         Self { data, ..specs }
     }
@@ -212,16 +207,17 @@ impl Specs {
             Kind::Ship => (Movement::Water, CELL / 2),
             Kind::Structure => (Movement::Fixed, CELL),
         };
-        let slot = |id: &Option<String>| self.weapon_number(id.as_deref()?);
-        let own = [slot(&data.primary), slot(&data.secondary)];
-        let others = data.loadouts.iter();
-        let others =
-            others.map(|it| [slot(&it.primary).or(own[0]), slot(&it.secondary).or(own[1])]);
-        let classes = data
-            .tags
-            .iter()
-            .map(String::as_str)
-            .chain([id, data.kind.name()]);
+        let slot = |id: Option<&String>| self.weapon(id?).cloned();
+        let own = [data.primary.as_ref(), data.secondary.as_ref()];
+        let others = (data.loadouts.iter()).map(|it| {
+            [
+                it.primary.as_ref().or(own[0]),
+                it.secondary.as_ref().or(own[1]),
+            ]
+        });
+        let tags = data.tags.iter().map(String::as_str);
+        let either = |needs: &String| names.classes(needs.split('/'));
+        let prerequisites = data.prerequisites.iter().map(either).collect();
         TypeSpec {
             id: id.into(),
             data: data.clone(),
@@ -229,16 +225,12 @@ impl Specs {
             radius: data.radius.map_or(radius, leptons),
             crushable: data.crushable.unwrap_or(data.kind == Kind::Infantry),
             keeps_alive: data.keeps_alive.unwrap_or(data.kind == Kind::Structure),
-            loadouts: std::iter::once(own).chain(others).collect(),
+            loadouts: once(own).chain(others).map(|it| it.map(slot)).collect(),
             docks: names.classes(&data.docks),
             carries: names.classes(&data.carries),
             produces: names.classes(&data.produces),
-            prerequisites: data
-                .prerequisites
-                .iter()
-                .map(|it| names.classes(it.split('/')))
-                .collect(),
-            classes: names.classes(classes),
+            prerequisites,
+            classes: names.classes(tags.chain([id, data.kind.name()])),
             armor: names.number(&data.armor),
         }
     }
@@ -248,17 +240,45 @@ impl Specs {
         self.type_numbers.get(id).copied()
     }
 
-    fn weapon_number(&self, id: &str) -> Option<usize> {
-        self.weapons
-            .binary_search_by(|weapon| (*weapon.id).cmp(id))
-            .ok()
+    /// The same for an id in any letter case.
+    pub fn find_type(&self, id: &str) -> Result<usize, Error> {
+        let unknown = || Diagnostic::unknown("unit type", id, self.data.units.keys());
+        let number = self.type_number(&id.to_lowercase());
+        number.ok_or_else(|| Error::Usage(unknown().to_string()))
     }
 
-    pub fn weapon(&self, id: &str) -> Option<&WeaponSpec> {
-        self.weapon_number(id).map(|number| &self.weapons[number])
+    /// The same for a script's value.
+    pub fn type_in(&self, value: &Value) -> Option<usize> {
+        self.type_number(value.as_text()?)
+    }
+
+    pub fn weapon(&self, id: &str) -> Option<&Weapon> {
+        self.weapons.get(id)
+    }
+
+    /// The weapon in a field that scripts may have changed.
+    pub fn amended_weapon(&self, field: &Value, was: &Weapon) -> Weapon {
+        let other = field.as_text().filter(|id| *id != &*was.id);
+        other.and_then(|id| self.weapon(id)).unwrap_or(was).clone()
     }
 
     pub fn warhead(&self, id: &str) -> Option<&WarheadSpec> {
         self.warheads.get(id)
+    }
+
+    /// The furthest distance that a warhead's splash reaches, if it has any.
+    pub fn splash(&self, warhead: Option<&str>) -> Option<i32> {
+        let data = &self.warhead(warhead?)?.data;
+        let splash = leptons(data.splash);
+        (splash > 0).then(|| splash - i32::from(data.falloff != Falloff::Linear))
+    }
+
+    /// A blast reaches some way even if its warhead has no splash.
+    pub fn blast_reach(&self, warhead: Option<&str>) -> i32 {
+        self.splash(warhead).unwrap_or(CELL * 3 / 2)
+    }
+
+    pub fn rounding(&self) -> Rounding {
+        self.data.combat.rounding
     }
 }

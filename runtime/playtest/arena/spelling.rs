@@ -10,7 +10,7 @@ use brevet::{Diagnostic, EntryKind, Packs, near_miss};
 
 use super::Rules;
 use super::keys::Keys;
-use super::words::vocabulary;
+use super::vocabulary::vocabulary;
 
 type Names = BTreeSet<String>;
 

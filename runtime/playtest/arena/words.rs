@@ -1,58 +1,77 @@
-//! The arena's vocabulary, bound to handles once so that no name is matched in a battle.
+//! The arena's events, stats, statuses and commands, bound once so that no name is matched in a battle.
 
 use std::sync::LazyLock;
 
 use brevet::{Error, EventId, StatId, StatusId, Vocabulary};
 
-use super::battle::{COMMANDS, Obey};
 use super::figures::TICKS_PER_SECOND;
-use super::world::{Answer, answers};
 
-/// Everything that the arena offers to scripts.
-pub fn vocabulary() -> Vocabulary {
-    bind().0
-}
-
-/// The handles of [`vocabulary`], which are the same each time it is built.
+/// The handles, which are the same each time the vocabulary is built.
 pub fn words() -> &'static Words {
-    static WORDS: LazyLock<Words> = LazyLock::new(|| bind().1);
+    static WORDS: LazyLock<Words> = LazyLock::new(|| bind().expect(WELL_FORMED).1);
     &WORDS
 }
+
+pub const WELL_FORMED: &str = "the arena's vocabulary is fixed, and well-formed";
 
 pub struct Words {
     pub events: Events,
     pub stats: Stats,
     pub statuses: Statuses,
-    /// By the index of a query or field.
-    pub answers: Vec<Answer>,
-    /// By the index of a command.
-    pub commands: Vec<Obey>,
 }
 
-fn bind() -> (Vocabulary, Words) {
+/// A vocabulary that as yet offers no query and no command.
+pub fn bind() -> Result<(Vocabulary, Words), Error> {
     let mut vocabulary = Vocabulary::new(TICKS_PER_SECOND);
-    let words = opt_in(&mut vocabulary).expect("the arena's vocabulary is fixed, and well-formed");
-    (vocabulary, words)
+    vocabulary.declare(include_str!("vocabulary.toml"))?;
+    let words = Words {
+        events: Events::bind(&mut vocabulary)?,
+        stats: Stats::bind(&mut vocabulary)?,
+        statuses: Statuses::bind(&mut vocabulary)?,
+    };
+    Ok((vocabulary, words))
 }
 
-fn opt_in(vocabulary: &mut Vocabulary) -> Result<Words, Error> {
-    vocabulary.declare(include_str!("vocabulary.toml"))?;
-    let mut words = Words {
-        events: Events::bind(vocabulary)?,
-        stats: Stats::bind(vocabulary)?,
-        statuses: Statuses::bind(vocabulary)?,
-        answers: Vec::new(),
-        commands: Vec::new(),
+/// `Verb`, with an enum for the commands of each thing that has some.
+macro_rules! verbs {
+    ($($of:ident($group:ident) = $prefix:literal { $($verb:ident = $name:literal),* $(,)? })*) => {
+        #[derive(Clone, Copy)]
+        pub enum Verb { $($of($group)),* }
+
+        $(
+            #[derive(Clone, Copy)]
+            pub enum $group { $($verb),* }
+        )*
+
+        /// Every command with its name, by its index.
+        pub const VERBS: &[(Verb, &str)] =
+            &[$($((Verb::$of($group::$verb), concat!($prefix, $name))),*),*];
     };
-    for (name, answer) in answers() {
-        assert_eq!(vocabulary.query(name)?.index(), words.answers.len());
-        words.answers.push(answer);
+}
+
+verbs! {
+    Unit(UnitVerb) = "unit." {
+        Heal = "heal", Fire = "fire", Attack = "attack", MoveTo = "move_to", Crush = "crush",
+        Dock = "dock", Enter = "enter", Gather = "gather", Deliver = "deliver", Stop = "stop",
+        SetStance = "set_stance", SetWait = "set_wait", AddAmmo = "add_ammo", AddLoad = "add_load",
+        Scatter = "scatter", LayMine = "lay_mine", Chronoshift = "chronoshift", Unload = "unload",
+        ReplaceWith = "replace_with", Sell = "sell", Destroy = "destroy", Remove = "remove",
     }
-    for (name, obey) in COMMANDS {
-        assert_eq!(vocabulary.command(name)?.index(), words.commands.len());
-        words.commands.push(*obey);
+    House(HouseVerb) = "house." {
+        AddCredits = "add_credits", Build = "build", HoldBuild = "hold_build",
+        CancelBuild = "cancel_build", PayBack = "pay_back", FireSale = "fire_sale",
     }
-    Ok(words)
+    World(WorldVerb) = "world." {
+        Spawn = "spawn", Damage = "damage", Blast = "blast", AddField = "add_field",
+        AddWater = "add_water", SetShortGame = "set_short_game",
+    }
+}
+
+impl UnitVerb {
+    /// Without `unit.`.
+    pub fn name(self) -> &'static str {
+        &VERBS[self as usize].1["unit.".len()..]
+    }
 }
 
 /// A struct with a handle for each name, bound by the given method of the vocabulary.

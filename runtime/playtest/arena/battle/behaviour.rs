@@ -6,13 +6,8 @@
 use brevet::{Cause, UnitId};
 
 use super::Battle;
-use crate::arena::data::Engage;
-use crate::arena::geometry::CELL;
-use crate::arena::specs::WeaponSpec;
-use crate::arena::state::{Errand, Order, Stance};
-
-/// How near a hunting crusher drives over its target, as well as shooting it.
-const CHARGE: i32 = CELL * 3 / 2;
+use crate::arena::scenario::Stance;
+use crate::arena::world::{Errand, Order};
 
 impl Battle {
     pub(super) fn act(&mut self, slot: usize) {
@@ -25,22 +20,28 @@ impl Battle {
         }
         self.stepped = false;
         self.resupply(slot);
-        self.sidestep(slot);
+        if let Some(side) = self.world[slot].motion.sidestep
+            && (self.advance(slot, side) || !self.stepped)
+        {
+            self.world[slot].motion.sidestep = None;
+        }
         if self.world[slot].is_on_map() {
             self.behave(slot);
         }
         if self.world[slot].is_on_map() {
             self.set_moving(slot, self.stepped);
-            self.keep_distance(slot);
+            if let Some(to) = self.get(slot).nudge() {
+                self.place(slot, to);
+            }
         }
     }
 
     fn behave(&mut self, slot: usize) {
-        if self.tick() >= self.world[slot].mind.plan_at {
+        if self.tick() >= self.world[slot].intent.plan_at {
             self.plan(slot);
         }
-        let mind = &self.world[slot].mind;
-        match (mind.target, mind.errand) {
+        let intent = &self.world[slot].intent;
+        match (intent.target, intent.errand) {
             (Some(target), _) => self.engage(slot, target),
             (None, Some(errand)) => self.pursue(slot, errand),
             (None, None) => {}
@@ -48,84 +49,55 @@ impl Battle {
     }
 
     fn engage(&mut self, slot: usize, target: UnitId) {
-        let Some(victim) = self.visible(slot, target) else {
+        let unit = self.get(slot);
+        let Some(victim) = unit.visible(target) else {
             return self.lose_target(slot);
         };
-        let mind = &self.world[slot].mind;
-        let may_move = mind.order.is_some() || mind.stance == Stance::Hunt;
-        if may_move && self.world.demolishes(slot, victim) {
-            return self.sabotage(slot, victim);
+        let may_move = unit.intent.order.is_some() || unit.intent.stance == Stance::Hunt;
+        if may_move && unit.demolishes(&victim) {
+            return self.plant_charge(slot, victim.slot);
         }
-        let Some(number) = self.world.best_weapon(&self.rt, slot, victim) else {
+        let weapon = unit.best_weapon(&victim);
+        let Some(weapon) = weapon.filter(|it| !it.heals() || victim.is_hurt()) else {
             return self.lose_target(slot);
         };
-        let weapon = &self.world.specs.weapons[number];
-        if weapon.heals() && !self.is_hurt(victim) {
+        let range = unit.range(weapon);
+        let in_range = unit.distance(&victim) <= range;
+        if !in_range && !may_move {
             return self.lose_target(slot);
         }
-        let (there, range) = (
-            self.world[victim].at,
-            self.world.range(&self.rt, slot, weapon),
-        );
-        let distance = self.world[slot].at.distance(there);
-        if distance > range && !may_move {
-            return self.lose_target(slot);
+        let (weapon, there, victim) = (weapon.clone(), victim.at(), victim.slot);
+        self.set_in_range(slot, in_range);
+        if in_range {
+            self.shoot(slot, victim, &weapon);
         }
-        self.set_in_range(slot, distance <= range);
-        if distance <= range {
-            self.shoot(slot, victim, number);
-            if may_move && self.world[slot].is_on_map() {
-                self.manoeuvre(slot, victim, range);
-            }
-        } else if self.world.has_ammo(&self.rt, slot) {
-            self.advance(slot, there);
+        let unit = self.get(slot);
+        let goal = match in_range {
+            true if may_move && unit.is_on_map() => unit.manoeuvre(&unit.other(victim), range),
+            true => None,
+            false => unit.has_ammo().then_some(there),
+        };
+        if let Some(goal) = goal {
+            self.advance(slot, goal);
         }
-    }
-
-    /// What a unit does with its legs while its target is in range.
-    fn manoeuvre(&mut self, slot: usize, victim: usize, range: i32) {
-        let (here, there) = (self.world[slot].at, self.world[victim].at);
-        if self.world.spec(slot).data.circles && self.world[slot].dock.is_none() {
-            let ahead = (here - there) + (here - there).across().resized(CELL);
-            self.advance(slot, there + ahead.resized(range * 3 / 4));
-        } else if self.world[slot].mind.order.is_none()
-            && here.distance(there) <= CHARGE
-            && self.can_crush(slot, victim)
-        {
-            self.advance(slot, there);
-        }
-    }
-
-    /// Whether it turns a weapon on another unit without an order to.
-    pub(super) fn would_use(&self, slot: usize, weapon: &WeaponSpec, other: usize) -> bool {
-        let theirs = &self.world[other].mind;
-        match weapon.engages(self.world.spec(other)) {
-            _ if weapon.heals() => self.is_hurt(other),
-            Engage::Freely => true,
-            Engage::WhenAttacked => theirs.in_range && theirs.target == Some(self.world[slot].id),
-            Engage::WhenOrdered => false,
-        }
-    }
-
-    pub(super) fn is_hurt(&self, slot: usize) -> bool {
-        self.world[slot].hp < self.world.max_hp(&self.rt, slot)
     }
 
     fn pursue(&mut self, slot: usize, errand: Errand) {
+        let unit = self.get(slot);
         let is_done = match errand {
             Errand::Move(goal) => self.advance(slot, goal),
             Errand::Gather(field) => self.gather(slot, field),
-            Errand::Crush(other) => match self.world.on_map(other) {
-                Some(other) => self.advance(slot, self.world[other].at),
+            Errand::Crush(other) => match unit.other_on_map(other) {
+                Some(other) => self.advance(slot, other.at()),
                 None => true,
             },
             Errand::Enter(host) | Errand::Dock(host) | Errand::Deliver(host) => {
-                match self.world.on_map(host) {
-                    Some(host) if self.world.touches(slot, host) => {
-                        return self.call_in(slot, errand, &self.causes.behaviour.clone());
+                match unit.other_on_map(host) {
+                    Some(host) if unit.touches(&host) => {
+                        return self.visit(slot, errand, &self.causes.behaviour.clone());
                     }
                     Some(host) => {
-                        self.advance(slot, self.world[host].at);
+                        self.advance(slot, host.at());
                         false
                     }
                     None => true,
@@ -133,45 +105,31 @@ impl Battle {
             }
         };
         if is_done {
-            self.end_errand(slot, errand);
+            self.world[slot].end_errand(errand, self.rt.tick());
         }
     }
 
     /// Does the errand's business, if that is with a unit within touch.
-    pub(super) fn call_in(&mut self, slot: usize, errand: Errand, cause: &Cause) {
+    pub(super) fn visit(&mut self, slot: usize, errand: Errand, cause: &Cause) {
         let (Errand::Enter(host) | Errand::Dock(host) | Errand::Deliver(host)) = errand else {
             return;
         };
-        let Some(host) = self
-            .world
-            .on_map(host)
-            .filter(|host| self.world.touches(slot, *host))
-        else {
+        let unit = self.get(slot);
+        let Some(host) = unit.other_on_map(host).filter(|host| unit.touches(host)) else {
             return;
         };
-        if self.world[slot].mind.order == Some(Order::Errand)
-            && let Some(reason) = self.why_not_call_in(slot, errand)
+        let (is_welcome, host) = (host.slot != slot && unit.is_friend(&host), host.slot);
+        if unit.intent.order == Some(Order::Errand)
+            && let Err(reason) = unit.check_visit(errand)
         {
             self.warn(cause, format!("an order came to nothing: {reason}"));
         }
-        self.end_errand(slot, errand);
+        self.world[slot].end_errand(errand, self.rt.tick());
         match errand {
-            _ if host == slot || !self.world.are_friends(slot, host) => {}
+            _ if !is_welcome => {}
             Errand::Enter(_) => self.enter(slot, host, cause),
             Errand::Dock(_) => self.dock(slot, host, cause),
             _ => self.deliver(slot, cause),
-        }
-    }
-
-    fn end_errand(&mut self, slot: usize, errand: Errand) {
-        let order = self.world[slot]
-            .mind
-            .order
-            .filter(|order| *order == Order::Gather);
-        self.assign(slot, order, None);
-        // A unit that cannot get where it is going would otherwise plan afresh in every tick.
-        if !matches!(errand, Errand::Move(_) | Errand::Crush(_)) {
-            self.world[slot].mind.plan_at = self.tick() + 1;
         }
     }
 }

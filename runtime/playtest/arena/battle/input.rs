@@ -3,8 +3,10 @@
 use brevet::{Cause, Error, HouseId, UnitId, Value};
 use serde::{Deserialize, Serialize};
 
-use super::{Battle, Spawn};
-use crate::arena::state::Errand;
+use super::Battle;
+use super::spawning::Spawn;
+use crate::arena::parts::Which;
+use crate::arena::world::Errand;
 
 /// One thing done to a battle. The same inputs at the same ticks give the same battle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,67 +89,68 @@ impl Battle {
 
     /// False if a script cancels it.
     pub(super) fn intervene(&mut self, input: &Input) -> Result<bool, Error> {
-        let cause = &Cause::new("player");
+        let (world, cause) = (&mut self.world, &Cause::new("player"));
         match *input {
-            Input::SetRank { unit, rank } => self.set_rank(self.living(unit)?, rank, cause)?,
-            Input::SetHp { unit, hp } => self.set_hp(self.living(unit)?, hp, cause)?,
+            Input::SetRank { unit, rank } => self.set_rank(unit, rank, cause)?,
+            Input::SetHp { unit, hp } => self.set_hp(unit, hp, cause)?,
             Input::Move { unit, to } => {
-                self.order_errand(
-                    self.living(unit)?,
-                    Errand::Move(self.point_on_map(to)?),
-                    cause,
-                );
+                let (slot, goal) = (world.find_unit(unit)?, world.find_point(to)?);
+                self.order_errand(slot, Errand::Move(goal), cause);
             }
             Input::Attack { unit, target } => {
-                self.living(target)?;
-                self.order_attack(self.living(unit)?, target, cause);
+                let slot = world.find_unit(target).and(world.find_unit(unit))?;
+                self.order_attack(slot, target, cause);
             }
             Input::Sell { unit } => {
-                let slot = self.living(unit)?;
+                let slot = world.find_unit(unit)?;
                 self.sell(slot, cause);
                 return Ok(self.world[slot].being_sold || !self.world[slot].is_alive());
             }
             Input::Chronoshift { unit, to } => {
-                let slot = self.living(unit)?;
-                let before = (self.world[slot].at, self.world[slot].shifted);
-                self.chronoshift(slot, self.point_on_map(to)?, cause);
-                return Ok(before != (self.world[slot].at, self.world[slot].shifted));
+                let (slot, to) = (world.find_unit(unit)?, world.find_point(to)?);
+                let before = (world[slot].at(), world[slot].shifted);
+                self.chronoshift(slot, to, cause);
+                return Ok(before != (self.world[slot].at(), self.world[slot].shifted));
             }
             Input::Build { house, ref type_id } => {
-                self.type_called(type_id)?;
-                let place = self.world[self.present(house)?].queue.len();
+                world.specs.find_type(type_id)?;
+                let place = world[world.find_house(house)?].queue().len();
                 self.enqueue(house, type_id, cause);
-                let build = self.world[house].queue.get_mut(place);
-                return Ok(build.map(|it| it.by_player = true).is_some());
+                return Ok(self.world[house].mark_by_player(place));
             }
-            Input::Hold { house, held } => self.hold_build(self.present(house)?, held),
-            Input::Cancel { house } => self.cancel_build(self.present(house)?),
-            Input::FireSale { house } => return Ok(self.sell_off(self.present(house)?, cause)),
+            Input::Hold { house, held } => {
+                world.find_house(house)?;
+                world[house].hold_build(Which::First, held);
+            }
+            Input::Cancel { house } => {
+                world.find_house(house)?;
+                world[house].cancel_build(Which::First);
+            }
+            Input::FireSale { house } => {
+                world.find_house(house)?;
+                return Ok(self.fire_sale_once(house, cause));
+            }
             Input::Spawn(_) | Input::Eval { .. } => {}
         }
         Ok(true)
     }
 
-    fn set_rank(&mut self, slot: usize, rank: u32, cause: &Cause) -> Result<(), Error> {
-        self.check_rank(self.world[slot].spec, rank)?;
-        let id = self.world[slot].id;
+    fn set_rank(&mut self, id: UnitId, rank: u32, cause: &Cause) -> Result<(), Error> {
+        let slot = self.world.find_unit(id)?;
+        self.check_rank(&self.world[slot].type_id, rank)?;
         self.tally_ranks(slot);
         self.rt.set_rank(&self.world, id, rank, cause);
         self.world[slot].tallied_rank = self.rt.rank(id);
         Ok(())
     }
 
-    fn set_hp(&mut self, slot: usize, hp: i64, cause: &Cause) -> Result<(), Error> {
+    fn set_hp(&mut self, id: UnitId, hp: i64, cause: &Cause) -> Result<(), Error> {
+        let slot = self.world.find_unit(id)?;
         match hp {
             ..0 => return Err(Error::Usage(format!("`hp` cannot be {hp}"))),
             0 => self.destroy(slot, cause),
-            _ => self.world[slot].hp = hp.min(self.world.max_hp(&self.rt, slot)),
+            _ => self.world[slot].hp = hp.min(self.get(slot).max_hp()),
         }
         Ok(())
-    }
-
-    pub(super) fn present(&self, house: HouseId) -> Result<HouseId, Error> {
-        let found = self.world.has_house(house).then_some(house);
-        found.ok_or_else(|| Error::Usage(format!("there is no house {}", house.0)))
     }
 }

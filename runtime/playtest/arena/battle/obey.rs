@@ -1,267 +1,250 @@
-//! The commands that scripts can give, each turned into a call of a mechanism.
+//! The commands that scripts can give: each is refused with its reason, or calls a mechanism.
 //!
 //! The runtime has checked the arguments' types, and that the unit acted on is alive. Figures may
-//! still be of any size, and other units may be long dead. A command that would come to nothing is
-//! stopped by `objections`.
+//! still be of any size, and other units may be long dead. Two things are no mistake, and get no
+//! word: naming the dead, and asking for what is so already.
 
-use brevet::{Cause, Command, HouseId, UnitId, Value};
+use brevet::{Cause, Command, Diagnostic, HouseId, UnitId, Value};
 
 use super::Battle;
-use super::damage::Blast;
-use crate::arena::figures::{self, THOUSANDTHS};
+use crate::arena::figures::{self, MAX_FIELDS, MAX_UNITS, MAX_WATERS, THOUSANDTHS, rounds};
 use crate::arena::geometry::{Point, leptons};
+use crate::arena::parts::{Blast, Strike, Which};
+use crate::arena::queries::{Refusal, Verdict, check_has_build, check_queue_has_room, check_room};
 use crate::arena::scenario::Field;
-use crate::arena::state::{Errand, Order, Strike};
-use crate::arena::words::words;
-
-/// How to carry out a command, given what it was called on and its other arguments.
-#[derive(Clone, Copy)]
-pub enum Obey {
-    Unit(fn(&mut Battle, usize, &[Value], &Cause)),
-    /// On a unit, in the name of the one whose bonus gave it.
-    Attributed(fn(&mut Battle, usize, Option<UnitId>, &[Value], &Cause)),
-    House(fn(&mut Battle, HouseId, &[Value], &Cause)),
-    World(fn(&mut Battle, &[Value], &Cause)),
-}
-
-use Obey::{Attributed, House, Unit, World};
-
-/// Every command, by name.
-pub const COMMANDS: &[(&str, Obey)] = &[
-    (
-        "unit.heal",
-        Attributed(|it, unit, by, args, cause| it.heal(unit, by, figures::amount(&args[0]), cause)),
-    ),
-    ("unit.fire", Unit(Battle::fire_extra)),
-    (
-        "unit.attack",
-        Unit(|it, unit, args, cause| {
-            args[0]
-                .as_unit()
-                .into_iter()
-                .for_each(|target| it.order_attack(unit, target, cause));
-        }),
-    ),
-    (
-        "unit.move_to",
-        Unit(|it, unit, args, cause| it.order_errand(unit, Errand::Move(point(args)), cause)),
-    ),
-    (
-        "unit.crush",
-        Unit(|it, unit, args, cause| send(it, unit, args[0].as_unit().map(Errand::Crush), cause)),
-    ),
-    (
-        "unit.dock",
-        Unit(|it, unit, args, cause| send(it, unit, args[0].as_unit().map(Errand::Dock), cause)),
-    ),
-    (
-        "unit.enter",
-        Unit(|it, unit, args, cause| send(it, unit, args[0].as_unit().map(Errand::Enter), cause)),
-    ),
-    (
-        "unit.gather",
-        Unit(|it, unit, _, cause| it.order_ore(unit, Order::Gather, cause)),
-    ),
-    (
-        "unit.deliver",
-        Unit(|it, unit, _, cause| it.order_ore(unit, Order::Deliver, cause)),
-    ),
-    ("unit.stop", Unit(|it, unit, _, cause| it.stop(unit, cause))),
-    ("unit.set_stance", Unit(set_stance)),
-    (
-        "unit.set_wait",
-        Unit(|it, unit, args, _| {
-            let ticks = (!args[0].is_nil()).then(|| figures::ticks(&args[0]));
-            it.set_wait(unit, ticks);
-        }),
-    ),
-    (
-        "unit.add_ammo",
-        Unit(|it, unit, args, _| {
-            it.world
-                .add_ammo(unit, figures::change(&args[0]) * THOUSANDTHS);
-        }),
-    ),
-    (
-        "unit.add_load",
-        Unit(|it, unit, args, _| {
-            it.add_load(unit, figures::change(&args[0]) * THOUSANDTHS);
-        }),
-    ),
-    (
-        "unit.scatter",
-        Unit(|it, unit, args, _| it.scatter(unit, args[0].as_unit())),
-    ),
-    (
-        "unit.lay_mine",
-        Unit(|it, unit, args, cause| it.lay_mine(unit, args[0].as_text(), cause)),
-    ),
-    (
-        "unit.chronoshift",
-        Unit(|it, unit, args, cause| it.chronoshift(unit, point(args), cause)),
-    ),
-    (
-        "unit.unload",
-        Unit(|it, unit, _, cause| it.unload(unit, cause)),
-    ),
-    (
-        "unit.replace_with",
-        Unit(|it, unit, args, cause| {
-            type_number(it, &args[0])
-                .into_iter()
-                .for_each(|spec| it.replace(unit, spec, cause));
-        }),
-    ),
-    ("unit.sell", Unit(|it, unit, _, cause| it.sell(unit, cause))),
-    (
-        "unit.destroy",
-        Unit(|it, unit, _, cause| it.destroy(unit, cause)),
-    ),
-    (
-        "unit.remove",
-        Unit(|it, unit, _, cause| it.remove(unit, cause)),
-    ),
-    (
-        "house.add_credits",
-        House(|it, house, args, _| it.pay(house, figures::credits(&args[0]))),
-    ),
-    (
-        "house.build",
-        House(|it, house, args, cause| {
-            it.enqueue(house, args[0].as_text().unwrap_or_default(), cause);
-        }),
-    ),
-    (
-        "house.hold_build",
-        House(|it, house, args, _| {
-            it.hold_build(house, args[0].as_bool().unwrap_or(true));
-        }),
-    ),
-    (
-        "house.cancel_build",
-        House(|it, house, _, _| it.cancel_build(house)),
-    ),
-    ("house.pay_back", House(pay_back)),
-    (
-        "house.fire_sale",
-        House(|it, house, _, cause| it.fire_sale(house, cause)),
-    ),
-    ("world.spawn", World(spawn)),
-    ("world.damage", World(damage)),
-    ("world.blast", World(blast)),
-    (
-        "world.add_field",
-        World(|it, args, cause| {
-            let added = it.add_field(pair(args), Field::usual_radius(), figures::amount(&args[2]));
-            added.unwrap_or_else(|problem| it.warn(cause, problem));
-        }),
-    ),
-    (
-        "world.add_water",
-        World(|it, args, cause| {
-            it.add_water(pair(args), pair(&args[2..]))
-                .unwrap_or_else(|problem| it.warn(cause, problem));
-        }),
-    ),
-    (
-        "world.set_short_game",
-        World(|it, args, _| {
-            it.world.state.short_game = args[0].as_bool().unwrap_or_default();
-        }),
-    ),
-];
+use crate::arena::words::{HouseVerb, UnitVerb, VERBS, Verb, WorldVerb};
+use crate::arena::world::{Errand, Order};
 
 impl Battle {
     pub(super) fn obey(&mut self, command: &Command) {
-        let (args, cause) = (command.args.as_slice(), &command.cause);
-        if let Some(reason) = self.why_not_obey(COMMANDS[command.id.index()].0, args) {
-            return self.rt.ignored(command, reason);
-        }
-        match (words().commands[command.id.index()], args) {
-            (Unit(obey), [Value::Unit(unit), args @ ..]) => {
-                if let Some(slot) = self.world.slot(*unit) {
-                    obey(self, slot, args, cause);
-                }
+        let cause = &command.cause;
+        let verdict = match (VERBS[command.id.index()].0, command.args.as_slice()) {
+            (Verb::Unit(verb), [Value::Unit(unit), args @ ..]) => match self.world.slot(*unit) {
+                Some(slot) => self.command_unit(slot, verb, args, command.by, cause),
+                None => Ok(()),
+            },
+            (Verb::House(verb), [Value::House(id), args @ ..]) if self.world.has_house(*id) => {
+                self.command_house(*id, verb, args, cause)
             }
-            (Attributed(obey), [Value::Unit(unit), args @ ..]) => {
-                if let Some(slot) = self.world.slot(*unit) {
-                    obey(self, slot, command.by, args, cause);
-                }
-            }
-            (House(obey), [Value::House(house), args @ ..]) if self.world.has_house(*house) => {
-                obey(self, *house, args, cause);
-            }
-            (World(obey), args) => obey(self, args, cause),
-            _ => {}
+            (Verb::World(verb), args) => self.command_world(verb, args, cause),
+            _ => Ok(()),
+        };
+        if let Err(reason) = verdict {
+            self.rt.ignored(command, reason);
         }
     }
-}
 
-fn pair(args: &[Value]) -> [f64; 2] {
-    [&args[0], &args[1]].map(|axis| axis.as_number().unwrap_or_default())
+    /// `by` is the unit whose bonus gave the command.
+    pub(super) fn command_unit(
+        &mut self,
+        slot: usize,
+        verb: UnitVerb,
+        args: &[Value],
+        by: Option<UnitId>,
+        cause: &Cause,
+    ) -> Verdict {
+        let (unit, first) = (self.get(slot), args.first().unwrap_or(&Value::Nil));
+        let other = first.as_unit().and_then(|id| unit.other_alive(id));
+        match verb {
+            UnitVerb::Heal => {
+                not_negative("the HP to restore", first, "; `world.damage` does harm")?;
+                self.heal(slot, by, figures::amount(first), cause);
+            }
+            UnitVerb::Fire => {
+                let Some(victim) = other else { return Ok(()) };
+                victim.check_outside()?;
+                unit.check_not_disarmed()?;
+                let has_weapon = !args[1].is_nil() || unit.weapons().next().is_some();
+                unit.require(has_weapon, "has no weapon, and none was named")?;
+                self.fire_extra(slot, victim.slot, args, cause);
+            }
+            UnitVerb::Attack => {
+                let Some(victim) = other else { return Ok(()) };
+                unit.check_attack(&victim)?;
+                self.order_attack(slot, victim.id, cause);
+            }
+            UnitVerb::MoveTo => {
+                unit.check_mobile()?;
+                self.order_errand(slot, Errand::Move(point(args)), cause);
+            }
+            UnitVerb::Crush => {
+                unit.check_mobile()?;
+                other.map_or(Ok(()), |other| other.check_active())?;
+                self.send_to(slot, first.as_unit().map(Errand::Crush), cause)?;
+            }
+            UnitVerb::Dock => self.send_to(slot, first.as_unit().map(Errand::Dock), cause)?,
+            UnitVerb::Enter => self.send_to(slot, first.as_unit().map(Errand::Enter), cause)?,
+            UnitVerb::Gather => {
+                unit.check_active()?;
+                unit.check_carries_ore()?;
+                self.order_ore(slot, Order::Gather, cause);
+            }
+            UnitVerb::Deliver => {
+                unit.check_active()?;
+                let can = rounds(unit.load) == 0 || unit.ore_errand(Order::Deliver).is_some();
+                unit.require(can, "has no refinery to go to")?;
+                self.order_ore(slot, Order::Deliver, cause);
+            }
+            UnitVerb::Stop => self.stop(slot, cause),
+            UnitVerb::SetStance => {
+                let stance = first.as_text().unwrap_or_default().parse();
+                let stance = stance.map_err(|it: Diagnostic| Refusal(it.to_string()))?;
+                self.set_stance(slot, stance, cause);
+            }
+            UnitVerb::SetWait => {
+                self.set_wait(slot, (!first.is_nil()).then(|| figures::ticks(first)));
+            }
+            UnitVerb::AddAmmo => {
+                unit.require(unit.ammo().is_some(), "has no `ammo` to count")?;
+                self.world.add_ammo(slot, thousandths(first));
+            }
+            UnitVerb::AddLoad => {
+                if first.as_number() > Some(0.0) {
+                    unit.check_carries_ore()?;
+                }
+                let change = thousandths(first).clamp(-unit.load, unit.room_for_ore());
+                self.world[slot].load += change;
+            }
+            UnitVerb::Scatter => {
+                unit.check_mobile()?;
+                let threat = first.as_unit().and_then(|id| self.world.slot(id));
+                self.world.scatter(slot, threat);
+            }
+            UnitVerb::LayMine => {
+                unit.check_active()?;
+                let has_mine = !first.is_nil() || unit.spec().data.mine.is_some();
+                unit.require(has_mine, "has no `mine`, and no weapon was named")?;
+                unit.require(unit.has_mine_left(), "is out of ammo")?;
+                self.lay_mine(slot, first.as_text(), cause);
+            }
+            UnitVerb::Chronoshift => {
+                unit.check_mobile()?;
+                self.chronoshift(slot, point(args), cause);
+            }
+            UnitVerb::Unload => {
+                let can = self.world.can_unload(slot);
+                unit.require(can, "has no ground near it for its passengers")?;
+                self.unload(slot, cause);
+            }
+            UnitVerb::ReplaceWith => {
+                if let Some(spec) = self.world.specs.type_in(first) {
+                    self.replace(slot, spec, cause);
+                }
+            }
+            UnitVerb::Sell => self.sell(slot, cause),
+            UnitVerb::Destroy => self.destroy(slot, cause),
+            UnitVerb::Remove => self.remove(slot, cause),
+        }
+        Ok(())
+    }
+
+    fn send_to(&mut self, slot: usize, errand: Option<Errand>, cause: &Cause) -> Verdict {
+        if let Some(errand) = errand {
+            self.get(slot).check_visit(errand)?;
+            self.order_errand(slot, errand, cause);
+        }
+        Ok(())
+    }
+
+    fn command_house(
+        &mut self,
+        id: HouseId,
+        verb: HouseVerb,
+        args: &[Value],
+        cause: &Cause,
+    ) -> Verdict {
+        let house = &mut self.world[id];
+        match verb {
+            HouseVerb::AddCredits => house.add_credits(figures::credits(&args[0])),
+            HouseVerb::Build => {
+                check_queue_has_room(house)?;
+                self.enqueue(id, args[0].as_text().unwrap_or_default(), cause);
+            }
+            HouseVerb::HoldBuild => {
+                check_has_build(house)?;
+                house.hold_build(Which::First, args[0].as_bool().unwrap_or(true));
+            }
+            HouseVerb::CancelBuild => {
+                check_has_build(house)?;
+                house.cancel_build(Which::First);
+            }
+            HouseVerb::PayBack => {
+                let spec = self.world.specs.type_in(&args[0]);
+                let quote = spec.and_then(|spec| self.price(id, spec, cause));
+                self.world[id].add_credits(quote.map_or(0, |quote| quote.price));
+            }
+            HouseVerb::FireSale => self.fire_sale(id, cause),
+        }
+        Ok(())
+    }
+
+    fn command_world(&mut self, verb: WorldVerb, args: &[Value], cause: &Cause) -> Verdict {
+        let world = &mut self.world;
+        let strike = |amount: usize| {
+            let (warhead, attacker) = (args[amount + 1].as_text(), &args[amount + 2]);
+            let attacker = world.attacker(attacker, None);
+            Strike::new(attacker, figures::amount(&args[amount]), warhead, cause)
+        };
+        match verb {
+            WorldVerb::Spawn => {
+                check_room(world.living(), MAX_UNITS, "units")?;
+                let house = args[1].as_house().filter(|house| world.has_house(*house));
+                if let (Some(spec), Some(house)) = (world.specs.type_in(&args[0]), house) {
+                    self.create_or_warn(spec, house, point(&args[2..]), cause);
+                }
+            }
+            WorldVerb::Damage => {
+                not_negative("`amount`", &args[1], "; `unit:heal` mends")?;
+                if let Some(victim) = args[0].as_unit().and_then(|unit| world.alive(unit)) {
+                    let strike = strike(1);
+                    self.hit(&strike, victim, None);
+                }
+            }
+            WorldVerb::Blast => {
+                not_negative("`amount`", &args[2], "")?;
+                not_negative("`radius`", &args[5], "")?;
+                let usual = world.specs.blast_reach(args[3].as_text());
+                let blast = Blast {
+                    strike: strike(2),
+                    at: point(args),
+                    reach: args[5].as_number().map_or(usual, leptons),
+                    aloft: None,
+                };
+                self.explode(&blast, blast.at);
+            }
+            WorldVerb::AddField => {
+                check_room(world.state.fields.all().len(), MAX_FIELDS, "ore fields")?;
+                not_negative("the ore", &args[2], "")?;
+                let ore = figures::amount(&args[2]);
+                world.add_field(point(args), Field::usual_radius(), ore);
+            }
+            WorldVerb::AddWater => {
+                check_room(world.water().len(), MAX_WATERS, "rectangles of water")?;
+                not_negative("the width", &args[2], "")?;
+                not_negative("the height", &args[3], "")?;
+                world.add_water(point(args), point(&args[2..]));
+            }
+            WorldVerb::SetShortGame => world.state.short_game = args[0].as_bool() == Some(true),
+        }
+        Ok(())
+    }
 }
 
 fn point(args: &[Value]) -> Point {
-    Point::from_cells(pair(args))
+    Point::from_cells([&args[0], &args[1]].map(|axis| axis.as_number().unwrap_or_default()))
 }
 
-fn type_number(battle: &Battle, type_id: &Value) -> Option<usize> {
-    battle.world.specs.type_number(type_id.as_text()?)
+fn thousandths(count: &Value) -> i64 {
+    figures::change(count) * THOUSANDTHS
 }
 
-fn send(battle: &mut Battle, slot: usize, errand: Option<Errand>, cause: &Cause) {
-    if let Some(errand) = errand {
-        battle.order_errand(slot, errand, cause);
-    }
-}
-
-fn set_stance(battle: &mut Battle, slot: usize, args: &[Value], cause: &Cause) {
-    match args[0].as_text().unwrap_or_default().parse() {
-        Ok(stance) => battle.set_stance(slot, stance, cause),
-        Err(problem) => battle.warn(cause, problem),
-    }
-}
-
-fn pay_back(battle: &mut Battle, house: HouseId, args: &[Value], cause: &Cause) {
-    if let Some(spec) = type_number(battle, &args[0]) {
-        let price = battle
-            .price(house, spec, cause)
-            .map_or(0, |quote| quote.price);
-        battle.pay(house, price);
-    }
-}
-
-fn spawn(battle: &mut Battle, args: &[Value], cause: &Cause) {
-    let house = args[1]
-        .as_house()
-        .filter(|house| battle.world.has_house(*house));
-    if let (Some(spec), Some(house)) = (type_number(battle, &args[0]), house) {
-        battle.muster(spec, house, point(&args[2..]), cause);
-    }
-}
-
-/// From the arguments `amount`, `warhead` and `attacker`.
-fn strike(battle: &Battle, args: &[Value], cause: &Cause) -> Strike {
-    let attacker = battle.attacker_named(&args[2]);
-    battle.bare_strike(
-        attacker,
-        figures::amount(&args[0]),
-        args[1].as_text(),
-        cause.clone(),
-    )
-}
-
-fn damage(battle: &mut Battle, args: &[Value], cause: &Cause) {
-    if let Some(victim) = args[0].as_unit().and_then(|unit| battle.world.alive(unit)) {
-        battle.hit(&strike(battle, &args[1..], cause), victim, None);
-    }
-}
-
-fn blast(battle: &mut Battle, args: &[Value], cause: &Cause) {
-    battle.explode(&Blast {
-        strike: strike(battle, &args[2..], cause),
-        at: point(args),
-        reach: args[5].as_number().map(leptons),
-        aloft: None,
-    });
+fn not_negative(what: &str, figure: &Value, hint: &str) -> Verdict {
+    figure
+        .as_number()
+        .filter(|it| *it < 0.0)
+        .map_or(Ok(()), |it| {
+            Err(Refusal(format!(
+                "{what} must not be negative, but is {it}{hint}"
+            )))
+        })
 }

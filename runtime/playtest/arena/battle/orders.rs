@@ -4,23 +4,20 @@ use brevet::{Cause, UnitId};
 
 use super::Battle;
 use crate::arena::data::Movement;
-use crate::arena::state::{Errand, Order, Stance};
+use crate::arena::scenario::Stance;
 use crate::arena::words::words;
+use crate::arena::world::{Errand, Order};
 
 impl Battle {
     pub(super) fn order_attack(&mut self, slot: usize, target: UnitId, cause: &Cause) {
-        let victim = self
-            .visible(slot, target)
-            .filter(|_| self.world[slot].is_on_map());
-        let Some(victim) = victim else {
+        let unit = self.get(slot);
+        let Some(victim) = unit.visible(target).filter(|_| unit.is_on_map()) else {
             return;
         };
-        let is_armed = self.world.best_weapon(&self.rt, slot, victim).is_some()
-            || self.world.demolishes(slot, victim);
-        if is_armed {
-            self.assign(slot, Some(Order::Attack), None);
+        if unit.can_attack(&victim) {
+            self.world[slot].assign(Some(Order::Attack), None);
             self.set_target(slot, Some(target), cause);
-        } else if self.can_crush(slot, victim) {
+        } else if unit.can_crush(&victim) {
             self.order_errand(slot, Errand::Crush(target), cause);
         }
     }
@@ -30,54 +27,42 @@ impl Battle {
             return;
         }
         let errand = match errand {
-            Errand::Move(goal) => Errand::Move(self.world.terrain.map.nearest(goal)),
+            Errand::Move(goal) => Errand::Move(self.world.terrain().map.nearest(goal)),
             other => other,
         };
-        self.assign(slot, Some(Order::Errand), Some(errand));
+        self.world[slot].assign(Some(Order::Errand), Some(errand));
         self.set_target(slot, None, cause);
-        self.call_in(slot, errand, cause);
+        self.visit(slot, errand, cause);
     }
 
     /// Orders it to gather, or to deliver.
     pub(super) fn order_ore(&mut self, slot: usize, order: Order, cause: &Cause) {
         if self.world[slot].is_on_map() {
-            let errand = self.ore_errand(slot, order);
-            self.assign(slot, Some(order), errand);
+            let errand = self.get(slot).ore_errand(order);
+            self.world[slot].assign(Some(order), errand);
             self.set_target(slot, None, cause);
-            errand
-                .into_iter()
-                .for_each(|errand| self.call_in(slot, errand, cause));
+            if let Some(errand) = errand {
+                self.visit(slot, errand, cause);
+            }
         }
     }
 
     pub(super) fn stop(&mut self, slot: usize, cause: &Cause) {
-        self.assign(slot, None, None);
-        self.world[slot].legs.sidestep = None;
+        self.world[slot].assign(None, None);
+        self.world.forget_route(slot);
         self.set_target(slot, None, cause);
     }
 
     pub(super) fn set_stance(&mut self, slot: usize, stance: Stance, cause: &Cause) {
-        self.world[slot].mind.stance = stance;
-        if self.world[slot].mind.order.is_none() {
+        self.world[slot].intent.stance = stance;
+        if self.world[slot].intent.order.is_none() {
             self.stop(slot, cause);
         }
     }
 
-    pub(super) fn assign(&mut self, slot: usize, order: Option<Order>, errand: Option<Errand>) {
-        let unit = &mut self.world[slot];
-        (unit.mind.order, unit.mind.errand, unit.legs.waypoint) = (order, errand, None);
-    }
-
-    /// The slot of another unit, if this one may have it as its target.
-    pub(super) fn visible(&self, slot: usize, other: UnitId) -> Option<usize> {
-        self.world.on_map(other).filter(|other| {
-            !self.world.is_concealed(&self.rt, *other) || self.world.are_friends(slot, *other)
-        })
-    }
-
     pub(super) fn set_target(&mut self, slot: usize, target: Option<UnitId>, cause: &Cause) {
         let unit = &mut self.world[slot];
-        if std::mem::replace(&mut unit.mind.target, target) == target {
+        if std::mem::replace(&mut unit.intent.target, target) == target {
             return;
         }
         let fields = [unit.id.into(), target.into()];
@@ -90,17 +75,17 @@ impl Battle {
     /// Gives up its target, and any order to attack it.
     pub(super) fn lose_target(&mut self, slot: usize) {
         let soon = self.tick() + 1;
-        let mind = &mut self.world[slot].mind;
-        mind.order.take_if(|order| *order == Order::Attack);
-        mind.plan_at = mind.plan_at.min(soon);
+        let intent = &mut self.world[slot].intent;
+        intent.order.take_if(|order| *order == Order::Attack);
+        intent.plan_at = intent.plan_at.min(soon);
         self.set_target(slot, None, &self.causes.behaviour.clone());
     }
 
     pub(super) fn set_in_range(&mut self, slot: usize, in_range: bool) {
         let unit = &mut self.world[slot];
-        if std::mem::replace(&mut unit.mind.in_range, in_range) != in_range {
+        if std::mem::replace(&mut unit.intent.in_range, in_range) != in_range {
             let fields = [unit.id.into(), in_range.into()];
-            self.mention(words().events.in_range_changed, &fields);
+            self.tell_behaviour(words().events.in_range_changed, &fields);
         }
     }
 }

@@ -2,15 +2,14 @@
 
 use std::rc::Rc;
 
-use brevet::{Diagnostic, Dropped, Error, Runtime, Snapshot};
+use brevet::{Dropped, Error, Runtime, Snapshot};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Battle;
 use crate::arena::rules::Rules;
 use crate::arena::specs::Specs;
-use crate::arena::state::{FORMAT, State};
-use crate::arena::world::Arena;
+use crate::arena::world::{Arena, FORMAT, State};
 
 /// A whole battle at one tick, less its rules.
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,8 +46,8 @@ impl Battle {
         let world = rebuild(snapshot.world, self.world.specs.clone())?;
         self.rt.restore(&world, snapshot.runtime)?;
         self.world = world;
-        self.impacts.clear();
-        self.take_up();
+        self.journal.forget_impacts();
+        self.fit_to_data();
         Ok(())
     }
 
@@ -56,21 +55,21 @@ impl Battle {
     pub fn resume(rules: Rules, snapshot: BattleSnapshot, trace: bool) -> Result<Self, Error> {
         let world = rebuild(snapshot.world, rules.specs)?;
         let rt = Runtime::resume(rules.program, snapshot.runtime, &world)?;
-        if !world.state.units.iter().all(|unit| rt.alive(unit.id)) {
+        if !world.units().iter().all(|unit| rt.alive(unit.id)) {
             return Err(damaged("units"));
         }
         let mut battle = Self::new(rt, world, trace);
-        battle.take_up();
+        battle.fit_to_data();
         Ok(battle)
     }
 
     /// Goes on under new rules. On an error nothing has changed.
     pub fn reload(&mut self, rules: Rules) -> Result<Reloaded, Error> {
-        let world = Arena::new(self.world.state.clone(), rules.specs).map_err(missing_type)?;
+        let world = Arena::new(self.world.state.clone(), rules.specs)?;
         let mut swap = self.rt.swap(&world, rules.program)?;
         let specs = std::mem::replace(&mut self.world, world).specs;
-        self.warned.clear();
-        for dropped in self.take_up() {
+        self.journal.forget_warnings();
+        for dropped in self.fit_to_data() {
             swap.changes.push(dropped.diagnostic.message.clone());
             swap.dropped.push(dropped);
         }
@@ -86,20 +85,28 @@ impl Battle {
 
     /// Tries something out, then puts the battle back as it was.
     pub fn peek<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> Result<T, Error> {
-        let (snapshot, records) = (self.snapshot(), self.take_records());
-        let impacts = std::mem::take(&mut self.impacts);
+        let (snapshot, kept) = (self.snapshot(), self.journal.set_aside());
         let seen = look(self);
         self.restore(snapshot)?;
-        (self.records, self.impacts) = (records, impacts);
+        self.journal.put_back(kept);
         Ok(seen)
     }
 
+    /// Adds something of the caller's own to what the battle has [dropped](brevet::Runtime::dropped).
+    pub fn report_dropped(&mut self, dropped: Dropped) {
+        self.rt.report_dropped(dropped);
+        self.journal.collect(&mut self.rt);
+    }
+
     /// Brings a battle into line with data that may have changed under it. Gives what that cost.
-    fn take_up(&mut self) -> Vec<Dropped> {
-        let dropped = self.drop_what_is_gone();
+    fn fit_to_data(&mut self) -> Vec<Dropped> {
+        let dropped = self.world.drop_what_is_gone();
+        for each in &dropped {
+            self.rt.report_dropped(each.clone());
+        }
         self.settle();
-        for slot in 0..self.world.state.units.len() {
-            self.cap_hit_points(slot);
+        for slot in 0..self.world.units().len() {
+            self.world[slot].hp = self.get(slot).hp();
         }
         self.finish();
         dropped
@@ -118,20 +125,11 @@ fn rebuild(mut state: State, specs: Rc<Specs>) -> Result<Arena, Error> {
     if let Some(part) = state.flaw() {
         return Err(damaged(part));
     }
-    Arena::new(state, specs).map_err(missing_type)
+    Arena::new(state, specs)
 }
 
 fn damaged(part: &str) -> Error {
     Error::Save(format!(
         "the save is damaged: there is something wrong with its {part}"
     ))
-}
-
-fn missing_type(id: String) -> Error {
-    let problem = Diagnostic::error(format!(
-        "the unit type `{id}` is gone, but such a unit is alive"
-    ));
-    problem
-        .help("put it back, or start the battle afresh")
-        .into()
 }

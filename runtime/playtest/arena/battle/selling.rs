@@ -2,11 +2,20 @@
 
 use brevet::{Cause, HouseId, UnitId, Value};
 
-use super::{Battle, Refund};
-use crate::arena::account::Operation;
+use super::Battle;
+use crate::arena::account::{Operation, Step};
 use crate::arena::figures::{self, MAX_CREDITS, MAX_CREW};
-use crate::arena::state::{Deed, Stance};
+use crate::arena::parts::Task;
 use crate::arena::words::words;
+
+/// What a unit sells for.
+#[derive(Clone, Debug)]
+pub struct Refund {
+    /// False if a script refuses the sale, which then pays nothing.
+    pub sellable: bool,
+    pub credits: i64,
+    pub steps: Vec<Step>,
+}
 
 impl Battle {
     /// Starts a sale, unless one is under way.
@@ -17,53 +26,34 @@ impl Battle {
         let Some(fields) = self.offer_for_sale(slot, cause) else {
             return;
         };
-        let (event, id) = (words().events.sale_started, self.world[slot].id);
         self.world[slot].being_sold = true;
         self.stop(slot, cause);
         self.set_moving(slot, false);
-        self.rt
-            .add_status(&self.world, id, words().statuses.selling, None, cause);
+        self.set_status(slot, words().statuses.selling, true, cause);
         self.release_crew(slot, fields[2].items(), &cause.then("crew"));
-        self.tell(event, cause, &fields);
+        self.tell(words().events.sale_started, cause, &fields);
+        let (unit, cause) = (self.world[slot].id, cause.clone());
         match figures::ticks(&fields[1]) {
-            0 => self.close_sale(id, cause),
-            ticks => self.schedule(
-                ticks,
-                Deed::Sale {
-                    unit: id,
-                    cause: cause.clone(),
-                },
-            ),
+            0 => self.close_sale(unit, &cause),
+            ticks => self.schedule(ticks, Task::Sale { unit, cause }),
         }
     }
 
     /// The fields of `sale_started` as scripts leave them; `None` if one refuses the sale.
     pub(super) fn offer_for_sale(&mut self, slot: usize, cause: &Cause) -> Option<[Value; 3]> {
         let (id, spec) = (self.world[slot].id, self.world.spec(slot));
-        let ticks = if spec.is_structure() {
-            self.world.specs.data.economy.sell_ticks
-        } else {
-            0
-        };
-        let crew = spec
-            .data
-            .crew
-            .iter()
-            .map(|id| Value::Type(id.as_str().into()));
-        let mut fields = [id.into(), ticks.into(), crew.collect()];
-        self.ask(words().events.sale_started, cause, &mut fields)
-            .then_some(fields)
+        let ticks = self.data().economy.sell_ticks * u64::from(spec.is_structure());
+        let crew = spec.data.crew.iter().map(|id| id.as_str().into());
+        let mut fields = [id.into(), ticks.into(), crew.map(Value::Type).collect()];
+        let goes_ahead = self.ask(words().events.sale_started, cause, &mut fields);
+        goes_ahead.then_some(fields)
     }
 
     fn release_crew(&mut self, slot: usize, crew: &[Value], cause: &Cause) {
         let (house, here) = (self.world[slot].house, self.world.position(slot));
         for member in crew.iter().take(MAX_CREW) {
-            if let Some(spec) = member
-                .as_text()
-                .and_then(|id| self.world.specs.type_number(id))
-            {
-                let at = self.world.spot_near(&self.world.specs.types[spec], here, 0);
-                self.muster(spec, house, at, cause);
+            if let Some(spec) = self.world.specs.type_in(member) {
+                self.create_or_warn(spec, house, self.world.spot_near(spec, here, 0), cause);
             }
         }
     }
@@ -75,16 +65,14 @@ impl Battle {
         };
         let Some(refund) = self.appraise(slot, cause) else {
             self.world[slot].being_sold = false;
-            return self
-                .rt
-                .remove_status(&self.world, id, words().statuses.selling, cause);
+            return self.set_status(slot, words().statuses.selling, false, cause);
         };
         let house = self.world[slot].house;
-        self.retire(slot);
-        self.pay(house, refund.credits);
+        self.despawn(slot);
+        self.world[house].add_credits(refund.credits);
         let fields = [id.into(), house.into(), refund.credits.into()];
         self.tell(words().events.structure_sold, cause, &fields);
-        self.abandon(slot, None, cause);
+        self.evacuate(slot, None, cause);
     }
 
     /// What a unit sells for now; `None` if a script forbids it.
@@ -96,11 +84,8 @@ impl Battle {
         if !self.ask(words().events.structure_sold, cause, &mut fields) {
             return None;
         }
-        let (credits, detail) = (
-            figures::credits(&fields[2]),
-            format!("{percent}% of its cost"),
-        );
-        let first = ("base", detail.as_str(), base);
+        let credits = figures::credits(&fields[2]);
+        let first = ("base", &*format!("{percent}% of its cost"), base);
         let from_cost = [Operation::Start(cost), Operation::Percent(percent)];
         let account = self.open_quote(first, &from_cost, "refund");
         Some(Refund {
@@ -113,30 +98,23 @@ impl Battle {
     /// Holds a fire sale that recurs, so that what it spares goes once the rules no longer spare it.
     pub(super) fn fire_sale(&mut self, house: HouseId, cause: &Cause) {
         self.world[house].selling_up = true;
-        self.sell_off(house, cause);
+        self.fire_sale_once(house, cause);
     }
 
-    /// Holds one fire sale. False if a script cancels it.
-    pub(super) fn sell_off(&mut self, house: HouseId, cause: &Cause) -> bool {
-        let structures = self.world.structures(house).map(|slot| self.world[slot].id);
-        let (event, mut fields) = (
-            words().events.fire_sale,
-            [house.into(), structures.collect()],
-        );
-        if !self.ask(event, cause, &mut fields) {
+    /// False if a script cancels it.
+    pub(super) fn fire_sale_once(&mut self, house: HouseId, cause: &Cause) -> bool {
+        let structures = self.structures_of(house).into_iter();
+        let mut fields = [house.into(), structures.collect()];
+        if !self.ask(words().events.fire_sale, cause, &mut fields) {
             return false;
         }
-        self.tell(event, cause, &fields);
+        self.tell(words().events.fire_sale, cause, &fields);
         for unit in fields[1].items() {
             if let Some(slot) = unit.as_unit().and_then(|unit| self.world.alive(unit)) {
                 self.sell(slot, &cause.then("fire_sale"));
             }
         }
-        for unit in &mut self.world.state.units {
-            if unit.house == house && unit.mind.stance == Stance::Guard {
-                unit.mind.stance = Stance::Hunt;
-            }
-        }
+        self.world.send_guards_hunting(house);
         true
     }
 }

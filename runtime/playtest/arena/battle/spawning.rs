@@ -1,19 +1,15 @@
 //! How units come into a battle, and how one turns into another type.
 
-use std::sync::Arc;
-
-use brevet::{Cause, Diagnostic, Error, HouseId, UnitId};
+use brevet::{Cause, Error, HouseId, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::Battle;
+use super::journal::Replacement;
 use crate::arena::figures::{MAX_FIGURE, MAX_UNITS, THOUSANDTHS};
 use crate::arena::geometry::{CELL, Point};
+use crate::arena::queries::{Verdict, check_room, require};
 use crate::arena::rules::top_rank;
-use crate::arena::scenario::Group;
-use crate::arena::state::{Arms, Legs, Mind, Stance, Tally, Unit};
-
-/// New units first look about within this many ticks, so that they do not all act as one.
-const WAKING_TICKS: u32 = 8;
+use crate::arena::scenario::{Group, Stance};
 
 /// A unit to add to a battle.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -38,15 +34,6 @@ pub struct Spawn {
     pub hold_fire: bool,
 }
 
-/// A unit's turning into another type.
-pub struct Replacement {
-    pub unit: UnitId,
-    /// The rank that it had until then.
-    pub rank: u32,
-    pub new_type: Arc<str>,
-    pub is_promotion: bool,
-}
-
 impl Spawn {
     /// One of a scenario's group, as yet with no place.
     pub(super) fn member_of(group: &Group, stance: Stance) -> Self {
@@ -63,23 +50,12 @@ impl Spawn {
             ..Self::default()
         }
     }
+}
 
-    fn check_figures(&self) -> Result<(), Error> {
-        let figures = [
-            ("hp", self.hp, 1),
-            ("xp", self.xp, 0),
-            ("ammo", self.ammo, 0),
-        ];
-        for (key, figure, least) in figures.into_iter().chain([("load", Some(self.load), 0)]) {
-            if let Some(figure) = figure.filter(|figure| !(least..=MAX_FIGURE).contains(figure)) {
-                let range = format!("from {least} to {MAX_FIGURE}");
-                return Err(Error::Usage(format!(
-                    "`{key}` cannot be {figure}: it must be {range}"
-                )));
-            }
-        }
-        Ok(())
-    }
+fn check_range(key: &str, figure: Option<i64>, least: i64, most: i64) -> Verdict {
+    let figure = figure.unwrap_or(least);
+    let reason = format_args!("`{key}` cannot be {figure}: it must be from {least} to {most}");
+    require((least..=most).contains(&figure), reason)
 }
 
 impl Battle {
@@ -91,80 +67,64 @@ impl Battle {
     }
 
     pub(super) fn spawn_unsettled(&mut self, spawn: &Spawn) -> Result<UnitId, Error> {
-        spawn.check_figures()?;
-        let (number, house) = (
-            self.type_called(&spawn.type_id)?,
-            self.house_called(&spawn.house)?,
-        );
-        self.check_rank(number, spawn.rank)?;
-        let transport = spawn.inside.map(|unit| self.living(unit)).transpose()?;
-        if let Some(full) = transport.filter(|transport| !self.can_start_inside(*transport)) {
-            return Err(Error::Usage(format!(
-                "the `{}` has no free seat",
-                self.world[full].type_id
-            )));
+        check_range("hp", spawn.hp, 1, MAX_FIGURE)?;
+        check_range("xp", spawn.xp, 0, MAX_FIGURE)?;
+        check_range("ammo", spawn.ammo, 0, MAX_FIGURE)?;
+        check_range("load", Some(spawn.load), 0, MAX_FIGURE)?;
+        let (world, cause) = (&self.world, &self.causes.scenario.clone());
+        let spec = world.specs.find_type(&spawn.type_id)?;
+        let house = world.find_house_named(&spawn.house)?;
+        self.check_rank(&world.specs.types[spec].id, spawn.rank)?;
+        let transport = spawn.inside.map(|it| world.find_unit(it)).transpose()?;
+        if let Some(host) = transport {
+            let reason = format_args!("the `{}` has no free seat", world[host].type_id);
+            require(world.can_start_inside(host), reason)?;
         }
-        let dock = spawn.docked.map(|unit| self.living(unit)).transpose()?;
-        if let Some(other) = dock
-            .map(|dock| self.world.spec(dock))
-            .filter(|it| !it.is_structure())
-        {
-            return Err(Error::Usage(format!(
-                "a unit docks at a structure, which a `{}` is not",
-                other.id
-            )));
+        let dock = spawn.docked.map(|it| world.find_unit(it)).transpose()?;
+        if let Some(host) = dock.map(|dock| world.spec(dock)) {
+            let reason = format_args!("a unit docks at a structure, which a `{}` is not", host.id);
+            require(host.is_structure(), reason)?;
         }
         let at = match (transport.or(dock), spawn.at) {
-            (Some(host), _) => self.world.position(host),
-            (None, Some(at)) => self.point_on_map(at)?,
-            (None, None) => self.world.spot_near(
-                &self.world.specs.types[number],
-                self.world.base(house),
-                CELL,
-            ),
+            (Some(host), _) => world.position(host),
+            (None, Some(at)) => world.find_point(at)?,
+            (None, None) => world.spot_near(spec, world.base(house), CELL),
         };
-        let slot = self.create(number, house, at, spawn.rank, &self.causes.scenario.clone())?;
+        let slot = self.create(spec, house, at, spawn.rank, cause)?;
         self.equip(slot, spawn);
         match (transport, dock) {
-            (Some(transport), _) => self.stow(slot, transport, &self.causes.scenario.clone()),
-            (None, Some(dock)) => self.dock(slot, dock, &self.causes.scenario.clone()),
+            (Some(transport), _) => self.board(slot, transport, cause),
+            (None, Some(dock)) => self.dock(slot, dock, cause),
             (None, None) => {}
         }
         let id = self.world[slot].id;
         if let Some(xp) = spawn.xp {
-            self.rt.add_xp(&self.world, id, xp, &self.causes.scenario);
+            self.rt.add_xp(&self.world, id, xp, cause);
         }
         Ok(id)
     }
 
-    pub(super) fn check_rank(&self, spec: usize, rank: u32) -> Result<(), Error> {
-        match top_rank(self.rt.program(), &self.world.specs.types[spec].id) {
-            top if rank > top => Err(Error::Usage(format!(
-                "`rank` cannot be {rank}: it must be from 0 to {top}"
-            ))),
-            _ => Ok(()),
-        }
+    pub(super) fn check_rank(&self, type_id: &str, rank: u32) -> Verdict {
+        let top = top_rank(self.rt.program(), type_id);
+        check_range("rank", Some(rank.into()), 0, top.into())
     }
 
     fn equip(&mut self, slot: usize, spawn: &Spawn) {
-        let (full, capacity) = (
-            self.world.spec(slot).data.ammo,
-            self.world.capacity(&self.rt, slot),
-        );
+        if let (Some(full), Some(ammo)) = (self.world.spec(slot).data.ammo, spawn.ammo) {
+            self.world.add_ammo(slot, (ammo - full) * THOUSANDTHS);
+        }
+        let capacity = self.get(slot).capacity();
         let unit = &mut self.world[slot];
         unit.name = spawn.name.as_deref().map(Into::into);
         unit.hp = spawn.hp.map_or(unit.hp, |hp| hp.min(unit.hp));
         unit.load = spawn.load.min(capacity) * THOUSANDTHS;
-        if let (Some(full), Some(ammo)) = (full, spawn.ammo) {
-            unit.arms.spent = (full - ammo).max(0) * THOUSANDTHS;
-        }
         if let Some(stance) = spawn.stance.or(spawn.hold_fire.then_some(Stance::Hold)) {
-            unit.mind.stance = stance;
+            unit.intent.stance = stance;
         }
     }
 
     /// Puts an unhurt unit on the map. Scripts hear of it when the battle next settles.
-    pub(super) fn create(
+    fn create(
         &mut self,
         spec: usize,
         house: HouseId,
@@ -172,154 +132,62 @@ impl Battle {
         rank: u32,
         cause: &Cause,
     ) -> Result<usize, Error> {
-        if self.world.living() >= MAX_UNITS {
-            return Err(Error::Usage(format!(
-                "a battle holds at most {MAX_UNITS} units"
-            )));
-        }
-        let type_id = self.world.specs.types[spec].id.clone();
-        let id = self.rt.spawn(&type_id, house, rank, cause)?;
-        let at = self.world.terrain.map.nearest(at);
-        let stance = if self.last_tick().is_some() {
-            Stance::Hunt
-        } else {
-            Stance::Wait
-        };
-        let plan_at = self.tick() + 1 + u64::from(self.world.state.dice.roll(WAKING_TICKS));
-        let slot = self.world.admit(Unit {
-            id,
-            type_id,
-            spec,
-            house,
-            name: None,
-            born: self.tick(),
-            tallied_rank: self.rt.rank(id),
-            hp: 1,
-            at,
-            mind: Mind {
-                stance,
-                plan_at,
-                ..Mind::default()
-            },
-            legs: Legs::default(),
-            arms: Arms::default(),
-            transport: None,
-            passengers: Vec::new(),
-            dock: None,
-            load: 0,
-            shifted: None,
-            being_sold: false,
-        });
-        self.world[slot].hp = self.world.max_hp(&self.rt, slot);
-        self.cap_hit_points(slot);
-        self.world[house].base.get_or_insert(at);
-        self.tally(slot).fielded += 1;
-        self.stirred = true;
+        check_room(self.world.living(), MAX_UNITS, "units")?;
+        let type_id = &self.world.specs.types[spec].id;
+        let id = self.rt.spawn(type_id, house, rank, cause)?;
+        let slot = self.world.add_unit(id, spec, house, at, self.tick());
+        self.world[slot].tallied_rank = self.rt.rank(id);
+        self.world[slot].hp = self.get(slot).max_hp();
+        self.unsettled = true;
         Ok(slot)
     }
 
     /// The same for the battle's own ends, where a refusal is only a warning.
-    pub(super) fn muster(
+    pub(super) fn create_or_warn(
         &mut self,
         spec: usize,
         house: HouseId,
         at: Point,
         cause: &Cause,
     ) -> Option<usize> {
-        self.create(spec, house, at, 0, cause)
-            .map_err(|error| self.warn(cause, error))
-            .ok()
+        let created = self.create(spec, house, at, 0, cause);
+        created.map_err(|error| self.warn(cause, error)).ok()
     }
 
     /// Turns a unit into another type, at the same fraction of its health.
     pub(super) fn replace(&mut self, slot: usize, spec: usize, cause: &Cause) {
         self.tally_ranks(slot);
         if cause.is_promotion() {
-            self.tally(slot).promotions += 1;
+            self.world.tally(slot).promotions += 1;
         }
-        self.replacements.push(Replacement {
-            unit: self.world[slot].id,
-            rank: self.rt.rank(self.world[slot].id),
-            new_type: self.world.specs.types[spec].id.clone(),
+        let (id, type_id) = (self.world[slot].id, self.world.specs.types[spec].id.clone());
+        self.journal.note_replacement(Replacement {
+            unit: id,
+            rank: self.rt.rank(id),
+            new_type: type_id.clone(),
             is_promotion: cause.is_promotion(),
         });
-        let (hp, max_hp) = (self.hit_points(slot), self.world.max_hp(&self.rt, slot));
-        let (id, type_id) = (self.world[slot].id, self.world.specs.types[spec].id.clone());
-        self.world.strike_off(slot);
-        let unit = &mut self.world[slot];
-        (unit.spec, unit.type_id, unit.tallied_rank) = (spec, type_id.clone(), 0);
-        self.world.enrol(slot);
-        let tally = self.tally(slot);
-        (tally.fielded, tally.replacements) = (tally.fielded + 1, tally.replacements + 1);
+        let (hp, max_hp) = (self.get(slot).hp(), self.get(slot).max_hp());
+        self.world.change_type(slot, spec);
         // Handlers run inside `replace`, so they need a figure before the new bonuses are known.
         let rescale = |battle: &mut Self| {
-            battle.world[slot].hp = (hp * battle.world.max_hp(&battle.rt, slot) / max_hp).max(1);
+            battle.world[slot].hp = (hp * battle.get(slot).max_hp() / max_hp).max(1);
         };
         rescale(self);
         if let Err(error) = self.rt.replace(&self.world, id, &type_id, cause) {
             self.warn(cause, error);
         }
         rescale(self);
-        self.stirred = true;
+        self.unsettled = true;
     }
 
     /// Those of the last tick, in order. They are kept even while the battle is not tracing.
     pub fn replacements(&self) -> &[Replacement] {
-        &self.replacements
+        self.journal.replacements()
     }
 
-    pub(super) fn tally(&mut self, slot: usize) -> &mut Tally {
-        let (house, type_id) = (self.world[slot].house, self.world[slot].type_id.clone());
-        self.world[house].tallies.entry(type_id).or_default()
-    }
-
-    /// Counts the ranks that a unit has earned since it was last looked at.
     pub(super) fn tally_ranks(&mut self, slot: usize) {
-        let unit = &self.world[slot];
-        let (tallied, rank) = (unit.tallied_rank as usize, self.rt.rank(unit.id));
-        if rank as usize <= tallied {
-            return;
-        }
-        let age = self.tick().saturating_sub(unit.born);
-        self.world[slot].tallied_rank = rank;
-        let tally = self.tally(slot);
-        tally
-            .reached
-            .resize(tally.reached.len().max(rank as usize), Default::default());
-        for reached in &mut tally.reached[tallied..rank as usize] {
-            tally.promotions += 1;
-            reached.units += 1;
-            reached.ticks = reached.ticks.saturating_add(age);
-        }
-    }
-
-    pub(super) fn type_called(&self, id: &str) -> Result<usize, Error> {
-        let specs = &self.world.specs;
-        specs.type_number(&id.to_lowercase()).ok_or_else(|| {
-            Error::Usage(Diagnostic::unknown("unit type", id, specs.data.units.keys()).to_string())
-        })
-    }
-
-    pub(super) fn house_called(&self, name: &str) -> Result<HouseId, Error> {
-        self.house_named(name).ok_or_else(|| {
-            let names = self.world.state.houses.iter().map(|house| &house.name);
-            Error::Usage(Diagnostic::unknown("house", name, names).to_string())
-        })
-    }
-
-    pub(super) fn living(&self, unit: UnitId) -> Result<usize, Error> {
-        let slot = self.world.alive(unit);
-        slot.ok_or_else(|| Error::Usage(format!("there is no living unit {}", unit.0)))
-    }
-
-    pub(super) fn point_on_map(&self, [x, y]: [f64; 2]) -> Result<Point, Error> {
-        let point = Point::from_cells([x, y]);
-        if x.is_finite() && y.is_finite() && self.world.terrain.map.contains(point) {
-            return Ok(point);
-        }
-        let [width, height] = self.world.state.size.to_cells();
-        Err(Error::Usage(format!(
-            "[{x}, {y}] is off the map, whose size is [{width}, {height}]"
-        )))
+        let rank = self.rt.rank(self.world[slot].id);
+        self.world.tally_ranks(slot, rank, self.tick());
     }
 }

@@ -6,7 +6,6 @@ use brevet::{Cause, HouseId, UnitId};
 
 use super::Battle;
 use crate::arena::geometry::Point;
-use crate::arena::words::words;
 
 /// A sale's crew can have a crew of its own, and so on for ever.
 const MOST_SOLD: u32 = 200;
@@ -24,15 +23,14 @@ impl Battle {
     /// Builds a type, then sells it and all that came with it, in no time. Units that move are sold
     /// only if the house `grinds`. `None` if the type cannot be built.
     pub fn trade(&mut self, house: HouseId, type_id: &str, grinds: bool) -> Option<Trade> {
-        let (spec, cause) = (self.type_called(type_id).ok()?, Cause::new("production"));
+        let spec = self.world.specs.find_type(type_id).ok()?;
+        let cause = Cause::new("production");
         let price = self.price(house, spec, &cause)?.price;
-        let credits = self.world[house].credits;
+        let credits = self.world[house].credits();
         // A search for a free spot would take longer than all the rest.
         let at = Point::from_cells([64.0, 64.0]);
-        let slot = self.muster(spec, house, at, &cause)?;
+        let slot = self.place_built(spec, house, at, price, &cause)?;
         let built = self.world[slot].id;
-        let fields = [built.into(), house.into(), price.into()];
-        self.tell(words().events.unit_built, &cause, &fields);
         self.settle();
         let mut extras = Vec::new();
         for id in (built.0..built.0 + MOST_SOLD).map(UnitId) {
@@ -40,11 +38,11 @@ impl Battle {
             let Some(slot) = self.world.alive(id).filter(own) else {
                 continue;
             };
-            let before = self.world[house].credits;
+            let before = self.world[house].credits();
             if grinds || self.world.spec(slot).is_structure() {
                 self.sell_now(slot);
             }
-            if id != built && self.world[house].credits > before {
+            if id != built && self.world[house].credits() > before {
                 extras.push(self.world[slot].type_id.clone());
             }
             if let Some(unsold) = self.world.alive(id) {
@@ -55,7 +53,7 @@ impl Battle {
         extras.dedup();
         Some(Trade {
             price,
-            proceeds: self.world[house].credits - credits,
+            proceeds: self.world[house].credits() - credits,
             extras,
         })
     }

@@ -8,10 +8,13 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::Battle;
+use super::journal::ImpactView;
 use crate::arena::data::Data;
-use crate::arena::geometry::{Point, cells};
-use crate::arena::state::{Build, Outcome, Stance, Strike, Tally};
-use crate::arena::world::rounds;
+use crate::arena::figures::rounds;
+use crate::arena::geometry::cells;
+use crate::arena::parts::{Build, Tally};
+use crate::arena::scenario::Stance;
+use crate::arena::world::Outcome;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct UnitView {
@@ -64,15 +67,6 @@ pub struct ShotView {
     pub weapon: Arc<str>,
     pub at: [f64; 2],
     pub to: [f64; 2],
-}
-
-/// A shot or a blast that landed in the last tick.
-#[derive(Clone, Debug, Serialize)]
-pub struct ImpactView {
-    pub weapon: Option<Arc<str>>,
-    pub from: [f64; 2],
-    pub at: [f64; 2],
-    pub radius: f64,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -129,7 +123,7 @@ impl Battle {
 
     /// The living units, oldest first.
     pub fn units(&self) -> impl Iterator<Item = UnitView> {
-        (0..self.world.state.units.len()).map(|slot| self.view(slot))
+        (0..self.world.units().len()).map(|slot| self.view(slot))
     }
 
     pub fn unit(&self, unit: UnitId) -> Option<UnitView> {
@@ -151,39 +145,38 @@ impl Battle {
     }
 
     fn view(&self, slot: usize) -> UnitView {
-        let (world, unit, spec) = (&self.world, &self.world[slot], self.world.spec(slot));
-        let if_alive = |other: Option<UnitId>| other.filter(|other| world.alive(*other).is_some());
+        let (unit, spec) = (self.get(slot), self.world.spec(slot));
         UnitView {
             id: unit.id,
             name: unit.name.clone(),
             type_id: unit.type_id.clone(),
             kind: spec.data.kind.name(),
             house: unit.house,
-            at: world.position(slot).to_cells(),
+            at: unit.position().to_cells(),
             radius: cells(spec.radius),
             hp: unit.hp,
-            max_hp: world.max_hp(&self.rt, slot),
+            max_hp: unit.max_hp(),
             xp: self.rt.xp(unit.id),
             rank: self.rt.rank(unit.id),
-            ammo: world.ammo(slot).map(rounds),
+            ammo: unit.ammo().map(rounds),
             max_ammo: spec.data.ammo,
             load: rounds(unit.load),
-            target: if_alive(unit.mind.target),
-            transport: unit.transport,
-            docked_at: if_alive(unit.dock),
-            airborne: world.is_airborne(slot),
-            moving: unit.legs.moving,
-            stance: unit.mind.stance,
-            order: unit.mind.order_name(),
+            target: unit.living_target(),
+            transport: unit.transport(),
+            docked_at: unit.living_dock(),
+            airborne: unit.is_airborne(),
+            moving: unit.motion.moving,
+            stance: unit.intent.stance,
+            order: unit.intent.order_name(),
         }
     }
 
     pub fn houses(&self) -> Vec<HouseView> {
         let world = &self.world;
-        let mut values = vec![0; world.state.houses.len()];
-        for (slot, unit) in world.state.units.iter().enumerate() {
+        let mut values = vec![0; world.house_ids().len()];
+        for (slot, unit) in world.units().iter().enumerate() {
             let cost = world.spec(slot).data.cost.max(0);
-            values[unit.house.0 as usize] += cost * unit.hp / world.max_hp(&self.rt, slot);
+            values[unit.house.0 as usize] += cost * unit.hp / self.get(slot).max_hp();
         }
         let view = |(id, army_value): (HouseId, i64)| {
             let house = &world[id];
@@ -191,16 +184,16 @@ impl Battle {
                 id,
                 name: house.name.clone(),
                 faction: house.faction.clone(),
-                credits: house.credits,
+                credits: house.credits(),
                 computer: house.computer,
                 neutral: house.neutral,
                 defeated: world.is_beaten(id),
                 at: world.base(id).to_cells(),
-                units: world.roster(id).units,
+                units: world.unit_count(id),
                 army_value,
-                queue: house.queue.iter().cloned().collect(),
-                total: house.tallies.values().fold(Tally::default(), sum),
-                types: house.tallies.clone(),
+                queue: house.queue().iter().cloned().collect(),
+                total: house.tallies.total(),
+                types: house.tallies.by_type().clone(),
             }
         };
         world.house_ids().zip(values).map(view).collect()
@@ -208,10 +201,7 @@ impl Battle {
 
     /// A house by its name, in any letter case.
     pub fn house_named(&self, name: &str) -> Option<HouseId> {
-        let name = name.to_lowercase();
-        self.world
-            .house_ids()
-            .find(|house| self.world[*house].name.to_lowercase() == name)
+        self.world.house_named(name)
     }
 
     pub fn shots(&self) -> impl Iterator<Item = ShotView> {
@@ -226,48 +216,29 @@ impl Battle {
 
     /// What landed in the last tick, if tracing.
     pub fn impacts(&self) -> &[ImpactView] {
-        &self.impacts
-    }
-
-    pub(super) fn show_impact(
-        &mut self,
-        strike: &Strike,
-        from: Point,
-        at: Point,
-        reach: Option<i32>,
-    ) {
-        if self.tracing {
-            self.impacts.push(ImpactView {
-                weapon: strike.weapon.clone(),
-                from: from.to_cells(),
-                at: at.to_cells(),
-                radius: cells(reach.unwrap_or(0)),
-            });
-        }
+        self.journal.impacts()
     }
 
     pub fn map(&self) -> MapView {
         let state = &self.world.state;
-        let water = state.water.iter().map(|rect| {
+        let water = self.world.water().iter().map(|rect| {
             let ([x, y], [width, height]) = (rect.min.to_cells(), (rect.max - rect.min).to_cells());
             [x, y, width, height]
         });
-        let fields = state.fields.iter().map(|field| FieldView {
+        let fields = state.fields.all().iter().map(|field| FieldView {
             at: field.at.to_cells(),
             radius: cells(field.radius),
             ore: rounds(field.ore),
         });
-        let mines = state.mines.values();
+        let mines = state.mines.iter().map(|mine| MineView {
+            at: mine.at.to_cells(),
+            house: mine.layer.house,
+        });
         MapView {
-            size: state.size.to_cells(),
+            size: self.world.size(),
             water: water.collect(),
             fields: fields.collect(),
-            mines: mines
-                .map(|it| MineView {
-                    at: it.at.to_cells(),
-                    house: it.layer.house,
-                })
-                .collect(),
+            mines: mines.collect(),
         }
     }
 
@@ -288,23 +259,4 @@ impl Battle {
             _ => Json::Null,
         }
     }
-}
-
-fn sum(mut total: Tally, tally: &Tally) -> Tally {
-    total.fielded = total
-        .fielded
-        .saturating_add(tally.fielded.saturating_sub(tally.replacements));
-    total.kills = total.kills.saturating_add(tally.kills);
-    total.losses = total.losses.saturating_add(tally.losses);
-    total.damage = total.damage.saturating_add(tally.damage);
-    total.promotions = total.promotions.saturating_add(tally.promotions);
-    total.reached.resize(
-        total.reached.len().max(tally.reached.len()),
-        Default::default(),
-    );
-    for (sum, reached) in total.reached.iter_mut().zip(&tally.reached) {
-        sum.units = sum.units.saturating_add(reached.units);
-        sum.ticks = sum.ticks.saturating_add(reached.ticks);
-    }
-    total
 }

@@ -4,19 +4,17 @@ use std::collections::BTreeMap;
 
 use brevet::{HouseId, UnitId};
 
+use super::state::State;
+use super::unit::{Errand, Unit};
 use crate::arena::figures::{
-    MAX_BURST, MAX_CELLS, MAX_CREDITS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_TICKS,
-    MAX_WATERS, THOUSANDTHS,
+    MAX_CELLS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_WATERS, is_thousandths,
 };
-use crate::arena::geometry::{ANYWHERE, CELL, Point, Rect, leptons};
-use crate::arena::state::{Build, Deed, Errand, Flight, House, Mine, OreField, State, Tally, Unit};
-
-/// Beyond any count that a real battle reaches, and far from overflow.
-const MAX_COUNT: u64 = 1 << 52;
+use crate::arena::geometry::{ANYWHERE, CELL, Point, Rect, is_distance, leptons};
+use crate::arena::parts::{House, Mine, OreField, Shot, Task};
 
 impl State {
     /// Names the first part of it that no battle could have produced.
-    pub(in crate::arena) fn flaw(&self) -> Option<&'static str> {
+    pub fn flaw(&self) -> Option<&'static str> {
         let side = CELL..=leptons(MAX_CELLS);
         if !side.contains(&self.size.x) || !side.contains(&self.size.y) {
             return Some("map");
@@ -28,41 +26,17 @@ impl State {
             |it: &Mine| self.holds(it.at) && self.knows(it.layer.house) && is_amount(it.amount);
         let parts = [
             ("map", is_distance(self.jitter)),
-            (
-                "water",
-                self.water.len() <= MAX_WATERS && self.water.iter().all(water),
-            ),
-            (
-                "ore",
-                self.fields.len() <= MAX_FIELDS && self.fields.iter().all(field),
-            ),
-            (
-                "houses",
-                self.houses.len() <= MAX_HOUSES && self.houses.iter().all(is_sound_house),
-            ),
+            ("water", are(&self.water, MAX_WATERS, water)),
+            ("ore", are(self.fields.all(), MAX_FIELDS, field)),
+            ("houses", are(&self.houses, MAX_HOUSES, House::is_sound)),
             ("units", self.units.is_sorted_by(|a, b| a.id < b.id)),
-            (
-                "units",
-                self.units.iter().all(|unit| self.is_sound_unit(unit)),
-            ),
+            ("units", self.units.iter().all(|it| self.is_sound_unit(it))),
             ("passengers", self.are_passengers_sound()),
-            (
-                "shots",
-                self.shots.iter().all(|shot| self.is_sound_shot(shot)),
-            ),
-            ("mines", self.mines.values().all(mine)),
-            (
-                "orders",
-                self.agenda
-                    .values()
-                    .flatten()
-                    .all(|deed| self.is_sound_deed(deed)),
-            ),
+            ("shots", self.shots.iter().all(|it| self.is_sound_shot(it))),
+            ("mines", self.mines.iter().all(mine)),
+            ("orders", self.agenda.iter().all(|it| self.is_sound(it))),
         ];
-        parts
-            .into_iter()
-            .find(|(_, sound)| !sound)
-            .map(|(part, _)| part)
+        parts.into_iter().find(|it| !it.1).map(|(part, _)| part)
     }
 
     fn holds(&self, point: Point) -> bool {
@@ -74,108 +48,58 @@ impl State {
     }
 
     fn is_sound_unit(&self, unit: &Unit) -> bool {
-        let goal = match unit.mind.errand {
+        let goal = match unit.intent.errand {
             Some(Errand::Move(goal)) => Some(goal),
-            Some(Errand::Gather(field)) if field >= self.fields.len() => return false,
+            Some(Errand::Gather(field)) if field >= self.fields.all().len() => return false,
             _ => None,
         };
-        let home = unit.shifted.map(|(home, _)| home);
-        let points = [
-            Some(unit.at),
-            goal,
-            home,
-            unit.legs.waypoint,
-            unit.legs.sidestep,
-        ];
+        let (home, motion) = (unit.shifted.map(|(home, _)| home), &unit.motion);
+        let points = [Some(unit.at), goal, home, motion.waypoint, motion.sidestep];
         points.into_iter().flatten().all(|point| self.holds(point))
             && self.knows(unit.house)
             && (1..=MAX_FIGURE).contains(&unit.hp)
             && is_thousandths(unit.load)
-            && is_thousandths(unit.arms.spent)
-            && unit.arms.fired <= MAX_BURST
-            && unit.arms.ready_at.max(unit.arms.reloading) <= MAX_COUNT
-            && unit.arms.pace.is_none_or(|it| it.fixed <= MAX_TICKS)
+            && unit.firing.is_sound()
     }
 
     /// Transports and passengers agree on who is inside whom, and nothing is inside itself.
     fn are_passengers_sound(&self) -> bool {
-        let rides = self
-            .units
-            .iter()
-            .filter_map(|unit| Some((unit.id, unit.transport?)));
-        let rides: BTreeMap<UnitId, UnitId> = rides.collect();
+        let ride = |unit: &Unit| Some((unit.id, unit.transport?));
+        let rides: BTreeMap<UnitId, UnitId> = self.units.iter().filter_map(ride).collect();
         let seated: usize = self.units.iter().map(|unit| unit.passengers.len()).sum();
         seated == rides.len()
             && self.units.iter().all(|unit| {
                 let mut outward = std::iter::successors(Some(&unit.id), |id| rides.get(id));
+                let is_aboard = |id| rides.get(id) == Some(&unit.id);
                 outward.nth(MAX_NESTING).is_none()
                     && unit.passengers.is_sorted_by(|a, b| a < b)
-                    && unit
-                        .passengers
-                        .iter()
-                        .all(|id| rides.get(id) == Some(&unit.id))
+                    && unit.passengers.iter().all(is_aboard)
             })
     }
 
-    fn is_sound_shot(&self, shot: &Flight) -> bool {
-        [shot.from, shot.at, shot.to]
-            .into_iter()
-            .all(|point| self.holds(point))
+    fn is_sound_shot(&self, shot: &Shot) -> bool {
+        let points = [shot.from, shot.at, shot.to];
+        points.into_iter().all(|point| self.holds(point))
             && (1..=ANYWHERE).contains(&shot.speed)
             && is_amount(shot.strike.amount)
-            && shot
-                .strike
-                .attacker
-                .as_ref()
-                .is_none_or(|it| self.knows(it.house))
+            && shot.strike.attacker.iter().all(|it| self.knows(it.house))
     }
 
-    fn is_sound_deed(&self, deed: &Deed) -> bool {
-        match deed {
-            Deed::Arrival(group) => group.is_in_bounds(),
-            Deed::Detonation { planter, .. } => self.knows(planter.house),
-            Deed::Order(_) | Deed::Return(_) | Deed::Sale { .. } => true,
+    fn is_sound(&self, task: &Task) -> bool {
+        match task {
+            Task::Arrival(group) => group.is_in_bounds(),
+            Task::Detonation { planter, .. } => self.knows(planter.house),
+            Task::Order(_) | Task::Return(_) | Task::Sale { .. } => true,
         }
     }
 }
 
-fn is_sound_house(house: &House) -> bool {
-    let is_credits = |credits: i64| (-MAX_CREDITS..=MAX_CREDITS).contains(&credits);
-    let build = |it: &Build| {
-        is_credits(it.price)
-            && is_credits(it.paid)
-            && it.progress <= it.ticks
-            && it.ticks <= MAX_TICKS
-    };
-    let tally = |it: &Tally| {
-        let reached = it.reached.iter().map(|reached| reached.units);
-        let mut counts = reached.chain([
-            it.fielded,
-            it.replacements,
-            it.kills,
-            it.losses,
-            it.promotions,
-        ]);
-        counts.all(|count| count <= MAX_COUNT) && it.damage >= 0
-    };
-    is_credits(house.credits)
-        && house
-            .base
-            .is_none_or(|base| is_distance(base.x) && is_distance(base.y))
-        && house.queue.iter().all(build)
-        && house.tallies.values().all(tally)
-}
-
-fn is_distance(leptons: i32) -> bool {
-    (0..=ANYWHERE).contains(&leptons)
+fn are<T>(items: &[T], most: usize, is_sound: impl Fn(&T) -> bool) -> bool {
+    items.len() <= most && items.iter().all(is_sound)
 }
 
 fn is_amount(amount: i64) -> bool {
     (0..=MAX_FIGURE).contains(&amount)
-}
-
-fn is_thousandths(thousandths: i64) -> bool {
-    (0..=MAX_FIGURE * THOUSANDTHS).contains(&thousandths)
 }
 
 #[cfg(test)]

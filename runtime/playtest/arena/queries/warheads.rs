@@ -1,11 +1,11 @@
-//! What a warhead makes of some damage: armour, falloff, and the most that one hit does.
+//! What a hit comes to: the victim's vulnerability, its armour, falloff, and the most that one hit does.
 
-use super::Battle;
+use super::UnitRef;
 use crate::arena::account::{Account, Operation};
 use crate::arena::data::{Falloff, Rounding, WarheadData};
 use crate::arena::figures::MAX_FIGURE;
 use crate::arena::geometry::{cells, leptons};
-use crate::arena::specs::WarheadSpec;
+use crate::arena::words::words;
 
 /// Falloff goes no further than this many steps.
 const MOST_STEPS: i32 = 16;
@@ -14,8 +14,8 @@ const SURE_STEPS: i32 = 4;
 
 /// Where in a blast a victim stands.
 #[derive(Clone, Copy)]
-pub struct Fringe {
-    pub distance: i32,
+pub struct Distance {
+    pub from_centre: i32,
     pub reach: i32,
 }
 
@@ -26,41 +26,42 @@ enum Share {
     Percent(f64),
 }
 
-impl Battle {
-    /// The damage that gets through. Below 0 it heals.
-    pub(super) fn penetrate(
+impl UnitRef<'_> {
+    /// The part of an amount that gets through to it. Below 0 it heals.
+    pub fn damage_from(
         &self,
-        damage: i64,
-        (id, warhead): (&str, &WarheadSpec),
-        victim: usize,
-        fringe: Option<Fringe>,
+        amount: i64,
+        warhead: Option<&str>,
+        distance: Option<Distance>,
         account: &mut Account,
     ) -> i64 {
-        let (combat, spec) = (&self.world.specs.data.combat, self.world.spec(victim));
-        let (versus, rounding) = (warhead.versus.against(spec), combat.rounding);
+        let (specs, spec, stat) = (&self.world.specs, self.spec(), words().stats.vulnerability);
+        let rounding = specs.rounding();
+        account.make_whole(amount, Rounding::Down);
+        let mut damage = rounding.percent(amount, self.stat(stat, 100.0));
+        let modifiers = || self.view.modifiers(self.id, stat);
+        account.modifiers("vulnerability", modifiers, damage, rounding);
+        let Some((id, warhead)) = warhead.and_then(|id| Some((id, specs.warhead(id)?))) else {
+            return damage;
+        };
+        let versus = warhead.versus.against(spec);
         let sign = if versus < 0.0 { -1 } else { 1 };
-        let mut damage = rounding.percent(damage, versus.abs());
+        damage = rounding.percent(damage, versus.abs());
         account.step("armor", (sign * damage) as f64, || {
-            let operations = [Operation::Percent(versus), rounding.into()];
-            (
-                format!("{id} does {versus}% to {}", spec.data.armor),
-                [&operations[..], &[cap(sign * MAX_FIGURE)]].concat(),
-            )
+            let detail = format!("{id} does {versus}% to {}", spec.data.armor);
+            (detail, percent_of(versus, sign, rounding))
         });
-        if let Some(fringe) = fringe.filter(|fringe| fringe.distance > 0 && damage > 0)
-            && let Some(share) = Share::at(fringe, &warhead.data)
+        if let Some(distance) = distance.filter(|it| it.from_centre > 0 && damage > 0)
+            && let Some(share) = Share::at(distance, &warhead.data)
         {
             let before = damage;
             damage = share.of(before, rounding);
             account.step("falloff", (sign * damage) as f64, || {
-                let distance = cells(fringe.distance);
-                (
-                    format!("{distance:.2} cells from the centre"),
-                    share.operations(before, sign, rounding),
-                )
+                let detail = format!("{:.2} cells from the centre", cells(distance.from_centre));
+                (detail, share.operations(before, sign, rounding))
             });
         }
-        if let Some(most) = combat.max_damage.filter(|most| damage > *most) {
+        if let Some(most) = specs.data.combat.max_damage.filter(|most| damage > *most) {
             damage = most;
             account.step("max_damage", (sign * damage) as f64, || {
                 ("the most that one hit does".into(), vec![cap(sign * most)])
@@ -78,9 +79,14 @@ fn cap(bound: i64) -> Operation {
     }
 }
 
+fn percent_of(percent: f64, sign: i64, rounding: Rounding) -> Vec<Operation> {
+    let bound = cap(sign * MAX_FIGURE);
+    vec![Operation::Percent(percent), rounding.into(), bound]
+}
+
 impl Share {
-    fn at(fringe: Fringe, warhead: &WarheadData) -> Option<Self> {
-        let steps = (fringe.distance / leptons(warhead.falloff_step).max(1)).min(MOST_STEPS);
+    fn at(at: Distance, warhead: &WarheadData) -> Option<Self> {
+        let steps = (at.from_centre / leptons(warhead.falloff_step).max(1)).min(MOST_STEPS);
         Some(match warhead.falloff {
             Falloff::None => return None,
             Falloff::Halve => Self::Part {
@@ -92,7 +98,7 @@ impl Share {
                 least: (steps < SURE_STEPS).into(),
             },
             Falloff::Linear => {
-                let outward = f64::from(fringe.distance) / f64::from(fringe.reach);
+                let outward = f64::from(at.from_centre) / f64::from(at.reach);
                 Self::Percent(100.0 - (100.0 - warhead.edge_percent) * outward)
             }
         })
@@ -120,12 +126,7 @@ impl Share {
                 let near = |unit: f64| [f64::round, f64::ceil].map(|to| to(exact * unit) / unit);
                 let mut short = [1e2, 1e4, 1e6, 1e8].into_iter().flat_map(near);
                 let agrees = |it: &f64| rounding.percent(damage, *it) == self.of(damage, rounding);
-                let percent = short.find(agrees).unwrap_or(exact);
-                vec![
-                    Operation::Percent(percent),
-                    rounding.into(),
-                    cap(sign * MAX_FIGURE),
-                ]
+                percent_of(short.find(agrees).unwrap_or(exact), sign, rounding)
             }
         }
     }

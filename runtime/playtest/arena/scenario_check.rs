@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use brevet::{Diagnostic, Error};
 
-use super::{Group, OrderSpec, Scenario};
-use crate::arena::data::Kind;
-use crate::arena::figures::{
+use super::data::Kind;
+use super::figures::{
     MAX_CELLS, MAX_CREDITS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_TICKS, MAX_UNITS,
     MAX_WATERS, TICKS_PER_SECOND,
 };
-use crate::arena::keys::Keys;
-use crate::arena::rules::{Rules, top_rank};
-use crate::arena::spelling::Spelling;
+use super::keys::Keys;
+use super::rules::{Rules, top_rank};
+use super::scenario::{Group, OrderSpec, Scenario};
+use super::spelling::Spelling;
 
 struct Checker<'a> {
     keys: Keys<'a>,
@@ -103,21 +103,6 @@ impl Scenario {
 
 fn is_on_map([x, y]: [f64; 2], [width, height]: [f64; 2]) -> bool {
     (0.0..=width).contains(&x) && (0.0..=height).contains(&y)
-}
-
-impl Group {
-    /// Whether its figures are safe to lay out on any map.
-    pub(in crate::arena) fn is_in_bounds(&self) -> bool {
-        self.count <= MAX_UNITS as u64
-            && self
-                .every
-                .is_none_or(|every| (1..=MAX_TICKS).contains(&every))
-            && self
-                .area
-                .iter()
-                .chain(&self.at)
-                .all(|pair| is_on_map(*pair, [MAX_CELLS; 2]))
-    }
 }
 
 impl Checker<'_> {

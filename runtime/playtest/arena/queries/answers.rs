@@ -1,0 +1,139 @@
+//! The arena's answers to scripts: one small function for each field and query.
+
+use brevet::{HouseId, QueryId, StatId, Table, UnitId, Value, View, World};
+
+use super::UnitRef;
+use crate::arena::figures::rounds;
+use crate::arena::geometry::{ANYWHERE, Point, cells, leptons};
+use crate::arena::grid::Houses;
+use crate::arena::parts::Build;
+use crate::arena::world::Arena;
+
+/// Given the unit and the query's argument, which is nil for a field.
+type OfUnit = fn(UnitRef, &Value) -> Value;
+type OfHouse = fn(&Arena, HouseId) -> Value;
+type OfWorld = fn(&Arena, &[Value]) -> Value;
+
+const OF_UNITS: &[(&str, OfUnit)] = &[
+    ("unit.hp", |it, _| it.hp().into()),
+    ("unit.max_hp", |it, _| it.max_hp().into()),
+    ("unit.x", |it, _| cells(it.position().x).into()),
+    ("unit.y", |it, _| cells(it.position().y).into()),
+    ("unit.ammo", |it, _| it.ammo().map(rounds).into()),
+    ("unit.max_ammo", |it, _| it.spec().data.ammo.into()),
+    ("unit.target", |it, _| it.living_target().into()),
+    ("unit.transport", |it, _| it.transport().into()),
+    ("unit.docked_at", |it, _| it.living_dock().into()),
+    ("unit.idle", |it, _| {
+        (it.intent.order.is_none() && it.living_target().is_none()).into()
+    }),
+    ("unit.moving", |it, _| it.motion.moving.into()),
+    ("unit.airborne", |it, _| it.is_airborne().into()),
+    ("unit.name", |it, _| it.name.clone().into()),
+    ("unit.stance", |it, _| it.intent.stance.name().into()),
+    ("unit.order", |it, _| it.intent.order_name().into()),
+    ("unit.in_range", |it, _| it.intent.in_range.into()),
+    ("unit.ready_in", |it, _| {
+        it.firing.ready_in(it.view.tick()).into()
+    }),
+    ("unit.primary", |it, _| weapon_in(it, 0)),
+    ("unit.secondary", |it, _| weapon_in(it, 1)),
+    ("unit.load", |it, _| rounds(it.load).into()),
+    ("unit.passengers", |it, _| {
+        it.passengers().iter().copied().collect()
+    }),
+    ("unit.nearby", |it, radius| {
+        let reach = leptons(radius.as_number().unwrap_or(0.0));
+        let found = it.world.grid().within(it.position(), reach, Houses::MAX);
+        found.map(|entry| entry.id).collect()
+    }),
+    // A unit that is long dead is further away than any other.
+    ("unit.distance_to", |it, other| {
+        let other = other.as_unit().and_then(|id| it.world.slot(id));
+        let distance = |other| it.world.position(other).distance(it.position());
+        cells(other.map_or(ANYWHERE, distance)).into()
+    }),
+    ("unit.wait", |it, weapon| {
+        let weapon = it.weapon_or_first(weapon.as_text());
+        weapon.map_or(0, |weapon| it.wait(weapon).ticks).into()
+    }),
+    ("unit.can_target", |it, other| {
+        let other = other.as_unit().and_then(|id| it.other_on_map(id));
+        let can = |other| it.useful_weapon(&other).is_some() || it.demolishes(&other);
+        other.is_some_and(can).into()
+    }),
+];
+
+const OF_HOUSES: &[(&str, OfHouse)] = &[
+    ("house.credits", |it, id| it[id].credits().into()),
+    ("house.x", |it, id| cells(it.base(id).x).into()),
+    ("house.y", |it, id| cells(it.base(id).y).into()),
+    ("house.computer", |it, id| it[id].computer.into()),
+    ("house.neutral", |it, id| it[id].neutral.into()),
+    ("house.defeated", |it, id| it.is_beaten(id).into()),
+    ("house.queue", |it, id| {
+        it[id].queue().iter().map(queued).collect()
+    }),
+];
+
+const OF_THE_WORLD: &[(&str, OfWorld)] = &[
+    ("world.width", |it, _| it.size()[0].into()),
+    ("world.height", |it, _| it.size()[1].into()),
+    ("world.short_game", |it, _| it.state.short_game.into()),
+    ("world.props", |it, _| it.state.props.clone()),
+    ("world.free_spot", |it, args| free_spot(it, args).into()),
+];
+
+/// Every field and query, in the order of their indexes.
+pub fn answer_names() -> impl Iterator<Item = &'static str> {
+    let (units, houses) = (OF_UNITS.iter(), OF_HOUSES.iter());
+    let names = units.map(|it| it.0).chain(houses.map(|it| it.0));
+    names.chain(OF_THE_WORLD.iter().map(|it| it.0))
+}
+
+fn weapon_in(unit: UnitRef, place: usize) -> Value {
+    unit.loadout()[place].map(|it| it.id.clone()).into()
+}
+
+fn queued(build: &Build) -> Value {
+    let Ok(Value::Table(mut table)) = Value::from_data(build) else {
+        return Value::Nil;
+    };
+    table.set("type", Value::Type(build.type_id.clone()));
+    table.into()
+}
+
+fn free_spot(arena: &Arena, args: &[Value]) -> Option<Table> {
+    let [type_id, x, y, reach] = args else {
+        return None;
+    };
+    let spec = &arena.specs.types[arena.specs.type_number(type_id.as_text()?)?];
+    let near = Point::from_cells([x.as_number()?, y.as_number()?]);
+    let reach = reach.as_whole().unwrap_or(8).clamp(0, 32) as i32;
+    let [x, y] = arena.free_spot(spec, near, reach, 0)?.to_cells();
+    Some([("x", x), ("y", y)].into_iter().collect())
+}
+
+impl World for Arena {
+    fn answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value {
+        let (index, arg) = (query.index(), |at| args.get(at).unwrap_or(&Value::Nil));
+        if let Some((_, answer)) = OF_UNITS.get(index) {
+            let slot = Value::as_unit(arg(0)).and_then(|unit| self.slot(unit));
+            let answer = |slot| answer(UnitRef::new(self, view, slot), arg(1));
+            slot.map_or(Value::Nil, answer)
+        } else if let Some((_, answer)) = OF_HOUSES.get(index - OF_UNITS.len()) {
+            let house = Value::as_house(arg(0)).filter(|house| self.has_house(*house));
+            house.map_or(Value::Nil, |house| answer(self, house))
+        } else {
+            OF_THE_WORLD[index - OF_UNITS.len() - OF_HOUSES.len()].1(self, args)
+        }
+    }
+
+    fn base_stat(&self, view: &View, id: UnitId, stat: StatId, of: Option<&str>) -> Option<f64> {
+        UnitRef::new(self, view, self.slot(id)?).base_stat(stat, of)
+    }
+
+    fn allied(&self, one: HouseId, other: HouseId) -> bool {
+        self.has_house(one) && self.has_house(other) && self.are_allied(one, other)
+    }
+}

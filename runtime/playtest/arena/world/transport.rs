@@ -1,0 +1,90 @@
+//! Seats and passengers. A living unit is either in the grid or in one transport's list.
+
+use super::Arena;
+use crate::arena::data::Movement;
+use crate::arena::figures::MAX_NESTING;
+use crate::arena::geometry::{CELL, Point};
+
+/// How far from its transport a passenger can step ashore.
+const GANGWAY: i32 = 2 * CELL;
+
+impl Arena {
+    /// A unit, then what it rides in, and so on outward.
+    fn carriers(&self, slot: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(slot), |slot| self.slot(self[*slot].transport?))
+    }
+
+    /// Where a unit is, or what it rides in.
+    pub fn position(&self, slot: usize) -> Point {
+        self[self.carriers(slot).last().unwrap_or(slot)].at
+    }
+
+    pub fn passengers(&self, transport: usize) -> Vec<usize> {
+        let ids = self[transport].passengers.iter();
+        ids.filter_map(|id| self.alive(*id)).collect()
+    }
+
+    pub fn free_seats(&self, transport: usize) -> usize {
+        let seats = self.spec(transport).data.passengers.unwrap_or(0) as usize;
+        seats.saturating_sub(self[transport].passengers.len())
+    }
+
+    /// Whether one more unit may start a battle or a test inside it.
+    pub fn can_start_inside(&self, transport: usize) -> bool {
+        let is_unrated = self.spec(transport).data.passengers.is_none();
+        (is_unrated || self.free_seats(transport) > 0)
+            && self.carriers(transport).count() < MAX_NESTING
+    }
+
+    pub fn can_board(&self, slot: usize, transport: usize) -> bool {
+        slot != transport
+            && self.free_seats(transport) > 0
+            && self.spec(transport).carries.include(self.spec(slot))
+            && self.nesting(slot) < MAX_NESTING
+    }
+
+    /// 1 for a unit that carries nothing, and 1 more for each layer inside it.
+    fn nesting(&self, slot: usize) -> usize {
+        let inner = self.passengers(slot).into_iter();
+        1 + inner.map(|it| self.nesting(it)).max().unwrap_or(0)
+    }
+
+    /// Whether it is empty, or a passenger could get out.
+    pub fn can_unload(&self, transport: usize) -> bool {
+        let passengers = self.passengers(transport);
+        passengers.is_empty() || passengers.iter().any(|it| self.landing(*it).is_some())
+    }
+
+    /// Where a passenger could get out.
+    pub fn landing(&self, passenger: usize) -> Option<Point> {
+        let (spec, here) = (self.spec(passenger), self.position(passenger));
+        let ground = self.terrain.approach(spec.movement, here);
+        let is_near =
+            ground.distance(here) <= GANGWAY && self.terrain.admits(spec.movement, ground);
+        let spot = || self.free_spot(spec, ground, GANGWAY / CELL, 0);
+        (is_near || spec.movement == Movement::Air).then(|| spot().unwrap_or(ground))
+    }
+
+    /// Takes a unit out of the grid, or out of its transport's list.
+    pub(super) fn lift(&mut self, slot: usize) {
+        let entry = self[slot].entry();
+        match self[slot].transport.and_then(|it| self.slot(it)) {
+            Some(transport) => self[transport].passengers.retain(|id| *id != entry.id),
+            None => self.grid.remove(entry),
+        }
+    }
+
+    pub fn board(&mut self, slot: usize, transport: usize) {
+        self.lift(slot);
+        self[slot].transport = Some(self[transport].id);
+        let id = self[slot].id;
+        let passengers = &mut self[transport].passengers;
+        passengers.insert(passengers.partition_point(|other| *other < id), id);
+    }
+
+    pub fn step_out(&mut self, slot: usize, spot: Point) {
+        self.lift(slot);
+        (self[slot].transport, self[slot].at) = (None, spot);
+        self.grid.insert(self.state.units[slot].entry());
+    }
+}
