@@ -3,13 +3,14 @@
 pub(crate) mod binding;
 pub(crate) mod catalogue;
 pub(crate) mod dropped;
-pub(crate) mod host;
+
 pub(crate) mod limits;
 pub(crate) mod program;
 pub(crate) mod runtime;
 pub(crate) mod sandbox;
 pub(crate) mod save;
-pub(crate) mod syntax;
+pub(crate) mod state;
+mod syntax;
 mod unit_map;
-pub(crate) mod value;
+mod value;
 pub(crate) mod vocabulary;

@@ -90,21 +90,19 @@ mod packs;
 
 pub use self::core::catalogue::{Catalogue, UnitType};
 pub use self::core::dropped::Dropped;
-pub use self::core::host::{Cause, Command, World};
 pub use self::core::limits::Limits;
 pub use self::core::program::{
     DefinitionInfo, GrantInfo, Options, Program, ScriptNames, SettingInfo,
 };
 pub use self::core::runtime::{
-    Amendment, Carried, Failure, Held, Modifier, Notice, Progress, Runtime, Snapshot, Swap, Timing,
-    View,
+    Amendment, Carried, Failure, Notice, Progress, Runtime, Swap, Timing,
 };
 /// For the `brevet` command's test runner, and no part of the API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use self::core::sandbox::Sandbox;
 pub use self::core::save::{read_save, write_save};
-pub use self::core::value::{HouseId, Key, Table, UnitId, Value};
+pub use self::core::state::{Cause, Command, Held, Modifier, Snapshot, View, World};
 pub use self::core::vocabulary::{
     CommandId, Entry, EntryKind, EventId, Field, QueryId, StatId, StatusId, Vocabulary,
 };
@@ -112,4 +110,5 @@ pub use self::core::vocabulary::{
 pub use self::packs::Watcher;
 pub use self::packs::error::{Diagnostic, Error, Location, Severity, near_miss};
 pub use self::packs::file::AtomicFile;
+pub use self::packs::value::{HouseId, Key, Table, UnitId, Value};
 pub use self::packs::{Data, FileChange, Finder, Pack, Packs, Salvage};

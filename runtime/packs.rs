@@ -19,6 +19,7 @@ mod salvage;
 mod set;
 mod setting;
 pub(crate) mod text;
+pub(crate) mod value;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -91,26 +92,34 @@ impl Pack {
         };
         let manifest = text::decode(manifest, label, MANIFEST, &mut Vec::new())?;
         let manifest = Manifest::parse(label, &manifest)?;
-        let mut texts = BTreeMap::new();
-        let mut problems = Vec::new();
+        let (pack, problems) = Self::decode(files, manifest, origin);
+        only_warnings(problems)?;
+        Ok(pack)
+    }
+
+    /// The pack less any files that are not text, with all that is wrong with their encodings.
+    fn decode(files: Files, manifest: Manifest, origin: Origin) -> (Self, Vec<Diagnostic>) {
+        let (mut texts, mut problems) = (BTreeMap::new(), Vec::new());
         for (path, bytes) in files.iter().filter(|(path, _)| Role::of(path).is_some()) {
             match text::decode(bytes, &manifest.name, path, &mut problems) {
                 Ok(text) => drop(texts.insert(path.to_owned(), text.into())),
                 Err(error) => problems.push(error),
             }
         }
-        let content = Content {
+        let warnings = problems.iter().filter(|it| !it.is_error()).cloned();
+        let content = Arc::new(Content {
             manifest,
             files,
             texts,
-            warnings: only_warnings(problems)?,
-        };
-        Ok(Self {
-            content: Arc::new(content),
+            warnings: warnings.collect(),
+        });
+        let pack = Self {
+            content,
             origin,
             is_root: false,
             dependencies: Vec::new(),
-        })
+        };
+        (pack, problems)
     }
 
     /// The name in its manifest.

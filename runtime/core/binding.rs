@@ -5,35 +5,33 @@
 //! which the runtime keeps only if the handler returns. Callbacks find the running [`Call`] in
 //! scoped thread-local storage, so the world is lent with no `unsafe` and no `'static` bound.
 
-mod convert;
+mod command;
 mod event;
-mod globals;
+
 mod handles;
 mod members;
 mod stage;
 mod state;
 mod this;
 
-use mlua::{Function, Lua, LuaString};
-use rustc_hash::FxHashMap;
+use mlua::Lua;
 use scoped_tls_hkt::scoped_thread_local;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-pub(crate) use convert::{Bridge, export, export_state, import, import_paid, import_state};
-pub(crate) use globals::random;
-pub(crate) use handles::Handles;
-pub(crate) use members::cannot_set;
+pub(crate) use command::{IssuedCommand, Verb};
+use handles::HandleCache;
 pub(crate) use stage::{Argument, Scratch};
-pub(crate) use this::SELF_KEYS;
 
-use crate::core::catalogue::Types;
-use crate::core::host::{Cause, World};
-use crate::core::limits::Limits;
-use crate::core::program::{Params, Words};
-use crate::core::runtime::{Order, View};
+use crate::core::catalogue::Catalogue;
+use crate::core::program::vm::{Binder, Bound, Keys};
+use crate::core::program::{Options, Params, Program, Words};
 use crate::core::sandbox::{Sandbox, raise, raised};
-use crate::core::value::{Linked, Links, UnitId, Value};
-use crate::core::vocabulary::Entry;
-use crate::packs::error::{Diagnostic, Location};
+use crate::core::state::{Cause, View, World};
+use crate::core::value::{Linked, Links};
+use crate::core::vocabulary::{Entry, Vocabulary};
+use crate::packs::Packs;
+use crate::packs::error::{Diagnostic, Error, Location};
+use crate::packs::value::{UnitId, Value};
 
 scoped_thread_local!(static CALL: for<'a> &'a Call<'a>);
 scoped_thread_local!(static mut SCRATCH: Scratch);
@@ -86,7 +84,7 @@ pub(crate) struct Call<'a> {
 /// What a call has asked for so far.
 #[derive(Default)]
 pub(crate) struct Effects {
-    pub orders: Vec<Order>,
+    pub commands: Vec<IssuedCommand>,
     /// A timer's index, with its delay and value or `None` to cancel it.
     pub timers: Vec<(usize, Option<(u64, Value)>)>,
     /// A field's index and new value, and the line that set it.
@@ -108,88 +106,45 @@ impl Effects {
     }
 }
 
-/// A program's Lua state, with the tables that every call shares.
-pub(crate) struct Vm {
-    pub sandbox: Sandbox,
-    pub limits: Limits,
-    pub types: Vec<mlua::Table>,
-    /// What `world`, `seconds` and `chance` are in every pack.
-    pub globals: Vec<(&'static str, mlua::Value)>,
-    type_by_address: FxHashMap<usize, usize>,
-    unit_metatable: mlua::Table,
-    house_metatable: mlua::Table,
-    type_metatable: mlua::Table,
-    params_metatable: mlua::Table,
-    stats_unit_metatable: mlua::Table,
-    /// The host's fields that are kept in each unit's table, as indices of members and their keys.
-    hot_fields: Vec<(usize, LuaString)>,
-    keys: Keys,
-    event_hooks: Hooks,
-    this_hooks: Hooks,
-}
-
-/// The keys of `self`, made once.
-struct Keys {
-    unit: LuaString,
-    params: LuaString,
-    state: LuaString,
-}
-
-/// The metamethods of one sort of proxy.
-struct Hooks {
-    /// The metatable of the hidden table, which fetches what is not in it yet.
-    fallback: mlua::Table,
-    assign: Function,
-    fields: Function,
-    methods: Vec<(&'static str, Function)>,
-}
-
-impl Vm {
-    pub fn new(limits: &Limits, words: &Words, types: &Types, data: &Value) -> mlua::Result<Self> {
-        let sandbox = Sandbox::new(limits, random)?;
-        let lua = sandbox.lua();
-        let hot = words
-            .members
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.entry.hot && it.entry.owner() == "unit");
-        let hot = hot.map(|(at, member)| Ok((at, lua.create_string(member.entry.member())?)));
-        let mut vm = Self {
-            limits: limits.clone(),
-            types: Vec::new(),
-            globals: Vec::new(),
-            type_by_address: FxHashMap::default(),
-            unit_metatable: members::metatable(lua, words, "unit")?,
-            house_metatable: members::metatable(lua, words, "house")?,
-            type_metatable: handles::type_metatable(lua)?,
-            params_metatable: strict_metatable(lua, "param")?,
-            stats_unit_metatable: this::stats_unit_metatable(lua)?,
-            hot_fields: hot.collect::<mlua::Result<_>>()?,
-            keys: Keys {
-                unit: lua.create_string("unit")?,
-                params: lua.create_string("params")?,
-                state: lua.create_string("state")?,
-            },
-            event_hooks: event::hooks(lua)?,
-            this_hooks: this::hooks(lua)?,
-            sandbox,
+impl Program {
+    /// Runs the packs' scripts in a new sandbox and checks what they declare.
+    ///
+    /// # Errors
+    /// [`Error::Pack`] with every problem found, or [`Error::Usage`] if `options` name something
+    /// that the packs do not have.
+    pub fn compile(
+        packs: &Packs,
+        vocabulary: &Vocabulary,
+        catalogue: Catalogue,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let binder = Binder {
+            random,
+            output,
+            bind,
         };
-        for (index, unit_type) in types.all.iter().enumerate() {
-            let table = handles::type_table(&Bridge::at_load(&vm, types), unit_type, index)?;
-            vm.type_by_address.insert(address(&table), index);
-            vm.types.push(table);
-        }
-        vm.globals = globals::shared(&vm, words, types, data)?;
-        Ok(vm)
+        Self::load(binder, packs, vocabulary, catalogue, options)
     }
+}
 
-    pub fn luau_version(&self) -> String {
-        self.lua().globals().raw_get("_VERSION").unwrap_or_default()
-    }
-
-    pub fn lua(&self) -> &Lua {
-        self.sandbox.lua()
-    }
+fn bind(lua: &Lua, words: &Words) -> mlua::Result<Bound> {
+    let all = words.members.iter().map(|it| &it.entry).enumerate();
+    let hot = all.filter(|(_, it)| it.hot && it.owner() == "unit");
+    let hot = hot.map(|(at, it)| Ok((at, lua.create_string(it.member())?)));
+    Ok(Bound {
+        unit_metatable: members::metatable(lua, words, "unit")?,
+        house_metatable: members::metatable(lua, words, "house")?,
+        world_metatable: members::metatable(lua, words, "world")?,
+        stats_unit_metatable: this::stats_unit_metatable(lua)?,
+        hot_fields: hot.collect::<mlua::Result<_>>()?,
+        keys: Keys {
+            unit: lua.create_string("unit")?,
+            params: lua.create_string("params")?,
+            state: lua.create_string("state")?,
+        },
+        event: event::metamethods(lua)?,
+        this: this::metamethods(lua)?,
+    })
 }
 
 /// Runs the body of a callback that needs a match to be going on.
@@ -202,6 +157,10 @@ fn in_call<R>(body: impl FnOnce(&Call, &mut Scratch) -> mlua::Result<R>) -> mlua
         ));
     }
     CALL.with(|call| SCRATCH.with(|scratch| body(call, scratch)))
+}
+
+fn too_many(lua: &Lua, most: usize, what: &str) -> mlua::Error {
+    Sandbox::over_budget(lua, format!("more than {most} {what} in one handler"))
 }
 
 impl Call<'_> {
@@ -219,65 +178,45 @@ impl Call<'_> {
     }
 }
 
-/// Records `print` or `warn` for the running handler. False at load, where none is running.
-pub(crate) fn output(lua: &Lua, line: &Result<String, Diagnostic>) -> mlua::Result<bool> {
+fn output(lua: &Lua, line: &Result<String, Diagnostic>) -> mlua::Result<bool> {
     if !SCRATCH.is_set() {
         return Ok(false);
     }
     in_call(|call, scratch| {
         let most = call.view.program.vm.limits.prints;
         if scratch.effects.prints.len() >= most {
-            return Err(Sandbox::over_budget(
-                lua,
-                format!("more than {most} prints in one handler"),
-            ));
+            return Err(too_many(lua, most, "prints"));
         }
         scratch.effects.prints.push(line.clone());
         Ok(true)
     })
 }
 
-fn address(table: &mlua::Table) -> usize {
-    table.to_pointer() as usize
-}
-
-/// A frozen metatable that scripts cannot reach.
-fn protected<const N: usize>(
-    lua: &Lua,
-    entries: [(&str, mlua::Value); N],
-) -> mlua::Result<mlua::Table> {
-    let metatable = lua.create_table_from(entries)?;
-    metatable.raw_set("__metatable", false)?;
-    metatable.set_readonly(true);
-    Ok(metatable)
-}
-
-/// Makes reading a missing key an error that names the nearest one there is.
-pub(crate) fn strict_metatable(lua: &Lua, what: &'static str) -> mlua::Result<mlua::Table> {
-    protected(
-        lua,
-        [("__index", mlua::Value::Function(unknown_key(lua, what)?))],
-    )
-}
-
-fn unknown_key(lua: &Lua, what: &'static str) -> mlua::Result<Function> {
-    lua.create_function(
-        move |_, (table, key): (mlua::Table, mlua::Value)| -> mlua::Result<()> {
-            let mut known = Vec::new();
-            table.for_each(|name: String, _: mlua::Value| {
-                known.push(name);
-                Ok(())
-            })?;
-            Err(raise(Diagnostic::unknown(what, &key_text(&key), known)))
-        },
-    )
-}
-
-/// A key as an error quotes it.
-fn key_text(key: &mlua::Value) -> String {
-    match key {
-        mlua::Value::String(text) => text.to_string_lossy(),
-        mlua::Value::Integer(number) => number.to_string(),
-        other => format!("<{}>", other.type_name()),
+/// The next number, from 0 up to 1, in the running bonus's own stream.
+///
+/// It is a hash of the match's seed, the bonus, its unit, the tick and a count of draws. So
+/// editing one bonus leaves the luck of the others alone, and the only state is the count.
+fn random() -> mlua::Result<f64> {
+    if !SCRATCH.is_set() {
+        let help = "roll the dice inside a handler, where each bonus has its own seeded stream";
+        return Err(raise(
+            Diagnostic::error("random numbers cannot be drawn while scripts load").help(help),
+        ));
     }
+    in_call(|call, scratch| {
+        if call.purpose == Purpose::Stats {
+            call.must_act("a random number")?;
+        }
+        let program = &call.view.program;
+        let (name, earlier) = call.actor.map_or((0, 0), |it| {
+            (program.definitions[it.definition].hash, it.draws)
+        });
+        let unit = call.unit.map_or(0, |unit| u64::from(unit.0));
+        let draw = earlier.wrapping_add(scratch.effects.draws);
+        scratch.effects.draws += 1;
+        let words = [name, unit, call.view.tick, draw, call.purpose as u64].map(u64::to_le_bytes);
+        let bits =
+            xxh3_64_with_seed(words.as_flattened(), call.view.seed) >> (64 - f64::MANTISSA_DIGITS);
+        Ok(bits as f64 / (1u64 << f64::MANTISSA_DIGITS) as f64)
+    })
 }

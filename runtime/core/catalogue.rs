@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::core::value::{Table, Value};
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{Table, Value};
 
 /// The host's unit types and other data, usually read from [`Packs::data`](crate::Packs::data).
 #[derive(Clone, Debug, Default)]

@@ -5,9 +5,12 @@
 //! A program never changes afterwards: whatever changes in a match is the runtime's.
 
 mod arguments;
+mod changes;
+mod convert;
 mod declare;
 mod definition;
 mod events;
+mod globals;
 mod grants;
 mod info;
 mod lints;
@@ -16,6 +19,7 @@ mod names;
 mod overrides;
 mod ranks;
 mod source;
+pub(crate) mod vm;
 mod words;
 
 use std::collections::BTreeMap;
@@ -24,23 +28,24 @@ use std::sync::OnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use arguments::LARGEST;
-pub(crate) use definition::{Definition, Every, Handler, Hook, Stats};
+pub(crate) use convert::{Bridge, Live, export, export_state, import, import_paid, import_state};
+pub(crate) use definition::{Definition, Every, Handler, Stats};
 pub(crate) use events::Event;
 pub(crate) use grants::{Holder, Params};
 pub use info::{DefinitionInfo, GrantInfo, SettingInfo};
 pub(crate) use modifiers::Step;
-pub(crate) use ranks::MOST_RANKS;
+pub(crate) use ranks::{MOST_RANKS, rank_at, xp_at};
 pub use source::ScriptNames;
-pub(crate) use words::{Builtin, Member, Provider, Words};
+use vm::{Binder, Vm};
+pub(crate) use words::{Builtin, Member, Provider, SELF_KEYS, Words, cannot_set};
 
-use crate::core::binding::Vm;
 use crate::core::catalogue::{Catalogue, Types};
 use crate::core::limits::Limits;
 use crate::core::sandbox::raised;
-use crate::core::value::{Table, Value};
 use crate::core::vocabulary::{Entry, Vocabulary};
 use crate::packs::Packs;
 use crate::packs::error::{Diagnostic, Error, ErrorKind};
+use crate::packs::value::Value;
 
 /// Shared ownership, atomic only where a runtime may move between threads.
 #[cfg(feature = "send")]
@@ -99,18 +104,14 @@ pub(crate) struct Compiled {
 }
 
 impl Program {
-    /// Runs the packs' scripts in a new sandbox and checks what they declare.
-    ///
-    /// # Errors
-    /// [`Error::Pack`] with every problem found, or [`Error::Usage`] if `options` name something
-    /// that the packs do not have.
-    pub fn compile(
+    pub(crate) fn load(
+        binder: Binder,
         packs: &Packs,
         vocabulary: &Vocabulary,
         catalogue: Catalogue,
         options: &Options,
     ) -> Result<Self, Error> {
-        let mut program = Compiled::empty(packs, vocabulary, catalogue, options)?;
+        let mut program = Compiled::empty(binder, packs, vocabulary, catalogue, options)?;
         let mut problems = Vec::new();
         let mut declared = declare::run_scripts(&mut program, &mut problems)?;
         let scripts_ran = problems.is_empty();
@@ -122,12 +123,7 @@ impl Program {
         }
         grants::put_to_work(&mut program, &declared, &mut problems);
         program.thresholds = ranks::thresholds(&program, &declared, &mut problems);
-        problems.extend(
-            program
-                .definitions
-                .iter()
-                .flat_map(|it| it.problems_to_report()),
-        );
+        problems.extend((program.definitions.iter()).flat_map(Definition::problems_to_report));
         if !problems.is_empty() {
             if options.lint_on_failure {
                 problems.extend(lints::find(&program, false));
@@ -175,6 +171,7 @@ impl std::fmt::Debug for Program {
 
 impl Compiled {
     fn empty(
+        binder: Binder,
         packs: &Packs,
         vocabulary: &Vocabulary,
         catalogue: Catalogue,
@@ -182,7 +179,7 @@ impl Compiled {
     ) -> Result<Self, Error> {
         let words = Words::new(vocabulary);
         let types = Types::new(catalogue.types).map_err(Error::Usage)?;
-        let vm = Vm::new(&options.limits, &words, &types, &catalogue.data).map_err(vm_error)?;
+        let vm = Vm::new(binder, &options.limits, &words, &types, &catalogue.data);
         Ok(Self {
             packs: packs.clone(),
             settings: overrides::settings(packs, options)?,
@@ -191,7 +188,7 @@ impl Compiled {
             data: catalogue.data,
             factions: catalogue.factions,
             causes: catalogue.causes,
-            vm,
+            vm: vm.map_err(vm_error)?,
             environments: Vec::new(),
             longest_numerals: Vec::new(),
             definitions: Vec::new(),
@@ -233,16 +230,8 @@ impl Compiled {
         let entries = self.words.vocabulary.entries();
         let mut words: Vec<_> = entries.map(Entry::signature).collect();
         words.sort();
-        let set: Vec<&Table> = self
-            .definitions
-            .iter()
-            .map(|definition| &definition.forced)
-            .collect();
-        let left_out: Vec<_> = self
-            .definitions
-            .iter()
-            .map(|definition| definition.left_out)
-            .collect();
+        let set = Vec::from_iter(self.definitions.iter().map(|it| &it.forced));
+        let left_out = Vec::from_iter(self.definitions.iter().map(|it| it.left_out));
         let types: Vec<_> = self.types.all.iter().map(|it| it.fields(0)).collect();
         let parts = (
             (

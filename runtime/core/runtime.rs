@@ -3,42 +3,36 @@
 //! Data goes one way round and nothing is re-entered. The host raises events; handlers run at once,
 //! but only queue commands; the host pulls those one at a time and obeys each, which may raise more
 //! events. The runtime's own commands (XP, statuses, loans) wait their turn in the same queue.
+//!
+//! Each field of a [`Runtime`] is a part that keeps its own invariants. The methods here only do what
+//! may run a script, and so needs them all.
 
-mod ask;
 mod attachments;
 mod budget;
 mod carried;
+mod commands;
 mod console;
 mod dispatch;
 mod experience;
+mod grants;
 mod handler;
-mod holding;
-mod inspect;
 mod lifecycle;
 mod notices;
 mod progress;
 mod queue;
-mod schedule;
-mod snapshot;
+mod reports;
 mod swap;
-mod view;
-
-use std::collections::{BTreeSet, VecDeque};
+mod timers;
 
 pub use carried::Carried;
-pub use inspect::{Held, Modifier};
 pub use notices::{Amendment, Failure, Notice, Timing};
 pub use progress::Progress;
-pub(crate) use queue::Order;
-pub use snapshot::Snapshot;
 pub use swap::Swap;
-pub(crate) use view::Standing;
-pub use view::View;
 
 use crate::core::binding::Scratch;
-use crate::core::host::Cause;
-use crate::core::program::Program;
-use crate::core::value::{HouseId, Table, UnitId};
+use crate::core::program::{Compiled, Program, Shared};
+use crate::core::state::{AttachmentIndex, Cause, Holdings, House, Schedule, Snapshot, View};
+use crate::packs::value::{HouseId, Table, UnitId};
 
 /// The XP, ranks, bonuses, statuses, timers and script state of one match.
 ///
@@ -48,47 +42,32 @@ pub struct Runtime {
     program: Program,
     view: View,
     scratch: Scratch,
-    queue: VecDeque<queue::Queued>,
-    schedule: BTreeSet<(u64, schedule::Wake)>,
-    /// Units and rules that have yet to hear `gained`, because no world was at hand.
-    arrivals: VecDeque<(Option<UnitId>, Cause)>,
-    /// Dead units that still answer, until the queue is empty.
-    dying: Vec<UnitId>,
-    /// Which units each bonus has put a status or a loan on.
-    lent: BTreeSet<(view::Owner, UnitId)>,
-    plans: holding::Plans,
-    /// By event, for `on` and then `before`: how many hooks are held.
-    listeners: Vec<[dispatch::Audience; 2]>,
-    changed: BTreeSet<UnitId>,
+    schedule: Schedule,
+    holdings: Holdings,
+    attachments: AttachmentIndex,
+    queue: queue::Queue,
     budget: budget::Budget,
-    reports: notices::Reports,
+    reports: reports::Reports,
 }
 
 impl Runtime {
     /// Starts a match at tick 0. The `seed` decides every script's luck.
     pub fn new(program: Program, seed: u64) -> Self {
         let mut runtime = Self::empty(program, seed);
-        runtime.announce_load();
-        for (definition, params) in runtime.wanted(None) {
-            runtime.add_instance(None, definition, params);
-        }
-        runtime.arrivals.push_back((None, Cause::new("scenario")));
+        runtime.reports.loaded(&runtime.view.program);
+        runtime.arrive(None, Cause::new("scenario"));
         runtime
     }
 
     fn empty(program: Program, seed: u64) -> Self {
         Self {
             scratch: Scratch::default(),
-            queue: VecDeque::new(),
-            schedule: BTreeSet::new(),
-            arrivals: VecDeque::new(),
-            dying: Vec::new(),
-            lent: BTreeSet::new(),
-            plans: holding::Plans::default(),
-            listeners: vec![Default::default(); program.0.events.len()],
-            changed: BTreeSet::new(),
-            budget: budget::Budget::new(program.0.definitions.len()),
-            reports: notices::Reports::default(),
+            schedule: Schedule::default(),
+            holdings: Holdings::new(&program.0),
+            attachments: AttachmentIndex::default(),
+            queue: queue::Queue::default(),
+            budget: budget::Budget::new(&program.0),
+            reports: reports::Reports::default(),
             view: View::new(program.0.clone(), seed),
             program,
         }
@@ -107,25 +86,17 @@ impl Runtime {
     /// Adds a house, or gives the one of that name another faction and props. Grants follow a new
     /// faction for the units that are spawned afterwards, and for the rest at their next promotion.
     pub fn add_house(&mut self, name: &str, faction: Option<&str>, props: Table) -> HouseId {
-        let house = view::House {
+        let known = self.view.houses.len();
+        let id = self.view.set_house(House {
             name: name.to_owned(),
             faction: faction.map(str::to_lowercase),
             props,
-        };
-        let houses = &mut self.view.houses;
-        let index = houses
-            .iter()
-            .position(|known| known.name == name)
-            .unwrap_or(houses.len());
-        if index == houses.len() {
-            houses.push(house);
-            self.view.members.push(BTreeSet::new());
-        } else {
-            houses[index] = house;
-            self.plans.clear();
+        });
+        if (id.0 as usize) < known {
+            self.holdings.forget_plans();
             self.scratch = Scratch::default();
         }
-        HouseId(index as u32)
+        id
     }
 
     /// Moves on to the next tick. What falls due in it runs inside
@@ -133,17 +104,26 @@ impl Runtime {
     pub fn advance(&mut self) {
         self.view.tick += 1;
         self.budget.start_tick();
-        self.sweep_graves();
+        for unit in self.view.sweep_graves() {
+            self.scratch.handles.forget_unit(unit);
+        }
     }
 
     /// The living units whose stats have changed since this was last called, for a host that
     /// caches what it works out from them or must hold `hp` under a new `max_hp`.
     pub fn take_changed(&mut self) -> Vec<UnitId> {
-        std::mem::take(&mut self.changed).into_iter().collect()
+        self.holdings.take_changed()
+    }
+
+    /// Copies the state. Take it when [`next_command`](Self::next_command) has just given `None`:
+    /// one taken with commands still waiting cannot be saved or resumed.
+    pub fn snapshot(&self) -> Snapshot {
+        let is_settled = self.queue.is_empty() && self.budget.is_settled();
+        self.view.to_snapshot(self.budget.strikes(), is_settled)
     }
 
     /// The program, free of the borrow on `self`.
-    fn compiled(&self) -> crate::core::program::Shared<crate::core::program::Compiled> {
+    fn compiled(&self) -> Shared<Compiled> {
         self.view.program.clone()
     }
 }

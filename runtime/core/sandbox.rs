@@ -10,7 +10,7 @@
 //! - `meter` counts fuel and memory, and runs the collector between calls.
 //! - `fault` turns Lua's errors into diagnostics.
 //!
-//! A table of the host's may have three hooks in its metatable, which scripts cannot forge:
+//! A table of the host's may have three metamethods in its metatable, which scripts cannot forge:
 //! `__order` gives its place among the keys of a table, as a number no other handle shares;
 //! `__fields` gives a plain table to iterate in its place; `__tostring` names it.
 
@@ -118,7 +118,7 @@ impl Sandbox {
 
     /// Runs a top-level script, with the modules it requires, under the budgets for loading.
     pub fn load(&self, script: &Function) -> Result<(), Diagnostic> {
-        self.run(script, (), self.meter.limits().load_fuel)
+        self.run(script, self.meter.limits().load_fuel, || script.call(()))
     }
 
     /// Ends loading. Freezes the environments, `roots`, what load-time locals hold, and all that
@@ -137,19 +137,20 @@ impl Sandbox {
         handler: &Function,
         args: impl IntoLuaMulti,
     ) -> Result<R, Diagnostic> {
-        self.run(handler, args, self.meter.limits().handler_fuel)
+        let fuel = self.meter.limits().handler_fuel;
+        self.run(handler, fuel, || handler.call(args))
     }
 
     #[inline]
-    fn run<R: FromLuaMulti>(
+    fn run<R>(
         &self,
         function: &Function,
-        args: impl IntoLuaMulti,
         fuel: u64,
+        call: impl FnOnce() -> mlua::Result<R>,
     ) -> Result<R, Diagnostic> {
         let _locale = PlainLocale::enter();
         let outer = self.meter.open(&self.lua, fuel);
-        let result = function.call(args);
+        let result = call();
         match (self.meter.close(&self.lua, outer), result) {
             (None, Ok(value)) => Ok(value),
             (Some(overrun), _) => Err(overrun.or_at(Self::defined_at(function))),

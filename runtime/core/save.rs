@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::core::runtime::Snapshot;
+use crate::core::state::Snapshot;
 use crate::packs::error::Error;
 use crate::packs::file::AtomicFile;
 

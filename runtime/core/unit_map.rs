@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-use crate::core::value::UnitId;
+use crate::packs::value::UnitId;
 
 pub(crate) type UnitMap<T> = HashMap<UnitId, T, BuildHasherDefault<InOrder>>;
 

@@ -17,8 +17,8 @@ use toml::de::{DeTable, DeValue};
 pub(super) use merge::merge;
 
 use super::text;
-use crate::core::value::Value;
 use crate::packs::error::{Diagnostic, Error, Location};
+use crate::packs::value::Value;
 
 /// Parsing takes up to a hundred times the memory of the text.
 const MAX_TOML_BYTES: usize = 4 << 20;

@@ -211,6 +211,12 @@ impl Diagnostic {
         self
     }
 
+    /// Says what to do about it, unless it says so already.
+    pub(crate) fn or_help(mut self, help: impl FnOnce() -> String) -> Self {
+        self.help.get_or_insert_with(help);
+        self
+    }
+
     /// Whether it is an error.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

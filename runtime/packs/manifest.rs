@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{Data, Setting, files, problems_of};
-use crate::core::value::Value;
 use crate::packs::error::{Diagnostic, Error};
+use crate::packs::value::Value;
 
 pub(super) const MANIFEST: &str = "mod.toml";
 

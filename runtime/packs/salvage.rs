@@ -1,12 +1,10 @@
 //! What can be made of a pack that does not load, so that one fault hides no other.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::files::Role;
 use super::manifest::{MANIFEST, Manifest};
-use super::{Content, Pack, gather, text};
+use super::{Pack, gather, text};
 use crate::packs::error::Diagnostic;
 
 /// As much of a pack as can be read. It is for reporting problems, and not for play.
@@ -29,28 +27,14 @@ impl Pack {
         let (files, origin, label) = gather(path.as_ref()).ok()?;
         let manifest = text::decode(files.get(MANIFEST)?, &label, MANIFEST, &mut Vec::new());
         let (manifest, is_complete) = Manifest::salvage(&label, &manifest.unwrap_or_default())?;
-        let (mut texts, mut problems, mut warnings) = (BTreeMap::new(), Vec::new(), Vec::new());
-        let is_read = |path: &str| Role::of(path).is_some_and(|role| role != Role::Manifest);
-        for (path, bytes) in files.iter().filter(|(path, _)| is_read(path)) {
-            match text::decode(bytes, &manifest.name, path, &mut warnings) {
-                Ok(text) => drop(texts.insert(path.to_owned(), text.into())),
-                Err(error) => problems.push(error),
-            }
-        }
-        texts.insert(MANIFEST.to_owned(), manifest.text.clone());
-        let content = Content {
-            manifest,
-            files,
-            texts,
-            warnings,
-        };
+        let sound = manifest.text.clone();
+        let (mut pack, mut problems) = Self::decode(files, manifest, origin);
+        (Arc::make_mut(&mut pack.content).texts).insert(MANIFEST.to_owned(), sound);
+        let is_elsewhere =
+            |it: &Diagnostic| it.location.as_ref().is_none_or(|at| at.file != MANIFEST);
+        problems.retain(|it| it.is_error() && is_elsewhere(it));
         Some(Salvage {
-            pack: Self {
-                content: Arc::new(content),
-                origin,
-                is_root: false,
-                dependencies: Vec::new(),
-            },
+            pack,
             is_complete: is_complete && problems.is_empty(),
             problems,
         })

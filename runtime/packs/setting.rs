@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Data;
-use crate::core::value::Value;
 use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {

@@ -8,6 +8,7 @@ mod determinism;
 mod dropped;
 mod events;
 mod host;
+mod layers;
 mod loans;
 mod packs;
 mod plain_lua;

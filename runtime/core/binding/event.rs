@@ -3,18 +3,17 @@
 use mlua::Lua;
 
 use super::stage::{Shown, Stage};
-use super::{
-    Bridge, Call, Handles, Heard, Hooks, Scratch, export, import, in_call, key_text, protected,
-    raise,
-};
+use super::{Call, HandleCache, Heard, Scratch, in_call, raise};
+use crate::core::program::vm::{Metamethods, key_text, protected};
+use crate::core::program::{export, import};
 use crate::core::sandbox::Sandbox;
-use crate::core::value::Value;
 use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
 
 /// The slot of `cause`, which every event has beside its declared fields.
 const CAUSE: usize = usize::MAX;
 
-pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
+pub(super) fn metamethods(lua: &Lua) -> mlua::Result<Metamethods> {
     let fetch = lua.create_function(|_, (_, key): (mlua::Value, mlua::Value)| {
         in_call(|call, scratch| read(call, scratch, slot(call, &key)?, key.as_string()))
     })?;
@@ -40,8 +39,8 @@ pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
             Ok(())
         })
     })?;
-    let fallback = protected(lua, [("__index", mlua::Value::Function(fetch))])?;
-    Ok(Hooks {
+    let fallback = protected(lua, [("__index", fetch)])?;
+    Ok(Metamethods {
         fallback,
         assign,
         fields,
@@ -50,7 +49,7 @@ pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
 }
 
 /// Brings the fields that this handler is known to read up to date.
-pub(super) fn fill(call: &Call, stage: &mut Stage, handles: &mut Handles) -> mlua::Result<()> {
+pub(super) fn fill(call: &Call, stage: &mut Stage, handles: &mut HandleCache) -> mlua::Result<()> {
     let heard = heard(call)?;
     for shown in &mut stage.fields {
         if shown.slot != CAUSE {
@@ -125,7 +124,7 @@ fn read(
         shown.show(call, &stage.event.hidden, &value, handles)?;
         stage.fields.push(shown);
     }
-    let exported = export(&Bridge::new(call, handles), &value, !writable(heard, slot))?;
+    let exported = export(&call.bridge(handles), &value, !writable(heard, slot))?;
     if let Some(table) = exported.as_table().filter(|_| value.is_table()) {
         scratch.open_fields.push((slot, table.clone()));
     }
@@ -183,7 +182,7 @@ pub(super) fn change(
         return Ok(Value::Nil);
     }
     let (program, field) = (&call.view.program, &heard.entry.fields[slot]);
-    let (value, _) = import(&Bridge::new(call, &mut scratch.handles), value, &field.name)?;
+    let (value, _) = import(&call.bridge(&mut scratch.handles), value, &field.name)?;
     let value = program
         .conform(&value, field, &heard.entry.name, call.pack)
         .map_err(raise)?;

@@ -1,23 +1,25 @@
-//! The frozen tables that stand for units, houses and types.
+//! The frozen tables that stand for units and houses.
 //!
 //! A unit's table is made when a script first sees it and holds the fields that are read most.
 //! Each time it is handed to Lua, those that changed are rewritten, so the host never has to
 //! report a change. Scripts keep nothing between calls, so they cannot hold a stale one.
 
+use std::cell::RefCell;
 use std::collections::hash_map::Entry;
 
-use mlua::{Lua, Table};
+use mlua::Table;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Bridge, Call, Vm, address, export, protected, unknown_key};
-use crate::core::catalogue::{Types, UnitType};
-use crate::core::runtime::Standing;
+use super::Call;
+use crate::core::program::vm::{address, type_handle};
+use crate::core::program::{Bridge, Live, export};
+use crate::core::state::Standing;
 use crate::core::unit_map::UnitMap;
-use crate::core::value::{HouseId, UnitId, Value};
+use crate::packs::value::{HouseId, UnitId, Value};
 
 #[derive(Default)]
-pub(crate) struct Handles {
+pub(crate) struct HandleCache {
     units: UnitMap<UnitHandle>,
     houses: FxHashMap<HouseId, Table>,
     by_address: FxHashMap<usize, Value>,
@@ -38,11 +40,33 @@ const NIL: u64 = u64::MAX;
 const TRUE: u64 = NIL - 1;
 const FALSE: u64 = NIL - 2;
 
-impl Handles {
-    pub(super) fn identify(&self, address: usize) -> Option<Value> {
-        self.by_address.get(&address).cloned()
+type InCall<'a> = (&'a Call<'a>, RefCell<&'a mut HandleCache>);
+
+impl Call<'_> {
+    pub(super) fn bridge<'a>(&'a self, handles: &'a mut HandleCache) -> Bridge<'a, InCall<'a>> {
+        let (vm, types) = (&self.view.program.vm, &self.view.program.types);
+        let live = (self, RefCell::new(handles));
+        Bridge { vm, types, live }
+    }
+}
+
+impl Live for InCall<'_> {
+    fn table_of(&self, value: &Value) -> mlua::Result<Option<Table>> {
+        let (call, handles) = (self.0, &mut **self.1.borrow_mut());
+        match *value {
+            Value::Unit(id) => Ok(handles.unit(call, id)?.cloned()),
+            Value::House(id) => house(&mut handles.houses, &mut handles.by_address, call, id),
+            _ => Ok(None),
+        }
     }
 
+    #[inline]
+    fn at_address(&self, address: usize) -> Option<Value> {
+        self.1.borrow().by_address.get(&address).cloned()
+    }
+}
+
+impl HandleCache {
     /// A unit's table, up to date. `None` for an id that the runtime does not know.
     pub(super) fn unit(&mut self, call: &Call, id: UnitId) -> mlua::Result<Option<&Table>> {
         let Some(standing) = call.view.standing(id) else {
@@ -54,15 +78,13 @@ impl Handles {
             Entry::Vacant(vacant) => {
                 let table = vm
                     .lua()
-                    .create_table_with_capacity(0, 5 + vm.hot_fields.len())?;
+                    .create_table_with_capacity(0, 5 + vm.bound.hot_fields.len())?;
                 table.raw_set("id", id.0)?;
-                table.raw_set(
-                    "house",
-                    house(&mut self.houses, &mut self.by_address, call, standing.house)?,
-                )?;
-                table.set_metatable(Some(vm.unit_metatable.clone()))?;
+                let house = house(&mut self.houses, &mut self.by_address, call, standing.house)?;
+                table.raw_set("house", house)?;
+                table.set_metatable(Some(vm.bound.unit_metatable.clone()))?;
                 self.by_address.insert(address(&table), id.into());
-                let hot = smallvec::smallvec![NIL; vm.hot_fields.len()];
+                let hot = smallvec::smallvec![NIL; vm.bound.hot_fields.len()];
                 vacant.insert(UnitHandle {
                     table,
                     refreshed: 0,
@@ -75,10 +97,6 @@ impl Handles {
             handle.refresh(call, id, standing)?;
         }
         Ok(Some(&handle.table))
-    }
-
-    pub(super) fn house(&mut self, call: &Call, id: HouseId) -> mlua::Result<Option<Table>> {
-        house(&mut self.houses, &mut self.by_address, call, id)
     }
 
     /// Frees the table of a unit that nothing refers to any more.
@@ -98,18 +116,13 @@ impl UnitHandle {
             self.table.set_readonly(false);
             self.table.raw_set("alive", standing.alive)?;
             self.table.raw_set("rank", standing.rank)?;
-            self.table.raw_set(
-                "type",
-                type_handle(
-                    &program.vm,
-                    &program.types,
-                    call.view.type_of(id).unwrap_or_default(),
-                )?,
-            )?;
+            let type_id = call.view.type_of(id).unwrap_or_default();
+            let unit_type = type_handle(&program.vm, &program.types, type_id)?;
+            self.table.raw_set("type", unit_type)?;
             self.standing = Some(standing);
         }
         let args = [Value::Unit(id)];
-        for ((member, key), shown) in program.vm.hot_fields.iter().zip(&mut self.hot) {
+        for ((member, key), shown) in program.vm.bound.hot_fields.iter().zip(&mut self.hot) {
             let value =
                 call.view
                     .host_field(call.world, &program.words.members[*member], standing, &args);
@@ -155,51 +168,9 @@ fn house(
     table.raw_set("name", house.name.as_str())?;
     table.raw_set("faction", house.faction.as_deref())?;
     table.raw_set("props", export(&bridge, &house.props.clone().into(), true)?)?;
-    table.set_metatable(Some(program.vm.house_metatable.clone()))?;
+    table.set_metatable(Some(program.vm.bound.house_metatable.clone()))?;
     table.set_readonly(true);
     by_address.insert(address(&table), id.into());
     houses.insert(id, table.clone());
     Ok(Some(table))
-}
-
-pub(super) fn type_table(
-    bridge: &Bridge,
-    unit_type: &UnitType,
-    index: usize,
-) -> mlua::Result<Table> {
-    let table = bridge.vm.lua().create_table()?;
-    for (key, value) in unit_type.fields(index) {
-        table.raw_set(key, export(bridge, &value, true)?)?;
-    }
-    table.set_metatable(Some(bridge.vm.type_metatable.clone()))?;
-    table.set_readonly(true);
-    Ok(table)
-}
-
-/// A type's table. One that a reload removed, which only the dead can still be of, gets a blank.
-pub(super) fn type_handle(vm: &Vm, types: &Types, id: &str) -> mlua::Result<Table> {
-    match types.index(id).and_then(|index| vm.types.get(index)) {
-        Some(table) => Ok(table.clone()),
-        None => type_table(
-            &Bridge::at_load(vm, types),
-            &UnitType::new(id, "", 0, 1),
-            types.all.len(),
-        ),
-    }
-}
-
-pub(super) fn type_metatable(lua: &Lua) -> mlua::Result<Table> {
-    let order = lua.create_function(|_, handle: Table| handle.raw_get::<f64>("index"))?;
-    let text = lua.create_function(|_, handle: Table| handle.raw_get::<mlua::LuaString>("id"))?;
-    protected(
-        lua,
-        [
-            (
-                "__index",
-                mlua::Value::Function(unknown_key(lua, "field of a unit type")?),
-            ),
-            ("__order", mlua::Value::Function(order)),
-            ("__tostring", mlua::Value::Function(text)),
-        ],
-    )
 }

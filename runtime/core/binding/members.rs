@@ -3,15 +3,14 @@
 use mlua::{Function, Lua, Table, Variadic};
 use smallvec::SmallVec;
 
-use super::{
-    Bridge, Call, Purpose, Scratch, export, import_paid, in_call, key_text, protected, raise,
-};
-use crate::core::program::{Member, Words};
-use crate::core::runtime::Order;
+use super::{Call, Purpose, Scratch, in_call, raise, too_many};
+use crate::core::binding::IssuedCommand;
+use crate::core::program::vm::{key_text, protected};
+use crate::core::program::{Member, Words, cannot_set, export, import_paid};
 use crate::core::sandbox::Sandbox;
-use crate::core::value::Value;
 use crate::core::vocabulary::EntryKind;
-use crate::packs::error::{Diagnostic, ErrorKind};
+use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
 
 /// Finds methods without leaving Lua, and passes fields on by number.
 const INDEX: &str = "
@@ -42,7 +41,7 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
     }
     let read = lua.create_function(|lua, (handle, at): (Table, usize)| {
         in_call(|call, scratch| {
-            let receiver = Bridge::new(call, &mut scratch.handles).handle(&handle);
+            let receiver = call.bridge(&mut scratch.handles).handle(&handle);
             ask(
                 lua,
                 call,
@@ -81,13 +80,11 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
     let order = lua.create_function(|_, handle: Table| {
         in_call(|call, scratch| {
             // Houses sort before types, which sort by their index, and units after them.
-            Ok(
-                match Bridge::new(call, &mut scratch.handles).handle(&handle) {
-                    Some(Value::Unit(unit)) => f64::from(u32::MAX) + f64::from(unit.0),
-                    Some(Value::House(house)) => f64::from(house.0) - f64::from(u32::MAX),
-                    _ => 0.0,
-                },
-            )
+            Ok(match call.bridge(&mut scratch.handles).handle(&handle) {
+                Some(Value::Unit(unit)) => f64::from(u32::MAX) + f64::from(unit.0),
+                Some(Value::House(house)) => f64::from(house.0) - f64::from(u32::MAX),
+                _ => 0.0,
+            })
         })
     })?;
     let entries = [
@@ -96,24 +93,7 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
         ("__tostring", text),
         ("__order", order),
     ];
-    protected(
-        lua,
-        entries.map(|(name, function)| (name, mlua::Value::Function(function))),
-    )
-}
-
-/// The error for setting a key of a handle or of `self`, which may be a field that it has.
-pub(crate) fn cannot_set(owner: &str, key: &str, is_field: bool) -> Diagnostic {
-    let help = match owner {
-        "type" => "a type is data: change it in `data/`, or give its units a bonus".to_owned(),
-        _ if is_field => "a script changes the game only through commands, such as `unit:add_xp`; the API reference lists them".to_owned(),
-        _ => format!("what a bonus remembers goes in its state: `self.state.{key} = ...`"),
-    };
-    let error = Diagnostic::error(format!("`{owner}.{key}` cannot be set: it is read-only"));
-    match owner == "type" || is_field {
-        true => error.help(help),
-        false => error.help(help).of_kind(ErrorKind::OutsideState),
-    }
+    protected(lua, entries)
 }
 
 /// The arguments of most calls, taken with no allocation. The last is there to notice one too many.
@@ -131,7 +111,7 @@ fn method(lua: &Lua, at: usize, member: &Member) -> mlua::Result<Function> {
 fn invoke(lua: &Lua, at: usize, given: &[mlua::Value]) -> mlua::Result<mlua::Value> {
     in_call(|call, scratch| {
         let member = &call.view.program.words.members[at];
-        let bridge = Bridge::new(call, &mut scratch.handles);
+        let bridge = call.bridge(&mut scratch.handles);
         let mut raw = SmallVec::<[Value; 4]>::new();
         let count = given
             .iter()
@@ -151,7 +131,7 @@ fn invoke(lua: &Lua, at: usize, given: &[mlua::Value]) -> mlua::Result<mlua::Val
         if member.entry.kind == EntryKind::Query {
             return ask(lua, call, scratch, member, &args);
         }
-        order(lua, call, scratch, Order::new(member, args))?;
+        issue(lua, call, scratch, IssuedCommand::new(member, args))?;
         Ok(mlua::Nil)
     })
 }
@@ -177,33 +157,27 @@ fn ask(
     }
     // A list is the script's own, to sort or shorten; another bonus's state is not.
     let frozen = matches!(answer, Value::Table(_));
-    export(&Bridge::new(call, &mut scratch.handles), &answer, frozen)
+    export(&call.bridge(&mut scratch.handles), &answer, frozen)
 }
 
 /// Adds a command to the handler's effects, within its budgets.
-pub(super) fn order(
+pub(super) fn issue(
     lua: &Lua,
     call: &Call,
     scratch: &mut Scratch,
-    mut order: Order,
+    mut command: IssuedCommand,
 ) -> mlua::Result<()> {
     call.must_act("a command")?;
     let (effects, limits) = (&mut scratch.effects, &call.view.program.vm.limits);
-    effects.spawns += usize::from(order.spawns);
+    effects.spawns += usize::from(command.spawns);
     if effects.spawns > limits.spawns {
-        return Err(Sandbox::over_budget(
-            lua,
-            format!("more than {} spawns in one handler", limits.spawns),
-        ));
+        return Err(too_many(lua, limits.spawns, "spawns"));
     }
-    if effects.orders.len() >= limits.commands {
-        return Err(Sandbox::over_budget(
-            lua,
-            format!("more than {} commands in one handler", limits.commands),
-        ));
+    if effects.commands.len() >= limits.commands {
+        return Err(too_many(lua, limits.commands, "commands"));
     }
     // Each line of a console is another, so none is a repeat.
-    order.site = call.actor.and_then(|_| Sandbox::site(lua));
-    effects.orders.push(order);
+    command.site = call.actor.and_then(|_| Sandbox::site(lua));
+    effects.commands.push(command);
     Ok(())
 }

@@ -7,18 +7,17 @@
 
 use mlua::{FromLuaMulti, Function, LuaString, Table};
 
-use super::{
-    Bridge, CALL, Call, Effects, Handles, Hooks, SCRATCH, Vm, export, export_state, import,
-    import_state, protected, raised, state,
-};
-use crate::core::program::Handler;
-use crate::core::value::{Linked, UnitId, Value};
+use super::{CALL, Call, Effects, HandleCache, SCRATCH, raised, state};
+use crate::core::program::vm::{Metamethods, Vm, protected};
+use crate::core::program::{Handler, export, export_state, import, import_state};
+use crate::core::value::Linked;
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{UnitId, Value};
 
 /// What a runtime keeps between calls to make them cheap. Dropping it changes no result.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub handles: Handles,
+    pub handles: HandleCache,
     pub effects: Effects,
     /// By handler.
     pub(super) stages: Vec<Option<Stage>>,
@@ -71,7 +70,7 @@ impl Shown {
         call: &Call,
         table: &Table,
         value: &Value,
-        handles: &mut Handles,
+        handles: &mut HandleCache,
     ) -> mlua::Result<()> {
         match value {
             Value::Unit(id) => {
@@ -94,12 +93,12 @@ impl Shown {
         call: &Call,
         table: &Table,
         value: &Value,
-        handles: &mut Handles,
+        handles: &mut HandleCache,
     ) -> mlua::Result<()> {
         // Tables may hold units and may be changed in place, so they are fetched anew each call.
         let value = if value.is_table() { &Value::Nil } else { value };
         if self.value != *value {
-            table.raw_set(&self.key, export(&Bridge::new(call, handles), value, true)?)?;
+            table.raw_set(&self.key, export(&call.bridge(handles), value, true)?)?;
             self.value = value.clone();
         }
         Ok(())
@@ -107,17 +106,23 @@ impl Shown {
 }
 
 impl Proxy {
-    fn new(vm: &Vm, hooks: &Hooks) -> mlua::Result<Self> {
+    fn new(vm: &Vm, metamethods: &Metamethods) -> mlua::Result<Self> {
         let lua = vm.lua();
-        let hidden = lua.create_table_from(hooks.methods.iter().cloned())?;
-        hidden.set_metatable(Some(hooks.fallback.clone()))?;
+        let hidden = lua.create_table_from(metamethods.methods.iter().cloned())?;
+        hidden.set_metatable(Some(metamethods.fallback.clone()))?;
         let front = lua.create_table()?;
         front.set_metatable(Some(protected(
             lua,
             [
                 ("__index", mlua::Value::Table(hidden.clone())),
-                ("__newindex", mlua::Value::Function(hooks.assign.clone())),
-                ("__fields", mlua::Value::Function(hooks.fields.clone())),
+                (
+                    "__newindex",
+                    mlua::Value::Function(metamethods.assign.clone()),
+                ),
+                (
+                    "__fields",
+                    mlua::Value::Function(metamethods.fields.clone()),
+                ),
             ],
         )?))?;
         front.set_readonly(true);
@@ -127,7 +132,7 @@ impl Proxy {
 
 impl Scratch {
     /// The running handler's stage, beside the handles that filling it needs.
-    pub(super) fn stage(&mut self) -> mlua::Result<(&mut Stage, &mut Handles)> {
+    pub(super) fn stage(&mut self) -> mlua::Result<(&mut Stage, &mut HandleCache)> {
         let stage = self.stages.get_mut(self.running).and_then(Option::as_mut);
         Ok((
             stage.ok_or_else(|| mlua::Error::runtime("no handler is running"))?,
@@ -160,11 +165,11 @@ impl Scratch {
         version: &str,
     ) -> Result<Linked, Diagnostic> {
         self.begin();
-        let state = export_state(&Bridge::new(call, &mut self.handles), state, links, false);
+        let state = export_state(&call.bridge(&mut self.handles), state, links, false);
         let state = state.map_err(raised)?;
         let returned: mlua::Value = self.enter(call, function, (&state, version))?;
         let state = if returned.is_nil() { state } else { returned };
-        import_state(&Bridge::new(call, &mut self.handles), &state, "state").map_err(raised)
+        import_state(&call.bridge(&mut self.handles), &state, "state").map_err(raised)
     }
 
     /// Runs a function that has no `self`, and gives all its results.
@@ -175,19 +180,30 @@ impl Scratch {
         argument: &Value,
     ) -> Result<Vec<Value>, Diagnostic> {
         self.begin();
-        let argument = export(&Bridge::new(call, &mut self.handles), argument, false);
+        let argument = export(&call.bridge(&mut self.handles), argument, false);
         let results: mlua::MultiValue = self.enter(call, function, argument.map_err(raised)?)?;
         (results.iter().map(|it| self.import(call, it, "result"))).collect()
     }
 
-    /// A function's result as a plain value.
-    pub fn import(
+    /// Like [`run`](Self::run), for a function whose result is wanted. An error calls that `root`.
+    pub fn ask(
+        &mut self,
+        call: &Call,
+        handler: &Handler,
+        argument: &Value,
+        root: &str,
+    ) -> Result<Value, Diagnostic> {
+        let answer = self.run(call, handler, Argument::Value(argument))?;
+        self.import(call, &answer, root)
+    }
+
+    fn import(
         &mut self,
         call: &Call,
         value: &mlua::Value,
         root: &str,
     ) -> Result<Value, Diagnostic> {
-        let imported = import(&Bridge::new(call, &mut self.handles), value, root);
+        let imported = import(&call.bridge(&mut self.handles), value, root);
         imported.map(|(value, _)| value).map_err(raised)
     }
 
@@ -196,16 +212,12 @@ impl Scratch {
         self.state = None;
         self.open_fields.clear();
         let effects = &mut self.effects;
-        effects.orders.clear();
+        effects.commands.clear();
         effects.timers.clear();
         effects.state_edits.clear();
         effects.changes.clear();
-        (
-            effects.cancelled,
-            effects.state,
-            effects.draws,
-            effects.spawns,
-        ) = (false, None, 0, 0);
+        (effects.cancelled, effects.state) = (false, None);
+        (effects.draws, effects.spawns) = (0, 0);
     }
 
     fn enter<R: FromLuaMulti>(
@@ -232,13 +244,9 @@ impl Scratch {
             self.stages.resize_with(handler.index + 1, || None);
         }
         if self.stages[handler.index].is_none() {
-            let (this, event) = (
-                Proxy::new(vm, &vm.this_hooks)?,
-                Proxy::new(vm, &vm.event_hooks)?,
-            );
             let stage = Stage {
-                this,
-                event,
+                this: Proxy::new(vm, &vm.bound.this)?,
+                event: Proxy::new(vm, &vm.bound.event)?,
                 unit: None,
                 params: None,
                 reads_state: false,
@@ -254,7 +262,7 @@ impl Scratch {
                 super::event::fill(call, stage, handles)?;
                 mlua::Value::Table(stage.event.front.clone())
             }
-            Argument::Value(value) => export(&Bridge::new(call, handles), value, false)?,
+            Argument::Value(value) => export(&call.bridge(handles), value, false)?,
         };
         Ok((stage.this.front.clone(), argument))
     }

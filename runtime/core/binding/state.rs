@@ -7,8 +7,9 @@
 use mlua::Table;
 
 use super::stage::Shown;
-use super::{Bridge, Call, Scratch, export_state, import_state, this};
-use crate::core::value::{Key, Value};
+use super::{Call, Scratch, this};
+use crate::core::program::{Bridge, Live, export_state, import_state};
+use crate::packs::value::{Key, Value};
 
 /// A handler's reused table, with exactly what it holds.
 pub(super) struct Flat {
@@ -50,7 +51,10 @@ pub(super) fn lend(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
                 Some(flat) => flat,
                 None => {
                     let flat = Flat::new(vm.lua(), state)?;
-                    stage.this.hidden.raw_set(&vm.keys.state, &flat.table)?;
+                    stage
+                        .this
+                        .hidden
+                        .raw_set(&vm.bound.keys.state, &flat.table)?;
                     flat
                 }
             };
@@ -60,9 +64,9 @@ pub(super) fn lend(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
             Lent::Reused(flat)
         }
         _ => {
-            let table = export_state(&Bridge::new(call, handles), actor.state, actor.links, false)?;
+            let table = export_state(&call.bridge(handles), actor.state, actor.links, false)?;
             stage.flat_state = None;
-            stage.this.hidden.raw_set(&vm.keys.state, &table)?;
+            stage.this.hidden.raw_set(&vm.bound.keys.state, &table)?;
             let mlua::Value::Table(table) = table else {
                 return Ok(());
             };
@@ -75,7 +79,7 @@ pub(super) fn lend(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
 
 /// Reads the state back into the effects, if the handler changed it.
 pub(super) fn take_back(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
-    let bridge = Bridge::new(call, &mut scratch.handles);
+    let bridge = call.bridge(&mut scratch.handles);
     let table = match scratch.state.take() {
         None => return Ok(()),
         Some(Lent::Fresh(table)) => table,
@@ -95,7 +99,7 @@ pub(super) fn take_back(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> 
 }
 
 impl Flat {
-    fn new(lua: &mlua::Lua, state: &crate::core::value::Table) -> mlua::Result<Self> {
+    fn new(lua: &mlua::Lua, state: &crate::packs::value::Table) -> mlua::Result<Self> {
         let table = lua.create_table_with_capacity(0, state.iter().len())?;
         let (mut keys, mut shown) = (Vec::new(), Vec::new());
         for (slot, (name, _)) in state.iter().enumerate() {
@@ -111,7 +115,7 @@ impl Flat {
     }
 
     /// Notes the values that have changed. False unless the keys are the same and every value is simple.
-    fn read(&mut self, bridge: &Bridge, edits: &mut Vec<(usize, Value)>) -> bool {
+    fn read(&mut self, bridge: &Bridge<impl Live>, edits: &mut Vec<(usize, Value)>) -> bool {
         let mut seen = 0;
         let mut note = |key: mlua::Value, value: mlua::Value| {
             // Luau keeps one copy of each string, so an address stands for a name.

@@ -2,23 +2,20 @@
 
 use mlua::{Lua, Table};
 
-use super::{
-    Actor, Bridge, Call, Hooks, Purpose, Scratch, address, export, export_state, import_paid,
-    in_call, key_text, members, protected, raise, state,
+use super::{Actor, Call, Purpose, Scratch, in_call, members, raise, state, too_many};
+use crate::core::binding::IssuedCommand;
+use crate::core::program::vm::{Metamethods, address, key_text, protected};
+use crate::core::program::{
+    Bridge, Live, Params, SELF_KEYS, cannot_set, export, export_state, import_paid,
 };
-use crate::core::program::Params;
-use crate::core::runtime::Order;
-use crate::core::sandbox::Sandbox;
-use crate::core::value::Value;
 use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
 
 const FIELDS: [&str; 4] = ["name", "unit", "params", "state"];
-pub(crate) const SELF_KEYS: [&str; 7] =
-    ["name", "unit", "params", "state", "after", "cancel", "emit"];
 
 type Given = (mlua::Value, mlua::Value, mlua::Value, mlua::Value);
 
-pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
+pub(super) fn metamethods(lua: &Lua) -> mlua::Result<Metamethods> {
     let fetch = lua.create_function(|_, (_, key): (mlua::Value, mlua::Value)| {
         in_call(|call, scratch| read(call, scratch, &key_text(&key)))
     })?;
@@ -49,8 +46,8 @@ pub(super) fn hooks(lua: &Lua) -> mlua::Result<Hooks> {
         method("cancel", cancel)?,
         method("emit", emit)?,
     ];
-    let fallback = protected(lua, [("__index", mlua::Value::Function(fetch))])?;
-    Ok(Hooks {
+    let fallback = protected(lua, [("__index", fetch)])?;
+    Ok(Metamethods {
         fallback,
         assign,
         fields,
@@ -65,7 +62,7 @@ pub(super) fn actor<'a>(call: &Call<'a>) -> mlua::Result<Actor<'a>> {
 
 /// Brings the parts of `self` that this handler is known to read up to date.
 pub(super) fn fill(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
-    let keys = &call.view.program.vm.keys;
+    let keys = &call.view.program.vm.bound.keys;
     let (stage, handles) = scratch.stage()?;
     if let Some((shown, id)) = stage.unit.as_mut().zip(call.unit) {
         let table = handles.unit(call, id)?;
@@ -80,7 +77,7 @@ pub(super) fn fill(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
             .get()
             .is_none_or(|(_, address)| address != shown)
         {
-            let table = params_table(&Bridge::new(call, handles), params)?;
+            let table = params_table(&call.bridge(handles), params)?;
             *shown = address(&table);
             stage.this.hidden.raw_set(&keys.params, table)?;
         }
@@ -106,7 +103,7 @@ fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Val
     }
     let actor = actor(call)?;
     let (stage, handles) = scratch.stage()?;
-    let bridge = Bridge::new(call, handles);
+    let bridge = call.bridge(handles);
     let value = match key {
         "name" => export(
             &bridge,
@@ -155,11 +152,11 @@ fn write(call: &Call, scratch: &mut Scratch, key: &str, value: mlua::Value) -> m
         _ if key == "state" => Err(raise(Diagnostic::error(
             "`self.state` must be a plain table",
         ))),
-        _ => Err(raise(members::cannot_set("self", key, false))),
+        _ => Err(raise(cannot_set("self", key, false))),
     }
 }
 
-fn params_table(bridge: &Bridge, params: &Params) -> mlua::Result<Table> {
+fn params_table(bridge: &Bridge<impl Live>, params: &Params) -> mlua::Result<Table> {
     if let Some((table, _)) = params.table.get() {
         return Ok(table.clone());
     }
@@ -190,7 +187,7 @@ fn unit_for_stats(call: &Call) -> mlua::Result<mlua::Value> {
     let table = program.vm.lua().create_table()?;
     table.raw_set("rank", unit.rank)?;
     table.raw_set("type", &program.vm.types[unit.type_index])?;
-    table.set_metatable(Some(program.vm.stats_unit_metatable.clone()))?;
+    table.set_metatable(Some(program.vm.bound.stats_unit_metatable.clone()))?;
     table.set_readonly(true);
     Ok(mlua::Value::Table(table))
 }
@@ -199,7 +196,7 @@ pub(super) fn stats_unit_metatable(lua: &Lua) -> mlua::Result<Table> {
     let refuse = lua.create_function(|_, (_, key): (Table, mlua::Value)| -> mlua::Result<()> {
         Err(beyond_stats(&format!("unit.{}", key_text(&key))))
     })?;
-    protected(lua, [("__index", mlua::Value::Function(refuse))])
+    protected(lua, [("__index", refuse)])
 }
 
 fn arguments(
@@ -215,7 +212,7 @@ fn arguments(
             Diagnostic::error(format!("`{method}` needs `self`")).help(help),
         ));
     }
-    let bridge = Bridge::new(call, &mut scratch.handles);
+    let bridge = call.bridge(&mut scratch.handles);
     let names = if method == "after" {
         ["ticks", "name", "value"]
     } else {
@@ -265,10 +262,7 @@ fn set_timer(
         .map_err(raise)?;
     let most = program.vm.limits.timers;
     if scratch.effects.timers.len() >= most {
-        return Err(Sandbox::over_budget(
-            lua,
-            format!("more than {most} timers in one handler"),
-        ));
+        return Err(too_many(lua, most, "timers"));
     }
     scratch.effects.timers.push((timer, start));
     Ok(())
@@ -288,5 +282,5 @@ fn emit(
         .program
         .emission(name, &fields, call.unit, call.pack)
         .map_err(raise)?;
-    members::order(lua, call, scratch, Order::emit(args))
+    members::issue(lua, call, scratch, IssuedCommand::emit(args))
 }

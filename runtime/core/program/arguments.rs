@@ -1,9 +1,9 @@
 //! Checks what scripts pass against the declared types, and puts it in the form the host expects.
 
 use super::{Builtin, Compiled, Member, Provider};
-use crate::core::value::{Table, UnitId, Value, cut};
 use crate::core::vocabulary::{Base, Entry, Field};
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{Table, UnitId, Value, cut};
 
 /// Numbers are held within this, where floats are exact and a host's sums cannot overflow.
 pub(crate) const LARGEST: f64 = 1e15;
@@ -17,12 +17,7 @@ impl Compiled {
         pack: Option<usize>,
     ) -> Result<Vec<Value>, Diagnostic> {
         let entry = &member.entry;
-        let with_usage = |mut error: Diagnostic| {
-            error
-                .help
-                .get_or_insert_with(|| format!("call it as `{}`", member.usage()));
-            error
-        };
+        let with_usage = |it: Diagnostic| it.or_help(|| format!("call it as `{}`", member.usage()));
         let mut args = Vec::with_capacity(entry.fields.len() + 1);
         let mut given = given.iter();
         if member.has_receiver {
@@ -30,31 +25,18 @@ impl Compiled {
         }
         let positional = entry.fields.iter().filter(|field| !field.named).count();
         let has_named = positional < entry.fields.len();
-        let options = given
-            .as_slice()
-            .get(positional)
-            .filter(|_| has_named)
-            .unwrap_or(&Value::Nil);
-        if given
-            .clone()
-            .skip(positional + usize::from(has_named))
-            .any(|extra| !extra.is_nil())
-        {
-            return Err(with_usage(Diagnostic::error(format!(
-                "too many arguments for `{}`",
-                entry.name
-            ))));
+        let (options, extra) = match given.as_slice().get(positional..).unwrap_or_default() {
+            [options, extra @ ..] if has_named => (options, extra),
+            extra => (&Value::Nil, extra),
+        };
+        if !extra.iter().all(Value::is_nil) {
+            let message = format!("too many arguments for `{}`", entry.name);
+            return Err(with_usage(Diagnostic::error(message)));
         }
         if !options.is_nil() {
-            let named: Vec<_> = entry
-                .fields
-                .iter()
-                .filter(|it| it.named)
-                .map(|it| it.name.as_str())
-                .collect();
-            options
-                .check_keys("the last argument", &named)
-                .map_err(with_usage)?;
+            let named = entry.fields.iter().filter(|it| it.named);
+            let named = Vec::from_iter(named.map(|it| it.name.as_str()));
+            (options.check_keys("the last argument", &named)).map_err(with_usage)?;
         }
         for field in &entry.fields {
             let value = if field.named {
@@ -174,11 +156,7 @@ impl Compiled {
         emitter: Option<UnitId>,
         pack: Option<usize>,
     ) -> Result<Table, Diagnostic> {
-        let known: Vec<_> = entry
-            .fields
-            .iter()
-            .map(|field| field.name.as_str())
-            .collect();
+        let known = Vec::from_iter(entry.fields.iter().map(|it| it.name.as_str()));
         fields.check_keys("an event's fields", &known)?;
         let mut checked = Table::default();
         for field in &entry.fields {

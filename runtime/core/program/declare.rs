@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use mlua::{Function, Lua, MultiValue};
 use scoped_tls_hkt::scoped_thread_local;
 
-use super::{Compiled, vm_error};
-use crate::core::binding::{self, Bridge, export, import, import_paid, import_state};
+use super::{Bridge, Compiled, export, import, import_paid, import_state, vm, vm_error};
+
 use crate::core::sandbox::{Sandbox, raise, raised};
-use crate::core::value::{Linked, Value};
+use crate::core::value::Linked;
 use crate::packs::error::{Diagnostic, Error, Location};
+use crate::packs::value::Value;
 use crate::packs::{Pack, Packs};
 
 /// The functions that scripts call at load.
@@ -134,10 +135,13 @@ fn environment(program: &Compiled, pack: usize) -> mlua::Result<mlua::Table> {
         "require",
         lua.create_function(move |_, name| require(pack, name))?,
     )?;
-    provided.raw_set("print", output(lua, |_, text| Ok(text))?)?;
-    provided.raw_set("warn", output(lua, |lua, text| Err(warning(lua, text)))?)?;
+    provided.raw_set("print", output(program, |_, text| Ok(text))?)?;
+    provided.raw_set(
+        "warn",
+        output(program, |lua, text| Err(warning(lua, text)))?,
+    )?;
     provided.raw_set("settings", settings(program, pack)?)?;
-    let versions: crate::core::value::Table = program
+    let versions: crate::packs::value::Table = program
         .packs
         .iter()
         .map(|pack| (pack.name(), pack.version()))
@@ -173,7 +177,7 @@ fn settings(program: &Compiled, pack: usize) -> mlua::Result<mlua::Table> {
             table.raw_set(name.as_str(), export(&program.bridge(), value, true)?)?;
         }
     }
-    table.set_metatable(Some(binding::strict_metatable(lua, "setting")?))?;
+    table.set_metatable(Some(vm::strict_metatable(lua, "setting")?))?;
     table.set_readonly(true);
     Ok(table)
 }
@@ -314,18 +318,17 @@ fn run_module(script: &Function, chunk: String, pack: usize) -> mlua::Result<mlu
 }
 
 fn warning(lua: &Lua, text: String) -> Diagnostic {
-    let mut warning = Diagnostic::warning(text);
-    warning.location = Sandbox::caller(lua).map(Box::new);
-    warning
+    Diagnostic::warning(text).or_at(Sandbox::caller(lua))
 }
 
 /// `print` or `warn`, at load and in handlers.
 fn output(
-    lua: &Lua,
+    program: &Compiled,
     line: fn(&Lua, String) -> Result<String, Diagnostic>,
 ) -> mlua::Result<Function> {
     /// Longer output is cut, so that a print a tick cannot flood a log.
     const LONGEST: usize = 4_000;
+    let (lua, in_match) = (program.vm.lua(), program.vm.binder.output);
     lua.create_function(move |lua, values: MultiValue| {
         let mut text = String::new();
         for (at, value) in values.iter().enumerate() {
@@ -339,7 +342,7 @@ fn output(
             text += "...";
         }
         let line = line(lua, text);
-        if binding::output(lua, &line)? || !LOADING.is_set() {
+        if in_match(lua, &line)? || !LOADING.is_set() {
             return Ok(());
         }
         LOADING.with(|loading| {

@@ -9,9 +9,11 @@ use super::declare::{Statement, Verb};
 use super::grants::Use;
 
 use super::{Compiled, names};
-use crate::core::value::{Links, Table, Value};
+use crate::core::value::Links;
 use crate::packs::error::{Diagnostic, ErrorKind, Location};
+use crate::packs::value::{Table, Value};
 
+#[derive(Default)]
 pub(crate) struct Definition {
     /// The full name.
     pub name: Arc<str>,
@@ -34,7 +36,7 @@ pub(crate) struct Definition {
     pub tick: Option<Handler>,
     /// In name order.
     pub timers: Vec<(Arc<str>, Handler)>,
-    pub hooks: Vec<Hook>,
+    pub event_handlers: Vec<EventHandler>,
     pub migrate: Option<Handler>,
     pub progress: Option<Handler>,
     /// Why it cannot be put to work in this game.
@@ -60,7 +62,7 @@ pub(crate) struct Handler {
 }
 
 /// A handler of `before` or `on`.
-pub(crate) struct Hook {
+pub(crate) struct EventHandler {
     pub event: usize,
     pub before: bool,
     /// Its place in the event's `heard_by`; `None` if it hears the event whoever is in it.
@@ -68,7 +70,9 @@ pub(crate) struct Hook {
     pub handler: Handler,
 }
 
+#[derive(Default)]
 pub(crate) enum Stats {
+    #[default]
     None,
     /// With the call that gave it.
     Table(Value, Location),
@@ -188,7 +192,7 @@ impl Definition {
     }
 
     /// The name under which its state is stored: its own, or else the first old one that `is_stored`.
-    pub fn ancestor(&self, is_stored: impl Fn(&str) -> bool) -> Option<&str> {
+    pub fn stored_name(&self, is_stored: impl Fn(&str) -> bool) -> Option<&str> {
         let mut names = [&*self.name]
             .into_iter()
             .chain(self.was.iter().map(String::as_str));
@@ -216,24 +220,17 @@ impl Definition {
     }
 
     pub fn timer(&self, name: &str) -> Result<usize, Diagnostic> {
-        self.timers
-            .iter()
-            .position(|(known, _)| **known == *name)
-            .ok_or_else(|| {
-                let mut error =
-                    Diagnostic::unknown("timer", name, self.timers.iter().map(|(known, _)| known));
-                error.help.get_or_insert_with(|| {
-                    format!("define it: `timers = {{ {name} = function(self) ... end }}`")
-                });
-                error
-            })
+        let known = || self.timers.iter().map(|(known, _)| &**known);
+        let help = || format!("define it: `timers = {{ {name} = function(self) ... end }}`");
+        let unknown = || Diagnostic::unknown("timer", name, known()).or_help(help);
+        known().position(|it| it == name).ok_or_else(unknown)
     }
 
-    pub fn hook(&self, event: crate::core::vocabulary::EventId) -> Option<&Handler> {
-        self.hooks
+    pub fn handler_for(&self, event: crate::core::vocabulary::EventId) -> Option<&Handler> {
+        self.event_handlers
             .iter()
-            .find(|hook| hook.event == event.0)
-            .map(|hook| &hook.handler)
+            .find(|heard| heard.event == event.0)
+            .map(|heard| &heard.handler)
     }
 
     /// Checks that each of these params exists and keeps its type. Gives them as a table.
@@ -277,10 +274,8 @@ impl Definition {
 
     pub fn unknown_param(&self, name: &str) -> Diagnostic {
         let known = self.params.iter().map(|(known, _)| known.to_string());
-        let mut error = Diagnostic::unknown("param", name, known);
         let none = || format!("`{}` has no params", self.name);
-        error.help.get_or_insert_with(none);
-        error
+        Diagnostic::unknown("param", name, known).or_help(none)
     }
 }
 

@@ -3,9 +3,9 @@
 use super::declare::{Statement, Verb};
 use super::{Compiled, names};
 use crate::core::catalogue::{names as name_list, texts};
-use crate::core::value::Value;
 use crate::core::vocabulary::{Base, Entry, EntryKind, EventId, Field};
 use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
 
 pub(crate) struct Event {
     pub entry: Entry,
@@ -13,9 +13,9 @@ pub(crate) struct Event {
     pub roles: Vec<usize>,
     /// The fields that are cut after the last `before` handler.
     pub exact: Vec<usize>,
-    /// For `on` and then `before`: by definition, the indices of its hooks for this event.
-    pub hooks: [Vec<smallvec::SmallVec<[u32; 2]>>; 2],
-    /// For `on` and then `before`: the rules that are on and have such a hook.
+    /// For `on` and then `before`: by definition, the indices of its handlers for this event.
+    pub handlers: [Vec<smallvec::SmallVec<[u32; 2]>>; 2],
+    /// For `on` and then `before`: the rules that are on and have such a handler.
     pub rules: [Vec<usize>; 2],
 }
 
@@ -33,7 +33,7 @@ impl Event {
             entry,
             roles,
             exact,
-            hooks: Default::default(),
+            handlers: Default::default(),
             rules: Default::default(),
         }
     }
@@ -225,13 +225,13 @@ pub(super) fn heard_as(
         .unknown("event", name, known.map(|(name, _)| name)))
 }
 
-/// Indexes every hook by its event.
+/// Indexes every handler by its event.
 pub(super) fn route(program: &mut Compiled) {
     for (index, definition) in program.definitions.iter().enumerate() {
-        for (at, hook) in definition.hooks.iter().enumerate() {
-            let (event, phase) = (&mut program.events[hook.event], usize::from(hook.before));
-            event.hooks[phase].resize(program.definitions.len(), Default::default());
-            event.hooks[phase][index].push(at as u32);
+        for (at, heard) in definition.event_handlers.iter().enumerate() {
+            let (event, phase) = (&mut program.events[heard.event], usize::from(heard.before));
+            event.handlers[phase].resize(program.definitions.len(), Default::default());
+            event.handlers[phase][index].push(at as u32);
             if definition.is_rule
                 && definition.in_use()
                 && event.rules[phase].last() != Some(&index)

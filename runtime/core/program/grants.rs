@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use super::declare::{Statement, Verb};
 use super::{Compiled, Definition, Shared, Step};
 use crate::core::catalogue::{Selector, names, texts};
-use crate::core::value::{Table, Value};
 use crate::packs::error::{Diagnostic, Location};
+use crate::packs::value::{Table, Value};
 
 /// A `grant`, `revoke` or `tune`.
 pub(crate) struct Use {

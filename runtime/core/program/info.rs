@@ -1,9 +1,9 @@
 //! What a program defines, for tools that list it.
 
 use super::{Compiled, Definition, Program};
-use crate::core::value::{Table, Value};
 use crate::core::vocabulary::Entry;
 use crate::packs::error::Location;
+use crate::packs::value::{Table, Value};
 
 /// A bonus or a rule.
 #[derive(Clone, Debug, PartialEq)]

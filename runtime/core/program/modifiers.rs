@@ -2,9 +2,9 @@
 
 use super::Compiled;
 use super::arguments::LARGEST;
-use crate::core::value::{Table, Value};
 use crate::core::vocabulary::StatId;
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{Table, Value};
 
 pub(super) const KEYS: [&str; 4] = ["base", "add", "percent", "scale"];
 
@@ -25,14 +25,8 @@ impl Step {
         modifier: &Value,
         params: &Table,
     ) -> Result<Self, Diagnostic> {
-        modifier
-            .check_keys(&format!("`{name}`"), &KEYS)
-            .map_err(|mut error| {
-                error.help.get_or_insert_with(|| {
-                    format!("say how it changes, as in `{name} = {{ percent = 10 }}`")
-                });
-                error
-            })?;
+        let help = || format!("say how it changes, as in `{name} = {{ percent = 10 }}`");
+        (modifier.check_keys(&format!("`{name}`"), &KEYS)).map_err(|it| it.or_help(help))?;
         let term = |key: &str| {
             let value = match modifier.get(key) {
                 Value::Text(param) if params.get(param).is_nil() => {

@@ -35,6 +35,16 @@ impl Compiled {
             .ok_or_else(|| Diagnostic::unknown("bonus or rule", name, self.by_name.keys()))
     }
 
+    /// The definition that takes over from a stored one.
+    pub fn definition_for_stored(&self, name: &str, is_rule: bool) -> Option<usize> {
+        let fits = |index: &usize| {
+            self.definitions[*index].is_rule == is_rule
+                && self.definitions[*index].problems.is_empty()
+        };
+        let current = self.by_name.get(name).or_else(|| self.renamed.get(name));
+        current.copied().filter(fits)
+    }
+
     /// An event that a pack declared.
     pub fn own_event(&self, name: &str, pack: Option<usize>) -> Result<&Event, Diagnostic> {
         let declared = || self.events.iter().filter(|event| event.entry.id.is_none());
@@ -49,10 +59,8 @@ impl Compiled {
         if self.events.iter().any(|event| event.entry.name == name) {
             error = Diagnostic::error(format!("only the game raises `{name}`"));
         }
-        error.help.get_or_insert_with(|| {
-            "a pack emits the events that it declares with `event(name, { ... })`".into()
-        });
-        Err(error)
+        let help = "a pack emits the events that it declares with `event(name, { ... })`";
+        Err(error.or_help(|| help.into()))
     }
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Compiled, Options};
-use crate::core::value::{Table, Value};
 use crate::core::vocabulary::usage;
 use crate::packs::Packs;
 use crate::packs::error::{Diagnostic, Error};
+use crate::packs::value::Value;
 
 /// Every setting's value, by full name.
 pub(super) fn settings(packs: &Packs, options: &Options) -> Result<BTreeMap<String, Value>, Error> {
@@ -60,9 +60,8 @@ fn set_param(program: &mut Compiled, key: &str, text: &str) -> Result<(), Error>
     let default = program.definitions[index].params.get(param);
     let value = parse(program, text, default).map_err(|problem| cannot_set(key, problem))?;
     let definition = &mut program.definitions[index];
-    let with: Table = [(param, value.clone())].into_iter().collect();
     definition
-        .check_params(&with.into())
+        .check_param(param, &value)
         .map_err(|problem| cannot_set(key, problem))?;
     definition.forced.set(param, value);
     Ok(())

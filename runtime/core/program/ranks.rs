@@ -3,8 +3,8 @@
 use super::Compiled;
 use super::arguments::LARGEST;
 use super::declare::{Statement, Verb};
-use crate::core::value::Value;
 use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
 
 /// Each rank passed regrants and raises an event, so one award must not pass very many.
 pub(crate) const MOST_RANKS: usize = 1_000;
@@ -72,4 +72,17 @@ fn ask(
         false => Err(Diagnostic::error(format!("the totals {totals:?} go down"))
             .help("each is the total XP for that rank, not the step to it")),
     }
+}
+
+pub(crate) fn rank_at(thresholds: &[i64], xp: i64) -> u32 {
+    thresholds.partition_point(|needed| *needed <= xp) as u32
+}
+
+/// The least XP that a unit of this rank has.
+pub(crate) fn xp_at(thresholds: &[i64], rank: u32) -> i64 {
+    *thresholds
+        .iter()
+        .take(rank as usize)
+        .next_back()
+        .unwrap_or(&0)
 }

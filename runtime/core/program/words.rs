@@ -222,3 +222,20 @@ impl Member {
         )
     }
 }
+
+pub(crate) const SELF_KEYS: [&str; 7] =
+    ["name", "unit", "params", "state", "after", "cancel", "emit"];
+
+/// The error for setting a key of a handle or of `self`, which may be a field that it has.
+pub(crate) fn cannot_set(owner: &str, key: &str, is_field: bool) -> Diagnostic {
+    let help = match owner {
+        "type" => "a type is data: change it in `data/`, or give its units a bonus".to_owned(),
+        _ if is_field => "a script changes the game only through commands, such as `unit:add_xp`; the API reference lists them".to_owned(),
+        _ => format!("what a bonus remembers goes in its state: `self.state.{key} = ...`"),
+    };
+    let error = Diagnostic::error(format!("`{owner}.{key}` cannot be set: it is read-only"));
+    match owner == "type" || is_field {
+        true => error.help(help),
+        false => error.help(help).of_kind(ErrorKind::OutsideState),
+    }
+}

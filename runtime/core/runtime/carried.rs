@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Runtime;
 use crate::core::binding::Actor;
-use crate::core::host::{Cause, World};
 use crate::core::program::{Compiled, Params, Shared};
-use crate::core::value::{Links, Table, UnitId, Value};
+use crate::core::state::{Cause, World};
+use crate::core::value::Links;
 use crate::core::vocabulary::EventId;
+use crate::packs::value::{Table, UnitId, Value};
 
 /// The bonuses with which a unit would have heard an event at one moment, as plain data.
 ///
@@ -29,14 +30,14 @@ struct Bonus {
 }
 
 /// A carried bonus, ready to run.
-pub(super) struct StandIn<'a> {
+pub(super) struct CarriedBonus<'a> {
     pub definition: usize,
     params: Shared<Params>,
     bonus: &'a Bonus,
     draws: u64,
 }
 
-impl StandIn<'_> {
+impl CarriedBonus<'_> {
     /// While the unit still holds the bonus, its state and its luck are those of `held`.
     pub fn actor<'a>(&'a self, held: Option<Actor<'a>>) -> Actor<'a> {
         let carried = Actor {
@@ -58,12 +59,14 @@ impl Runtime {
     /// Call it as a shot leaves, for the event of its hit.
     pub fn carry(&self, unit: UnitId, event: EventId) -> Carried {
         let program = &self.view.program;
-        let hooks = &program.events[event.0].hooks;
+        let handlers = &program.events[event.0].handlers;
         let held = self.view.instances(Some(unit)).iter();
         let carried = held.filter_map(|instance| {
             let definition = &program.definitions[instance.definition];
-            let mut own = hooks.iter().flat_map(|phase| &phase[instance.definition]);
-            own.any(|hook| definition.hooks[*hook as usize].role == Some(0))
+            let mut own = handlers
+                .iter()
+                .flat_map(|phase| &phase[instance.definition]);
+            own.any(|index| definition.event_handlers[*index as usize].role == Some(0))
                 .then(|| Bonus {
                     name: definition.name.clone(),
                     params: instance.params.values.clone(),
@@ -109,16 +112,16 @@ impl Carried {
     }
 
     /// Those of its bonuses that `program` has, for an event whose subject is `subject`.
-    pub(super) fn stand_ins(
+    pub(super) fn carried_bonuses(
         &self,
         program: &Compiled,
         subject: Option<UnitId>,
-    ) -> Vec<StandIn<'_>> {
-        let stand_ins = self.0.iter().filter_map(|bonus| {
-            let index = program.heir(&bonus.name, false)?;
+    ) -> Vec<CarriedBonus<'_>> {
+        let carried_bonuses = self.0.iter().filter_map(|bonus| {
+            let index = program.definition_for_stored(&bonus.name, false)?;
             let definition = &program.definitions[index];
             let is_sound = bonus.state.is_table();
-            is_sound.then(|| StandIn {
+            is_sound.then(|| CarriedBonus {
                 definition: index,
                 params: definition.merge(
                     [&definition.fitting(&bonus.params)].into_iter(),
@@ -130,6 +133,6 @@ impl Carried {
                 draws: u64::from(subject.map_or(0, |it| it.0)) << 32,
             })
         });
-        stand_ins.collect()
+        carried_bonuses.collect()
     }
 }

@@ -1,13 +1,12 @@
 //! Calls from outside any bonus: by name, or as a line of Lua.
 
 use super::Runtime;
-use super::queue::{Order, Queued};
-use crate::core::binding::{Call, Purpose};
-use crate::core::host::{Cause, World};
+use crate::core::binding::{Call, IssuedCommand, Purpose};
 use crate::core::sandbox::KEEP_IN_STATE;
-use crate::core::value::{Table, UnitId, Value};
+use crate::core::state::{Cause, World};
 use crate::core::vocabulary::{EntryKind, EventId, usage};
 use crate::packs::error::{Diagnostic, Error, ErrorKind};
+use crate::packs::value::{Table, UnitId, Value};
 
 /// The cause of a console's commands, and the name of its code.
 const CONSOLE: &str = "console";
@@ -19,17 +18,15 @@ impl Runtime {
     /// # Errors
     /// [`Error::Usage`] with the message that a script would get.
     pub fn call(&mut self, world: &dyn World, name: &str, args: &[Value]) -> Result<Value, Error> {
-        self.welcome(world);
+        self.announce_arrivals(world);
         let program = self.compiled();
         let member = program.words.member(name).map_err(usage)?;
         let args = program.arguments(member, args, None).map_err(usage)?;
         if member.entry.kind != EntryKind::Command {
             return self.view.ask(world, member, &args, &mut 0).map_err(usage);
         }
-        self.queue.push_back(Queued {
-            order: Order::new(member, args),
-            cause: Cause::new(CONSOLE),
-            owner: None,
+        (self.queue).push([IssuedCommand::new(member, args)], None, || {
+            Cause::new(CONSOLE)
         });
         Ok(Value::Nil)
     }
@@ -51,10 +48,7 @@ impl Runtime {
         let entry = entries()
             .find(|it| it.name == name)
             .ok_or_else(|| usage(unknown()))?;
-        if [EventId::GAINED, EventId::LOST]
-            .iter()
-            .any(|it| entry.id == Some(it.0))
-        {
+        if let Some(EventId::GAINED | EventId::LOST) = entry.id.map(EventId) {
             return Err(Error::Usage(format!(
                 "`{name}` is told to one bonus as it comes or goes, and cannot be raised"
             )));
@@ -90,7 +84,7 @@ impl Runtime {
         source: &str,
         unit: Option<UnitId>,
     ) -> Result<Vec<Value>, Error> {
-        self.welcome(world);
+        self.announce_arrivals(world);
         let program = self.compiled();
         let globals = program
             .environments
@@ -117,16 +111,13 @@ impl Runtime {
             tracing: false,
         };
         let result = function.and_then(|it| self.scratch.run_for_all(&call, &it, &unit.into()));
-        self.record_call(&CONSOLE.into(), None);
+        let output = &mut self.scratch.effects.prints;
+        self.reports.called(&CONSOLE.into(), None, output, &program);
         let value = result.map_err(without_self)?;
         // An ignored command is reported once for each place, and all lines typed here share one.
-        (self.scratch.effects.orders.iter_mut()).for_each(|order| order.site = None);
-        let orders = self.scratch.effects.orders.drain(..);
-        self.queue.extend(orders.map(|order| Queued {
-            order,
-            cause: Cause::new(CONSOLE),
-            owner: None,
-        }));
+        (self.scratch.effects.commands.iter_mut()).for_each(|command| command.site = None);
+        let commands = self.scratch.effects.commands.drain(..);
+        self.queue.push(commands, None, || Cause::new(CONSOLE));
         Ok(value)
     }
 }

@@ -2,88 +2,26 @@
 
 use smallvec::SmallVec;
 
-use super::carried::{Carried, StandIn};
-use super::view::Owner;
+use super::carried::{Carried, CarriedBonus};
 use super::{Amendment, Notice, Runtime};
 use crate::core::binding::{Argument, Heard};
-use crate::core::host::{Cause, World};
-use crate::core::program::{Compiled, Event, Hook};
-use crate::core::value::{Table, Value, cut};
+use crate::core::program::Compiled;
+use crate::core::state::{Cause, Owner, World};
 use crate::core::vocabulary::EventId;
 use crate::packs::error::Location;
+use crate::packs::value::{Table, Value, cut};
 
-/// A hook that is to run. They sort in running order.
+/// A handler that is to run. They sort in running order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Listener {
     priority: i64,
     /// The actor's bonuses, the subject's, then rules.
     role: usize,
     owner: Owner,
-    hook: u32,
-}
-
-/// How many hooks are held for one phase of one event.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Audience {
-    all: u32,
-    /// Those of bonuses that hear it as the actor.
-    actors: u32,
-    /// Those of bonuses that may hear it in a later role.
-    others: u32,
-}
-
-impl Audience {
-    /// Counts a hook in, or with -1 out.
-    pub fn count(&mut self, event: &Event, hook: &Hook, of_bonus: bool, change: i32) {
-        let role = hook.role.filter(|_| of_bonus);
-        let heard_later = role.is_some_and(|role| {
-            (1..event.roles.len()).any(|later| event.share_a_name(role, later))
-        });
-        let change = |count: &mut u32, applies: bool| {
-            *count = count.wrapping_add_signed(change * i32::from(applies))
-        };
-        change(&mut self.all, true);
-        change(&mut self.actors, role == Some(0));
-        change(&mut self.others, heard_later);
-    }
+    index: u32,
 }
 
 type Listeners = SmallVec<[Listener; 4]>;
-
-/// Puts carried bonuses in the place of those that the actor holds.
-fn replace_actors<'a>(
-    listeners: &mut Listeners,
-    program: &Compiled,
-    (event, before): (&Event, bool),
-    fields: &[Value],
-    carried: &'a Carried,
-) -> Vec<StandIn<'a>> {
-    let unit_in = |role: usize| fields.get(*event.roles.get(role)?)?.as_unit();
-    let Some(actor) = unit_in(0) else {
-        return Vec::new();
-    };
-    listeners.retain(|it| it.role != 0);
-    let stand_ins = carried.stand_ins(program, unit_in(1));
-    for &StandIn { definition, .. } in &stand_ins {
-        let (priority, hooks) = {
-            let it = &program.definitions[definition];
-            (it.priority, &it.hooks)
-        };
-        let own = event.hooks[usize::from(before)][definition].iter();
-        let own = own.filter(|hook| hooks[**hook as usize].role == Some(0));
-        listeners.extend(own.map(|&hook| Listener {
-            priority,
-            role: 0,
-            owner: Owner {
-                unit: Some(actor),
-                definition,
-            },
-            hook,
-        }));
-    }
-    listeners.sort_unstable();
-    stand_ins
-}
 
 impl Runtime {
     /// Lets scripts amend what the host is about to do. False if one of them cancels it.
@@ -105,7 +43,7 @@ impl Runtime {
 
     #[inline]
     pub(super) fn is_heard_before(&self, event: EventId) -> bool {
-        self.listeners[event.0][1].all > 0
+        self.holdings.audience(event, true).all > 0
     }
 
     /// Tells scripts what the host has done.
@@ -127,7 +65,8 @@ impl Runtime {
         if self.reports.tracing {
             self.record_event(event, cause, fields);
         }
-        if self.listeners[event.0][0].all > 0 || carried.is_some_and(|it| !it.is_empty()) {
+        if self.holdings.audience(event, false).all > 0 || carried.is_some_and(|it| !it.is_empty())
+        {
             self.run_on(world, event, cause, fields, carried);
         }
     }
@@ -140,33 +79,25 @@ impl Runtime {
         fields: &mut [Value],
         carried: Option<&Carried>,
     ) -> bool {
-        self.welcome(world);
+        self.announce_arrivals(world);
         let program = self.compiled();
-        let (audience, event) = (self.listeners[event.0][1], &program.events[event.0]);
+        let (id, event) = (event, &program.events[event.0]);
         let passed = fields.len().min(event.entry.passed);
         let fields = &mut fields[..passed];
         let (mut proceed, mut amendments) = (true, Vec::new());
-        let mut listeners = self.listeners_of(&program, event, audience, true, fields);
-        let stand_ins = carried.map_or(Vec::new(), |carried| {
-            replace_actors(&mut listeners, &program, (event, true), fields, carried)
-        });
+        let (listeners, carried_bonuses) = self.listeners(id, true, fields, carried);
         for listener in listeners {
-            if !self.hear(
-                world,
-                &program,
-                listener,
-                &stand_ins,
-                Heard {
-                    entry: &event.entry,
-                    before: true,
-                    fields,
-                    cause,
-                },
-            ) {
+            let heard = Heard {
+                entry: &event.entry,
+                before: true,
+                fields,
+                cause,
+            };
+            if !self.hear(world, &program, listener, &carried_bonuses, heard) {
                 continue;
             }
             let definition = &program.definitions[listener.owner.definition];
-            let handler = &definition.hooks[listener.hook as usize].handler;
+            let handler = &definition.event_handlers[listener.index as usize].handler;
             let mut amend = |field: &str, from: Value, to: &Value, location: Option<Location>| {
                 if self.reports.tracing && from != *to {
                     let location = location.unwrap_or_else(|| handler.location.clone());
@@ -181,12 +112,8 @@ impl Runtime {
             };
             for (slot, value, location) in self.scratch.effects.changes.drain(..) {
                 let from = std::mem::replace(&mut fields[slot], value);
-                amend(
-                    &event.entry.fields[slot].name,
-                    from,
-                    &fields[slot],
-                    location,
-                );
+                let name = &event.entry.fields[slot].name;
+                amend(name, from, &fields[slot], location);
             }
             if self.scratch.effects.cancelled {
                 amend("cancelled", false.into(), &true.into(), None);
@@ -205,16 +132,11 @@ impl Runtime {
 
     fn record_event(&mut self, event: EventId, cause: &Cause, fields: &[Value]) {
         let entry = &self.view.program.events[event.0].entry;
-        let named: Table = entry
-            .fields
-            .iter()
-            .zip(fields)
-            .map(|(field, value)| (field.name.as_str(), value.clone()))
-            .collect();
-        self.reports.notices.push(Notice::Event {
+        let names = entry.fields.iter().map(|it| it.name.as_str());
+        self.reports.notify(Notice::Event {
             name: entry.name.clone(),
             cause: cause.name().to_owned(),
-            fields: named,
+            fields: names.zip(fields.iter().cloned()).collect(),
         });
     }
 
@@ -226,27 +148,19 @@ impl Runtime {
         fields: &[Value],
         carried: Option<&Carried>,
     ) {
-        self.welcome(world);
+        self.announce_arrivals(world);
         let program = self.compiled();
-        let (audience, event) = (self.listeners[event.0][0], &program.events[event.0]);
-        let fields = &fields[..fields.len().min(event.entry.passed)];
-        let mut listeners = self.listeners_of(&program, event, audience, false, fields);
-        let stand_ins = carried.map_or(Vec::new(), |carried| {
-            replace_actors(&mut listeners, &program, (event, false), fields, carried)
-        });
+        let entry = &program.events[event.0].entry;
+        let fields = &fields[..fields.len().min(entry.passed)];
+        let heard = Heard {
+            entry,
+            before: false,
+            fields,
+            cause,
+        };
+        let (listeners, carried_bonuses) = self.listeners(event, false, fields, carried);
         for listener in listeners {
-            self.hear(
-                world,
-                &program,
-                listener,
-                &stand_ins,
-                Heard {
-                    entry: &event.entry,
-                    before: false,
-                    fields,
-                    cause,
-                },
-            );
+            self.hear(world, &program, listener, &carried_bonuses, heard);
         }
     }
 
@@ -256,96 +170,113 @@ impl Runtime {
         world: &dyn World,
         program: &Compiled,
         listener: Listener,
-        stand_ins: &[StandIn],
+        carried_bonuses: &[CarriedBonus],
         heard: Heard,
     ) -> bool {
-        let mut stand_ins = stand_ins.iter().filter(|_| listener.role == 0);
-        let stand_in = stand_ins.find(|it| it.definition == listener.owner.definition);
-        let handler =
-            &program.definitions[listener.owner.definition].hooks[listener.hook as usize].handler;
+        let mut carried_bonuses = carried_bonuses.iter().filter(|_| listener.role == 0);
+        let carried_bonus = carried_bonuses.find(|it| it.definition == listener.owner.definition);
+        let handler = &program.definitions[listener.owner.definition].event_handlers
+            [listener.index as usize]
+            .handler;
         let (owner, heard) = (listener.owner, Some(heard));
-        self.act_as(world, owner, stand_in, handler, heard, Argument::Event)
+        self.act(
+            world,
+            (owner, carried_bonus),
+            handler,
+            heard,
+            Argument::Event,
+        )
     }
 
-    fn listeners_of(
+    /// Who hears an event, in order. Any `carried` bonuses take the place of the actor's own.
+    fn listeners<'a>(
         &self,
-        program: &Compiled,
-        event: &Event,
-        audience: Audience,
+        id: EventId,
         before: bool,
         fields: &[Value],
-    ) -> Listeners {
-        let phase = usize::from(before);
+        carried: Option<&'a Carried>,
+    ) -> (Listeners, Vec<CarriedBonus<'a>>) {
+        let (program, phase) = (&self.view.program, usize::from(before));
+        let (event, audience) = (&program.events[id.0], self.holdings.audience(id, before));
+        let unit_in = |role: usize| fields.get(*event.roles.get(role)?)?.as_unit();
         let mut found = Listeners::new();
-        let hooks = &event.hooks[phase];
-        let unit_in = |role: usize| fields.get(event.roles[role]).and_then(Value::as_unit);
-        let is_heard = |role: &usize| {
-            0 < if *role == 0 {
+        // Adds those of an instance's handlers that are for a role which `fits`. Roles that are heard
+        // by one name share a handler, which a unit runs once.
+        let mut add = |owner: Owner, role: usize, fits: &dyn Fn(Option<usize>) -> bool| {
+            let definition = &program.definitions[owner.definition];
+            for &index in &event.handlers[phase][owner.definition] {
+                let is_new = || {
+                    owner.unit.is_none()
+                        || found
+                            .iter()
+                            .all(|it| (it.owner, it.index) != (owner, index))
+                };
+                if fits(definition.event_handlers[index as usize].role) && is_new() {
+                    found.push(Listener {
+                        priority: definition.priority,
+                        role,
+                        owner,
+                        index,
+                    });
+                }
+            }
+        };
+        for role in 0..event.roles.len() {
+            let count = if role == 0 {
                 audience.actors
             } else {
                 audience.others
-            }
-        };
-        for role in (0..event.roles.len()).filter(is_heard) {
-            let Some(unit) = unit_in(role) else { continue };
+            };
+            let Some(unit) = unit_in(role).filter(|_| count > 0) else {
+                continue;
+            };
+            let fits = |own: Option<usize>| own.is_some_and(|own| event.share_a_name(own, role));
             for instance in self.view.instances(Some(unit)) {
-                for &hook in &hooks[instance.definition] {
-                    let definition = &program.definitions[instance.definition];
-                    let owner = Owner {
-                        unit: Some(unit),
-                        definition: instance.definition,
-                    };
-                    // Roles that are heard by one name share a hook, which a unit runs once.
-                    let wanted = definition.hooks[hook as usize]
-                        .role
-                        .is_some_and(|own| event.share_a_name(own, role));
-                    if wanted && !found.iter().any(|it| (it.owner, it.hook) == (owner, hook)) {
-                        found.push(Listener {
-                            priority: definition.priority,
-                            role,
-                            owner,
-                            hook,
-                        });
-                    }
-                }
+                add(Owner::new(Some(unit), instance.definition), role, &fits);
             }
         }
-        for &index in &event.rules[phase] {
-            let definition = &program.definitions[index];
-            for &hook in hooks[index].iter().filter(|hook| {
-                definition.hooks[**hook as usize]
-                    .role
-                    .is_none_or(|role| unit_in(role).is_some())
-            }) {
-                let owner = Owner {
-                    unit: None,
-                    definition: index,
-                };
-                found.push(Listener {
-                    priority: definition.priority,
-                    role: usize::MAX,
+        for &rule in &event.rules[phase] {
+            let fits = |own: Option<usize>| own.is_none_or(|role| unit_in(role).is_some());
+            add(Owner::new(None, rule), usize::MAX, &fits);
+        }
+        let mut carried_bonuses = Vec::new();
+        if let Some((carried, actor)) = carried.zip(unit_in(0)) {
+            found.retain(|it| it.role != 0);
+            carried_bonuses = carried.carried_bonuses(program, unit_in(1));
+            for carried_bonus in &carried_bonuses {
+                let definition = &program.definitions[carried_bonus.definition];
+                let (priority, owner) = (
+                    definition.priority,
+                    Owner::new(Some(actor), carried_bonus.definition),
+                );
+                let own = event.handlers[phase][carried_bonus.definition].iter();
+                let own =
+                    own.filter(|index| definition.event_handlers[**index as usize].role == Some(0));
+                found.extend(own.map(|&index| Listener {
+                    priority,
+                    role: 0,
                     owner,
-                    hook,
-                });
+                    index,
+                }));
             }
         }
         if found.len() > 1 {
             found.sort_unstable();
         }
-        found
+        (found, carried_bonuses)
     }
 
     /// Tells one instance that it has been `gained` or is being `lost`.
     pub(super) fn tell(&mut self, world: &dyn World, owner: Owner, event: EventId, cause: &Cause) {
         let program = self.compiled();
-        if let Some(handler) = program.definitions[owner.definition].hook(event) {
+        if let Some(handler) = program.definitions[owner.definition].handler_for(event) {
             let heard = Heard {
                 entry: &program.events[event.0].entry,
                 before: false,
                 fields: &[owner.unit.into()],
                 cause,
             };
-            self.act(world, owner, handler, Some(heard), Argument::Event);
+            self.act(world, (owner, None), handler, Some(heard), Argument::Event);
         }
     }
 
@@ -360,13 +291,8 @@ impl Runtime {
     ) -> Option<Table> {
         let program = self.compiled();
         let index = program.events.iter().position(|it| it.entry.name == name)?;
-        let names = || {
-            program.events[index]
-                .entry
-                .fields
-                .iter()
-                .map(|it| it.name.as_str())
-        };
+        let declared = &program.events[index].entry.fields;
+        let names = || declared.iter().map(|it| it.name.as_str());
         let mut fields: Vec<_> = names().map(|name| named.get(name).clone()).collect();
         if !self.before(world, EventId(index), cause, &mut fields) {
             return None;

@@ -1,16 +1,16 @@
 //! XP and rank. The runtime only counts: who earns how much is a rule's business.
 
 use super::Runtime;
-use crate::core::host::{Cause, World};
-use crate::core::program::{LARGEST, MOST_RANKS};
-use crate::core::value::{UnitId, Value};
+use crate::core::program::{LARGEST, MOST_RANKS, rank_at, xp_at};
+use crate::core::state::{Cause, World};
 use crate::core::vocabulary::EventId;
+use crate::packs::value::{UnitId, Value};
 
 impl Runtime {
     /// Gives a unit a rank and the XP that it takes, as a playtester might. Each rank gained raises
     /// `rank_reached`.
     pub fn set_rank(&mut self, world: &dyn World, unit: UnitId, rank: u32, cause: &Cause) {
-        self.welcome(world);
+        self.announce_arrivals(world);
         let program = self.compiled();
         let Some(state) = self.view.units.get_mut(&unit).filter(|it| it.alive) else {
             return;
@@ -25,7 +25,7 @@ impl Runtime {
 
     /// Awards XP for the host, as a script's `add_xp` would, and promotes.
     pub fn add_xp(&mut self, world: &dyn World, id: UnitId, amount: i64, cause: &Cause) {
-        self.welcome(world);
+        self.announce_arrivals(world);
         if !self.view.alive(id) {
             return;
         }
@@ -54,18 +54,4 @@ impl Runtime {
             self.emit(world, EventId::RANK_REACHED, cause, &fields);
         }
     }
-}
-
-pub(super) fn rank_at(thresholds: &[i64], xp: i64) -> u32 {
-    thresholds.partition_point(|needed| *needed <= xp) as u32
-}
-
-/// The least XP that a unit of this rank has.
-pub(super) fn xp_at(thresholds: &[i64], rank: u32) -> i64 {
-    thresholds
-        .iter()
-        .take(rank as usize)
-        .next_back()
-        .copied()
-        .unwrap_or(0)
 }

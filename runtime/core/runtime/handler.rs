@@ -1,77 +1,59 @@
 //! Runs one function of a definition, and keeps what it did only if all of it succeeded.
 
-use std::time::Instant;
-
-use super::carried::StandIn;
-use super::queue::Queued;
-use super::view::Owner;
+use super::carried::CarriedBonus;
 use super::{Notice, Runtime};
 use crate::core::binding::{Actor, Argument, Call, Heard, Purpose, Scratch};
-use crate::core::host::{Cause, World};
 use crate::core::program::Handler;
-use crate::core::value::Value;
-use crate::packs::error::Diagnostic;
+use crate::core::state::{Cause, Owner, World};
+use crate::packs::error::{Diagnostic, Location};
+use crate::packs::value::Value;
 
 impl Runtime {
-    /// Runs a handler. False if it failed or did not run; if true, any changes it made to its event
-    /// wait in the scratch effects.
+    /// Runs a handler, perhaps of a bonus that a shot has carried. False if it failed or did not run;
+    /// if true, any changes it made to its event wait in the scratch effects.
     pub(super) fn act(
         &mut self,
         world: &dyn World,
-        owner: Owner,
-        handler: &Handler,
-        heard: Option<Heard>,
-        argument: Argument,
-    ) -> bool {
-        self.act_as(world, owner, None, handler, heard, argument)
-    }
-
-    /// The same, perhaps for a bonus that a shot has carried.
-    pub(super) fn act_as(
-        &mut self,
-        world: &dyn World,
-        owner: Owner,
-        stand_in: Option<&StandIn>,
+        (owner, carried): (Owner, Option<&CarriedBonus>),
         handler: &Handler,
         heard: Option<Heard>,
         argument: Argument,
     ) -> bool {
         let run = |scratch: &mut Scratch, call: &Call| scratch.run::<()>(call, handler, argument);
-        let Some(result) =
-            self.enter_as(world, (owner, stand_in), handler, Purpose::Act, heard, run)
+        let Some(result) = self.enter(world, (owner, carried), handler, Purpose::Act, heard, run)
         else {
             return false;
         };
         let cause = heard.map(|heard| heard.cause);
-        if let Err(fault) = result.and_then(|()| self.charge_chain(owner.definition, cause)) {
+        let commands = self.scratch.effects.commands.len() as u64;
+        let charge =
+            |()| (self.budget).charge(&self.view.program, owner.definition, cause, commands);
+        if let Err(fault) = result.and_then(charge) {
             self.fail(owner.definition, fault, &handler.location);
             return false;
         }
         if let Some(heard) = heard {
-            (self.scratch.effects.orders.iter_mut()).for_each(|order| order.answer(heard));
+            (self.scratch.effects.commands.iter_mut()).for_each(|command| command.answer(heard));
         }
         self.commit(world, owner, cause);
         true
     }
 
     /// Calls a `stats` or `every` function. `None` if it failed or did not run.
-    pub(super) fn consult(
+    pub(super) fn call_for_value(
         &mut self,
         world: &dyn World,
         owner: Owner,
         handler: &Handler,
         purpose: Purpose,
     ) -> Option<Value> {
-        let root = if purpose == Purpose::Stats {
-            "stats"
-        } else {
-            "every"
+        let root = match purpose {
+            Purpose::Stats => "stats",
+            _ => "every",
         };
-        let run = |scratch: &mut Scratch, call: &Call| {
-            let answer: mlua::Value = scratch.run(call, handler, Argument::Value(&Value::Nil))?;
-            scratch.import(call, &answer, root)
-        };
-        let result = self.enter(world, owner, handler, purpose, None, run)?;
+        let run =
+            |scratch: &mut Scratch, call: &Call| scratch.ask(call, handler, &Value::Nil, root);
+        let result = self.enter(world, (owner, None), handler, purpose, None, run)?;
         result
             .map_err(|fault| self.fail(owner.definition, fault, &handler.location))
             .ok()
@@ -82,20 +64,7 @@ impl Runtime {
     pub(super) fn enter<R>(
         &mut self,
         world: &dyn World,
-        owner: Owner,
-        handler: &Handler,
-        purpose: Purpose,
-        heard: Option<Heard>,
-        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Diagnostic>,
-    ) -> Option<Result<R, Diagnostic>> {
-        self.enter_as(world, (owner, None), handler, purpose, heard, run)
-    }
-
-    #[inline]
-    fn enter_as<R>(
-        &mut self,
-        world: &dyn World,
-        (owner, stand_in): (Owner, Option<&StandIn>),
+        (owner, carried): (Owner, Option<&CarriedBonus>),
         handler: &Handler,
         purpose: Purpose,
         heard: Option<Heard>,
@@ -108,8 +77,8 @@ impl Runtime {
             links: &instance.links,
             draws: instance.draws,
         });
-        let actor = stand_in.map(|it| it.actor(held)).or(held);
-        let actor = actor.filter(|_| !self.is_off(owner.definition))?;
+        let actor = carried.map(|it| it.actor(held)).or(held);
+        let actor = actor.filter(|_| !self.budget.is_off(owner.definition))?;
         let tracing = self.reports.tracing;
         let call = Call {
             view: &self.view,
@@ -121,35 +90,54 @@ impl Runtime {
             heard,
             tracing,
         };
-        let started = self.reports.timings.is_some().then(Instant::now);
+        let started = self.reports.start_timing();
         let result = run(&mut self.scratch, &call);
         if started.is_some() || !self.scratch.effects.prints.is_empty() {
-            let name = self.view.program.definitions[owner.definition].name.clone();
-            self.record_call(&name, started);
+            let (program, prints) = (&self.view.program, &mut self.scratch.effects.prints);
+            let name = &program.definitions[owner.definition].name;
+            self.reports.called(name, started, prints, program);
         }
         Some(result)
+    }
+
+    /// Reports a fault, at `fallback` if it has no line of its own, and counts a strike for it.
+    #[cold]
+    pub(super) fn fail(&mut self, definition: usize, fault: Diagnostic, fallback: &Location) {
+        let (program, fault) = (&self.view.program, fault.or_at(fallback.clone()));
+        let name = &program.definitions[definition].name;
+        self.reports.failed(name, &fault, program);
+        if fault.is_overrun() && self.budget.strike(definition) {
+            self.reports.switched_off(name, fault, program);
+            self.queue.drop_commands_of(definition);
+        }
+    }
+
+    /// The same for what is no one handler's fault, such as a command that is refused in its turn.
+    pub(super) fn blame(&mut self, owner: Option<Owner>, fault: Diagnostic) {
+        let program = self.compiled();
+        if let Some(index) = owner
+            .map(|it| it.definition)
+            .filter(|it| *it != Owner::GONE)
+        {
+            self.fail(index, fault, &program.definitions[index].location);
+        }
     }
 
     #[inline]
     fn commit(&mut self, world: &dyn World, owner: Owner, cause: Option<&Cause>) {
         let effects = &mut self.scratch.effects;
         let visible =
-            !effects.orders.is_empty() || !effects.changes.is_empty() || effects.cancelled;
+            !effects.commands.is_empty() || !effects.changes.is_empty() || effects.cancelled;
         let definition = &self.view.program.definitions[owner.definition];
         if visible && self.reports.tracing {
-            self.reports.notices.push(Notice::Acted {
+            self.reports.notify(Notice::Acted {
                 bonus: definition.name.to_string(),
                 unit: owner.unit,
             });
         }
-        if !effects.orders.is_empty() {
+        if !effects.commands.is_empty() {
             let cause = || Cause::through(cause, &definition.name, definition.hash);
-            self.queue
-                .extend(effects.orders.drain(..).map(|order| Queued {
-                    order,
-                    cause: cause(),
-                    owner: Some(owner),
-                }));
+            (self.queue).push(effects.commands.drain(..), Some(owner), cause);
         }
         if effects.changes_state() || effects.draws > 0 || !effects.timers.is_empty() {
             self.commit_own(world, owner);
@@ -158,16 +146,11 @@ impl Runtime {
 
     /// Keeps what a handler did to its own instance.
     fn commit_own(&mut self, world: &dyn World, owner: Owner) {
-        let mut timers = std::mem::take(&mut self.scratch.effects.timers);
-        for (index, start) in timers.drain(..) {
-            self.set_timer(
-                owner,
-                index,
-                start.map(|(ticks, value)| (self.view.tick + ticks, value)),
-            );
-        }
         let effects = &mut self.scratch.effects;
-        effects.timers = timers;
+        for (index, start) in effects.timers.drain(..) {
+            let start = start.map(|(ticks, value)| (self.view.tick + ticks, value));
+            (self.schedule).set_timer(&mut self.view, owner, index, start);
+        }
         let Some(instance) = self.view.instance_mut(owner) else {
             return;
         };
@@ -186,8 +169,8 @@ impl Runtime {
         if self.view.program.definitions[owner.definition].follows_state() {
             // Those functions are calls too, and would overwrite the changes to the event.
             let (changes, cancelled) = (std::mem::take(&mut effects.changes), effects.cancelled);
-            self.restat(owner);
-            self.retime(world, owner);
+            self.refresh_stats(owner);
+            self.refresh_period(world, owner);
             (self.scratch.effects.changes, self.scratch.effects.cancelled) = (changes, cancelled);
         }
     }

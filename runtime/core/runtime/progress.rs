@@ -1,13 +1,11 @@
 //! How far a unit is on its way to its next promotion, under any XP system.
 
 use super::Runtime;
-use super::experience::xp_at;
-use super::view::Owner;
-use crate::core::binding::{Argument, Call, Purpose, Scratch};
-use crate::core::host::World;
-use crate::core::program::Handler;
-use crate::core::value::{UnitId, Value};
+use crate::core::binding::{Call, Purpose, Scratch};
+use crate::core::program::xp_at;
+use crate::core::state::World;
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{UnitId, Value};
 
 /// What a bar of experience shows: `xp`, on the way from `from` to `to`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,18 +36,20 @@ impl Runtime {
             let Some(handler) = &definition.progress else {
                 continue;
             };
-            let progress = match self.ask_progress(world, owner, handler, unit) {
-                Ok(Value::Nil) => continue,
-                Ok(Value::Bool(false)) => return None,
-                Ok(answer) => self.read_progress(&answer, xp, &next_rank),
-                Err(fault) => Err(fault),
+            let run = |scratch: &mut Scratch, call: &Call| {
+                scratch.ask(call, handler, &unit.into(), "progress")
+            };
+            let progress = match self.enter(world, (owner, None), handler, Purpose::Read, None, run)
+            {
+                None | Some(Ok(Value::Nil)) => continue,
+                Some(Ok(Value::Bool(false))) => return None,
+                Some(answer) => answer.and_then(|it| self.read_progress(&it, xp, &next_rank)),
             };
             match progress {
                 Ok(progress) => return Some(progress),
-                Err(mut problem) => {
+                Err(problem) => {
                     // No strike, even for a runaway: whether a tool looks must not change the match.
-                    let place = || Box::new(handler.location.clone());
-                    problem.location.get_or_insert_with(place);
+                    let problem = problem.or_at(handler.location.clone());
                     (self.reports).failed(&definition.name, &problem, &program);
                 }
             }
@@ -60,21 +60,6 @@ impl Runtime {
             to: *thresholds.get(rank as usize)?,
             next: next_rank,
         })
-    }
-
-    fn ask_progress(
-        &mut self,
-        world: &dyn World,
-        owner: Owner,
-        handler: &Handler,
-        unit: UnitId,
-    ) -> Result<Value, Diagnostic> {
-        let run = |scratch: &mut Scratch, call: &Call| {
-            let answer: mlua::Value = scratch.run(call, handler, Argument::Value(&unit.into()))?;
-            scratch.import(call, &answer, "progress")
-        };
-        let answer = self.enter(world, owner, handler, Purpose::Read, None, run);
-        answer.unwrap_or(Ok(Value::Nil))
     }
 
     fn read_progress(&self, answer: &Value, xp: i64, next: &str) -> Result<Progress, Diagnostic> {

@@ -4,21 +4,19 @@
 //! program is the one that the snapshot was taken under, nothing else happens. Otherwise state is
 //! migrated, ranks and grants are matched again, and `lost` and `gained` fire for real changes.
 
-mod changes;
 mod dropped;
-mod revive;
+mod rebuild;
 
-use super::experience::rank_at;
-use super::snapshot::Origin;
-use super::view::Owner;
-use super::{Notice, Runtime, Snapshot};
+use super::{Notice, Runtime};
 use crate::core::binding::{Call, Purpose, Scratch};
 use crate::core::dropped::Dropped;
-use crate::core::host::{Cause, World};
-use crate::core::program::{Compiled, Definition, Handler, Program};
-use crate::core::value::{Linked, UnitId};
+use crate::core::program::{Handler, Program, rank_at};
+use crate::core::state::snapshot::Origin;
+use crate::core::state::{Cause, Owner, Snapshot, World};
+use crate::core::value::Linked;
 use crate::core::vocabulary::EventId;
 use crate::packs::error::{Diagnostic, Error};
+use crate::packs::value::UnitId;
 
 /// The outcome of [`Runtime::swap`].
 #[derive(Debug)]
@@ -38,19 +36,6 @@ struct Takeover {
     dropped: dropped::Tally,
 }
 
-impl Origin {
-    /// The version that wrote a definition's state, if that calls for its `migrate`.
-    fn version_to_migrate(&self, program: &Compiled, definition: &Definition) -> Option<&str> {
-        let pack = program.pack(definition.migrate.as_ref()?.pack);
-        let old_name = definition.ancestor(|name| self.states.contains_key(name))?;
-        let old_pack = old_name.split('.').next()?;
-        if old_pack != program.pack(definition.pack).name() {
-            return self.packs.get(old_pack).map(String::as_str);
-        }
-        Some(self.packs.get(pack.name())?.as_str()).filter(|old| *old != pack.version())
-    }
-}
-
 impl Runtime {
     /// Goes on with the same match under a new program. Call it between ticks, once the host answers
     /// with its new data, and then drain the commands.
@@ -62,12 +47,11 @@ impl Runtime {
         let mut changes = program.changes(&self.program);
         let (mut next, takeover) = Self::successor(world, program, self.snapshot())?;
         if takeover.is_some() {
-            self.bid_farewell(world, &mut next);
-            self.reports.code_changed();
+            self.tell_removed_definitions(world, &mut next);
         }
         let old = self.hand_over(next);
         let dropped = takeover.map_or(Vec::new(), |takeover| {
-            self.announce_load();
+            self.reports.loaded(&self.view.program);
             self.reconcile(world, takeover)
         });
         changes.extend(dropped.iter().map(|it| it.diagnostic.message.clone()));
@@ -114,7 +98,7 @@ impl Runtime {
         let differs = snapshot.origin.fingerprint != format!("{:016x}", program.fingerprint());
         let dropped = differs.then(|| dropped::find(&program.0, &snapshot));
         let (origin, state) = (snapshot.origin, snapshot.state);
-        let mut next = Self::revive(program, state, differs)?;
+        let mut next = Self::from_stored(program, state, differs)?;
         let Some(dropped) = dropped else {
             next.find_all_stats();
             return Ok((next, None));
@@ -126,61 +110,40 @@ impl Runtime {
     /// Makes `next` the running match, with this one's reports. Gives this one's program.
     fn hand_over(&mut self, mut next: Self) -> Program {
         let mut reports = std::mem::take(&mut self.reports);
-        let printed = next
-            .take_notices()
-            .into_iter()
-            .filter(|it| matches!(it, Notice::Print { .. }));
-        reports.notices.extend(printed);
+        let mut notices = next.take_notices();
+        notices.retain(|it| matches!(it, Notice::Print { .. }));
+        notices.into_iter().for_each(|it| reports.notify(it));
         next.reports = reports;
-        next.budget.tick = self.budget.tick.without_blame();
+        next.budget.continue_tick(&self.budget);
         std::mem::replace(self, next).into_program()
     }
 
     /// Works out stats again under the program that they were stored with. Any failure in that has
     /// been counted before.
     fn find_all_stats(&mut self) {
-        let strikes = self.budget.strikes.clone();
         for unit in self.view.holders() {
             for owner in self.view.owners(unit) {
+                let strikes = self.budget.strikes()[owner.definition];
                 self.find_steps(owner);
-                self.budget.strikes[owner.definition] = strikes[owner.definition];
+                self.budget.restore_strikes(owner.definition, strikes);
             }
-            self.total_up(unit);
+            self.holdings.total_up(&mut self.view, unit);
         }
-        self.budget.to_clear.clear();
     }
 
     /// A definition that the new program lacks hears `lost` while its code is still there.
-    fn bid_farewell(&mut self, world: &dyn World, next: &mut Self) {
+    fn tell_removed_definitions(&mut self, world: &dyn World, next: &mut Self) {
         let (program, cause) = (self.compiled(), Cause::new("reload"));
         for (index, definition) in program.definitions.iter().enumerate() {
-            if definition.hook(EventId::LOST).is_some()
-                && next
-                    .view
-                    .program
-                    .heir(&definition.name, definition.is_rule)
-                    .is_none()
-            {
+            let current =
+                (next.view.program).definition_for_stored(&definition.name, definition.is_rule);
+            if current.is_none() && definition.handler_for(EventId::LOST).is_some() {
                 for unit in self.view.holders() {
-                    self.tell(
-                        world,
-                        Owner {
-                            unit,
-                            definition: index,
-                        },
-                        EventId::LOST,
-                        &cause,
-                    );
+                    self.tell(world, Owner::new(unit, index), EventId::LOST, &cause);
                 }
             }
         }
-        for mut queued in self.queue.drain(..) {
-            queued.owner = queued.owner.map(|owner| Owner {
-                definition: Owner::GONE,
-                ..owner
-            });
-            next.queue.push_back(queued);
-        }
+        next.queue.inherit(&mut self.queue);
     }
 
     fn migrate(&mut self, world: &dyn World, origin: &Origin) -> Result<(), Error> {
@@ -189,17 +152,14 @@ impl Runtime {
             let version = origin.version_to_migrate(&program, definition);
             let migration = definition.migrate.as_ref().zip(version);
             let old_defaults = definition
-                .ancestor(|name| origin.states.contains_key(name))
+                .stored_name(|name| origin.states.contains_key(name))
                 .map(|name| &origin.states[name])
                 .filter(|old| **old != definition.state);
             if migration.is_none() && old_defaults.is_none() {
                 continue;
             }
             for unit in self.view.holders() {
-                let owner = Owner {
-                    unit,
-                    definition: index,
-                };
+                let owner = Owner::new(unit, index);
                 let Some(instance) = self.view.instance(owner) else {
                     continue;
                 };
@@ -208,7 +168,7 @@ impl Runtime {
                     state = self.run_migration(world, owner, handler, &state, version)?;
                 }
                 if let Some(old_defaults) = old_defaults {
-                    state.0 = revive::with_new_keys(state.0, old_defaults, &definition.state);
+                    state.0 = rebuild::with_new_keys(state.0, old_defaults, &definition.state);
                 }
                 if let Some(instance) = self.view.instance_mut(owner) {
                     (instance.state, instance.links) = state;
@@ -229,7 +189,8 @@ impl Runtime {
         let run = |scratch: &mut Scratch, call: &Call| {
             scratch.run_migration(call, &handler.function, state, version)
         };
-        let mut problem = match self.enter(world, owner, handler, Purpose::Read, None, run) {
+        let mut problem = match self.enter(world, (owner, None), handler, Purpose::Read, None, run)
+        {
             Some(Ok(state)) if state.0.is_table() => return Ok(state),
             Some(Ok((other, _))) => other.mismatch("what it returns", "the new state, or nothing"),
             Some(Err(fault)) => fault,
@@ -240,9 +201,7 @@ impl Runtime {
             "`migrate` of `{}` failed: {}",
             program.definitions[owner.definition].name, problem.message
         );
-        problem
-            .location
-            .get_or_insert_with(|| Box::new(handler.location.clone()));
+        let problem = problem.or_at(handler.location.clone());
         Err(program.packs.quote(problem).into())
     }
 
@@ -257,12 +216,7 @@ impl Runtime {
         let moved: Vec<_> = (program.types.ids.iter().zip(&program.thresholds))
             .map(|(id, new)| origin.thresholds.get(id) != Some(new))
             .collect();
-        for unit in self
-            .view
-            .units
-            .values_mut()
-            .filter(|unit| moved[unit.type_index])
-        {
+        for unit in (self.view.units.values_mut()).filter(|unit| moved[unit.type_index]) {
             unit.rank = rank_at(&program.thresholds[unit.type_index], unit.xp);
         }
         // Every unit's stats are in place before any handler can ask about another unit.
@@ -282,39 +236,26 @@ impl Runtime {
             }
             kept.into_iter()
                 .filter(|it| program.definitions[it.definition].every.is_some())
-                .for_each(|owner| self.retime(world, owner));
-            self.changed.extend(unit);
+                .for_each(|owner| self.refresh_period(world, owner));
+            self.holdings.mark_changed(unit);
         }
-        let orphaned = |(owner, _): &&(Owner, _)| self.view.instance(*owner).is_none();
-        let mut orphans: Vec<Owner> = self
-            .lent
-            .iter()
-            .filter(orphaned)
-            .map(|(owner, _)| *owner)
-            .collect();
-        orphans.dedup();
-        orphans
-            .into_iter()
-            .for_each(|owner| self.release(owner, &cause));
+        for owner in self.attachments.orphaned(&self.view) {
+            self.release(owner, &cause);
+        }
         dropped
     }
 
     /// Gives the bonuses that a unit keeps their new params and stats. True if it neither gains nor
     /// loses any.
     fn refit(&mut self, unit: Option<UnitId>, dropped: &mut dropped::Tally) -> bool {
-        let wanted = self.wanted(unit);
+        let wanted = self.holdings.wanted(&self.view, unit);
         for instance in self.view.instances(unit) {
             let definition = &self.view.program.definitions[instance.definition];
-            let owner = Owner {
-                unit,
-                definition: instance.definition,
-            };
-            let remembers = instance.state != definition.state || !instance.timers.is_empty();
-            if wanted
-                .iter()
-                .all(|(index, _)| *index != instance.definition)
-                && (remembers || self.has_lent(owner))
-            {
+            let owner = Owner::new(unit, instance.definition);
+            let remembers = instance.state != definition.state
+                || !instance.timers.named().is_empty()
+                || self.attachments.units_of(owner).next().is_some();
+            if remembers && wanted.iter().all(|it| it.0 != instance.definition) {
                 dropped.no_longer_held(definition, unit);
             }
         }
@@ -327,7 +268,7 @@ impl Runtime {
                 self.find_steps(owner);
             }
         }
-        self.total_up(unit);
+        self.holdings.total_up(&mut self.view, unit);
         fits
     }
 }

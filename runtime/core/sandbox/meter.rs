@@ -21,7 +21,7 @@ use crate::packs::error::Diagnostic;
 const MEMORY_INTERVAL: u64 = 32;
 /// Arithmetic reads a string as a number with no interrupt. So while a script may have a long
 /// numeral at hand, each of its steps costs one more fuel for this many bytes of the longest.
-const NUMERAL_BYTES_PER_TOLL: u64 = 512;
+const NUMERAL_BYTES_PER_FUEL: u64 = 512;
 /// Garbage that is not worth a cycle of the collector.
 const SLACK: usize = 1 << 20;
 /// Growth between two bursts of collecting, within a cycle.
@@ -70,11 +70,11 @@ impl Meter {
         let counter = meter.clone();
         lua.set_interrupt(move |lua| {
             let tank = counter.tank.load(Relaxed);
-            let toll = counter.longest_numeral.load(Relaxed) / NUMERAL_BYTES_PER_TOLL;
-            if tank % MEMORY_INTERVAL > 1 && toll == 0 {
+            let surcharge = counter.longest_numeral.load(Relaxed) / NUMERAL_BYTES_PER_FUEL;
+            if tank % MEMORY_INTERVAL > 1 && surcharge == 0 {
                 counter.tank.store(tank - 1, Relaxed);
             } else {
-                counter.charge(lua, 1 + toll)?;
+                counter.charge(lua, 1 + surcharge)?;
             }
             Ok(VmState::Continue)
         });

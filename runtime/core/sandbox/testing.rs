@@ -5,7 +5,7 @@
 
 use mlua::{Function, IntoLuaMulti, Table};
 
-use super::{Library, PlainLocale, Sandbox, fault};
+use super::{Library, Sandbox, fault};
 use crate::packs::error::{Diagnostic, Location};
 
 impl Sandbox {
@@ -39,14 +39,13 @@ impl Sandbox {
         function: &Function,
         args: impl IntoLuaMulti,
     ) -> Option<(Diagnostic, Option<Location>)> {
-        let _locale = PlainLocale::enter();
-        let outer = self.meter.open(&self.lua, self.meter.limits().handler_fuel);
-        let error = function.call::<()>(args).err();
-        let fault = match (self.meter.close(&self.lua, outer), &error) {
-            (None, None) => return None,
-            (Some(overrun), _) => overrun.or_at(Self::defined_at(function)),
-            (None, Some(error)) => fault::diagnose(&self.lua, error, Some(function)),
+        let mut outermost = None;
+        let call = || {
+            function
+                .call::<()>(args)
+                .inspect_err(|it| outermost = fault::outermost(&self.lua, it))
         };
-        Some((fault, error.and_then(|it| fault::outermost(&self.lua, &it))))
+        let fault = self.run(function, self.meter.limits().handler_fuel, call);
+        Some((fault.err()?, outermost))
     }
 }

@@ -3,13 +3,13 @@
 use mlua::Value as Lua;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Definition, Every, Handler, Hook, Stats, check_period};
+use super::{Definition, EventHandler, Every, Handler, Stats, check_period};
 use crate::core::catalogue::{names, texts};
 use crate::core::program::declare::{Statement, Verb};
 use crate::core::program::{Compiled, events};
 use crate::core::sandbox::Sandbox;
-use crate::core::value::{Table, Value};
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{Table, Value};
 
 const KEYS: [&str; 14] = [
     "summary", "params", "state", "stats", "before", "on", "every", "tick", "aligned", "timers",
@@ -31,7 +31,15 @@ pub(super) fn read(
     let mut reader = Reader {
         program,
         handlers,
-        definition: blank(name, layers[0]),
+        definition: Definition {
+            name: name.into(),
+            hash: xxh3_64(name.as_bytes()),
+            is_rule: layers[0].verb == Verb::Rule,
+            pack: layers[0].pack,
+            location: layers[0].location.clone(),
+            state: Value::List(Vec::new()),
+            ..Definition::default()
+        },
     };
     let mut supplied_by = std::collections::BTreeMap::new();
     for layer in layers {
@@ -50,36 +58,6 @@ pub(super) fn read(
         reader.note(problem, supplied_by.get(key).unwrap_or(&layers[0]), &[key]);
     }
     reader.definition
-}
-
-fn blank(name: &str, statement: &Statement) -> Definition {
-    Definition {
-        name: name.into(),
-        was: Vec::new(),
-        hash: xxh3_64(name.as_bytes()),
-        is_rule: statement.verb == Verb::Rule,
-        pack: statement.pack,
-        location: statement.location.clone(),
-        summary: String::new(),
-        priority: 0,
-        params: Table::default(),
-        state: Value::List(Vec::new()),
-        links: Default::default(),
-        stats: Stats::None,
-
-        every: None,
-        aligned: false,
-        tick: None,
-        timers: Vec::new(),
-        hooks: Vec::new(),
-        migrate: None,
-        progress: None,
-        problems: Vec::new(),
-        uses: Vec::new(),
-        enabled: None,
-        forced: Table::default(),
-        left_out: false,
-    }
 }
 
 /// A table's entries in name order. `false` is an empty table, with which an override clears a key.
@@ -228,7 +206,10 @@ impl Reader<'_> {
         let before = key == "before";
         match key {
             "timers" => self.definition.timers.clear(),
-            _ => self.definition.hooks.retain(|hook| hook.before != before),
+            _ => self
+                .definition
+                .event_handlers
+                .retain(|heard| heard.before != before),
         }
         for (name, value) in entries(table, &format!("`{key}`"))? {
             let added = self
@@ -238,7 +219,7 @@ impl Reader<'_> {
                         self.definition.timers.push((name.as_str().into(), handler));
                         Ok(())
                     }
-                    _ => self.hook(&name, before, handler),
+                    _ => self.add_event_handler(&name, before, handler),
                 });
             if let Err(problem) = added {
                 self.note(problem, layer, &[key, &name]);
@@ -247,7 +228,12 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn hook(&mut self, name: &str, before: bool, handler: Handler) -> Result<(), Diagnostic> {
+    fn add_event_handler(
+        &mut self,
+        name: &str,
+        before: bool,
+        handler: Handler,
+    ) -> Result<(), Diagnostic> {
         let (event, role) =
             events::heard_as(self.program, name, handler.pack, self.definition.is_rule)?;
         if before && !self.program.events[event].entry.before {
@@ -256,7 +242,7 @@ impl Reader<'_> {
         }
         if self
             .definition
-            .hooks
+            .event_handlers
             .iter()
             .any(|it| (it.event, it.before, it.role) == (event, before, role))
         {
@@ -264,7 +250,7 @@ impl Reader<'_> {
                 "`{name}` is heard twice, by its short and its full name"
             )));
         }
-        self.definition.hooks.push(Hook {
+        self.definition.event_handlers.push(EventHandler {
             event,
             before,
             role,

@@ -4,9 +4,9 @@ use super::code::Checker;
 use super::kinds::{Definitions, Kind};
 use crate::core::program::Member;
 use crate::core::sandbox::outline::{Form, Usage};
-use crate::core::value::Value;
 use crate::core::vocabulary::{Base, Entry, EntryKind, Field};
 use crate::packs::error::{Diagnostic, ErrorKind};
+use crate::packs::value::Value;
 
 impl<'a> Checker<'a> {
     pub fn call(&mut self, node: usize, callee: usize, args: &[usize], is_method: bool) {

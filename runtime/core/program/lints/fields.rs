@@ -2,12 +2,12 @@
 
 use super::code::Checker;
 use super::kinds::{Definitions, Kind};
-use crate::core::binding::{SELF_KEYS, cannot_set};
 use crate::core::program::declare::visible;
+use crate::core::program::{SELF_KEYS, cannot_set};
 use crate::core::sandbox::outline::{Form, Usage};
 use crate::core::sandbox::{KEEP_IN_STATE, unknown_global};
-use crate::core::value::{Table, Value};
 use crate::packs::error::{Diagnostic, ErrorKind, did_you_mean, near_miss};
+use crate::packs::value::{Table, Value};
 
 fn keys(table: &Table) -> impl Iterator<Item = String> {
     table.iter().map(|(key, _)| key.to_string())

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::roles::Roles;
 use crate::core::program::{Compiled, Member};
 use crate::core::sandbox::outline::{Form, Origin, Outline};
-use crate::core::value::Value;
 use crate::core::vocabulary::{Base, EntryKind, Field, Shape};
+use crate::packs::value::Value;
 
 /// Indices of definitions, of which it belongs to one.
 pub(super) type Definitions = BTreeSet<usize>;

@@ -109,11 +109,11 @@ impl<'a> Roles<'a> {
                     self.add_handler(*node, index, key, second);
                 }
             };
-            for hook in &definition.hooks {
+            for heard in &definition.event_handlers {
                 add(
-                    &hook.handler,
+                    &heard.handler,
                     "on",
-                    Kind::Event([(hook.event, hook.before)].into()),
+                    Kind::Event([(heard.event, heard.before)].into()),
                 );
             }
             for handler in definition

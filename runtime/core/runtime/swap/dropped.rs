@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::snapshot::{Origin, Snapshot, StoredAttachment, StoredInstance, StoredUnit};
 use crate::core::dropped::Dropped;
-use crate::core::program::{Compiled, Definition};
-use crate::core::runtime::experience::rank_at;
-use crate::core::value::{UnitId, Value};
+use crate::core::program::{Compiled, Definition, rank_at};
+use crate::core::state::Snapshot;
+use crate::core::state::snapshot::{Origin, StoredAttachment, StoredInstance, StoredUnit};
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{UnitId, Value};
 
 /// Findings, each with its holders, of which a rule is `None`.
 #[derive(Default)]
@@ -112,37 +112,42 @@ impl Audit<'_> {
         let program = self.program;
         for stored in all {
             let name = &*stored.name;
-            let Some(index) = program.heir(name, holder.is_none()) else {
+            let Some(index) = program.definition_for_stored(name, holder.is_none()) else {
                 let what = self.gone(name, holder.is_none());
                 self.tally.note("definition", name, [holder], what);
                 continue;
             };
-            let heir = &program.definitions[index];
-            if heir.ancestor(|it| all.iter().any(|other| *other.name == *it)) != Some(name) {
-                let what = format!("the state of `{name}`: `{}` keeps another", heir.name);
-                let what = Diagnostic::warning(what).at(heir.location.clone());
+            let current = &program.definitions[index];
+            if current.stored_name(|it| all.iter().any(|other| *other.name == *it)) != Some(name) {
+                let what = format!("the state of `{name}`: `{}` keeps another", current.name);
+                let what = Diagnostic::warning(what).at(current.location.clone());
                 self.tally.note("state", name, [holder], what);
                 continue;
             }
             for (timer, _, value) in &stored.timers {
-                match heir.timer(timer) {
-                    Ok(_) => self.types_in(value, heir, holder),
+                match current.timer(timer) {
+                    Ok(_) => self.types_in(value, current, holder),
                     Err(_) => {
                         let what = format!("the timer `{timer}` of `{name}`, which is gone");
                         let help =
                             format!("keep `{timer}` among its `timers` while one is pending");
                         let what = Diagnostic::warning(what)
                             .help(help)
-                            .at(heir.location.clone());
+                            .at(current.location.clone());
                         self.tally
                             .note("timer", &format!("{name}.{timer}"), [holder], what);
                     }
                 }
             }
-            if self.origin.version_to_migrate(program, heir).is_none() {
-                self.types_in(&stored.state, heir, holder);
+            if self.origin.version_to_migrate(program, current).is_none() {
+                self.types_in(&stored.state, current, holder);
                 let old_defaults = self.origin.states.get(name).unwrap_or(&Value::Nil);
-                self.keys(heir, holder, "", [&stored.state, old_defaults, &heir.state]);
+                self.keys(
+                    current,
+                    holder,
+                    "",
+                    [&stored.state, old_defaults, &current.state],
+                );
             }
         }
     }
@@ -155,7 +160,13 @@ impl Audit<'_> {
     }
 
     /// Keys whose stored values the new code will not find, or cannot use.
-    fn keys(&mut self, heir: &Definition, holder: Option<UnitId>, path: &str, states: [&Value; 3]) {
+    fn keys(
+        &mut self,
+        current: &Definition,
+        holder: Option<UnitId>,
+        path: &str,
+        states: [&Value; 3],
+    ) {
         let [stored, old, new] = states;
         let (Value::Table(old_keys), Value::Table(new_keys)) = (old, new) else {
             return;
@@ -182,31 +193,31 @@ impl Audit<'_> {
                     )
                 }
                 _ => {
-                    self.keys(heir, holder, &format!("{path}{key}."), [held, was, now]);
+                    self.keys(current, holder, &format!("{path}{key}."), [held, was, now]);
                     continue;
                 }
             };
-            let what = format!("`{path}{key}` in the state of `{}`: {reason}", heir.name);
+            let what = format!("`{path}{key}` in the state of `{}`: {reason}", current.name);
             let help = "raise the pack's `version`, and give the definition a `migrate`";
             let what = Diagnostic::warning(what)
                 .help(help)
-                .at(heir.location.clone());
-            self.tally.note("state", &heir.name, [holder], what);
+                .at(current.location.clone());
+            self.tally.note("state", &current.name, [holder], what);
         }
     }
 
-    fn types_in(&mut self, kept: &Value, heir: &Definition, holder: Option<UnitId>) {
+    fn types_in(&mut self, kept: &Value, current: &Definition, holder: Option<UnitId>) {
         kept.walk(&mut |value| {
             if let Value::Type(id) = value
                 && self.program.types.index(id).is_none()
             {
                 let what = format!(
                     "the unit type `{id}`, which is gone and `{}` remembers",
-                    heir.name
+                    current.name
                 );
                 let what =
                     Diagnostic::warning(what).help("put the type back, or `migrate` the state");
-                self.tally.note("state", &heir.name, [holder], what);
+                self.tally.note("state", &current.name, [holder], what);
             }
         });
     }
@@ -238,12 +249,14 @@ impl Audit<'_> {
                 .note(kind, name, [Some(unit)], Diagnostic::warning(what))
         };
         if let Some((lender, holder)) = &stored.owner
-            && program.heir(lender, holder.is_none()).is_none()
+            && program
+                .definition_for_stored(lender, holder.is_none())
+                .is_none()
         {
             return note(format!("{thing}, which ends with `{lender}`"));
         }
         let Some(with) = &stored.with else { return };
-        let Some(index) = program.heir(name, false) else {
+        let Some(index) = program.definition_for_stored(name, false) else {
             return note(format!("{thing}, which is gone"));
         };
         for (param, value) in with.iter() {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::core::runtime::View;
+use super::View;
 use crate::core::sandbox::Site;
-use crate::core::value::{HouseId, UnitId, Value};
 use crate::core::vocabulary::{CommandId, QueryId, StatId};
+use crate::packs::value::{HouseId, UnitId, Value};
 
 /// The game's world, lent to the runtime for the length of one call.
 pub trait World {

@@ -5,8 +5,8 @@ mod params;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::core::program::{Definition, DefinitionInfo, Every, Program, Stats};
-use crate::core::value::{Key, Value};
 use crate::packs::FileChange;
+use crate::packs::value::{Key, Value};
 
 /// More than these are only counted.
 const MOST_LISTED: usize = 20;
@@ -39,14 +39,18 @@ fn definitions(old: &Program, new: &Program) -> Vec<String> {
         .iter()
         .filter(|it| !new.0.by_name.contains_key(&it.name));
     let mut changes: Vec<_> = gone
-        .map(|it| match new.0.heir(&it.name, it.is_rule) {
-            Some(heir) => format!("renamed {} to {}", it.name, new.0.definitions[heir].name),
-            None => format!("removed the {} {}", kind(it), it.name),
-        })
+        .map(
+            |it| match new.0.definition_for_stored(&it.name, it.is_rule) {
+                Some(current) => {
+                    format!("renamed {} to {}", it.name, new.0.definitions[current].name)
+                }
+                None => format!("removed the {} {}", kind(it), it.name),
+            },
+        )
         .collect();
     for now in &after {
         let definition = &new.0.definitions[new.0.by_name[&now.name]];
-        let old_name = definition.ancestor(|name| old.0.by_name.contains_key(name));
+        let old_name = definition.stored_name(|name| old.0.by_name.contains_key(name));
         let Ok(place) = before.binary_search_by_key(&old_name, |it| Some(&it.name)) else {
             changes.push(format!("added the {} {}", kind(now), now.name));
             continue;

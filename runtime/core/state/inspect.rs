@@ -1,11 +1,10 @@
 //! Why a unit is as it is, for tools that explain it.
 
-use super::View;
-use super::view::Instance;
+use super::{Instance, View};
 
-use crate::core::value::{Table, UnitId, Value};
 use crate::core::vocabulary::StatId;
 use crate::packs::error::Location;
+use crate::packs::value::{Table, UnitId, Value};
 
 /// A bonus on a unit, or a rule that is on.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +59,7 @@ impl View {
             let definition = &self.program.definitions[instance.definition];
             let named = instance
                 .timers
+                .named()
                 .iter()
                 .map(|timer| (definition.timers[timer.index].0.to_string(), timer.due));
             Held {
@@ -67,7 +67,12 @@ impl View {
                 params: instance.params.values.clone(),
                 state: instance.state.clone(),
                 timers: named
-                    .chain(instance.beat.map(|beat| ("tick".to_owned(), beat.due)))
+                    .chain(
+                        instance
+                            .timers
+                            .beat()
+                            .map(|beat| ("tick".to_owned(), beat.due)),
+                    )
                     .collect(),
                 granted_at: instance.params.source.clone(),
             }

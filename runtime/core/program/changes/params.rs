@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{OVERRIDDEN, differences, show, some_of};
 use crate::core::program::{Compiled, Definition, Holder};
-use crate::core::value::{Table, Value};
 use crate::packs::error::Location;
+use crate::packs::value::{Table, Value};
 
 /// One definition in the old program and in the new.
 type Sides<'a> = [(&'a Compiled, &'a Definition); 2];

@@ -3,101 +3,83 @@
 use mlua::Value as Lua;
 use rustc_hash::FxHashMap;
 
-use super::{Call, Handles, Vm, address, raise};
+use super::vm::{Vm, address, type_handle};
 use crate::core::catalogue::Types;
-use crate::core::sandbox::Sandbox;
-use crate::core::value::{Key, Linked, Links, Value};
+use crate::core::sandbox::{Sandbox, raise};
+use crate::core::value::{Linked, Links};
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{Key, Value};
 
-/// What a conversion needs. At load there are no units or houses, and so no `live` part.
-pub(crate) struct Bridge<'a> {
+/// The tables of a match's units and houses. At load there are none, which is `()`.
+pub(crate) trait Live {
+    fn table_of(&self, _unit_or_house: &Value) -> mlua::Result<Option<mlua::Table>> {
+        Ok(None)
+    }
+
+    fn at_address(&self, _: usize) -> Option<Value> {
+        None
+    }
+}
+
+impl Live for () {}
+
+/// What a conversion needs.
+pub(crate) struct Bridge<'a, L = ()> {
     pub vm: &'a Vm,
     pub types: &'a Types,
-    pub live: Option<(&'a Call<'a>, std::cell::RefCell<&'a mut Handles>)>,
+    pub live: L,
 }
 
 impl<'a> Bridge<'a> {
     pub fn at_load(vm: &'a Vm, types: &'a Types) -> Self {
-        Self {
-            vm,
-            types,
-            live: None,
-        }
+        let live = ();
+        Self { vm, types, live }
     }
+}
 
-    pub(super) fn new(call: &'a Call<'a>, handles: &'a mut Handles) -> Self {
-        let program = &call.view.program;
-        Self {
-            vm: &program.vm,
-            types: &program.types,
-            live: Some((call, handles.into())),
-        }
-    }
-
+impl<L: Live> Bridge<'_, L> {
     /// The value that a handle stands for.
-    pub(super) fn handle(&self, table: &mlua::Table) -> Option<Value> {
+    pub fn handle(&self, table: &mlua::Table) -> Option<Value> {
         let address = address(table);
-        let as_type = || {
-            self.vm
-                .type_by_address
-                .get(&address)
-                .map(|index| self.types.value(*index))
-        };
-        self.live_handle(address).or_else(as_type)
+        let as_type = || Some(self.types.value(*self.vm.type_by_address.get(&address)?));
+        self.live.at_address(address).or_else(as_type)
     }
 
     /// A boolean, a number other than a zero with a sign, a unit or a house, which need no checks.
     #[inline]
-    pub(super) fn simple(&self, value: &Lua) -> Option<Value> {
+    pub fn simple(&self, value: &Lua) -> Option<Value> {
         match value {
             Lua::Boolean(flag) => Some(Value::Bool(*flag)),
             Lua::Integer(number) => Some(Value::Number(*number as f64)),
             Lua::Number(number) if number.is_finite() && *number != 0.0 => {
                 Some(Value::Number(*number))
             }
-            Lua::Table(table) => self.live_handle(address(table)),
+            Lua::Table(table) => self.live.at_address(address(table)),
             _ => None,
         }
-    }
-
-    /// The unit or house whose table is at this address.
-    fn live_handle(&self, address: usize) -> Option<Value> {
-        self.live.as_ref()?.1.borrow().identify(address)
     }
 }
 
 /// A value for Lua. Its tables are new, and `frozen` ones cannot be changed.
-pub(crate) fn export(bridge: &Bridge, value: &Value, frozen: bool) -> mlua::Result<Lua> {
+pub(crate) fn export(bridge: &Bridge<impl Live>, value: &Value, frozen: bool) -> mlua::Result<Lua> {
     let lua = bridge.vm.lua();
-    let table = match (value, &bridge.live) {
-        (Value::Nil, _) | (Value::Unit(_) | Value::House(_), None) => return Ok(Lua::Nil),
-        (Value::Bool(flag), _) => return Ok(Lua::Boolean(*flag)),
-        (Value::Number(number), _) => return Ok(Lua::Number(*number)),
-        (Value::Text(text), _) => return lua.create_string(&**text).map(Lua::String),
-        (Value::Unit(id), Some((call, handles))) => {
-            return Ok(handles
-                .borrow_mut()
-                .unit(call, *id)?
-                .cloned()
-                .map_or(Lua::Nil, Lua::Table));
+    let table = match value {
+        Value::Nil => return Ok(Lua::Nil),
+        Value::Bool(flag) => return Ok(Lua::Boolean(*flag)),
+        Value::Number(number) => return Ok(Lua::Number(*number)),
+        Value::Text(text) => return lua.create_string(&**text).map(Lua::String),
+        Value::Unit(_) | Value::House(_) => {
+            return Ok(bridge.live.table_of(value)?.map_or(Lua::Nil, Lua::Table));
         }
-        (Value::House(id), Some((call, handles))) => {
-            return Ok(handles
-                .borrow_mut()
-                .house(call, *id)?
-                .map_or(Lua::Nil, Lua::Table));
-        }
-        (Value::Type(id), _) => {
-            return super::handles::type_handle(bridge.vm, bridge.types, id).map(Lua::Table);
-        }
-        (Value::List(items), _) => {
+        Value::Type(id) => return type_handle(bridge.vm, bridge.types, id).map(Lua::Table),
+        Value::List(items) => {
             let table = lua.create_table_with_capacity(items.len(), 0)?;
             for (at, item) in items.iter().enumerate() {
                 table.raw_seti(at + 1, export(bridge, item, frozen)?)?;
             }
             table
         }
-        (Value::Table(entries), _) => {
+        Value::Table(entries) => {
             let table = lua.create_table_with_capacity(0, entries.iter().len())?;
             for (key, item) in entries.iter() {
                 let item = export(bridge, item, frozen)?;
@@ -116,29 +98,29 @@ pub(crate) fn export(bridge: &Bridge, value: &Value, frozen: bool) -> mlua::Resu
 }
 
 /// A script's value as plain data, with its size. An error names the key's path, from `root`.
-pub(crate) fn import(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<(Value, usize)> {
+pub(crate) fn import(
+    bridge: &Bridge<impl Live>,
+    value: &Lua,
+    root: &str,
+) -> mlua::Result<(Value, usize)> {
     let mut reader = Reader::new(bridge, None);
-    match reader.read(value) {
-        Ok(value) => Ok((value, reader.size)),
-        Err(refusal) => Err(refusal.into_error(bridge.vm, root)),
-    }
+    Ok((reader.whole(value, root)?, reader.size))
 }
 
 /// The same for a state, in which a table that stands twice stays one.
-pub(crate) fn import_state(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<Linked> {
+pub(crate) fn import_state(
+    bridge: &Bridge<impl Live>,
+    value: &Lua,
+    root: &str,
+) -> mlua::Result<Linked> {
     let mut reader = Reader::new(bridge, Some(Trail::default()));
-    match reader.read(value) {
-        Ok(value) => Ok((
-            value,
-            reader.trail.map_or(Links::default(), |it| it.links.into()),
-        )),
-        Err(refusal) => Err(refusal.into_error(bridge.vm, root)),
-    }
+    let value = reader.whole(value, root)?;
+    Ok((value, reader.trail.unwrap_or_default().links.into()))
 }
 
 /// A state for Lua, with one table wherever its links say so.
 pub(crate) fn export_state(
-    bridge: &Bridge,
+    bridge: &Bridge<impl Live>,
     state: &Value,
     links: &Links,
     frozen: bool,
@@ -169,7 +151,11 @@ pub(crate) fn export_state(
 }
 
 /// The same for an argument, which the running script pays for by its size.
-pub(crate) fn import_paid(bridge: &Bridge, value: &Lua, root: &str) -> mlua::Result<Value> {
+pub(crate) fn import_paid(
+    bridge: &Bridge<impl Live>,
+    value: &Lua,
+    root: &str,
+) -> mlua::Result<Value> {
     let (value, size) = import(bridge, value, root)?;
     if size > 1 {
         Sandbox::charge(bridge.vm.lua(), size as u64)?;
@@ -182,8 +168,8 @@ const BYTES_A_VALUE: usize = 16;
 /// Above this, a float no longer holds every whole number.
 const LARGEST_KEY: f64 = 9e15;
 
-struct Reader<'a, 'b> {
-    bridge: &'a Bridge<'b>,
+struct Reader<'a, L> {
+    bridge: &'a Bridge<'a, L>,
     size: usize,
     /// The addresses of the tables being read, outermost first.
     open: smallvec::SmallVec<[usize; 8]>,
@@ -244,14 +230,18 @@ fn unfit<T>(fault: impl Into<String>, help: &'static str) -> Result<T, Box<Refus
 
 const PLAIN: &str = "use booleans, numbers, strings, units, houses and plain tables of those";
 
-impl<'a, 'b> Reader<'a, 'b> {
-    fn new(bridge: &'a Bridge<'b>, trail: Option<Trail>) -> Self {
+impl<'a, L: Live> Reader<'a, L> {
+    fn new(bridge: &'a Bridge<'a, L>, trail: Option<Trail>) -> Self {
         Self {
             bridge,
             size: 0,
             open: smallvec::SmallVec::new(),
             trail,
         }
+    }
+
+    fn whole(&mut self, value: &Lua, root: &str) -> mlua::Result<Value> {
+        (self.read(value)).map_err(|it| it.into_error(self.bridge.vm, root))
     }
 
     /// Reads what stands under a key of the innermost open table.

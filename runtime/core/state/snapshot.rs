@@ -6,15 +6,16 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Runtime;
-use super::view::{Attached, Attachment, Beat, Grave, House, Instance, Owner};
-use crate::core::value::{HouseId, Links, Table, UnitId, Value};
+use super::{Attached, Attachment, Beat, Grave, House, Instance, Owner, View};
+use crate::core::program::{Compiled, Definition};
+use crate::core::value::Links;
 use crate::packs::error::Error;
+use crate::packs::value::{HouseId, Table, UnitId, Value};
 
 /// The version of the stored form. Format 1 is this one without `links`.
 const FORMAT: u32 = 2;
 
-/// All of a [`Runtime`]'s state at one moment. With the host's own world, it is a saved game.
+/// All of a [`Runtime`](crate::Runtime)'s state at one moment. With the host's own world, it is a saved game.
 ///
 /// Its serialised form carries a version, and later releases will read it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,13 +23,13 @@ pub struct Snapshot {
     format: u32,
     /// False if commands were still waiting, which are not stored.
     settled: bool,
-    pub(super) origin: Origin,
-    pub(super) state: State,
+    pub(crate) origin: Origin,
+    pub(crate) state: State,
 }
 
 /// What is needed of the program that it was taken under, to tell what another one changes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     pub fingerprint: String,
     /// Each pack's version.
     pub packs: BTreeMap<String, String>,
@@ -39,7 +40,7 @@ pub(super) struct Origin {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct State {
+pub(crate) struct State {
     pub tick: u64,
     pub seed: u64,
     pub last_unit: u32,
@@ -51,7 +52,7 @@ pub(super) struct State {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct StoredUnit {
+pub(crate) struct StoredUnit {
     pub id: UnitId,
     #[serde(rename = "type")]
     pub type_id: Arc<str>,
@@ -63,7 +64,7 @@ pub(super) struct StoredUnit {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct StoredInstance {
+pub(crate) struct StoredInstance {
     pub name: Arc<str>,
     pub state: Value,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
@@ -75,7 +76,7 @@ pub(super) struct StoredInstance {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct StoredAttachment {
+pub(crate) struct StoredAttachment {
     /// The status, or the lent bonus.
     pub name: Arc<str>,
     /// A loan's params; `None` for a status.
@@ -83,6 +84,19 @@ pub(super) struct StoredAttachment {
     /// The bonus or rule that made it, and its holder; `None` for the host.
     pub owner: Option<(Arc<str>, Option<UnitId>)>,
     pub until: Option<u64>,
+}
+
+impl Origin {
+    /// The version that wrote a definition's state, if that calls for its `migrate`.
+    pub fn version_to_migrate(&self, program: &Compiled, definition: &Definition) -> Option<&str> {
+        let pack = program.pack(definition.migrate.as_ref()?.pack);
+        let old_name = definition.stored_name(|name| self.states.contains_key(name))?;
+        let old_pack = old_name.split('.').next()?;
+        if old_pack != program.pack(definition.pack).name() {
+            return self.packs.get(old_pack).map(String::as_str);
+        }
+        Some(self.packs.get(pack.name())?.as_str()).filter(|old| *old != pack.version())
+    }
 }
 
 impl Snapshot {
@@ -110,76 +124,46 @@ impl Snapshot {
     }
 }
 
-impl Runtime {
-    /// Copies the state. Take it when [`next_command`](Self::next_command) has just given `None`:
-    /// one taken with commands still waiting cannot be saved or resumed.
-    pub fn snapshot(&self) -> Snapshot {
-        let (view, program) = (&self.view, &self.view.program);
-        let units: Vec<_> = view
-            .holders()
-            .into_iter()
-            .flatten()
-            .map(|id| self.store_unit(id))
-            .collect();
-        let mut on_field = vec![false; program.types.ids.len()];
-        view.units
-            .values()
-            .for_each(|unit| on_field[unit.type_index] = true);
-        let types = program
-            .types
-            .ids
-            .iter()
-            .zip(&program.thresholds)
-            .zip(on_field)
-            .filter(|(_, on_field)| *on_field);
-        let strikes = program
-            .definitions
-            .iter()
-            .zip(&self.budget.strikes)
-            .filter(|(_, strikes)| **strikes > 0);
+impl View {
+    /// `strikes` are by definition. It is `settled` unless commands are waiting.
+    pub(crate) fn to_snapshot(&self, strikes: &[u32], settled: bool) -> Snapshot {
+        let (program, types) = (&self.program, &self.program.types.ids);
+        let mut on_field = vec![false; types.len()];
+        (self.units.values()).for_each(|unit| on_field[unit.type_index] = true);
+        let on_field = (0..types.len()).filter(|it| on_field[*it]);
+        let thresholds = on_field.map(|it| (types[it].clone(), program.thresholds[it].clone()));
+        let packs = (program.packs.iter()).map(|it| (it.name().into(), it.version().into()));
+        let names = || program.definitions.iter().map(|it| it.name.clone());
+        let states = program.definitions.iter().map(|it| it.state.clone());
+        let strikes = names().zip(strikes.iter().copied());
+        let units = self.holders().into_iter().flatten();
         Snapshot {
             format: FORMAT,
-            settled: self.is_settled(),
+            settled,
             origin: Origin {
                 fingerprint: format!("{:016x}", program.fingerprint),
-                packs: program
-                    .packs
-                    .iter()
-                    .map(|pack| (pack.name().to_owned(), pack.version().to_owned()))
-                    .collect(),
-                thresholds: types
-                    .map(|((id, thresholds), _)| (id.clone(), thresholds.clone()))
-                    .collect(),
-                states: program
-                    .definitions
-                    .iter()
-                    .map(|it| (it.name.clone(), it.state.clone()))
-                    .collect(),
+                packs: packs.collect(),
+                thresholds: thresholds.collect(),
+                states: names().zip(states).collect(),
             },
             state: State {
-                tick: view.tick,
-                seed: view.seed,
-                last_unit: view.last_unit,
-                houses: view.houses.clone(),
-                rules: self.store_instances(&view.rules),
-                units,
-                graves: view
-                    .graves
-                    .iter()
-                    .map(|(id, grave)| (*id, grave.clone()))
-                    .collect(),
-                strikes: strikes
-                    .map(|(definition, strikes)| (definition.name.clone(), *strikes))
-                    .collect(),
+                tick: self.tick,
+                seed: self.seed,
+                last_unit: self.last_unit,
+                houses: self.houses.clone(),
+                rules: self.store_instances(&self.rules),
+                units: units.map(|id| self.store_unit(id)).collect(),
+                graves: self.graves.clone().into_iter().collect(),
+                strikes: strikes.filter(|(_, count)| *count > 0).collect(),
             },
         }
     }
 
     fn store_unit(&self, id: UnitId) -> StoredUnit {
-        let unit = &self.view.units[&id];
+        let unit = &self.units[&id];
         StoredUnit {
             id,
-            type_id: self.view.program.types.ids[unit.type_index].clone(),
+            type_id: self.program.types.ids[unit.type_index].clone(),
             house: unit.house,
             xp: unit.xp,
             rank: unit.rank,
@@ -194,38 +178,29 @@ impl Runtime {
 
     fn store_instances(&self, instances: &[Instance]) -> Vec<StoredInstance> {
         let store = |instance: &Instance| {
-            let definition = &self.view.program.definitions[instance.definition];
+            let definition = &self.program.definitions[instance.definition];
+            let timers = (instance.timers.named().iter()).map(|it| {
+                (
+                    definition.timers[it.index].0.clone(),
+                    it.due,
+                    it.value.clone(),
+                )
+            });
             StoredInstance {
                 name: definition.name.clone(),
                 state: instance.state.clone(),
                 links: instance.links.clone(),
                 draws: instance.draws,
-                beat: instance.beat,
-                timers: instance
-                    .timers
-                    .iter()
-                    .map(|it| {
-                        (
-                            definition.timers[it.index].0.clone(),
-                            it.due,
-                            it.value.clone(),
-                        )
-                    })
-                    .collect(),
+                beat: instance.timers.beat(),
+                timers: timers.collect(),
             }
         };
         instances.iter().map(store).collect()
     }
 
     fn store_attachment(&self, attachment: &Attachment) -> StoredAttachment {
-        let name_of = |index: usize| {
-            self.view
-                .program
-                .definitions
-                .get(index)
-                .map(|it| it.name.clone())
-                .unwrap_or_default()
-        };
+        let all = &self.program.definitions;
+        let name_of = |index: usize| all.get(index).map(|it| it.name.clone()).unwrap_or_default();
         let (name, with) = match &attachment.what {
             Attached::Status(name) => (name.clone(), None),
             Attached::Bonus(index, with) => (name_of(*index), Some(with.clone())),

@@ -1,14 +1,34 @@
-//! The state of a match, and the questions about it that change nothing.
+//! The state of a match, and the questions about it that change nothing. No Lua runs here.
+//!
+//! [`Schedule`], [`Holdings`] and [`AttachmentIndex`] each keep an index of that state, and are the
+//! only way to change the part that they index.
+
+mod ask;
+mod attachments;
+mod holdings;
+mod host;
+mod inspect;
+mod roster;
+mod schedule;
+pub(crate) mod snapshot;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use attachments::{Attached, Attachment, AttachmentIndex, Attachments};
+pub(crate) use holdings::Holdings;
+pub use host::{Cause, Command, World};
+pub use inspect::{Held, Modifier};
+pub(crate) use schedule::{Beat, Schedule, Timers, Wake};
+pub use snapshot::Snapshot;
+
 use crate::core::program::{Compiled, Params, Shared, Step};
 use crate::core::unit_map::UnitMap;
-use crate::core::value::{HouseId, Links, Table, UnitId, Value};
+use crate::core::value::Links;
 use crate::core::vocabulary::{StatId, StatusId};
+use crate::packs::value::{HouseId, Table, UnitId, Value};
 
 /// The runtime's state, read-only. A [`World`](crate::World) gets one to answer with, because its
 /// own answers, such as `max_hp`, depend on stats.
@@ -18,12 +38,12 @@ pub struct View {
     pub(crate) tick: u64,
     pub(crate) houses: Vec<House>,
     pub(crate) units: UnitMap<Unit>,
-    pub(super) last_unit: u32,
+    last_unit: u32,
     /// By house: its living units.
-    pub(super) members: Vec<BTreeSet<UnitId>>,
-    pub(super) graves: BTreeMap<UnitId, Grave>,
+    members: Vec<BTreeSet<UnitId>>,
+    graves: BTreeMap<UnitId, Grave>,
     /// In the order of their definitions.
-    pub(super) rules: Vec<Instance>,
+    rules: Vec<Instance>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,43 +60,26 @@ pub(crate) struct Unit {
     pub rank: u32,
     pub xp: i64,
     /// In the order of their definitions.
-    pub(super) held: Vec<Instance>,
-    pub(super) attachments: Vec<Attachment>,
-    /// A bit for each of the host's statuses that is among the attachments.
-    pub(super) flags: u64,
+    held: Vec<Instance>,
+    pub attachments: Attachments,
     /// The held bonuses' modifiers, summed by stat.
-    pub(super) totals: Vec<Step>,
+    totals: Vec<Step>,
 }
 
 /// A bonus on one unit, or a rule in one match.
-pub(super) struct Instance {
+pub(crate) struct Instance {
     pub definition: usize,
     pub params: Shared<Params>,
     pub state: Value,
     pub links: Links,
     pub draws: u64,
     pub steps: Option<Shared<[Step]>>,
-    pub beat: Option<Beat>,
-    /// In the order of the definition's timers.
-    pub timers: Vec<Timer>,
-}
-
-/// When a `tick` handler next runs.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Beat {
-    pub due: u64,
-    pub period: u64,
-}
-
-pub(super) struct Timer {
-    pub index: usize,
-    pub due: u64,
-    pub value: Value,
+    pub timers: Timers,
 }
 
 /// An instance: a unit's bonus, or with no unit a rule.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Owner {
+pub(crate) struct Owner {
     pub unit: Option<UnitId>,
     pub definition: usize,
 }
@@ -84,24 +87,15 @@ pub(super) struct Owner {
 impl Owner {
     /// The definition of something that a reload has removed.
     pub const GONE: usize = usize::MAX;
-}
 
-/// A status or a lent bonus.
-pub(super) struct Attachment {
-    pub what: Attached,
-    /// `None` is the host.
-    pub owner: Option<Owner>,
-    pub until: Option<u64>,
-}
-
-pub(super) enum Attached {
-    Status(Arc<str>),
-    Bonus(usize, Table),
+    pub fn new(unit: Option<UnitId>, definition: usize) -> Self {
+        Self { unit, definition }
+    }
 }
 
 /// What is left of a unit once its death has settled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Grave {
+pub(crate) struct Grave {
     #[serde(rename = "type")]
     pub type_id: Arc<str>,
     pub house: HouseId,
@@ -122,17 +116,8 @@ pub(crate) struct Standing {
     pub type_index: Option<usize>,
 }
 
-impl Attachment {
-    pub fn status(&self) -> Option<&Arc<str>> {
-        match &self.what {
-            Attached::Status(name) => Some(name),
-            Attached::Bonus(..) => None,
-        }
-    }
-}
-
 impl View {
-    pub(super) fn new(program: Shared<Compiled>, seed: u64) -> Self {
+    pub(crate) fn new(program: Shared<Compiled>, seed: u64) -> Self {
         Self {
             program,
             seed,
@@ -166,21 +151,14 @@ impl View {
     pub fn has_status(&self, unit: UnitId, status: StatusId) -> bool {
         self.units
             .get(&unit)
-            .is_some_and(|unit| unit.flags >> status.0 & 1 == 1)
+            .is_some_and(|unit| unit.attachments.has_flag(status))
     }
 
     /// All of a unit's statuses, the packs' own included, in name order.
     pub fn statuses(&self, unit: UnitId) -> Vec<&str> {
-        let attachments = self
-            .units
-            .get(&unit)
-            .into_iter()
-            .flat_map(|unit| &unit.attachments);
-        let names: BTreeSet<&str> = attachments
-            .filter_map(Attachment::status)
-            .map(|name| &**name)
-            .collect();
-        names.into_iter().collect()
+        let all = self.units.get(&unit).map_or(&[][..], |it| &it.attachments);
+        let names = all.iter().filter_map(|it| Some(&**it.status()?));
+        BTreeSet::from_iter(names).into_iter().collect()
     }
 
     /// Whether a unit has been spawned and not despawned.
@@ -246,45 +224,40 @@ impl View {
     }
 
     /// A unit's bonuses, or with no unit the rules.
-    pub(super) fn instances(&self, unit: Option<UnitId>) -> &[Instance] {
+    pub(crate) fn instances(&self, unit: Option<UnitId>) -> &[Instance] {
         match unit {
             Some(id) => self.units.get(&id).map_or(&[], |unit| &unit.held),
             None => &self.rules,
         }
     }
 
-    pub(super) fn instances_mut(&mut self, unit: Option<UnitId>) -> Option<&mut Vec<Instance>> {
+    fn instances_mut(&mut self, unit: Option<UnitId>) -> Option<&mut Vec<Instance>> {
         match unit {
             Some(id) => self.units.get_mut(&id).map(|unit| &mut unit.held),
             None => Some(&mut self.rules),
         }
     }
 
-    pub(super) fn instance(&self, owner: Owner) -> Option<&Instance> {
+    pub(crate) fn instance(&self, owner: Owner) -> Option<&Instance> {
         self.instances(owner.unit)
             .iter()
             .find(|it| it.definition == owner.definition)
     }
 
-    pub(super) fn instance_mut(&mut self, owner: Owner) -> Option<&mut Instance> {
+    pub(crate) fn instance_mut(&mut self, owner: Owner) -> Option<&mut Instance> {
         self.instances_mut(owner.unit)?
             .iter_mut()
             .find(|it| it.definition == owner.definition)
     }
 
     /// Every instance on a unit, or every rule.
-    pub(super) fn owners(&self, unit: Option<UnitId>) -> Vec<Owner> {
-        self.instances(unit)
-            .iter()
-            .map(|it| Owner {
-                unit,
-                definition: it.definition,
-            })
-            .collect()
+    pub(crate) fn owners(&self, unit: Option<UnitId>) -> Vec<Owner> {
+        let owner = |it: &Instance| Owner::new(unit, it.definition);
+        self.instances(unit).iter().map(owner).collect()
     }
 
     /// The rules, as `None`, and then every unit from the oldest. For what is rare enough to walk them.
-    pub(super) fn holders(&self) -> Vec<Option<UnitId>> {
+    pub(crate) fn holders(&self) -> Vec<Option<UnitId>> {
         let mut holders: Vec<_> = self.units.keys().copied().map(Some).chain([None]).collect();
         holders.sort_unstable();
         holders

@@ -2,11 +2,11 @@
 
 use super::{Standing, View};
 use crate::core::catalogue::{FILTER_KEYS, SIDES, Selector};
-use crate::core::host::World;
 use crate::core::program::{Builtin, Member, Provider};
-use crate::core::value::{HouseId, Table, UnitId, Value};
+use crate::core::state::World;
 use crate::core::vocabulary::Base;
 use crate::packs::error::Diagnostic;
+use crate::packs::value::{HouseId, Table, UnitId, Value};
 
 impl View {
     /// Answers with checked `args`, and adds to `work` the number of units looked through.
@@ -24,7 +24,7 @@ impl View {
         let answer = match member.provider {
             Provider::Runtime(builtin) => self.builtin(world, member, builtin, args)?,
             Provider::HostQuery(query) if !args.iter().any(gone) => world.answer(self, query, args),
-            _ => self.posthumous(member, args),
+            _ => self.answer_for_dead(member, args),
         };
         match answer {
             Value::List(units) if member.entry.shape.base == Base::Unit => {
@@ -48,12 +48,12 @@ impl View {
             Provider::HostQuery(query) if standing.type_index.is_some() => {
                 world.answer(self, query, args)
             }
-            _ => self.posthumous(member, args),
+            _ => self.answer_for_dead(member, args),
         }
     }
 
     /// An answer about a unit that the host has forgotten, which no script can trip over.
-    fn posthumous(&self, member: &Member, args: &[Value]) -> Value {
+    fn answer_for_dead(&self, member: &Member, args: &[Value]) -> Value {
         let (entry, shape) = (&member.entry, member.entry.shape);
         let grave = args
             .first()
@@ -118,7 +118,7 @@ impl View {
             Builtin::HasStatus => self
                 .units
                 .get(&id)
-                .is_some_and(|unit| unit.has_status(text(1)))
+                .is_some_and(|unit| unit.attachments.has_status(text(1)))
                 .into(),
             Builtin::Bonus => {
                 let definition = program.definition(text(1), None)?;

@@ -1,0 +1,150 @@
+//! Gathers what there is to tell people, within bounds and without repeats.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::notices::{Amendment, Failure, Notice, Timing};
+use crate::core::dropped::Dropped;
+use crate::core::program::Compiled;
+use crate::core::sandbox::Site;
+use crate::packs::error::Diagnostic;
+
+/// Output that the host has not taken is dropped beyond this, so a host need never take any.
+const MOST_WAITING: usize = 100_000;
+const MOST_FAILURES: usize = 10_000;
+
+#[derive(Default)]
+pub(super) struct Reports {
+    pub tracing: bool,
+    /// When tracing: those of the last `before`.
+    pub amendments: Vec<Amendment>,
+    notices: Vec<Notice>,
+    /// `None` unless profiling.
+    timings: Option<BTreeMap<Arc<str>, (u64, Duration)>>,
+    failures: Vec<Failure>,
+    /// Failures before this index were of earlier code, so a like one is news.
+    first_current: usize,
+    dropped: Vec<Dropped>,
+    /// The line and the name of each command that has been ignored under the present code.
+    ignored: BTreeSet<(Site, String)>,
+}
+
+impl Reports {
+    pub fn notify(&mut self, notice: Notice) {
+        self.notices.push(notice);
+    }
+
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    pub fn failed(&mut self, bonus: &str, diagnostic: &Diagnostic, program: &Compiled) {
+        let same =
+            |it: &&mut Failure| it.bonus == bonus && it.diagnostic.location == diagnostic.location;
+        if let Some(failure) = self.failures[self.first_current..].iter_mut().find(same) {
+            failure.count += 1;
+        } else if self.failures.len() < MOST_FAILURES {
+            let explained = program
+                .explain(diagnostic)
+                .unwrap_or_else(|| diagnostic.clone());
+            let (bonus, diagnostic) = (bonus.to_owned(), program.packs.quote(explained));
+            self.failures.push(Failure {
+                bonus: bonus.clone(),
+                diagnostic: diagnostic.clone(),
+                count: 1,
+            });
+            self.notices.push(Notice::Failed { bonus, diagnostic });
+        }
+    }
+
+    pub fn failures(&self) -> &[Failure] {
+        &self.failures
+    }
+
+    pub fn switched_off(&mut self, bonus: &str, last: Diagnostic, program: &Compiled) {
+        let message = format!(
+            "`{bonus}` is switched off until the next reload: it keeps running over budget"
+        );
+        let notice = Diagnostic::error(message).or_at(last.location.map(|at| *at));
+        let (bonus, diagnostic) = (bonus.to_owned(), program.packs.quote(notice));
+        self.notify(Notice::SwitchedOff { bonus, diagnostic });
+    }
+
+    pub fn add_dropped(&mut self, dropped: Dropped) {
+        self.notify(Notice::Warning(dropped.diagnostic.clone()));
+        if self.dropped.len() < MOST_FAILURES && !self.dropped.contains(&dropped) {
+            self.dropped.push(dropped);
+        }
+    }
+
+    pub fn dropped(&self) -> &[Dropped] {
+        &self.dropped
+    }
+
+    #[cold]
+    pub fn ignored(
+        &mut self,
+        program: &Compiled,
+        command: &str,
+        site: Option<Site>,
+        reason: impl std::fmt::Display,
+    ) {
+        let is_news = site.is_none_or(|site| self.ignored.insert((site, command.to_owned())));
+        if is_news && self.notices.len() < MOST_WAITING {
+            let name = command.rsplit('.').next().unwrap_or(command);
+            let warning = Diagnostic::warning(format!("`{name}` was ignored: {reason}"));
+            let warning = warning.or_at(site.and_then(|it| program.vm.sandbox.locate(it)));
+            self.notify(Notice::Warning(program.packs.quote(warning)));
+        }
+    }
+
+    pub fn profile(&mut self, on: bool) {
+        self.timings = on.then(BTreeMap::new);
+    }
+
+    #[inline]
+    pub fn start_timing(&self) -> Option<Instant> {
+        self.timings.is_some().then(Instant::now)
+    }
+
+    pub fn timings(&self) -> Vec<Timing> {
+        let all = self.timings.iter().flatten();
+        let mut timings = Vec::from_iter(all.map(|(bonus, &(calls, time))| {
+            let bonus = bonus.to_string();
+            Timing { bonus, calls, time }
+        }));
+        timings.sort_by_key(|timing| std::cmp::Reverse(timing.time));
+        timings
+    }
+
+    /// Notes a call's time and passes on its output, which is kept even if the call failed.
+    pub fn called(
+        &mut self,
+        bonus: &Arc<str>,
+        started: Option<Instant>,
+        output: &mut Vec<Result<String, Diagnostic>>,
+        program: &Compiled,
+    ) {
+        if let Some((timings, time)) = self.timings.as_mut().zip(started.map(|it| it.elapsed())) {
+            let total = timings.entry(bonus.clone()).or_default();
+            *total = (total.0 + 1, total.1 + time);
+        }
+        let room = MOST_WAITING.saturating_sub(self.notices.len());
+        for line in output.drain(..).take(room) {
+            let bonus = bonus.to_string();
+            self.notify(match line {
+                Ok(text) => Notice::Print { bonus, text },
+                Err(warning) => Notice::Warning(program.packs.quote(warning)),
+            });
+        }
+    }
+
+    /// Passes on what new scripts printed as they loaded. From now on, old failures are news again.
+    pub fn loaded(&mut self, program: &Compiled) {
+        self.first_current = self.failures.len();
+        self.ignored.clear();
+        let prints = program.prints.iter().cloned();
+        (self.notices).extend(prints.map(|(bonus, text)| Notice::Print { bonus, text }));
+    }
+}

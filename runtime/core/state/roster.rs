@@ -1,0 +1,119 @@
+//! The houses and their units: living, dying, or dead and still remembered.
+
+use std::collections::BTreeSet;
+
+use super::snapshot::State;
+use super::{Attached, Grave, House, Unit, View, World};
+use crate::packs::error::Error;
+use crate::packs::value::{HouseId, UnitId, Value};
+
+/// Ticks between two looks for graves to forget.
+const SWEEP_PERIOD: u64 = 256;
+/// How long a host may go on naming a dead unit, as the shooter of a shot in flight, say.
+const SECONDS_REMEMBERED: u64 = 120;
+
+impl View {
+    /// Takes the clock, the houses and the graves out of a stored state.
+    pub(crate) fn restore_roster(&mut self, state: &mut State) {
+        (self.tick, self.last_unit) = (state.tick, state.last_unit);
+        self.houses = std::mem::take(&mut state.houses);
+        self.members.resize(self.houses.len(), BTreeSet::new());
+        self.graves = state.graves.drain(..).collect();
+        self.units.reserve(state.units.len());
+    }
+
+    /// Adds a house, or replaces the one of its name.
+    pub(crate) fn set_house(&mut self, house: House) -> HouseId {
+        let known = self.houses.iter().position(|it| it.name == house.name);
+        match known {
+            Some(index) => self.houses[index] = house,
+            None => self.houses.push(house),
+        }
+        self.members.resize(self.houses.len(), BTreeSet::new());
+        HouseId(known.unwrap_or(self.houses.len() - 1) as u32)
+    }
+
+    pub(crate) fn next_unit_id(&self) -> Option<UnitId> {
+        self.last_unit.checked_add(1).map(UnitId)
+    }
+
+    pub(crate) fn insert_unit(
+        &mut self,
+        id: UnitId,
+        type_index: usize,
+        house: HouseId,
+        rank: u32,
+        xp: i64,
+    ) -> Result<(), Error> {
+        let unknown = || Error::Usage(format!("there is no house {}", house.0));
+        (self.members.get_mut(house.0 as usize).ok_or_else(unknown)?).insert(id);
+        let (held, attachments, totals) = Default::default();
+        let unit = Unit {
+            type_index,
+            house,
+            alive: true,
+            rank,
+            xp,
+            held,
+            attachments,
+            totals,
+        };
+        self.units.insert(id, unit);
+        self.last_unit = self.last_unit.max(id.0);
+        Ok(())
+    }
+
+    /// False if it was not alive.
+    pub(crate) fn kill(&mut self, id: UnitId) -> bool {
+        let Some(unit) = self.units.get_mut(&id) else {
+            return false;
+        };
+        self.members[unit.house.0 as usize].remove(&id);
+        std::mem::replace(&mut unit.alive, false)
+    }
+
+    /// What is to be remembered of a unit that the host still answers for.
+    pub(crate) fn grave_for(&self, world: &dyn World, id: UnitId) -> Option<Grave> {
+        let (unit, standing) = (self.units.get(&id)?, self.standing(id)?);
+        let kept = self.program.words.members.iter().filter(|it| it.entry.kept);
+        let last_value = |it| self.host_field(world, it, standing, &[id.into()]);
+        Some(Grave {
+            type_id: self.program.types.ids[unit.type_index].clone(),
+            house: unit.house,
+            rank: unit.rank,
+            xp: unit.xp,
+            died: self.tick,
+            kept: kept.map(|it| (it.entry.member(), last_value(it))).collect(),
+        })
+    }
+
+    pub(crate) fn replace_by_grave(&mut self, id: UnitId, grave: Grave) {
+        self.units.remove(&id);
+        self.graves.insert(id, grave);
+    }
+
+    /// Now and then, forgets the long dead whom no script still holds, and gives them.
+    pub(crate) fn sweep_graves(&mut self) -> BTreeSet<UnitId> {
+        let rate = u64::from(self.program.words.vocabulary.ticks_per_second);
+        let is_old = |it: &Grave| it.died.saturating_add(SECONDS_REMEMBERED * rate) <= self.tick;
+        let mut forgotten = BTreeSet::new();
+        if self.tick.is_multiple_of(SWEEP_PERIOD) {
+            forgotten.extend(self.graves.iter().filter(|it| is_old(it.1)).map(|it| *it.0));
+        }
+        if forgotten.is_empty() {
+            return forgotten;
+        }
+        let mut spare = |value: &Value| _ = value.as_unit().map(|id| forgotten.remove(&id));
+        for instance in (self.units.values().flat_map(|it| &it.held)).chain(&self.rules) {
+            instance.state.walk(&mut spare);
+            (instance.timers.named().iter()).for_each(|it| it.value.walk(&mut spare));
+        }
+        for attachment in self.units.values().flat_map(|it| it.attachments.iter()) {
+            if let Attached::Bonus(_, with) = &attachment.what {
+                with.iter().for_each(|(_, value)| value.walk(&mut spare));
+            }
+        }
+        self.graves.retain(|id, _| !forgotten.contains(id));
+        forgotten
+    }
+}

@@ -1,0 +1,127 @@
+//! What is due when: the ends of statuses and loans, named timers, and `tick` handlers.
+//!
+//! The order within a tick follows from the state alone, never from the order in which things were
+//! scheduled, so that it is the same after a resume.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Owner, View};
+use crate::packs::value::{UnitId, Value};
+
+/// All that one instance awaits. Each is in the [`Schedule`] too.
+#[derive(Default)]
+pub(crate) struct Timers {
+    beat: Option<Beat>,
+    /// In the order of the definition's timers.
+    named: Vec<Timer>,
+}
+
+/// When a `tick` handler next runs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Beat {
+    pub due: u64,
+    pub period: u64,
+}
+
+pub(crate) struct Timer {
+    pub index: usize,
+    pub due: u64,
+    pub value: Value,
+}
+
+impl Timers {
+    pub fn beat(&self) -> Option<Beat> {
+        self.beat
+    }
+
+    pub fn named(&self) -> &[Timer] {
+        &self.named
+    }
+}
+
+/// They sort in running order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Wake {
+    /// The first of a unit's attachments to end.
+    Expiry(UnitId),
+    Timer {
+        priority: i64,
+        is_rule: bool,
+        owner: Owner,
+        index: usize,
+    },
+}
+
+/// The timer index that stands for the `tick` handler, which so runs after the named ones.
+const TICK: usize = usize::MAX;
+
+impl Wake {
+    fn timer(view: &View, owner: Owner, index: usize) -> Self {
+        Self::Timer {
+            priority: view.program.definitions[owner.definition].priority,
+            is_rule: owner.unit.is_none(),
+            owner,
+            index,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Schedule(BTreeSet<(u64, Wake)>);
+
+impl Schedule {
+    /// Starts a named timer anew, for a tick and with a value, or cancels it. Gives the old value.
+    pub fn set_timer(
+        &mut self,
+        view: &mut View,
+        owner: Owner,
+        index: usize,
+        start: Option<(u64, Value)>,
+    ) -> Option<Value> {
+        let wake = Wake::timer(view, owner, index);
+        let timers = &mut view.instance_mut(owner)?.timers.named;
+        let found = timers.binary_search_by_key(&index, |it| it.index);
+        let (Ok(at) | Err(at)) = found;
+        let (was_due, old) = (found
+            .ok()
+            .map(|at| timers.remove(at))
+            .map(|it| (it.due, it.value)))
+        .unzip();
+        self.reschedule(wake, was_due, start.as_ref().map(|it| it.0));
+        if let Some((due, value)) = start {
+            timers.insert(at, Timer { index, due, value });
+        }
+        old
+    }
+
+    pub fn set_beat(&mut self, view: &mut View, owner: Owner, beat: Option<Beat>) {
+        let wake = Wake::timer(view, owner, TICK);
+        if let Some(instance) = view.instance_mut(owner).filter(|it| it.timers.beat != beat) {
+            let old = std::mem::replace(&mut instance.timers.beat, beat);
+            self.reschedule(wake, old.map(|it| it.due), beat.map(|it| it.due));
+        }
+    }
+
+    pub(super) fn cancel_all(&mut self, view: &mut View, owner: Owner) {
+        self.set_beat(view, owner, None);
+        while let Some(timer) = view.instance(owner).and_then(|it| it.timers.named.last()) {
+            self.set_timer(view, owner, timer.index, None);
+        }
+    }
+
+    pub(super) fn reschedule(&mut self, wake: Wake, from: Option<u64>, to: Option<u64>) {
+        if let Some(due) = from {
+            self.0.remove(&(due, wake));
+        }
+        self.0.extend(to.map(|due| (due, wake)));
+    }
+
+    /// Takes the first thing that is due.
+    #[inline]
+    pub fn pop_due(&mut self, now: u64) -> Option<Wake> {
+        self.0.first().filter(|(due, _)| *due <= now)?;
+        Some(self.0.pop_first()?.1)
+    }
+}
