@@ -124,13 +124,16 @@ impl Program {
         grants::put_to_work(&mut program, &declared, &mut problems);
         program.thresholds = ranks::thresholds(&program, &declared, &mut problems);
         problems.extend((program.definitions.iter()).flat_map(Definition::problems_to_report));
+        if problems.is_empty() {
+            overrides::apply(&mut program, options)?;
+        }
+        problems.extend(lints::needs::unmet(&program));
         if !problems.is_empty() {
             if options.lint_on_failure {
                 problems.extend(lints::find(&program, false));
             }
             return Err(Error::Pack(program.in_reading_order(problems)));
         }
-        overrides::apply(&mut program, options)?;
         events::route(&mut program);
         program.fingerprint = program.take_fingerprint(options);
         Ok(Self(Shared::new(program)))

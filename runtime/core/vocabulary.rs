@@ -201,7 +201,12 @@ impl Vocabulary {
         entries
     }
 
-    /// Whether a stat or an event is declared by this name, but the host has not opted into it.
+    /// The words that a host may offer, whether or not this one does.
+    pub(crate) fn host_words(&self) -> impl Iterator<Item = &Entry> {
+        self.declared.iter().filter(|entry| !entry.builtin)
+    }
+
+    /// Whether a word is declared by this name, but the host has not opted into it.
     pub(crate) fn withholds(&self, name: &str) -> bool {
         let named = |entry: &Entry| {
             entry.name == name || entry.heard_by.iter().any(|(_, heard)| heard == name)

@@ -10,6 +10,7 @@ mod events;
 mod host;
 mod layers;
 mod loans;
+mod needs;
 mod packs;
 mod plain_lua;
 mod positions;

@@ -191,6 +191,25 @@ impl Definition {
             .cloned()
     }
 
+    /// All its functions that are passed `self`.
+    pub fn handlers(&self) -> impl Iterator<Item = &Handler> {
+        let stats = match &self.stats {
+            Stats::Function(handler) => Some(handler),
+            _ => None,
+        };
+        let every = match &self.every {
+            Some(Every::Function(handler)) => Some(handler),
+            _ => None,
+        };
+        (self.event_handlers.iter().map(|it| &it.handler))
+            .chain(self.timers.iter().map(|it| &it.1))
+            .chain(
+                [self.tick.as_ref(), self.progress.as_ref(), stats, every]
+                    .into_iter()
+                    .flatten(),
+            )
+    }
+
     /// The name under which its state is stored: its own, or else the first old one that `is_stored`.
     pub fn stored_name(&self, is_stored: impl Fn(&str) -> bool) -> Option<&str> {
         let mut names = [&*self.name]

@@ -4,6 +4,7 @@ mod calls;
 pub(super) mod code;
 mod fields;
 mod kinds;
+pub(super) mod needs;
 mod roles;
 
 use super::declare::Statement;

@@ -201,6 +201,15 @@ impl Outline {
         }
     }
 
+    /// Those of each table that a node may be.
+    pub fn entries_of_any(&self, node: usize) -> impl Iterator<Item = &(String, usize)> {
+        let tables = match self.value(node) {
+            Form::Choice(tables) => tables.clone(),
+            _ => vec![node],
+        };
+        tables.into_iter().flat_map(|it| self.entries(it))
+    }
+
     /// The strings that a node may be, or that it lists, each with the node that writes it.
     pub fn texts(&self, node: usize) -> impl Iterator<Item = (usize, &str)> {
         let nodes = match self.value(node) {

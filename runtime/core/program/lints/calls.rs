@@ -233,11 +233,7 @@ impl<'a> Checker<'a> {
     /// What a `stats` function returns.
     pub fn stats(&mut self, returned: usize) {
         let (program, outline) = (self.script.program, self.script.outline);
-        let tables = match outline.value(returned) {
-            Form::Choice(tables) => tables.clone(),
-            _ => vec![returned],
-        };
-        for (stat, modifier) in tables.into_iter().flat_map(|it| outline.entries(it)) {
+        for (stat, modifier) in outline.entries_of_any(returned) {
             if let (Err(problem), false) = (
                 program.words.stat(stat),
                 program.words.vocabulary.withholds(stat),

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::kinds::{Kind, Script};
+use super::kinds::{Kind, Script, inside};
 use crate::core::program::Compiled;
 use crate::core::sandbox::outline::{Form, Outline, Usage};
 use crate::packs::Pack;
@@ -44,8 +44,7 @@ pub(super) struct Checker<'a> {
     pub probed: BTreeSet<&'a str>,
     /// By node: whether it is inside a handler.
     pub in_handler: Vec<bool>,
-    /// By node: whether a `pcall` around it is ready for it to fail.
-    is_protected: Vec<bool>,
+
     found: Vec<Finding>,
 }
 
@@ -77,7 +76,7 @@ pub(in crate::core::program) fn find(
 }
 
 impl<'a> Names<'a> {
-    fn learn_own(&mut self, outline: &'a Outline) {
+    pub fn learn_own(&mut self, outline: &'a Outline) {
         for node in &outline.nodes {
             match (&node.form, node.usage) {
                 (Form::Global(name), Usage::Set(_)) => _ = self.set_globals.insert(name),
@@ -127,30 +126,15 @@ impl<'a> Names<'a> {
 
 impl<'a> Checker<'a> {
     fn new(script: Script<'a>, names: &'a Names<'a>) -> Self {
-        let (outline, nodes) = (script.outline, &script.outline.nodes);
-        let inside = |functions: &mut dyn Iterator<Item = usize>| {
-            let mut marks = vec![false; nodes.len()];
-            for function in functions {
-                if let Form::Function { start, .. } = nodes[function].form {
-                    marks[start..function].fill(true);
-                }
-            }
-            marks
-        };
-        let mut handlers =
-            (script.roles.0.iter()).filter_map(|(at, it)| it.is_handler.then_some(*at));
-        let mut protected = (0..nodes.len()).filter_map(|at| match outline.global_call(at)? {
-            ("pcall" | "xpcall", [function, ..]) => Some(outline.source_of(*function)),
-            _ => None,
-        });
+        let nodes = &script.outline.nodes;
+        let handlers = (script.roles.0.iter()).filter_map(|(at, it)| it.is_handler.then_some(*at));
         let probed = nodes.iter().filter_map(|it| match (&it.form, it.usage) {
             (Form::Global(name), Usage::Tested) => Some(name.as_str()),
             _ => None,
         });
         Self {
             probed: probed.collect(),
-            in_handler: inside(&mut handlers),
-            is_protected: inside(&mut protected),
+            in_handler: inside(script.outline, handlers),
             found: Vec::new(),
             script,
             names,
@@ -218,7 +202,7 @@ impl<'a> Checker<'a> {
         is_sure: bool,
     ) {
         let script = &self.script;
-        if self.is_protected[node] {
+        if script.is_protected[node] {
             diagnostic.severity = Severity::Warning;
         }
         let (pack, line) = (

@@ -148,7 +148,7 @@ impl<'a> Checker<'a> {
 
     fn member(&mut self, node: usize, owner: &str, key: &str) {
         let words = &self.script.program.words;
-        // Whether a word that the game lacks matters depends on who holds the bonus.
+        // Whether a word that the game lacks matters depends on who holds the bonus: see `needs`.
         if !words.vocabulary.withholds(&format!("{owner}.{key}")) {
             let members = words.members.iter().filter(|it| it.entry.owner() == owner);
             self.one_of(

@@ -1,6 +1,7 @@
 //! What each expression of a script is, where that is certain.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::roles::Roles;
 use crate::core::program::{Compiled, Member};
@@ -72,20 +73,41 @@ pub(super) struct Script<'a> {
     pub outline: &'a Outline,
     pub roles: Roles<'a>,
     pub kinds: Vec<Kind<'a>>,
+    /// By node: whether a `pcall` around it is ready for it to fail.
+    pub is_protected: Vec<bool>,
+    /// By local: what a parameter is passed.
+    passed: BTreeMap<usize, Kind<'a>>,
+    /// The globals that the pack sets itself.
+    replaced: &'a BTreeSet<&'a str>,
+}
+
+/// By node: whether it is inside one of these functions.
+pub(super) fn inside(outline: &Outline, functions: impl Iterator<Item = usize>) -> Vec<bool> {
+    let mut marks = vec![false; outline.nodes.len()];
+    for function in functions {
+        if let Form::Function { start, .. } = outline.nodes[function].form {
+            marks[start..function].fill(true);
+        }
+    }
+    marks
 }
 
 /// How many helpers deep an argument's kind is followed.
 const PASSES: usize = 4;
 
 impl<'a> Script<'a> {
-    /// `replaced` are the globals that the pack sets itself.
     pub fn new(
         program: &'a Compiled,
         pack: usize,
         file: &'a str,
         outline: &'a Outline,
-        replaced: &BTreeSet<&str>,
+        replaced: &'a BTreeSet<&'a str>,
     ) -> Self {
+        let protected =
+            (0..outline.nodes.len()).filter_map(|at| match outline.global_call(at)? {
+                ("pcall" | "xpcall", [function, ..]) => Some(outline.source_of(*function)),
+                _ => None,
+            });
         let mut script = Self {
             program,
             pack,
@@ -93,14 +115,39 @@ impl<'a> Script<'a> {
             outline,
             roles: Roles::find(program, pack, file, outline),
             kinds: vec![Kind::Unknown; outline.nodes.len()],
+            is_protected: inside(outline, protected),
+            passed: BTreeMap::new(),
+            replaced,
         };
         for _ in 0..PASSES {
-            let parameters = script.parameters();
-            for node in 0..outline.nodes.len() {
-                script.kinds[node] = script.kind(node, &parameters, replaced);
-            }
+            script.passed = script.parameters();
+            script.infer(0..outline.nodes.len());
         }
         script
+    }
+
+    fn infer(&mut self, nodes: Range<usize>) {
+        nodes.for_each(|node| self.kinds[node] = self.kind(node));
+    }
+
+    /// The kinds of the nodes of a function's `body` in one call, which passes these to its parameters.
+    pub fn in_call(
+        &mut self,
+        body: Range<usize>,
+        passed: impl Iterator<Item = (usize, Kind<'a>)>,
+    ) -> Vec<Kind<'a>> {
+        let replace = |(local, kind)| {
+            (
+                local,
+                self.passed.insert(local, kind).unwrap_or(Kind::Unknown),
+            )
+        };
+        let usual: Vec<_> = passed.map(replace).collect();
+        let mut kinds = self.kinds[body.clone()].to_vec();
+        self.infer(body.clone());
+        self.passed.extend(usual);
+        self.kinds[body].swap_with_slice(&mut kinds);
+        kinds
     }
 
     pub fn member(&self, owner: &str, key: &str) -> Option<&'a Member> {
@@ -134,19 +181,14 @@ impl<'a> Script<'a> {
         given
     }
 
-    fn kind(
-        &self,
-        node: usize,
-        parameters: &BTreeMap<usize, Kind<'a>>,
-        replaced: &BTreeSet<&str>,
-    ) -> Kind<'a> {
+    fn kind(&self, node: usize) -> Kind<'a> {
         let kinds = &self.kinds;
         let item_of = |list: usize| match kinds[list] {
             Kind::ListOf(owner) => Some(Kind::Handle(owner)),
             _ => None,
         };
         let kind = match &self.outline.nodes[node].form {
-            Form::Global(name) if !replaced.contains(name.as_str()) => match name.as_str() {
+            Form::Global(name) if !self.replaced.contains(name.as_str()) => match name.as_str() {
                 "world" => Some(Kind::Handle("world")),
                 "settings" | "packs" | "math" | "string" | "table" | "coroutine" => {
                     Some(Kind::Global(name))
@@ -156,7 +198,7 @@ impl<'a> Script<'a> {
             Form::Local(local) => match self.outline.locals[*local].origin {
                 Origin::Value(value) => Some(kinds[value].clone()),
                 Origin::ItemOf(list) => item_of(list),
-                Origin::Parameter => parameters.get(local).cloned(),
+                Origin::Parameter => self.passed.get(local).cloned(),
                 Origin::Unknown => None,
             },
             Form::Index { of, key: None } => item_of(*of),

@@ -1,0 +1,85 @@
+//! Words that a definition uses, in a game that offers only some.
+
+use brevet::{Error, Options, Program};
+
+use crate::host::{assert_says, compile, compile_packs, pack, problems};
+
+const MODULE: &str = "local tools = {}
+    local function reach(unit) return unit.y end
+    function tools.far(unit) return reach(unit) > 1 end
+    function tools.near(unit) return unit.x > 1 end
+    function tools.again(unit) return tools.again(unit) end
+    return tools";
+
+/// A bonus whose handler has this body, on line 3.
+fn with_body(body: &str, grant: &str) -> Result<Program, Error> {
+    let script = format!(
+        "local tools = require('lib.tools')
+        bonus('a', {{ on = {{ damage_dealt = function(self, hit)
+          {body}
+        end }} }}) {grant}"
+    );
+    let files = [("main.lua", script.as_str()), ("lib/tools.lua", MODULE)];
+    compile_packs([pack("test", &[], &files)], &Options::default())
+}
+
+#[test]
+fn a_word_that_is_not_offered_is_an_error_once_granted() {
+    for (body, said) in [
+        (
+            "print(self.unit.y)",
+            "main.lua:3: this game does not offer the field `unit.y`",
+        ),
+        (
+            "hit.victim:distance_to(self.unit)",
+            "main.lua:3: this game does not offer the query `unit.distance_to`",
+        ),
+        (
+            "self.state.target:fire(hit.victim)",
+            "main.lua:3: this game does not offer the command `unit.fire`",
+        ),
+        (
+            "self.unit:stat('speed')",
+            "main.lua:3: this game does not offer the stat `speed`",
+        ),
+        (
+            "for _, it in ipairs(self.unit:nearby(1)) do tools.far(it) end",
+            "lib/tools.lua:2: this game does not offer the field `unit.y`",
+        ),
+    ] {
+        with_body(body, "").unwrap();
+        let found = problems(with_body(body, "grant('a')"));
+        assert_eq!(found.len(), 1, "{found:?}");
+        assert_says(&found[0], &[said, "`test.a` needs it"]);
+    }
+}
+
+#[test]
+fn what_need_not_fail_loads() {
+    for body in [
+        "pcall(function() return self.unit.y end)",
+        "pcall(function() return tools.far(self.unit) end)",
+        "pcall(tools.far, self.unit)",
+        "if pcall(function() return self.unit.y end) then print(self.unit.y) end",
+        "if pcall(tools.far, self.unit) then print(self.unit.y) end",
+        "tools.near(self.unit) tools.again(self.unit)",
+        "tools.far({ y = 2 })",
+        "local gun = { fire = function() end } gun:fire()",
+        "self.unit:add_status('hidden')",
+    ] {
+        with_body(body, "grant('a')").unwrap_or_else(|error| panic!("{body}: {error}"));
+    }
+}
+
+#[test]
+fn a_handler_that_is_replaced_or_left_out_needs_nothing() {
+    let script = "rule('a', { every = 1, tick = function() world.blast() end }) enable('a')\n";
+    assert_says(&problems(compile(script))[0], &["`world.blast`"]);
+    compile(&format!(
+        "{script}override('a', {{ tick = function() end }})"
+    ))
+    .unwrap();
+    let mut options = Options::default();
+    options.without.push("test.a".into());
+    compile_packs([pack("test", &[], &[("main.lua", script)])], &options).unwrap();
+}
