@@ -98,6 +98,8 @@ pub(crate) struct Compiled {
     pub lints: Vec<Diagnostic>,
     /// Mistakes in the code that explain a failure, looked for at the first that needs it.
     culprits: OnceLock<Vec<(ErrorKind, Diagnostic)>>,
+    /// By definition: the host's words that it uses, found when first asked for.
+    needs: OnceLock<BTreeMap<std::sync::Arc<str>, Vec<String>>>,
     /// What scripts printed as they loaded, with the pack's name.
     pub prints: Vec<(String, String)>,
     pub fingerprint: u64,
@@ -202,6 +204,7 @@ impl Compiled {
             warnings: Vec::new(),
             lints: Vec::new(),
             culprits: OnceLock::new(),
+            needs: OnceLock::new(),
             prints: Vec::new(),
             fingerprint: 0,
         })

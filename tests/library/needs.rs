@@ -83,3 +83,42 @@ fn a_handler_that_is_replaced_or_left_out_needs_nothing() {
     options.without.push("test.a".into());
     compile_packs([pack("test", &[], &[("main.lua", script)])], &options).unwrap();
 }
+
+#[test]
+fn a_definition_lists_the_words_that_it_needs() {
+    let script = "bonus('a', {
+          stats = { firepower = { add = 1 }, speed = { add = 1 } },
+          on = {
+            damage_taken = function(self)
+              self.unit:heal(self.unit.rank)
+              self.unit:add_status('hidden')
+              self.unit:add_status('its_own')
+              pcall(function() return self.unit.x end)
+              return tools.far(self.unit)
+            end,
+            gained = function(self) return self.unit.hp end,
+            weapon_fired = function() end,
+          },
+        })
+        bonus('b', { stats = function() return { range = { add = 1 } } end })
+        bonus('c', {})";
+    let script = format!("local tools = require('lib.tools') {script}");
+    let files = [("main.lua", script.as_str()), ("lib/tools.lua", MODULE)];
+    let program = compile_packs([pack("test", &[], &files)], &Options::default());
+    let all = program.unwrap().definitions();
+    let needs = |name: &str| {
+        all.iter()
+            .find(|it| it.name == name)
+            .unwrap()
+            .needs
+            .join(" ")
+    };
+    assert_eq!(
+        needs("test.a"),
+        "damage_dealt firepower hidden speed unit.heal unit.hp unit.y weapon_fired"
+    );
+    assert_eq!(needs("test.b"), "range");
+    assert_eq!(needs("test.c"), "");
+    // Only `lib/cloak.lua` reads it.
+    assert_says(needs("std.stealth"), &["unit.max_hp"]);
+}

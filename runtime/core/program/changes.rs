@@ -33,7 +33,10 @@ impl Program {
 }
 
 fn definitions(old: &Program, new: &Program) -> Vec<String> {
-    let (before, after) = (old.definitions(), new.definitions());
+    let (before, after) = (
+        old.definitions_without_needs(),
+        new.definitions_without_needs(),
+    );
     let kind = |it: &DefinitionInfo| if it.is_rule { "rule" } else { "bonus" };
     let gone = before
         .iter()

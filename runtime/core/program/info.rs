@@ -1,5 +1,6 @@
 //! What a program defines, for tools that list it.
 
+use super::lints::needs;
 use super::{Compiled, Definition, Program};
 use crate::core::vocabulary::Entry;
 use crate::packs::error::Location;
@@ -28,6 +29,10 @@ pub struct DefinitionInfo {
     pub grants: Vec<GrantInfo>,
     /// Each call of `tune`: where it is, and the params that it changes. A later one wins.
     pub tunes: Vec<(Location, Table)>,
+    /// The sorted names of the host's events, stats, statuses, fields, queries and commands that its
+    /// code shows it using, other than under `pcall`. Its handlers of events that this game lacks
+    /// are not read.
+    pub needs: Vec<String>,
 }
 
 /// One call of `grant`.
@@ -65,11 +70,16 @@ pub struct SettingInfo {
 impl Program {
     /// Every bonus and rule, in name order.
     pub fn definitions(&self) -> Vec<DefinitionInfo> {
-        self.0
-            .by_name
-            .values()
-            .map(|index| describe(&self.0, &self.0.definitions[*index]))
-            .collect()
+        let needs = self.0.needs.get_or_init(|| needs::all(&self.0));
+        let mut all = self.definitions_without_needs();
+        (all.iter_mut()).for_each(|it| it.needs.clone_from(&needs[&*it.name]));
+        all
+    }
+
+    /// Finding the needs means reading all the code.
+    pub(super) fn definitions_without_needs(&self) -> Vec<DefinitionInfo> {
+        let all = self.0.by_name.values().map(|it| &self.0.definitions[*it]);
+        all.map(|it| describe(&self.0, it)).collect()
     }
 
     /// Every setting, in load order.
@@ -121,6 +131,7 @@ fn describe(program: &Compiled, definition: &Definition) -> DefinitionInfo {
         params: definition.params.clone(),
         tuned: definition.tuned_for_all().values.clone(),
         grants: grants.collect(),
+        needs: Vec::new(),
         tunes: (definition.uses.iter().filter(|it| it.is_tuning()))
             .map(|it| (it.location.clone(), it.with.clone()))
             .collect(),

@@ -5,14 +5,15 @@
 //! leaves out, since a word that is wrongly found would stop a pack from loading.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::code::Names;
 use super::kinds::{Kind, Script};
 use crate::core::program::words::not_offered;
-use crate::core::program::{Compiled, Definition, Handler};
+use crate::core::program::{Compiled, Definition, Handler, Stats};
 use crate::core::sandbox::outline::{Form, Outline, Usage};
 use crate::core::vocabulary::{Entry, EntryKind};
-use crate::packs::error::{Diagnostic, Location};
+use crate::packs::error::{Diagnostic, ErrorKind, Location};
 
 /// How many different calls of one function are followed, for one definition.
 const MOST_CALLS: usize = 8;
@@ -81,6 +82,41 @@ pub(in crate::core::program) fn unmet(program: &Compiled) -> Vec<Diagnostic> {
         }
     });
     problems
+}
+
+/// By full name: the sorted names of all the host's words that each definition uses.
+pub(in crate::core::program) fn all(program: &Compiled) -> BTreeMap<Arc<str>, Vec<String>> {
+    let mut all = BTreeMap::new();
+    for_each(
+        program,
+        |_| true,
+        |definition, found| {
+            let heard =
+                (definition.event_handlers.iter()).map(|it| &program.events[it.event].entry);
+            let heard = heard.filter(|it| it.id.is_some() && !it.builtin);
+            let mut names: BTreeSet<&str> = (found.iter().map(|it| it.word).chain(heard))
+                .map(|it| &*it.name)
+                .collect();
+            if let Stats::Table(stats, _) = &definition.stats {
+                names.extend(stats.named("").into_iter().flatten().map(|it| it.0));
+            }
+            // It has no handler for an event that the host lacks, only the complaint.
+            let lacking = definition
+                .problems
+                .iter()
+                .filter(|it| it.detail.kind == ErrorKind::NotOffered);
+            for name in lacking.filter_map(|it| it.detail.path.last()) {
+                let mut words = program.words.vocabulary.host_words();
+                let event = words.find(|it| it.heard_by.iter().any(|(_, heard)| heard == name));
+                names.insert(event.map_or(name, |it| &it.name));
+            }
+            all.insert(
+                definition.name.clone(),
+                names.into_iter().map(String::from).collect(),
+            );
+        },
+    );
+    all
 }
 
 /// Gives `found` each `wanted` definition with the first use of each word in its functions. A word
