@@ -9,9 +9,14 @@ pub const CELL: i32 = 256;
 /// Further than any two points of a map lie apart.
 pub const ANYWHERE: i32 = 2 * MAX_CELLS as i32 * CELL;
 
+/// `number.round() as i32`, without the call that that is on most processors.
+pub fn round(number: f64) -> i32 {
+    (number + 0.5_f64.next_down().copysign(number)) as i32
+}
+
 /// Cells as the nearest number of leptons, within [`ANYWHERE`].
 pub fn leptons(cells: f64) -> i32 {
-    ((cells * f64::from(CELL)).round() as i32).clamp(-ANYWHERE, ANYWHERE)
+    round(cells * f64::from(CELL)).clamp(-ANYWHERE, ANYWHERE)
 }
 
 /// Leptons as cells, exactly.
@@ -60,6 +65,11 @@ impl Point {
         (self.dot(self) as f64).sqrt() as i32
     }
 
+    /// Compares its `length` without working it out.
+    pub fn is_shorter_than(self, length: i32) -> bool {
+        self.dot(self) < i64::from(length).pow(2)
+    }
+
     pub fn dot(self, other: Self) -> i64 {
         i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
     }
@@ -75,7 +85,7 @@ impl Point {
             0 => return Self::new(length, 0),
             own => f64::from(length) / f64::from(own),
         };
-        let scaled = |axis: i32| (f64::from(axis) * scale).round() as i32;
+        let scaled = |axis: i32| round(f64::from(axis) * scale);
         Self::new(scaled(self.x), scaled(self.y))
     }
 
@@ -182,5 +192,15 @@ impl Rect {
             .corners()
             .map(|corner| (to - from).across().dot(corner - from));
         !(sides.iter().all(|side| *side > 0) || sides.iter().all(|side| *side < 0))
+    }
+}
+
+#[test]
+fn rounding_is_that_of_the_standard_library() {
+    for half in [0.5, 1.5, 2.5, 524_287.5, 3e9_f64] {
+        let near = [half.next_down(), half, half.next_up()];
+        for number in near.into_iter().flat_map(|it| [it, -it]) {
+            assert_eq!(round(number), number.round() as i32, "{number}");
+        }
     }
 }

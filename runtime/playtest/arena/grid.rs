@@ -27,6 +27,7 @@ pub struct Entry {
     pub id: UnitId,
     pub house: HouseId,
     pub at: Point,
+    pub radius: i32,
 }
 
 #[derive(Default)]
@@ -265,7 +266,7 @@ mod tests {
             let mut grid = Grid::new(Rect { min: Point::default(), max: Point::new(EDGE, EDGE) });
             let mut expected = Vec::new();
             for (id, (from, to, house)) in (0..).map(UnitId).zip(journeys) {
-                let entry = Entry { id, house: HouseId(house), at: from };
+                let entry = Entry { id, house: HouseId(house), at: from, radius: 0 };
                 grid.insert(entry);
                 grid.relocate(entry, to);
                 if id.0 % 5 == 0 {

@@ -16,7 +16,7 @@ pub use warheads::Distance;
 
 use super::data::Movement;
 use super::figures::{MAX_FIGURE, THOUSANDTHS, TICKS_PER_SECOND, cut};
-use super::geometry::{ANYWHERE, CELL, Point, leptons};
+use super::geometry::{ANYWHERE, CELL, Point, leptons, round};
 use super::grid::Houses;
 use super::specs::TypeSpec;
 use super::words::words;
@@ -110,7 +110,9 @@ impl<'a> UnitRef<'a> {
     /// Its speed, in 256ths of a lepton a tick.
     pub fn pace(&self) -> i64 {
         let per_tick = self.speed() / f64::from(TICKS_PER_SECOND);
-        ((per_tick * f64::from(CELL) * 256.0).round() as i64).min(i64::from(ANYWHERE) << 8)
+        round(per_tick * f64::from(CELL) * 256.0)
+            .min(ANYWHERE << 8)
+            .into()
     }
 
     /// In leptons.

@@ -22,7 +22,7 @@ pub use unit::{Errand, Order, Unit};
 
 use super::data::{Layer, Movement};
 use super::geometry::Point;
-use super::grid::Grid;
+use super::grid::{Entry, Grid};
 use super::parts::{Attacker, Firing, House, Tally};
 use super::scenario::Stance;
 use super::specs::{Specs, TypeSpec};
@@ -115,13 +115,24 @@ impl Arena {
 
     fn insert(&mut self, unit: Unit) -> usize {
         let slot = self.state.units.len();
-        if unit.is_on_map() {
-            self.grid.insert(unit.entry());
-        }
         self.slots.insert(unit.id, slot);
         self.state.units.push(unit);
+        if self[slot].is_on_map() {
+            self.grid.insert(self.entry(slot));
+        }
         self.add_to_roster(slot);
         slot
+    }
+
+    fn entry(&self, slot: usize) -> Entry {
+        let Unit { id, house, at, .. } = self[slot];
+        let radius = self.spec(slot).radius;
+        Entry {
+            id,
+            house,
+            at,
+            radius,
+        }
     }
 
     pub fn change_type(&mut self, slot: usize, spec: usize) {
@@ -129,6 +140,10 @@ impl Arena {
         let (unit, type_id) = (&mut self.state.units[slot], &self.specs.types[spec].id);
         (unit.type_number, unit.type_id, unit.tallied_rank) = (spec, type_id.clone(), 0);
         self.add_to_roster(slot);
+        if self[slot].is_on_map() {
+            self.grid.remove(self.entry(slot));
+            self.grid.insert(self.entry(slot));
+        }
         let tally = self.tally(slot);
         (tally.fielded, tally.replacements) = (tally.fielded + 1, tally.replacements + 1);
     }

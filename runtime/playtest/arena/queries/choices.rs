@@ -199,19 +199,21 @@ impl UnitRef<'_> {
             return None;
         }
         let (at, spec) = (self.at(), self.spec());
-        let neighbours = self.within(spec.radius + CELL, self.allies());
-        let pushes = neighbours.filter_map(|it| self.push_from(&it)).take(HEEDED);
+        let grid = self.world.grid();
+        let near = grid.within(at, spec.radius + CELL, self.allies());
+        let overlapping = near.filter(|it| (at - it.at).is_shorter_than(spec.radius + it.radius));
+        let pushes = overlapping.filter_map(|it| self.push_from(it)).take(HEEDED);
         let goal = pushes.fold(at, |sum, push| sum + push);
         let terrain = self.world.terrain();
         (goal != at).then(|| terrain.step(spec.movement, at, at.toward(goal, most)))
     }
 
-    fn push_from(&self, other: &Self) -> Option<Point> {
-        let apart = self.at() - other.at();
-        let overlap = self.spec().radius + other.spec().radius - apart.length();
-        if overlap <= 0 || self.slot == other.slot || self.is_airborne() != other.is_airborne() {
+    fn push_from(&self, other: Entry) -> Option<Point> {
+        if other.id == self.id || self.is_airborne() != self.other_on_map(other.id)?.is_airborne() {
             return None;
         }
+        let apart = self.at() - other.at;
+        let overlap = self.spec().radius + other.radius - apart.length();
         // Units on one spot, or in one file, part by their ids.
         let id = self.id.0;
         let bias = Point::new((id % 5) as i32 * 4 - 8, (id % 7) as i32 * 4 - 11);

@@ -5,7 +5,7 @@ use brevet::Error;
 use super::Arena;
 use crate::arena::data::Movement;
 use crate::arena::geometry::{CELL, Point, Rect, ring};
-use crate::arena::grid::{Grid, Houses};
+use crate::arena::grid::{Entry, Grid, Houses};
 use crate::arena::parts::{Blast, Shot};
 use crate::arena::scenario::Stance;
 use crate::arena::specs::TypeSpec;
@@ -71,13 +71,11 @@ impl Arena {
             // In a crowd the short look finds what is in the way, which spares the long one.
             let look = |reach| self.grid.within(*spot, reach, Houses::MAX);
             let mut near = look(room).chain(look(room + WIDEST));
-            self.terrain.admits(spec.movement, *spot)
-                && !near.any(|other| {
-                    self.slot(other.id).is_some_and(|slot| {
-                        other.at.distance(*spot) < room + self.spec(slot).radius
-                            && self.is_airborne(slot) == (spec.movement == Movement::Air)
-                    })
-                })
+            let is_level = |slot| self.is_airborne(slot) == (spec.movement == Movement::Air);
+            let is_in_the_way = |it: Entry| {
+                it.at.distance(*spot) < room + it.radius && self.slot(it.id).is_some_and(is_level)
+            };
+            self.terrain.admits(spec.movement, *spot) && !near.any(is_in_the_way)
         };
         (0..=cells).find_map(|step| {
             let spots = ring(step).map(|it| near + Point::new(it.x * CELL, it.y * CELL));
@@ -95,7 +93,7 @@ impl Arena {
 
     /// Moves a unit that is on the map. True if it is then in another cell.
     pub fn relocate(&mut self, slot: usize, to: Point) -> bool {
-        let entry = self[slot].entry();
+        let entry = self.entry(slot);
         self.grid.relocate(entry, to);
         self[slot].at = to;
         entry.at.cell() != to.cell()

@@ -67,7 +67,7 @@ impl Arena {
 
     /// Takes a unit out of the grid, or out of its transport's list.
     pub(super) fn lift(&mut self, slot: usize) {
-        let entry = self[slot].entry();
+        let entry = self.entry(slot);
         match self[slot].transport.and_then(|it| self.slot(it)) {
             Some(transport) => self[transport].passengers.retain(|id| *id != entry.id),
             None => self.grid.remove(entry),
@@ -85,6 +85,6 @@ impl Arena {
     pub fn step_out(&mut self, slot: usize, spot: Point) {
         self.lift(slot);
         (self[slot].transport, self[slot].at) = (None, spot);
-        self.grid.insert(self.state.units[slot].entry());
+        self.grid.insert(self.entry(slot));
     }
 }

@@ -6,7 +6,6 @@ use brevet::{HouseId, UnitId};
 use serde::{Deserialize, Serialize};
 
 use crate::arena::geometry::Point;
-use crate::arena::grid::Entry;
 use crate::arena::parts::{Attacker, Firing};
 use crate::arena::scenario::Stance;
 
@@ -115,14 +114,6 @@ impl Unit {
             id: self.id,
             house: self.house,
             type_id: self.type_id.clone(),
-        }
-    }
-
-    pub(super) fn entry(&self) -> Entry {
-        Entry {
-            id: self.id,
-            house: self.house,
-            at: self.at,
         }
     }
 }
