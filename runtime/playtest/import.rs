@@ -128,17 +128,9 @@ pub fn pack_name(folder: &str) -> String {
 }
 
 fn manifest(rules: &Rules, name: &str) -> String {
-    let named = rules
-        .ini
-        .sources
-        .iter()
-        .filter(|it| it.included_at.is_none());
-    let named: Vec<_> = named.map(|it| sheet::file_name(&it.file)).collect();
-    let description = format!(
-        "{} rules, imported from {}",
-        rules.game.title(),
-        named.join(", ")
-    );
+    let named: Vec<_> = rules.ini.named_files().map(sheet::file_name).collect();
+    let (game, named) = (rules.game.title(), named.join(", "));
+    let description = format!("{game} rules, imported from {named}");
     let mut top = Row::default();
     top.set("name", name).set("version", "1.0.0").set("api", 1);
     top.set("description", description);

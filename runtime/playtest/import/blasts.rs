@@ -42,8 +42,7 @@ fn factor(draft: &Draft, key: &'static str) -> Option<f64> {
 }
 
 fn in_red_alert<'a>(draft: &Draft<'a>) -> Blast<'a> {
-    let warheads = &draft.rules.roster.warheads;
-    let usual = warheads.position("HE").map(|it| &*warheads.items[it].id);
+    let usual = draft.rules.roster.warheads.id_named("HE");
     let warhead = draft.primary.and_then(warhead_of).or(usual);
     (draft.unit.hp as f64, warhead)
 }

@@ -104,6 +104,11 @@ impl<'a> Catalog<'a> {
         sections.find_map(|it| self.by_section.get(it.name.as_str()).copied())
     }
 
+    /// The id of the item with this name.
+    pub fn id_named(&self, name: &str) -> Option<&str> {
+        Some(&self.items[self.position(name)?].id)
+    }
+
     /// The index of the item that a value names. A name that leads nowhere gets a note.
     pub fn resolve(&self, field: Field) -> Option<usize> {
         if field.is_none() {
@@ -118,8 +123,7 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn id_of(&self, field: Field) -> Option<&str> {
-        self.resolve(field)
-            .map(|index| self.items[index].id.as_str())
+        Some(&self.items[self.resolve(field)?].id)
     }
 }
 

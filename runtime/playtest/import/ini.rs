@@ -64,6 +64,12 @@ impl Ini {
         self.sections.iter()
     }
 
+    /// The files that were named to it, and not those that they include.
+    pub fn named_files(&self) -> impl Iterator<Item = &str> {
+        let named = self.sources.iter().filter(|it| it.included_at.is_none());
+        named.map(|it| it.file.as_str())
+    }
+
     /// The section of exactly this name.
     pub fn exactly(&self, name: &str) -> Option<&Section> {
         self.by_name.get(name).map(|&index| &self.sections[index])

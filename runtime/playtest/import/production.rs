@@ -148,7 +148,7 @@ impl<'a> Production<'a> {
             .or(stock)
             .map_or(vec![field], |it| it.names());
         let mut ids: Vec<_> = names.into_iter().filter_map(|it| types.id_of(it)).collect();
-        let other = ids.first().and_then(|it| red_alert::stand_in(it));
+        let other = ids.first().and_then(|it| red_alert::substitute(it));
         ids.extend(other.filter(|it| rules.game == Game::Ra && types.has_id(it)));
         Some(ids.join("/")).filter(|it| !it.is_empty())
     }
@@ -229,12 +229,10 @@ fn add_structure_props(draft: &mut Draft) {
     let types = &draft.rules.roster.types;
     let is_refinery = draft.rules.game == Game::Ra && draft.is("Refinery");
     let free_unit = match draft.view.get("FreeUnit") {
-        Some(field) => types.resolve(field),
-        None => types.position("HARV").filter(|_| is_refinery),
+        Some(field) => types.id_of(field),
+        None => types.id_named("HARV").filter(|_| is_refinery),
     };
-    draft
-        .props
-        .maybe("free_unit", free_unit.map(|it| &types.items[it].id));
+    draft.props.maybe("free_unit", free_unit);
     if draft.unit.tags.contains("factory_plant") {
         let mut multipliers = Row::default();
         for (category, key, _) in CATEGORIES {

@@ -181,7 +181,7 @@ pub fn implies(id: &str, flag: &str) -> bool {
 }
 
 /// The structure that meets a prerequisite as well as the one named, in a skirmish.
-pub fn stand_in(id: &str) -> Option<&'static str> {
+pub fn substitute(id: &str) -> Option<&'static str> {
     match id {
         "powr" => Some("apwr"),
         "atek" => Some("stek"),

@@ -9,7 +9,7 @@ use super::catalog::{Catalog, Item};
 use super::ini::Source;
 use super::notes::{Note, Place, Topic};
 use super::roster::{Kind, List};
-use super::scenario::Muster;
+use super::scenario::ArmySummary;
 use super::veterancy::Veterancy;
 use super::{Game, Rules};
 
@@ -32,7 +32,7 @@ pub struct Report {
     version: u32,
     pack: String,
     game: Game,
-    veterancy: &'static str,
+    veterancy: VeterancyKind,
     sources: Vec<Source>,
     types: Vec<Taken>,
     weapons: Vec<Taken>,
@@ -40,10 +40,17 @@ pub struct Report {
     armor_classes: Vec<String>,
     settings: Vec<Setting>,
     lists: Vec<List>,
-    armies: Vec<Muster>,
+    armies: Vec<ArmySummary>,
     warnings: Vec<Note>,
     left_out: Vec<Note>,
     totals: BTreeMap<Topic, usize>,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum VeterancyKind {
+    Ra,
+    FinalBlow,
 }
 
 #[derive(Serialize)]
@@ -101,7 +108,7 @@ impl Report {
         rules: &Rules,
         armors: &Armors,
         veterancy: &Veterancy,
-        armies: Vec<Muster>,
+        armies: Vec<ArmySummary>,
     ) -> Self {
         let roster = &rules.roster;
         let types = roster.types.items.iter().zip(&roster.kinds);
@@ -112,8 +119,8 @@ impl Report {
             pack: pack.to_owned(),
             game: rules.game,
             veterancy: match veterancy {
-                Veterancy::RedAlert => "ra",
-                Veterancy::FinalBlow(_) => "final_blow",
+                Veterancy::RedAlert => VeterancyKind::Ra,
+                Veterancy::FinalBlow(_) => VeterancyKind::FinalBlow,
             },
             sources: rules.ini.sources.clone(),
             types: types
@@ -166,7 +173,7 @@ impl Report {
             .find(|it| it.key.starts_with("Veteran"))
         {
             Some(first) => format!("the file's own veterancy, by final blow ({})", first.place),
-            None if self.veterancy == "ra" => {
+            None if self.veterancy == VeterancyKind::Ra => {
                 "the veterancy of `ra`, as the file has none".to_owned()
             }
             None => {

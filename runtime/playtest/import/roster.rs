@@ -101,7 +101,7 @@ impl<'a> Roster<'a> {
         roster.take_unlisted(ini, game);
         let mut types = roster.types.items.iter();
         if !is_listed && !types.any(|it| ini.peek(it.section).has_any(TYPE_KEYS)) {
-            return Err(refusal(ini));
+            return Err(no_types_error(ini));
         }
         roster.take_arms(ini);
         if game > Game::Ra {
@@ -230,7 +230,7 @@ impl<'a> Roster<'a> {
     }
 
     fn take_arms(&mut self, ini: &'a Ini) {
-        let mut named = referents(ini, &self.types, &weapons::SLOT_KEYS, &self.weapons);
+        let mut named = sections_named(ini, &self.types, &weapons::SLOT_KEYS, &self.weapons);
         let usual = ini.named("CombatDamage").get("DeathWeapon");
         let usual = usual.and_then(|it| self.weapons.section_named(it.text));
         named.extend(usual.map(|it| it.name.as_str()));
@@ -243,7 +243,7 @@ impl<'a> Roster<'a> {
                 self.weapons.add(section);
             }
         }
-        let named = referents(ini, &self.weapons, &["Warhead"], &self.warheads);
+        let named = sections_named(ini, &self.weapons, &["Warhead"], &self.warheads);
         for section in ini.sections() {
             if ini.peek(section).has_any(&["Verses"]) || named.contains(section.name.as_str()) {
                 self.warheads.add(section);
@@ -253,7 +253,7 @@ impl<'a> Roster<'a> {
 }
 
 /// The names of the sections that `keys` of `users` mean.
-fn referents<'a>(
+fn sections_named<'a>(
     ini: &'a Ini,
     users: &Catalog<'a>,
     keys: &[&'static str],
@@ -283,12 +283,8 @@ fn guess_kind(section: &Section, view: &View) -> Kind {
     }
 }
 
-fn refusal(ini: &Ini) -> anyhow::Error {
-    let named = ini.sources.iter().filter(|it| it.included_at.is_none());
-    let files = named
-        .map(|it| it.file.as_str())
-        .collect::<Vec<_>>()
-        .join(" with ");
+fn no_types_error(ini: &Ini) -> anyhow::Error {
+    let files = ini.named_files().collect::<Vec<_>>().join(" with ");
     let (notes, _) = ini.notes.take();
     let is_cause = |it| {
         matches!(

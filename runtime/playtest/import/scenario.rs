@@ -31,7 +31,7 @@ const LOBBY_TECH_LEVEL: i64 = 10;
 
 /// An army, for the report.
 #[derive(Serialize)]
-pub struct Muster {
+pub struct ArmySummary {
     pub house: &'static str,
     pub types: usize,
     pub units: i64,
@@ -44,7 +44,7 @@ pub fn write(
     production: &Production,
     veterancy: &Veterancy,
     files: &mut Files,
-) -> Vec<Muster> {
+) -> Vec<ArmySummary> {
     let tech_level = match rules.lobby_figure("TechLevel") {
         Some(field) => field.whole(0..=MAX_WHOLE),
         None if rules.game == Game::Ra => MAX_WHOLE,
@@ -66,15 +66,15 @@ pub fn write(
     }
     files.insert("scenarios/default.toml".into(), text(&armies, &raids));
     (0..2)
-        .map(|side| muster(side, &armies[side], &raids))
+        .map(|side| summarise(side, &armies[side], &raids))
         .collect()
 }
 
-fn muster(side: usize, army: &Army, raids: &[Option<Raid>; 2]) -> Muster {
+fn summarise(side: usize, army: &Army, raids: &[Option<Raid>; 2]) -> ArmySummary {
     let own = army.groups.iter().map(|it| it.count).sum::<i64>();
     let raiders = i64::from(raids[side].is_some());
     let stragglers = raids[1 - side].as_ref().map_or(0, |it| it.count);
-    Muster {
+    ArmySummary {
         house: HOUSES[side],
         types: army.groups.len(),
         units: own + raiders + stragglers,
@@ -99,14 +99,9 @@ fn text(armies: &[Army; 2], raids: &[Option<Raid>; 2]) -> String {
         sheet.push("house", "", row);
     }
     // Armies that cannot march start within reach of each other.
-    let can_march = armies
-        .iter()
-        .flat_map(|it| &it.groups)
-        .any(|it| it.unit.speed > 0.0 && it.unit.reach() > 0.0);
-    let reaches = armies
-        .iter()
-        .flat_map(|it| &it.groups)
-        .map(|it| it.unit.reach());
+    let units = || armies.iter().flat_map(|it| &it.groups).map(|it| it.unit);
+    let can_march = units().any(|it| it.speed > 0.0 && it.reach() > 0.0);
+    let reaches = units().map(Unit::reach);
     let gap = if can_march {
         FRONT_GAP
     } else {
@@ -116,7 +111,8 @@ fn text(armies: &[Army; 2], raids: &[Option<Raid>; 2]) -> String {
         deploy(side, army, gap, &mut sheet);
     }
     for (side, raid) in raids.iter().enumerate() {
-        raid.iter().for_each(|raid| stage(side, raid, &mut sheet));
+        raid.iter()
+            .for_each(|raid| deploy_raid(side, raid, &mut sheet));
     }
     sheet.text("")
 }
@@ -142,7 +138,7 @@ fn deploy(side: usize, army: &Army, gap: f64, sheet: &mut Sheet) {
     }
 }
 
-fn stage(side: usize, raid: &Raid, sheet: &mut Sheet) {
+fn deploy_raid(side: usize, raid: &Raid, sheet: &mut Sheet) {
     let y = if side == 0 {
         RAID_MARGIN
     } else {

@@ -338,16 +338,8 @@ impl<'a> Draft<'a> {
     fn docks(&self) -> Vec<&'a str> {
         let types = &self.rules.roster.types;
         if self.rules.game == Game::Ra {
-            let dock = if self.unit.tags.contains("fixed_wing") {
-                "afld"
-            } else {
-                "hpad"
-            };
-            return types
-                .position(dock)
-                .map(|it| types.items[it].id.as_str())
-                .into_iter()
-                .collect();
+            let is_plane = self.unit.tags.contains("fixed_wing");
+            return Vec::from_iter(types.id_named(if is_plane { "afld" } else { "hpad" }));
         }
         let named = self.view.names("Dock").into_iter();
         named.filter_map(|it| types.id_of(it)).collect()

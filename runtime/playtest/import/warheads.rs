@@ -86,11 +86,11 @@ fn versus(view: &View, armors: &Armors, game: Game) -> Vec<f64> {
     }
     for (class, slot) in armors.stock.iter().zip(&mut shares) {
         *slot = view
-            .get_coined(&format!("Versus.{class}"))
+            .get_derived(&format!("Versus.{class}"))
             .map_or(*slot, share);
     }
     for added in &armors.added {
-        shares.push(match (view.get_coined(&added.key), &added.default) {
+        shares.push(match (view.get_derived(&added.key), &added.default) {
             (Some(field), _) => share(field),
             (None, Fallback::Like(index)) => shares[*index],
             (None, Fallback::Fixed(share)) => *share,
@@ -123,7 +123,7 @@ fn share(field: Field, game: Game) -> f64 {
 /// What keeps a unit from picking a target of this class: 1%, 2%, or the keys of Ares.
 fn engagement(view: &View, class: &str, share: f64) -> Option<&'static str> {
     let percent = tidy(share * 100.0);
-    let flag = |name| view.get_coined(&format!("Versus.{class}.{name}"))?.flag();
+    let flag = |name| view.get_derived(&format!("Versus.{class}.{name}"))?.flag();
     let picks = flag("PassiveAcquire").unwrap_or(percent != 1.0 && percent != 2.0);
     let answers = flag("Retaliate").unwrap_or(percent != 1.0);
     match (picks, answers) {

@@ -62,11 +62,11 @@ impl<'a> View<'a> {
 
     pub fn get(&self, key: &'static str) -> Option<Field<'a>> {
         self.ini.wanted.borrow_mut().insert(key);
-        self.get_coined(key)
+        self.get_derived(key)
     }
 
     /// Reads a key that is made from a name in the file, such as `Versus.chitin`.
-    pub fn get_coined(&self, key: &str) -> Option<Field<'a>> {
+    pub fn get_derived(&self, key: &str) -> Option<Field<'a>> {
         let (section, entry) = self.lookup(key)?;
         Some(Field::read(self.ini, section, entry))
     }

@@ -83,7 +83,7 @@ pub fn choose<'a>(
         .map(|it| (fitness(it, tech_level), it))
         .collect();
     let factions = rivals(&ranked, countries);
-    let types = factions.map(|faction| recruit(&ranked, faction));
+    let types = factions.map(|faction| choose_types(&ranked, faction));
     let mut costs: Vec<_> = types.iter().flatten().map(|it| it.cost.max(1)).collect();
     costs.sort_unstable();
     let budget_per_type = 3 * costs.get(costs.len() / 2).unwrap_or(&1);
@@ -137,7 +137,10 @@ fn rivals<'a>(ranked: &[(Fitness, &'a Unit)], countries: &'a [Country]) -> [Opti
 }
 
 /// A faction's types: its own regulars, then whatever else brings it up to strength.
-fn recruit<'a>(ranked: &[(Fitness, &'a Unit<'a>)], faction: Option<&str>) -> Vec<&'a Unit<'a>> {
+fn choose_types<'a>(
+    ranked: &[(Fitness, &'a Unit<'a>)],
+    faction: Option<&str>,
+) -> Vec<&'a Unit<'a>> {
     let mut infantry_types = 0;
     let mut pool: Vec<_> = (ranked.iter())
         .map(|&(fitness, unit)| {
@@ -187,23 +190,9 @@ pub fn balance(armies: &mut [Army; 2], extras: [i64; 2]) -> bool {
 
 /// Each way to add or remove one unit: the side, the group, and 1 or -1.
 fn changes<'a>(armies: &'a [Army; 2]) -> impl Iterator<Item = (usize, usize, i64)> + 'a {
-    let counts = [0, 1].map(|side| {
-        armies[side]
-            .groups
-            .iter()
-            .map(|it| it.count)
-            .collect::<Vec<_>>()
-    });
-    let groups = counts.into_iter().enumerate().flat_map(|(side, counts)| {
-        counts
-            .into_iter()
-            .enumerate()
-            .map(move |(group, count)| (side, group, count))
-    });
-    groups.flat_map(|(side, group, count)| {
-        let allowed = [1, -1]
-            .into_iter()
-            .filter(move |it| (1..=MOST_UNITS_BALANCED).contains(&(count + it)));
-        allowed.map(move |change| (side, group, change))
+    let groups = (0..2).flat_map(|side| (0..armies[side].groups.len()).map(move |it| (side, it)));
+    let all = groups.flat_map(|(side, group)| [(side, group, 1), (side, group, -1)]);
+    all.filter(|&(side, group, change)| {
+        (1..=MOST_UNITS_BALANCED).contains(&(armies[side].groups[group].count + change))
     })
 }
