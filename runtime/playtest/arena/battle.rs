@@ -12,6 +12,7 @@ mod houses;
 mod input;
 mod inquiries;
 mod journal;
+mod log;
 mod movement;
 mod obey;
 mod orders;

@@ -1,5 +1,6 @@
 //! Checks the keys of decoded TOML, and blames each problem on the line that wrote it.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -28,18 +29,14 @@ impl<'a> Keys<'a> {
 
     /// Reports a problem with a key of the present entry, or with `a.b` one inside that.
     pub fn blame(&mut self, key: &str, problem: Diagnostic) {
-        let path: Vec<_> = self
-            .entry
-            .iter()
-            .map(String::as_str)
-            .chain(key.split('.'))
-            .collect();
+        let entry = self.entry.iter().map(String::as_str);
+        let path: Vec<_> = entry.chain(key.split('.')).collect();
         self.problems.push(self.source.blame(&path, problem));
     }
 
-    pub fn require(&mut self, key: &str, holds: bool, message: impl FnOnce() -> String) {
+    pub fn require(&mut self, key: &str, holds: bool, message: impl Display) {
         if !holds {
-            self.blame(key, Diagnostic::error(message()));
+            self.blame(key, Diagnostic::error(message.to_string()));
         }
     }
 
@@ -52,10 +49,8 @@ impl<'a> Keys<'a> {
     ) {
         if let Some(figure) = figure.into().filter(|figure| !range.contains(figure)) {
             let help = format!("it must be from {} to {}", range.start(), range.end());
-            self.blame(
-                key,
-                Diagnostic::error(format!("`{key}` cannot be {figure}")).help(help),
-            );
+            let problem = Diagnostic::error(format!("`{key}` cannot be {figure}"));
+            self.blame(key, problem.help(help));
         }
     }
 
@@ -65,7 +60,7 @@ impl<'a> Keys<'a> {
         key: &str,
         what: &str,
         names: impl IntoIterator<Item = impl AsRef<str>>,
-        known: &std::collections::BTreeSet<String>,
+        known: &BTreeSet<String>,
     ) {
         // Finding the nearest name is slow, and nobody reads the thousandth such message.
         const SUGGESTED: usize = 100;

@@ -61,7 +61,7 @@ impl Rules {
         let packs = self.program.packs();
         let slips = packs
             .data()
-            .map(|source| Spelling::new(self).types(&source));
+            .map(|source| Spelling::new(&self.program, self.data()).types(&source));
         [
             self.specs.warnings.clone(),
             slips.unwrap_or_default(),

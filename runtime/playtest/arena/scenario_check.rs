@@ -64,11 +64,11 @@ impl Scenario {
             checker.group(group);
             let was_within = total <= MAX_UNITS as u64 && group.count <= MAX_UNITS as u64;
             total = total.saturating_add(if group.tick == 0 { group.count } else { 0 });
-            checker
-                .keys
-                .require("count", !was_within || total <= MAX_UNITS as u64, || {
-                    format!("this makes {total} units, and a battle holds at most {MAX_UNITS}")
-                });
+            checker.keys.require(
+                "count",
+                !was_within || total <= MAX_UNITS as u64,
+                format_args!("this makes {total} units, and a battle holds at most {MAX_UNITS}"),
+            );
         }
         for (index, order) in self.order.iter().enumerate() {
             checker.keys.enter(&["order", &index.to_string()]);
@@ -82,7 +82,7 @@ impl Scenario {
     }
 
     fn check_spelling(&self, rules: &Rules, keys: &mut Keys) {
-        let spelling = Spelling::new(rules);
+        let spelling = Spelling::new(rules.program(), rules.data());
         keys.enter(&[]);
         spelling.props(keys, self.props.keys());
         for (index, house) in self.house.iter().enumerate() {
@@ -120,10 +120,11 @@ impl Checker<'_> {
     }
 
     fn at_most(&mut self, key: &str, count: usize, most: usize) {
-        self.keys
-            .require(&format!("{key}.{most}"), count <= most, || {
-                format!("a scenario has at most {most} `[[{key}]]`")
-            });
+        self.keys.require(
+            &format!("{key}.{most}"),
+            count <= most,
+            format_args!("a scenario has at most {most} `[[{key}]]`"),
+        );
     }
 
     fn map(&mut self, scenario: &Scenario) {
@@ -165,10 +166,11 @@ impl Checker<'_> {
         let mut seen = BTreeSet::new();
         for (index, house) in scenario.house.iter().enumerate() {
             self.keys.enter(&["house", &index.to_string()]);
-            self.keys
-                .require("name", seen.insert(house.name.to_lowercase()), || {
-                    format!("there is already a house called `{}`", house.name)
-                });
+            self.keys.require(
+                "name",
+                seen.insert(house.name.to_lowercase()),
+                format_args!("there is already a house called `{}`", house.name),
+            );
             self.keys
                 .within("credits", house.credits, -MAX_CREDITS..=MAX_CREDITS);
             self.keys
@@ -178,7 +180,7 @@ impl Checker<'_> {
             self.keys.require(
                 "build",
                 house.build.is_empty() || house.computer == Some(true),
-                || "`build` is only for a house with `computer = true`".into(),
+                "`build` is only for a house with `computer = true`",
             );
             self.place("at", house.at);
         }
@@ -208,14 +210,15 @@ impl Checker<'_> {
         self.keys.within("load", group.load, 0..=MAX_FIGURE);
         self.keys.within("tick", group.tick, 0..=MAX_TICKS);
         self.keys.within("every", group.every, 1..=MAX_TICKS);
-        self.keys
-            .require("stance", group.stance.is_none() || !group.hold_fire, || {
-                "give `stance` or `hold_fire`, not both".into()
-            });
+        self.keys.require(
+            "stance",
+            group.stance.is_none() || !group.hold_fire,
+            "give `stance` or `hold_fire`, not both",
+        );
         self.keys.require(
             "docked",
             group.docked.is_none() || group.inside.is_none(),
-            || "give `docked` or `inside`, not both".into(),
+            "give `docked` or `inside`, not both",
         );
         self.dock("docked", &group.docked);
         let depth = self.seat(group);
@@ -236,10 +239,11 @@ impl Checker<'_> {
         let berths = name
             .as_ref()
             .and_then(|name| self.berths.get(&name.to_lowercase()));
-        self.keys
-            .require(key, berths.is_none_or(|it| !it.has_mobile), || {
-                format!("`{key}` must name a structure")
-            });
+        self.keys.require(
+            key,
+            berths.is_none_or(|it| !it.has_mobile),
+            format_args!("`{key}` must name a structure"),
+        );
     }
 
     /// Takes the group's seats, and gives the number of transports that it is inside.
@@ -251,16 +255,20 @@ impl Checker<'_> {
         let (seats, depth) = (berths.seats, berths.depth + 1);
         if group.tick == 0 {
             berths.seats = seats.saturating_sub(group.count);
-            self.keys.require("inside", group.count <= seats, || {
-                format!("`{name}` has {seats} free seats, not {}", group.count)
-            });
+            self.keys.require(
+                "inside",
+                group.count <= seats,
+                format_args!("`{name}` has {seats} free seats, not {}", group.count),
+            );
         }
-        self.keys.require("inside", depth < MAX_NESTING, || {
-            format!(
+        self.keys.require(
+            "inside",
+            depth < MAX_NESTING,
+            format_args!(
                 "a unit can be inside at most {} transports",
                 MAX_NESTING - 1
-            )
-        });
+            ),
+        );
         depth
     }
 
@@ -281,53 +289,41 @@ impl Checker<'_> {
         self.keys.require(
             "ticks",
             order.ticks.is_none() || order.status.is_some(),
-            || "`ticks` is how long a `status` lasts; the time of an order is its `tick`".into(),
+            "`ticks` is how long a `status` lasts; the time of an order is its `tick`",
         );
-        let given: Vec<_> = order
-            .actions()
-            .into_iter()
-            .filter(|action| action.2)
-            .collect();
-        let [(action, subject, _)] = given[..] else {
-            let all = order
-                .actions()
-                .map(|action| format!("`{}`", action.0))
-                .join(", ");
-            let problem =
-                Diagnostic::error(format!("an order has one action, not {}", given.len()));
-            return self
-                .keys
-                .blame("", problem.help(format!("give one of {all}")));
+        let actions = order.actions();
+        let given: Vec<_> = actions.iter().filter(|action| action.2).collect();
+        let [(action, (subject, is_named), _)] = given[..] else {
+            let all = actions.map(|action| format!("`{}`", action.0)).join(", ");
+            let message = format!("an order has one action, not {}", given.len());
+            let problem = Diagnostic::error(message).help(format!("give one of {all}"));
+            return self.keys.blame("", problem);
         };
-        let has_subject = if subject == "unit" {
-            order.unit.is_some()
-        } else {
-            order.house.is_some()
-        };
-        self.keys.require(action, has_subject, || {
-            format!("`{action}` needs a `{subject}`")
-        });
+        let message = format_args!("`{action}` needs a `{subject}`");
+        self.keys.require(action, *is_named, message);
     }
 }
 
 impl OrderSpec {
-    /// Each action's key, the key of what it is for, and whether it is given.
-    fn actions(&self) -> [(&'static str, &'static str, bool); 14] {
+    /// Each action's key; the key of what it is for, and whether that is given; and whether it is.
+    fn actions(&self) -> [(&'static str, (&'static str, bool), bool); 14] {
+        let unit = ("unit", self.unit.is_some());
+        let house = ("house", self.house.is_some());
         [
-            ("move_to", "unit", self.move_to.is_some()),
-            ("chronoshift", "unit", self.chronoshift.is_some()),
-            ("attack", "unit", self.attack.is_some()),
-            ("enter", "unit", self.enter.is_some()),
-            ("dock", "unit", self.dock.is_some()),
-            ("sell", "unit", self.sell),
-            ("unload", "unit", self.unload),
-            ("lay_mine", "unit", self.lay_mine),
-            ("stance", "unit", self.stance.is_some()),
-            ("status", "unit", self.status.is_some()),
-            ("build", "house", self.build.is_some()),
-            ("hold_build", "house", self.hold_build.is_some()),
-            ("cancel_build", "house", self.cancel_build),
-            ("fire_sale", "house", self.fire_sale),
+            ("move_to", unit, self.move_to.is_some()),
+            ("chronoshift", unit, self.chronoshift.is_some()),
+            ("attack", unit, self.attack.is_some()),
+            ("enter", unit, self.enter.is_some()),
+            ("dock", unit, self.dock.is_some()),
+            ("sell", unit, self.sell),
+            ("unload", unit, self.unload),
+            ("lay_mine", unit, self.lay_mine),
+            ("stance", unit, self.stance.is_some()),
+            ("status", unit, self.status.is_some()),
+            ("build", house, self.build.is_some()),
+            ("hold_build", house, self.hold_build.is_some()),
+            ("cancel_build", house, self.cancel_build),
+            ("fire_sale", house, self.fire_sale),
         ]
     }
 }

@@ -6,9 +6,9 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use brevet::{Diagnostic, EntryKind, Packs, near_miss};
+use brevet::{Diagnostic, EntryKind, Packs, Program, near_miss};
 
-use super::Rules;
+use super::data::Data;
 use super::keys::Keys;
 use super::vocabulary::vocabulary;
 
@@ -41,20 +41,24 @@ impl Usage {
 }
 
 pub struct Spelling<'a> {
-    rules: &'a Rules,
+    program: &'a Program,
+    data: &'a Data,
     /// Most scenarios start without it, and `balance` starts hundreds.
     usage: OnceCell<Usage>,
 }
 
 impl<'a> Spelling<'a> {
-    pub fn new(rules: &'a Rules) -> Self {
+    pub fn new(program: &'a Program, data: &'a Data) -> Self {
         let usage = OnceCell::new();
-        Self { rules, usage }
+        Self {
+            program,
+            data,
+            usage,
+        }
     }
 
     fn usage(&self) -> &Usage {
-        self.usage
-            .get_or_init(|| Usage::of(self.rules.program().packs()))
+        self.usage.get_or_init(|| Usage::of(self.program.packs()))
     }
 
     /// Warns of each key of the present entry's `props` that just misses one that a script reads.
@@ -72,7 +76,7 @@ impl<'a> Spelling<'a> {
     /// What is wrong with a house's faction, if anything.
     pub fn faction(&self, faction: &str) -> Option<Diagnostic> {
         let faction = faction.to_lowercase();
-        let builders = self.rules.data().units.values().flat_map(|it| &it.factions);
+        let builders = self.data.units.values().flat_map(|it| &it.factions);
         let of_types: Names = builders.cloned().collect();
         if of_types.contains(&faction) || self.usage().quoted.contains(&faction) {
             return None;
@@ -81,7 +85,7 @@ impl<'a> Spelling<'a> {
             return Some(Diagnostic::unknown("faction", &faction, of_types));
         }
         // Where only a grant has the other name, the slip may be the grant's.
-        let definitions = self.rules.program().definitions();
+        let definitions = self.program.definitions();
         let grants = definitions.iter().flat_map(|it| &it.grants);
         let granted: Vec<_> = grants.flat_map(|it| &it.factions).collect();
         if let Some(meant) = near_miss(&faction, &granted) {
@@ -114,13 +118,13 @@ impl<'a> Spelling<'a> {
 
     /// Warnings for the tags, factions and props of unit types.
     pub fn types(&self, source: &brevet::Data) -> Vec<Diagnostic> {
-        let units = &self.rules.data().units;
+        let units = &self.data.units;
         // Data names tags too, as in a weapon's `only`.
-        let data = serde_json::to_value(self.rules.data()).unwrap_or_default();
+        let data = serde_json::to_value(self.data).unwrap_or_default();
         let in_data = named_outside_tags(&data);
         let is_used =
             |name: &String| self.usage().quoted.contains(name) || self.usage().words.contains(name);
-        let definitions = self.rules.program().definitions();
+        let definitions = self.program.definitions();
         let grants = definitions.iter().flat_map(|it| &it.grants);
         let granted = grants.flat_map(|it| &it.factions);
         let factions: Names = granted.map(|it| it.to_lowercase()).collect();

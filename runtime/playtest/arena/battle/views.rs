@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use brevet::{HouseId, Runtime, UnitId, Value};
+use brevet::{HouseId, Runtime, UnitId};
 use serde::Serialize;
-use serde_json::{Value as Json, json};
 
 use super::Battle;
 use super::journal::ImpactView;
@@ -239,24 +238,6 @@ impl Battle {
             water: water.collect(),
             fields: fields.collect(),
             mines: mines.collect(),
-        }
-    }
-
-    /// A script's value as plain JSON: units by id, houses by name, whole numbers without a point.
-    pub fn json(&self, value: &Value) -> Json {
-        match value {
-            Value::Bool(flag) => json!(flag),
-            Value::Number(number) if (*number as i64) as f64 == *number => json!(*number as i64),
-            Value::Number(number) => json!(number),
-            Value::Text(text) | Value::Type(text) => json!(text),
-            Value::Unit(unit) => json!(unit),
-            Value::House(house) if self.world.has_house(*house) => json!(self.world[*house].name),
-            Value::List(items) => items.iter().map(|item| self.json(item)).collect(),
-            Value::Table(table) => table
-                .iter()
-                .map(|(key, it)| (key.to_string(), self.json(it)))
-                .collect(),
-            _ => Json::Null,
         }
     }
 }

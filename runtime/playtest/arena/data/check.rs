@@ -11,6 +11,7 @@ use crate::arena::keys::Keys;
 const MAX_PERCENT: f64 = 1e6;
 const MAX_SPEED: f64 = 15.0 * MAX_CELLS;
 const MAX_RADIUS: f64 = 4.0;
+const CLASS: &str = "kind, tag or unit type";
 
 /// What a name in data may refer to.
 struct Known {
@@ -53,43 +54,19 @@ impl Data {
 
     fn lower_names(&mut self) {
         for weapon in self.weapons.values_mut() {
-            lower(
-                weapon
-                    .warhead
-                    .iter_mut()
-                    .chain(&mut weapon.only)
-                    .chain(&mut weapon.except),
-            );
+            lower(weapon.only.iter_mut().chain(&mut weapon.except));
+            lower(&mut weapon.warhead);
         }
         for unit in self.units.values_mut() {
-            lower([&mut unit.armor]);
-            lower(
-                [&mut unit.primary, &mut unit.secondary, &mut unit.mine]
-                    .into_iter()
-                    .flatten(),
-            );
-            lower(
-                [&mut unit.tags, &mut unit.docks, &mut unit.carries]
-                    .into_iter()
-                    .flatten(),
-            );
-            lower(
-                [&mut unit.factions, &mut unit.prerequisites]
-                    .into_iter()
-                    .flatten(),
-            );
-            lower([&mut unit.produces, &mut unit.crew].into_iter().flatten());
-            lower(
-                unit.death_blast
-                    .iter_mut()
-                    .flat_map(|blast| &mut blast.warhead),
-            );
+            lower(unit.mine.iter_mut().chain([&mut unit.armor]));
+            lower(unit.primary.iter_mut().chain(&mut unit.secondary));
+            lower(unit.tags.iter_mut().chain(&mut unit.factions));
+            lower(unit.docks.iter_mut().chain(&mut unit.carries));
+            lower(unit.produces.iter_mut().chain(&mut unit.crew));
+            lower(&mut unit.prerequisites);
+            lower(unit.death_blast.iter_mut().flat_map(|it| &mut it.warhead));
             for loadout in &mut unit.loadouts {
-                lower(
-                    [&mut loadout.primary, &mut loadout.secondary]
-                        .into_iter()
-                        .flatten(),
-                );
+                lower(loadout.primary.iter_mut().chain(&mut loadout.secondary));
             }
         }
     }
@@ -219,16 +196,11 @@ impl WeaponData {
         keys.require(
             "arcing",
             !self.arcing || self.projectile_speed.is_some(),
-            || "`arcing` needs a `projectile_speed`".into(),
+            "`arcing` needs a `projectile_speed`",
         );
         keys.names("warhead", "warhead", &self.warhead, &known.warheads);
-        keys.names("only", "kind, tag or unit type", &self.only, &known.classes);
-        keys.names(
-            "except",
-            "kind, tag or unit type",
-            &self.except,
-            &known.classes,
-        );
+        keys.names("only", CLASS, &self.only, &known.classes);
+        keys.names("except", CLASS, &self.except, &known.classes);
     }
 }
 
@@ -249,16 +221,20 @@ impl UnitData {
         keys.within("gather_rate", self.gather_rate, 0.0..=MAX_FIGURE as f64);
         let blast = self.death_blast.as_ref().map(|blast| blast.damage);
         keys.within("death_blast.damage", blast, 0..=MAX_FIGURE);
-        keys.require("crew", self.crew.len() <= MAX_CREW, || {
-            format!("a `crew` has at most {MAX_CREW} members")
-        });
+        keys.require(
+            "crew",
+            self.crew.len() <= MAX_CREW,
+            format_args!("a `crew` has at most {MAX_CREW} members"),
+        );
         for (key, is_set) in [
             ("refinery", self.refinery),
             ("produces", !self.produces.is_empty()),
         ] {
-            keys.require(key, !is_set || self.kind == Kind::Structure, || {
-                format!("`{key}` is only for structures")
-            });
+            keys.require(
+                key,
+                !is_set || self.kind == Kind::Structure,
+                format_args!("`{key}` is only for structures"),
+            );
         }
     }
 
@@ -278,14 +254,13 @@ impl UnitData {
         let warhead = self.death_blast.iter().flat_map(|blast| &blast.warhead);
         keys.names("death_blast.warhead", "warhead", warhead, &known.warheads);
         keys.names("crew", "unit type", &self.crew, &known.types);
-        let class = "kind, tag or unit type";
-        keys.names("docks", class, &self.docks, &known.classes);
-        keys.names("carries", class, &self.carries, &known.classes);
-        keys.names("produces", class, &self.produces, &known.classes);
+        keys.names("docks", CLASS, &self.docks, &known.classes);
+        keys.names("carries", CLASS, &self.carries, &known.classes);
+        keys.names("produces", CLASS, &self.produces, &known.classes);
         let needed = self
             .prerequisites
             .iter()
             .flat_map(|either| either.split('/').map(str::trim));
-        keys.names("prerequisites", class, needed, &known.classes);
+        keys.names("prerequisites", CLASS, needed, &known.classes);
     }
 }
