@@ -189,39 +189,38 @@ struct Search<F> {
 }
 
 impl<F: FnMut(Entry) -> bool> Search<F> {
-    fn worth_a_look(&self, houses: Houses, corner: Point, side: i32) -> bool {
-        let square = Rect {
-            min: corner,
-            max: corner + Point::new(side, side),
+    /// Whether a rectangle that holds these houses may hold a better unit.
+    fn worth_a_look(&self, houses: Houses, min: Point, size: Point) -> bool {
+        let nearest = || {
+            Rect {
+                min,
+                max: min + size,
+            }
+            .nearest(self.at)
         };
-        houses & self.houses != 0 && square.nearest(self.at).distance(self.at) <= self.bound.0
+        houses & self.houses != 0 && nearest().distance(self.at) <= self.bound.0
     }
 
     fn visit(&mut self, region: &Region, corner: Point) {
-        if !self.worth_a_look(region.houses, corner, REGION) {
+        if !self.worth_a_look(region.houses, corner, Point::new(REGION, REGION)) {
             return;
         }
         // Starting from the near side finds a good bound early, which spares most of the rest.
-        let from_near_side = |step: i32, at: i32, corner: i32| {
-            if at > corner + REGION / 2 {
-                SIDE - 1 - step
-            } else {
-                step
-            }
+        let steps = |at: i32, corner: i32| {
+            let is_far = at > corner + REGION / 2;
+            (0..SIDE).map(move |step| if is_far { SIDE - 1 - step } else { step })
         };
-        for step in 0..SIDE * SIDE {
-            let x = from_near_side(step % SIDE, self.at.x, corner.x);
-            let y = from_near_side(step / SIDE, self.at.y, corner.y);
-            let bucket = &region.buckets[(y * SIDE + x) as usize];
-            if self.worth_a_look(
-                bucket.houses,
-                corner + Point::new(x * BUCKET, y * BUCKET),
-                BUCKET,
-            ) {
-                bucket
-                    .entries
-                    .iter()
-                    .for_each(|entry| self.consider(*entry));
+        for y in steps(self.at.y, corner.y) {
+            let row = corner + Point::new(0, y * BUCKET);
+            if !self.worth_a_look(region.houses, row, Point::new(REGION, BUCKET)) {
+                continue;
+            }
+            for x in steps(self.at.x, corner.x) {
+                let bucket = &region.buckets[(y * SIDE + x) as usize];
+                let min = row + Point::new(x * BUCKET, 0);
+                if self.worth_a_look(bucket.houses, min, Point::new(BUCKET, BUCKET)) {
+                    bucket.entries.iter().for_each(|it| self.consider(*it));
+                }
             }
         }
     }
