@@ -1,4 +1,5 @@
-//! The match: it needs no files, threads or sockets.
+//! The match, in layers of which each imports only those below it: plain data, `vocabulary`,
+//! `sandbox`, `program`, `state`, `binding`, `runtime`, and `save`, which alone touches a file.
 
 pub(crate) mod binding;
 pub(crate) mod catalogue;
