@@ -3,8 +3,8 @@
 
 pub(crate) mod binding;
 pub(crate) mod catalogue;
+pub(crate) mod description;
 pub(crate) mod dropped;
-
 pub(crate) mod limits;
 pub(crate) mod program;
 pub(crate) mod runtime;

@@ -75,6 +75,7 @@
 //! | tell what a reload or resume could not carry over | [`Runtime::dropped`] |
 //! | say why you did not obey a command | [`Runtime::ignored`] |
 //! | check lockstep | [`Program::fingerprint`], [`Snapshot::checksum`] |
+//! | let the `brevet` command check packs for your game | [`Description`] |
 //! | show script output and errors | [`Runtime::take_notices`] |
 //!
 //! # Features
@@ -84,11 +85,15 @@
 //! - `send` makes [`Runtime`] and [`Program`] `Send` and `Sync`.
 //! - `watch` adds `Watcher`, which says when a pack's files have been saved.
 //! - `zip` reads packs from zip files.
+//! - `tools` adds the module `tools`, and both of those: the page, and a command of the game's own.
 
 mod core;
 mod packs;
+#[cfg(feature = "tools")]
+pub mod tools;
 
 pub use self::core::catalogue::{Catalogue, UnitType};
+pub use self::core::description::Description;
 pub use self::core::dropped::Dropped;
 pub use self::core::limits::Limits;
 pub use self::core::program::{
@@ -97,10 +102,6 @@ pub use self::core::program::{
 pub use self::core::runtime::{
     Amendment, Carried, Failure, Notice, Progress, Runtime, Swap, Timing,
 };
-/// For the `brevet` command's test runner, and no part of the API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use self::core::sandbox::Sandbox;
 pub use self::core::save::{read_save, write_save};
 pub use self::core::state::{Cause, Command, Held, Modifier, Snapshot, View, World};
 pub use self::core::vocabulary::{

@@ -28,6 +28,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use data::Data;
+pub(crate) use files::GAME;
 pub use finder::Finder;
 pub use salvage::Salvage;
 pub use set::{FileChange, Packs};

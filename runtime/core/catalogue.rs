@@ -51,6 +51,9 @@ pub struct UnitType {
     pub tags: BTreeSet<String>,
     /// Figures that only scripts read.
     pub props: Table,
+    /// Its stats before bonuses, by name, for `explain`. Only a [`Description`](crate::Description)
+    /// needs them.
+    pub stats: Table,
 }
 
 impl UnitType {
@@ -65,6 +68,7 @@ impl UnitType {
             max_hp,
             tags: BTreeSet::new(),
             props: Table::default(),
+            stats: Table::default(),
         }
     }
 

@@ -72,6 +72,7 @@ pub struct Program(pub(crate) Shared<Compiled>);
 
 pub(crate) struct Compiled {
     pub packs: Packs,
+    pub options: Options,
     pub words: Words,
     pub types: Types,
     pub data: Value,
@@ -187,6 +188,7 @@ impl Compiled {
         let vm = Vm::new(binder, &options.limits, &words, &types, &catalogue.data);
         Ok(Self {
             packs: packs.clone(),
+            options: options.clone(),
             settings: overrides::settings(packs, options)?,
             words,
             types,

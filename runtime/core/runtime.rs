@@ -102,6 +102,7 @@ impl Runtime {
     /// Moves on to the next tick. What falls due in it runs inside
     /// [`next_command`](Self::next_command), so drain the commands straight away.
     pub fn advance(&mut self) {
+        self.reports.feed_tap(self.view.tick);
         self.view.tick += 1;
         self.budget.start_tick();
         for unit in self.view.sweep_graves() {

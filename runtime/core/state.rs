@@ -8,6 +8,7 @@ mod attachments;
 mod holdings;
 mod host;
 mod inspect;
+mod listing;
 mod roster;
 mod schedule;
 pub(crate) mod snapshot;

@@ -4,10 +4,12 @@
 //! of the world, the checks at load and any generated reference all come from these entries.
 
 mod entry;
+mod export;
 mod shape;
 
 use std::sync::LazyLock;
 
+pub(crate) use entry::SECTIONS;
 pub use entry::{Entry, EntryKind, Field};
 pub(crate) use shape::{Base, Shape};
 
@@ -188,6 +190,30 @@ impl Vocabulary {
         self.declared
             .iter()
             .filter(|entry| entry.builtin || entry.id.is_some())
+    }
+
+    /// How many ticks make a second.
+    pub fn ticks_per_second(&self) -> u32 {
+        self.ticks_per_second
+    }
+
+    /// The id of a field or a query, if the host has opted into it.
+    pub fn offered_query(&self, name: &str) -> Option<QueryId> {
+        let query = || self.id_of(EntryKind::Query, name).map(QueryId);
+        self.offered_field(name).or_else(query)
+    }
+
+    /// The id of a stat, if the host has opted into it.
+    pub fn offered_stat(&self, name: &str) -> Option<StatId> {
+        self.id_of(EntryKind::Stat, name).map(StatId)
+    }
+
+    pub(crate) fn offered_field(&self, name: &str) -> Option<QueryId> {
+        self.id_of(EntryKind::Field, name).map(QueryId)
+    }
+
+    fn id_of(&self, kind: EntryKind, name: &str) -> Option<usize> {
+        self.offered(kind).find(|entry| entry.name == name)?.id
     }
 
     pub(crate) fn offered(&self, kind: EntryKind) -> impl Iterator<Item = &Entry> {

@@ -133,6 +133,10 @@ pub(crate) enum ErrorKind {
     /// A word that is declared, but that this game has not opted into.
     NotOffered,
     Overrun,
+    /// A pack that is needed is missing, or has the wrong version.
+    Dependency,
+    /// The host did nothing about a command.
+    Ignored,
     /// An expression stands where a statement should.
     LoneExpression,
     /// Something is nil, and the message does not say what.

@@ -9,6 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 use super::manifest::MANIFEST;
 use crate::packs::error::{Diagnostic, Location};
 
+pub(crate) const GAME: &str = "game.toml";
+
 /// Far above any real pack, yet small enough that a hostile one is refused at once.
 pub(super) const MAX_BYTES: u64 = 64 << 20;
 pub(super) const MAX_FILES: usize = 4096;
@@ -26,6 +28,8 @@ const LAYOUT: [(&str, &str, Role); 4] = [
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Manifest,
+    /// What the game that it is for offers.
+    Game,
     Script,
     Module,
     Data,
@@ -39,6 +43,7 @@ impl Role {
         let (_, extension) = path.rsplit_once('.')?;
         match path.split_once('/') {
             None if path == MANIFEST => Some(Self::Manifest),
+            None if path == GAME => Some(Self::Game),
             None => (extension == "lua").then_some(Self::Script),
             Some((folder, _)) => LAYOUT
                 .iter()
@@ -62,7 +67,7 @@ pub(super) fn standard_case(path: &str) -> String {
     let lower = path.to_ascii_lowercase();
     match Role::of(&lower) {
         None => path.to_owned(),
-        Some(Role::Manifest) => lower,
+        Some(Role::Manifest | Role::Game) => lower,
         Some(_) => {
             let start = path.find('/').unwrap_or(0);
             let end = path.rfind('.').unwrap_or(path.len());

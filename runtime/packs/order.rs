@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::resolve::InUse;
 use super::{Pack, STD, only_warnings};
-use crate::packs::error::{Diagnostic, Error};
+use crate::packs::error::{Diagnostic, Error, ErrorKind};
 
 /// For each pack's key, the keys of the packs that it loads after.
 type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
@@ -92,7 +92,8 @@ fn check_versions(in_use: &InUse, problems: &mut Vec<Diagnostic>) {
                     false => "use a version that fits, or change the range".to_owned(),
                 };
                 let help = format!("the one found is {place}; {advice}");
-                problems.push(wanted.blame(Diagnostic::error(message).help(help)));
+                let problem = Diagnostic::error(message).of_kind(ErrorKind::Dependency);
+                problems.push(wanted.blame(problem.under(name).help(help)));
             }
         }
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{Requirement, check_name};
 use super::{Finder, Pack, Packs, STD, folder, order, problems_of};
-use crate::packs::error::{Diagnostic, Error, did_you_mean, nearest};
+use crate::packs::error::{Diagnostic, Error, ErrorKind, did_you_mean, nearest};
 
 /// Where a pack was found, in the order of looking.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -315,7 +315,8 @@ impl<'a> Resolver<'a> {
             + advice.as_deref().unwrap_or(
                 "install it, put it beside the pack that needs it, or name it with the others",
             );
-        Diagnostic::error(format!("missing pack `{key}` {range}: {chain} -> {key}")).help(help)
+        let problem = Diagnostic::error(format!("missing pack `{key}` {range}: {chain} -> {key}"));
+        problem.help(help).of_kind(ErrorKind::Dependency).under(key)
     }
 
     fn not_found(&self, request: &Path) -> Diagnostic {

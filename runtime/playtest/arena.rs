@@ -14,7 +14,6 @@ mod grid;
 mod keys;
 mod parts;
 mod queries;
-mod record;
 mod rules;
 mod scenario;
 mod scenario_check;
@@ -25,16 +24,11 @@ mod vocabulary;
 mod words;
 mod world;
 
-pub use account::Step;
-pub use battle::{
-    Battle, BattleSnapshot, HouseView, Input, MapView, Quote, Reloaded, Spawn, Trade, UnitView,
-};
-pub use data::{Data, Kind, Look, UnitData};
+pub use battle::{Battle, BattleSnapshot, Input, Quote, Spawn, Trade};
+pub use data::{Data, Kind, Look};
 pub use figures::TICKS_PER_SECOND;
-pub use parts::Tally;
-pub use queries::StatAccount;
-pub use record::Record;
-pub use rules::Rules;
+pub use rules::{CAUSES, Rules};
 pub use scenario::{HouseSpec, Scenario};
+pub use specs::Specs;
 pub use vocabulary::vocabulary;
 pub use world::State;

@@ -9,7 +9,7 @@ type Sources = BTreeMap<String, String>;
 
 const TOP: [&str; 4] = ["packs", "core", "tools", "playtest"];
 /// The modules of `core`, from the bottom.
-const CORE: &str = "value limits unit_map catalogue dropped vocabulary sandbox syntax program state binding runtime save";
+const CORE: &str = "value limits unit_map catalogue dropped vocabulary description sandbox syntax program state binding runtime save";
 
 /// Words, `::` and single marks.
 fn tokens(mut rest: &str) -> Vec<&str> {
@@ -162,9 +162,7 @@ fn imports_run_one_way() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("runtime");
     read(&root, "", &mut sources);
     assert!(sources.contains_key("core/runtime/queue.rs"));
-    let mut faults = Vec::from_iter(faults(&sources));
-    // The one circle that is left. It ends when the page is no longer part of the command.
-    faults.retain(|it| !(it.contains("playtest::commands") && it.contains("playtest::viewer")));
+    let faults = Vec::from_iter(faults(&sources));
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 

@@ -1,8 +1,9 @@
 //! What a program defines, for tools that list it.
 
 use super::lints::needs;
-use super::{Compiled, Definition, Program};
-use crate::core::vocabulary::Entry;
+use super::{Compiled, Definition, Options, Program};
+use crate::core::catalogue::UnitType;
+use crate::core::vocabulary::{Entry, Vocabulary};
 use crate::packs::error::Location;
 use crate::packs::value::{Table, Value};
 
@@ -77,9 +78,45 @@ impl Program {
     }
 
     /// Finding the needs means reading all the code.
-    pub(super) fn definitions_without_needs(&self) -> Vec<DefinitionInfo> {
+    pub(crate) fn definitions_without_needs(&self) -> Vec<DefinitionInfo> {
         let all = self.0.by_name.values().map(|it| &self.0.definitions[*it]);
         all.map(|it| describe(&self.0, it)).collect()
+    }
+
+    /// The options that it was compiled with.
+    pub fn options(&self) -> &Options {
+        &self.0.options
+    }
+
+    /// The words that it was compiled for.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.0.words.vocabulary
+    }
+
+    /// The catalogue's types, with their ids in lower case.
+    pub fn unit_types(&self) -> &[UnitType] {
+        &self.0.types.all
+    }
+
+    /// One of those, by its id in any letter case.
+    pub fn unit_type(&self, id: &str) -> Option<&UnitType> {
+        Some(&self.0.types.all[self.0.types.index(id)?])
+    }
+
+    /// The catalogue's data.
+    pub fn data(&self) -> &Value {
+        &self.0.data
+    }
+
+    /// The catalogue's factions.
+    pub fn factions(&self) -> &[String] {
+        &self.0.factions
+    }
+
+    /// The same program, for another match on this thread.
+    #[cfg(feature = "tools")]
+    pub(crate) fn share(&self) -> Self {
+        Self(self.0.clone())
     }
 
     /// Every setting, in load order.

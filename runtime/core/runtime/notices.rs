@@ -59,6 +59,13 @@ pub enum Notice {
     },
 }
 
+impl Notice {
+    /// Whether it is one that only tracing gives.
+    pub(crate) fn is_traced(&self) -> bool {
+        matches!(self, Self::Event { .. } | Self::Acted { .. })
+    }
+}
+
 /// A handler that has failed, once or many times on one line.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -102,7 +109,7 @@ pub struct Timing {
 impl Runtime {
     /// Takes all that has been noticed since this was last called, in order.
     pub fn take_notices(&mut self) -> Vec<Notice> {
-        self.reports.take_notices()
+        self.reports.take_notices(self.view.tick)
     }
 
     /// Every handler that has failed in this match, in the order of their first failures.
@@ -133,7 +140,39 @@ impl Runtime {
     /// Starts or stops recording [`Notice::Event`], [`Notice::Acted`] and
     /// [`amendments`](Self::amendments). While it is on, take the notices regularly.
     pub fn trace(&mut self, on: bool) {
-        self.reports.tracing = on;
+        self.reports.trace(on, self.view.tick);
+    }
+
+    /// Whether [`trace`](Self::trace) is on.
+    pub fn is_tracing(&self) -> bool {
+        self.reports.host_traces()
+    }
+
+    /// Starts or stops keeping a copy of every notice, events included, for a tool that looks on.
+    /// What [`take_notices`](Self::take_notices) gives stays as it was.
+    pub fn tap(&mut self, on: bool) {
+        self.reports.tap(on, self.view.tick);
+    }
+
+    /// Whether [`tap`](Self::tap) is on.
+    pub fn is_tapped(&self) -> bool {
+        self.reports.is_tapped()
+    }
+
+    /// Takes the copies since this was last called, each with its tick.
+    pub fn take_tapped(&mut self) -> Vec<(u64, Notice)> {
+        self.reports.take_tapped(self.view.tick)
+    }
+
+    /// Whether [`profile`](Self::profile) is on.
+    pub fn is_profiling(&self) -> bool {
+        self.reports.start_timing().is_some()
+    }
+
+    /// Takes over the failures, losses and timings of the match that this one goes on from.
+    #[cfg(feature = "tools")]
+    pub(crate) fn inherit_reports(&mut self, earlier: &mut Self) {
+        self.reports.inherit(&mut earlier.reports);
     }
 
     /// When tracing: what the handlers of the last [`before`](Self::before) changed, in order.

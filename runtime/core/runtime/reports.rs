@@ -8,7 +8,7 @@ use super::notices::{Amendment, Failure, Notice, Timing};
 use crate::core::dropped::Dropped;
 use crate::core::program::Compiled;
 use crate::core::sandbox::Site;
-use crate::packs::error::Diagnostic;
+use crate::packs::error::{Diagnostic, ErrorKind};
 
 /// Output that the host has not taken is dropped beyond this, so a host need never take any.
 const MOST_WAITING: usize = 100_000;
@@ -16,7 +16,9 @@ const MOST_FAILURES: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Reports {
+    /// For the host, or for a tap.
     pub tracing: bool,
+    tap: Option<Tap>,
     /// When tracing: those of the last `before`.
     pub amendments: Vec<Amendment>,
     notices: Vec<Notice>,
@@ -30,13 +32,80 @@ pub(super) struct Reports {
     ignored: BTreeSet<(Site, String)>,
 }
 
+/// A second reader of the notices.
+struct Tap {
+    /// Whether the host traces too.
+    host_traces: bool,
+    /// How many of the waiting notices it has copied.
+    seen: usize,
+    copies: Vec<(u64, Notice)>,
+}
+
 impl Reports {
     pub fn notify(&mut self, notice: Notice) {
         self.notices.push(notice);
     }
 
-    pub fn take_notices(&mut self) -> Vec<Notice> {
+    pub fn take_notices(&mut self, tick: u64) -> Vec<Notice> {
+        self.feed_tap(tick);
+        self.tap.iter_mut().for_each(|tap| tap.seen = 0);
         std::mem::take(&mut self.notices)
+    }
+
+    pub fn host_traces(&self) -> bool {
+        self.tap.as_ref().map_or(self.tracing, |it| it.host_traces)
+    }
+
+    pub fn trace(&mut self, on: bool, tick: u64) {
+        self.feed_tap(tick);
+        match &mut self.tap {
+            Some(tap) => tap.host_traces = on,
+            None => self.tracing = on,
+        }
+    }
+
+    pub fn tap(&mut self, on: bool, tick: u64) {
+        self.feed_tap(tick);
+        let host_traces = self.host_traces();
+        let fresh = Tap {
+            host_traces,
+            seen: 0,
+            copies: Vec::new(),
+        };
+        self.tap = on.then(|| self.tap.take().unwrap_or(fresh));
+        self.tracing = on || host_traces;
+    }
+
+    pub fn is_tapped(&self) -> bool {
+        self.tap.is_some()
+    }
+
+    pub fn take_tapped(&mut self, tick: u64) -> Vec<(u64, Notice)> {
+        self.feed_tap(tick);
+        (self.tap.as_mut()).map_or(Vec::new(), |tap| std::mem::take(&mut tap.copies))
+    }
+
+    /// Copies the new notices, and takes away those that only the tap asked for.
+    pub fn feed_tap(&mut self, tick: u64) {
+        let Some(tap) = &mut self.tap else {
+            return;
+        };
+        for notice in self.notices.split_off(tap.seen) {
+            if tap.host_traces || !notice.is_traced() {
+                self.notices.push(notice.clone());
+            }
+            if tap.copies.len() < MOST_WAITING {
+                tap.copies.push((tick, notice));
+            }
+        }
+        tap.seen = self.notices.len();
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn inherit(&mut self, earlier: &mut Self) {
+        let mut earlier = std::mem::take(earlier);
+        std::mem::swap(self, &mut earlier);
+        (self.tracing, self.tap, self.notices) = (earlier.tracing, earlier.tap, earlier.notices);
     }
 
     pub fn failed(&mut self, bonus: &str, diagnostic: &Diagnostic, program: &Compiled) {
@@ -94,6 +163,7 @@ impl Reports {
         if is_news && self.notices.len() < MOST_WAITING {
             let name = command.rsplit('.').next().unwrap_or(command);
             let warning = Diagnostic::warning(format!("`{name}` was ignored: {reason}"));
+            let warning = warning.of_kind(ErrorKind::Ignored).under(name);
             let warning = warning.or_at(site.and_then(|it| program.vm.sandbox.locate(it)));
             self.notify(Notice::Warning(program.packs.quote(warning)));
         }

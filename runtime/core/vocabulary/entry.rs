@@ -121,7 +121,7 @@ struct Declaration {
     acts_on: Option<String>,
 }
 
-const SECTIONS: [(&str, EntryKind); 6] = [
+pub(crate) const SECTIONS: [(&str, EntryKind); 6] = [
     ("fields", EntryKind::Field),
     ("queries", EntryKind::Query),
     ("commands", EntryKind::Command),

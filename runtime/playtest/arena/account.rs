@@ -3,74 +3,32 @@
 //! A step's operations describe what the battle did. Its value is the battle's own figure wherever
 //! the battle has one, so an account that does not add up shows as one.
 
-use std::fmt::{self, Display};
-
+pub use brevet::tools::{Operation, Step};
 use brevet::{Amendment, Location, Modifier, Value};
-use serde::Serialize;
 
 use super::data::Rounding;
 use super::figures::{MAX_FIGURE, cut};
 
-/// One step in working out a figure.
-#[derive(Clone, Debug, Serialize)]
-pub struct Step {
-    /// Which sort of step, such as `firepower` or `handler`.
-    pub step: String,
-    /// Why, for people.
-    pub detail: String,
-    /// What it does to the figure before it, in order.
-    pub operations: Vec<Operation>,
-    /// The same for people, as in `× 50%, rounded down`.
-    pub working: String,
-    /// The figure after it.
-    pub value: f64,
-    /// The bonus or rule behind it.
-    pub bonus: Option<String>,
-    pub location: Option<Location>,
+fn apply(operation: Operation, figure: f64) -> f64 {
+    match operation {
+        Operation::Start(first) => first,
+        Operation::Add(term) => figure + term,
+        Operation::AddPercentOf(percent, whole) => figure + whole * percent / 100.0,
+        Operation::Times(factor) => figure * factor,
+        Operation::Percent(percent) => figure * percent / 100.0,
+        Operation::Divide(divisor) => figure / divisor,
+        Operation::RoundDown => cut(figure) as f64,
+        Operation::RoundNearest => cut(figure + 0.5_f64.copysign(figure)) as f64,
+        Operation::AtLeast(least) => figure.max(least),
+        Operation::AtMost(most) => figure.min(most),
+        _ => figure,
+    }
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(tag = "op", content = "by", rename_all = "snake_case")]
-pub enum Operation {
-    /// Starts from this figure.
-    Start(f64),
-    Add(f64),
-    /// Adds the first, as a percentage of the second.
-    AddPercentOf(f64, f64),
-    Times(f64),
-    Percent(f64),
-    Divide(f64),
-    /// Toward zero.
-    RoundDown,
-    /// Halves go away from zero.
-    RoundNearest,
-    AtLeast(f64),
-    AtMost(f64),
-}
-
-impl Operation {
-    fn apply(self, figure: f64) -> f64 {
-        match self {
-            Self::Start(first) => first,
-            Self::Add(term) => figure + term,
-            Self::AddPercentOf(percent, whole) => figure + whole * percent / 100.0,
-            Self::Times(factor) => figure * factor,
-            Self::Percent(percent) => figure * percent / 100.0,
-            Self::Divide(divisor) => figure / divisor,
-            Self::RoundDown => cut(figure) as f64,
-            Self::RoundNearest => cut(figure + 0.5_f64.copysign(figure)) as f64,
-            Self::AtLeast(least) => figure.max(least),
-            Self::AtMost(most) => figure.min(most),
-        }
-    }
-
-    /// Whether it is worth a mention only where it changes the figure.
-    fn is_adjustment(self) -> bool {
-        matches!(
-            self,
-            Self::RoundDown | Self::RoundNearest | Self::AtLeast(_) | Self::AtMost(_)
-        )
-    }
+/// Whether it is worth a mention only where it changes the figure.
+fn is_adjustment(operation: Operation) -> bool {
+    use Operation::{AtLeast, AtMost, RoundDown, RoundNearest};
+    matches!(operation, RoundDown | RoundNearest | AtLeast(_) | AtMost(_))
 }
 
 impl From<Rounding> for Operation {
@@ -82,26 +40,25 @@ impl From<Rounding> for Operation {
     }
 }
 
-impl Display for Operation {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let signed = |term: f64| {
-            let sign = if term < 0.0 { '−' } else { '+' };
-            format!("{sign} {}", shown(term.abs()))
-        };
-        match *self {
-            Self::Start(first) => write!(out, "{}", shown(first)),
-            Self::Add(term) => write!(out, "{}", signed(term)),
-            Self::AddPercentOf(percent, whole) => {
-                write!(out, "{}% of {}", signed(percent), shown(whole))
-            }
-            Self::Times(factor) => write!(out, "× {}", shown(factor)),
-            Self::Percent(percent) => write!(out, "× {}%", shown(percent)),
-            Self::Divide(divisor) => write!(out, "÷ {}", shown(divisor)),
-            Self::RoundDown => write!(out, "rounded down"),
-            Self::RoundNearest => write!(out, "rounded"),
-            Self::AtLeast(least) => write!(out, "at least {}", shown(least)),
-            Self::AtMost(most) => write!(out, "at most {}", shown(most)),
+fn in_words(operation: Operation) -> String {
+    let signed = |term: f64| {
+        let sign = if term < 0.0 { '−' } else { '+' };
+        format!("{sign} {}", shown(term.abs()))
+    };
+    match operation {
+        Operation::Start(first) => shown(first),
+        Operation::Add(term) => signed(term),
+        Operation::AddPercentOf(percent, whole) => {
+            format!("{}% of {}", signed(percent), shown(whole))
         }
+        Operation::Times(factor) => format!("× {}", shown(factor)),
+        Operation::Percent(percent) => format!("× {}%", shown(percent)),
+        Operation::Divide(divisor) => format!("÷ {}", shown(divisor)),
+        Operation::RoundDown => "rounded down".to_owned(),
+        Operation::RoundNearest => "rounded".to_owned(),
+        Operation::AtLeast(least) => format!("at least {}", shown(least)),
+        Operation::AtMost(most) => format!("at most {}", shown(most)),
+        _ => String::new(),
     }
 }
 
@@ -135,25 +92,20 @@ impl Account {
         let (detail, mut operations) = why();
         operations.retain(|operation| {
             let before = figure;
-            figure = operation.apply(before);
-            !operation.is_adjustment() || shown(figure) != shown(before)
+            figure = apply(*operation, before);
+            !is_adjustment(*operation) || shown(figure) != shown(before)
         });
         let mut working = String::new();
         for operation in &operations {
             if !working.is_empty() {
-                working += if operation.is_adjustment() { ", " } else { " " };
+                working += if is_adjustment(*operation) { ", " } else { " " };
             }
-            working += &operation.to_string();
+            working += &in_words(*operation);
         }
-        steps.push(Step {
-            step: step.to_owned(),
-            detail,
-            operations,
-            working,
-            value,
-            bonus: None,
-            location: None,
-        });
+        let mut new = Step::default();
+        (new.step, new.detail, new.value) = (step.to_owned(), detail, value);
+        (new.operations, new.working) = (operations, working);
+        steps.push(new);
     }
 
     fn credit(&mut self, bonus: &str, location: &Location) {
@@ -225,7 +177,7 @@ impl Account {
     }
 
     fn share(&mut self, stat: &str, by: &Modifier, (key, term): (&str, f64), operation: Operation) {
-        self.step(stat, operation.apply(self.figure()), || {
+        self.step(stat, apply(operation, self.figure()), || {
             (format!("{key} = {}", shown(term)), vec![operation])
         });
         self.credit(&by.bonus, &by.location);

@@ -12,7 +12,6 @@ mod houses;
 mod input;
 mod inquiries;
 mod journal;
-mod log;
 mod movement;
 mod obey;
 mod orders;
@@ -30,19 +29,17 @@ mod views;
 
 use std::collections::VecDeque;
 
-use brevet::{Cause, EventId, Runtime, StatusId, Value};
+use brevet::tools::Record;
+use brevet::{Cause, EventId, Runtime, StatusId, Value, World};
 
 pub use input::Input;
 pub use production::Quote;
-pub use saving::{BattleSnapshot, Reloaded};
+pub use saving::BattleSnapshot;
 pub use spawning::Spawn;
 pub use trade::Trade;
-pub use views::{HouseView, MapView, UnitView};
 
 use super::parts::{Blast, Task};
 use super::queries::UnitRef;
-use super::record::Record;
-use super::rules::Rules;
 use super::world::Arena;
 use journal::Journal;
 
@@ -72,7 +69,7 @@ impl Battle {
         Self {
             rt,
             world,
-            journal: Journal::new(tracing),
+            journal: Journal::default(),
             causes: Causes {
                 weapon: Cause::new("weapon"),
                 behaviour: Cause::new("behaviour"),
@@ -116,28 +113,18 @@ impl Battle {
         self.finish();
     }
 
-    /// Starts or stops recording events and accounts. It changes nothing in the battle.
-    pub fn trace(&mut self, tracing: bool) {
-        self.journal.tracing = tracing;
-        self.rt.trace(tracing);
+    pub fn parts(&self) -> (&Runtime, &dyn World) {
+        (&self.rt, &self.world)
     }
 
-    /// Starts or stops timing each bonus.
-    pub fn profile(&mut self, profiling: bool) {
-        self.rt.profile(profiling);
+    /// Whatever is done with them must be followed by [`finish`](Self::finish).
+    pub fn parts_mut(&mut self) -> (&mut Runtime, &dyn World) {
+        (&mut self.rt, &self.world)
     }
 
     /// What has happened since the last call: prints and problems, and events if tracing.
     pub fn take_records(&mut self) -> Vec<Record> {
         self.journal.take_records()
-    }
-
-    /// Gives the rules back, for another battle.
-    pub fn into_rules(self) -> Rules {
-        Rules {
-            program: self.rt.into_program(),
-            specs: self.world.specs,
-        }
     }
 
     fn get(&self, slot: usize) -> UnitRef<'_> {
@@ -204,7 +191,7 @@ impl Battle {
     }
 
     /// Brings the battle to rest, as it must be whenever its caller has it.
-    fn finish(&mut self) {
+    pub fn finish(&mut self) {
         self.settle();
         self.world.sweep();
         self.journal.collect(&mut self.rt);

@@ -11,7 +11,6 @@ use brevet::{StatId, StatusId, UnitId, View};
 
 pub use answers::answer_names;
 pub use refusals::{Refusal, Verdict, check_has_build, check_queue_has_room, check_room, require};
-pub use stats::StatAccount;
 pub use warheads::Distance;
 
 use super::data::Movement;

@@ -14,7 +14,7 @@ use super::vocabulary::vocabulary;
 
 /// What the arena and the runtime give as the `cause` of an event.
 #[rustfmt::skip]
-const CAUSES: [&str; 19] = [
+pub const CAUSES: [&str; 19] = [
     "behaviour", "c4", "chronoshift", "console", "crew", "crush", "death", "defeat", "expiry",
     "explosion", "fire_sale", "inquiry", "mine", "player", "production", "reload", "scenario",
     "transport", "weapon",
@@ -22,8 +22,8 @@ const CAUSES: [&str; 19] = [
 
 /// Loaded packs, ready to start a battle or to be swapped into one.
 pub struct Rules {
-    pub(super) program: Program,
-    pub(super) specs: Rc<Specs>,
+    pub program: Program,
+    pub specs: Rc<Specs>,
 }
 
 impl Rules {
@@ -56,25 +56,20 @@ impl Rules {
         &self.specs.data
     }
 
-    /// What looks wrong in the data, and in where files are kept. The program has warnings of its own.
+    /// What looks wrong in the data. The program has warnings of its own.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let packs = self.program.packs();
         let slips = packs
             .data()
             .map(|source| Spelling::new(&self.program, self.data()).types(&source));
-        [
-            self.specs.warnings.clone(),
-            slips.unwrap_or_default(),
-            packs.lints(),
-        ]
-        .concat()
+        [self.specs.warnings.clone(), slips.unwrap_or_default()].concat()
     }
 }
 
 /// Those of the unit types, and of the houses in the packs' scenarios.
 fn factions(packs: &Packs, data: &Data) -> Vec<String> {
-    let scenarios = packs.iter().flat_map(Scenario::in_pack).flatten();
-    let of_houses = scenarios
+    let scenarios = packs.iter().flat_map(brevet::tools::Scenario::in_pack);
+    let of_houses = (scenarios.flat_map(|it| Scenario::read(&it?)))
         .flat_map(|it| it.house)
         .filter_map(|it| it.faction);
     let of_types = data.units.values().flat_map(|it| it.factions.clone());

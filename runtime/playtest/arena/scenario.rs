@@ -1,9 +1,6 @@
-//! What a scenario file may say, and how one is found. These types are also its schema.
+//! What a scenario file may say. These types are also its schema.
 
-use std::collections::BTreeSet;
-use std::path::Path;
-
-use brevet::{Diagnostic, Error, Pack, Packs};
+use brevet::{Diagnostic, Error};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -262,94 +259,12 @@ pub struct OrderSpec {
     pub fire_sale: bool,
 }
 
-/// The scenario name and path of each such file in a pack.
-fn files(pack: &Pack) -> impl Iterator<Item = (&str, &str)> {
-    pack.files().filter_map(|path| {
-        Some((
-            path.strip_prefix("scenarios/")?.strip_suffix(".toml")?,
-            path,
-        ))
-    })
-}
-
 impl Scenario {
-    /// Finds a scenario by `name`, `pack/name` or the path of a file; with none, `default`.
-    ///
-    /// The packs that the caller named are looked in first, and later packs before earlier ones.
-    pub fn find(packs: &Packs, wanted: Option<&str>) -> Result<Self, Error> {
-        let name = wanted.unwrap_or("default");
-        let is_a_file = wanted.is_some() && Path::new(name).is_file();
-        let stem = name.strip_suffix(".toml");
-        let mut order: Vec<&Pack> = packs.iter().rev().collect();
-        order.sort_by_key(|pack| !pack.is_root());
-        for pack in order.into_iter().filter(|_| !(is_a_file && stem.is_some())) {
-            let name = stem.unwrap_or(name).to_lowercase();
-            let short = name
-                .strip_prefix(pack.name())
-                .and_then(|rest| rest.strip_prefix('/'));
-            let is_it = |own: &str| [Some(&*name), short].contains(&Some(&*own.to_lowercase()));
-            if let Some((name, path)) = files(pack).find(|(own, _)| is_it(own)) {
-                return Self::read(name, pack.data(path)?);
-            }
-        }
-        if is_a_file {
-            let stem = Path::new(name)
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy();
-            return Self::read(&stem, brevet::Data::read(name)?);
-        }
-        let names = Self::names(packs);
-        let what = match stem {
-            Some(_) => "scenario or file",
-            None => "scenario",
-        };
-        let unknown = Diagnostic::unknown(what, name, &names);
-        Err(match wanted {
-            Some(_) => Error::Usage(unknown.to_string()),
-            None => Diagnostic::error("no pack has a `scenarios/default.toml`")
-                .help(match names.first() {
-                    Some(name) => format!("add one, or name another, as in `--scenario {name}`"),
-                    None => "add one, or depend on a pack that has one, such as `td`".to_owned(),
-                })
-                .into(),
-        })
-    }
-
-    /// The names of all the packs' scenarios, sorted, each once.
-    pub fn names(packs: &Packs) -> Vec<String> {
-        let names = packs
-            .iter()
-            .flat_map(files)
-            .map(|(name, _)| name.to_owned());
-        names.collect::<BTreeSet<_>>().into_iter().collect()
-    }
-
-    /// The file that it was read from.
-    pub fn file(&self) -> Option<brevet::Location> {
-        let at = self.source.as_ref()?.locate(&[]);
-        Some(brevet::Location::new(&at.pack, &at.file, None))
-    }
-
-    /// Whether both say the same, comments and layout aside.
-    pub fn is_like(&self, other: &Self) -> bool {
-        let [own, theirs] = [self, other].map(|it| it.source.as_ref().map(brevet::Data::to_value));
-        own == theirs
-    }
-
-    /// Reads every scenario of one pack.
-    pub fn in_pack(pack: &Pack) -> Vec<Result<Self, Error>> {
-        files(pack)
-            .map(|(name, path)| Self::read(name, pack.data(path)?))
-            .collect()
-    }
-
-    fn read(name: &str, source: brevet::Data) -> Result<Self, Error> {
-        let scenario: Self = source.decode()?;
+    pub fn read(file: &brevet::tools::Scenario) -> Result<Self, Error> {
         Ok(Self {
-            name: name.to_owned(),
-            source: Some(source),
-            ..scenario
+            name: file.name.clone(),
+            source: Some(file.data.clone()),
+            ..file.data.decode()?
         })
     }
 }

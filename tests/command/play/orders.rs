@@ -153,7 +153,7 @@ fn the_scenario_holds_and_cancels_only_its_own_builds() {
     );
     // 400 credits take 252 ticks.
     play.seek(252);
-    let sidebar = play.call("sidebar", json!({ "house": 0 }));
+    let sidebar = play.call("panel", json!({ "house": 0 }));
     assert_eq!(
         (&sidebar["credits"], &sidebar["queue"]),
         (&json!(4600), &json!([]))

@@ -179,7 +179,7 @@ fn the_sidebar_says_what_a_type_needs_and_what_a_sale_would_spare() {
         [units.statue]\nname = 'Statue'\nkind = 'structure'\nhp = 9\nbuildable = false\ntags = ['unsellable']";
     let rules = "enable('std.unsellable')";
     let play = with(&[("data/zz.toml", types), ("rules.lua", rules)]);
-    let sidebar = || play.call("sidebar", json!({ "house": 0 }));
+    let sidebar = || play.call("panel", json!({ "house": 0 }));
     assert_eq!(
         sidebar()["withheld"]
             .as_array()

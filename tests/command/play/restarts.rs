@@ -100,7 +100,7 @@ fn a_replay_says_when_it_is_not_of_the_field_or_of_the_disk() {
     play.edit("sharp.lua", "damage_dealt =", "damage_delt =");
     let terms = play.compare("previous")["terms"].to_string();
     assert!(terms.contains("not as it is on the field"), "{terms}");
-    assert!(terms.contains("The last save was refused"), "{terms}");
+    assert!(terms.contains("The last edit was refused"), "{terms}");
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn bad_calls_are_refused_and_change_nothing() {
         json!({ "input": "spawn", "type": "tonk", "house": "red" }),
         "tank",
     );
-    play.refuses("sidebar", json!({ "house": 9 }), "no house");
+    play.refuses("panel", json!({ "house": 9 }), "no house");
     play.refuses(
         "set",
         json!({ "key": "duel.sharp.extra", "value": "lots" }),

@@ -9,7 +9,7 @@ fn looking_and_rewinding_leave_the_battle_that_run_fights() {
     let play = Play::start(duel(), &[]);
     for tick in [70, 200, 10, 130] {
         play.seek(tick);
-        play.call("sidebar", json!({ "house": 0 }));
+        play.call("panel", json!({ "house": 0 }));
         assert_eq!(play.eval("unit.max_hp", 1), "1000");
     }
     assert_eq!(
@@ -131,7 +131,7 @@ fn a_price_handler_that_keeps_count_is_not_disturbed_by_the_sidebar() {
     let checksum = play.checksum();
     for _ in 0..2 {
         assert_eq!(
-            play.call("sidebar", json!({ "house": 0 }))["offers"][0]["price"],
+            play.call("panel", json!({ "house": 0 }))["offers"][0]["price"],
             1
         );
     }

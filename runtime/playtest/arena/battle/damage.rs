@@ -34,7 +34,9 @@ impl Battle {
     /// Hits everything within reach. `from` is where it is seen to come from.
     pub(super) fn explode(&mut self, blast: &Blast, from: Point) {
         let (strike, reach) = (&blast.strike, blast.reach);
-        self.journal.note_impact(strike, from, blast.at, reach);
+        if self.rt.is_tracing() {
+            self.journal.note_impact(strike, from, blast.at, reach);
+        }
         for (victim, from_centre) in self.world.caught_in(blast) {
             self.hit(strike, victim, Some(Distance { from_centre, reach }));
         }
@@ -45,7 +47,7 @@ impl Battle {
         let Some(fields) = self.ask_of_hit(strike, victim) else {
             return;
         };
-        let mut account = strike.open_account(self.journal.tracing);
+        let mut account = strike.open_account(self.rt.is_tracing());
         account.amendments(self.rt.amendments(), "amount", &["warhead"]);
         let (amount, warhead) = (figures::amount(&fields[AMOUNT]), fields[WARHEAD].as_text());
         let damage = (self.get(victim)).damage_from(amount, warhead, distance, &mut account);
@@ -92,7 +94,7 @@ impl Battle {
     pub(super) fn kill(&mut self, victim: usize, attacker: Option<Attacker>, cause: &Cause) {
         let strike = Strike::new(attacker, self.get(victim).hp(), None, cause);
         let fields = hit_fields(&strike, self.world[victim].id);
-        let account = strike.open_account(self.journal.tracing);
+        let account = strike.open_account(self.rt.is_tracing());
         self.wound(&strike, victim, strike.amount, fields, account);
     }
 
@@ -121,7 +123,7 @@ impl Battle {
             false => self.world[victim].hp = hp - lost,
         }
         (fields[LOST], fields[KILLED]) = (lost.into(), killed.into());
-        if self.journal.tracing {
+        if self.rt.is_tracing() {
             self.journal.collect(&mut self.rt);
             let mark = self.journal.mark();
             self.tell_of_hit(strike, &fields);

@@ -120,7 +120,7 @@ impl Battle {
         let (unit, to, events) = (self.get(slot), self.world[victim].at(), &words().events);
         let has_room = self.world.state.shots.has_room();
         let speed = weapon.speed(from.distance(to)).filter(|_| has_room);
-        let account = self.journal.tracing.then(|| unit.explain_shot(weapon));
+        let account = self.rt.is_tracing().then(|| unit.explain_shot(weapon));
         let strike = Strike {
             attacker: Some(unit.as_attacker()),
             target: Some(self.world[victim].id),
@@ -160,7 +160,9 @@ impl Battle {
             };
             return self.explode(&blast, shot.from);
         }
-        self.journal.note_impact(&strike, shot.from, at, 0);
+        if self.rt.is_tracing() {
+            self.journal.note_impact(&strike, shot.from, at, 0);
+        }
         let target = strike.target.and_then(|target| self.world.on_map(target));
         match target.filter(|it| self.world[*it].at().distance(at) <= NEAR_ENOUGH) {
             Some(it) if shot.heals => {

@@ -1,6 +1,6 @@
 //! What a player or a test does to a battle from outside, between ticks.
 
-use brevet::{Cause, Error, HouseId, UnitId, Value};
+use brevet::{Cause, Error, HouseId, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::Battle;
@@ -52,37 +52,15 @@ pub enum Input {
     FireSale {
         house: HouseId,
     },
-    /// A line of Lua, with `unit` in scope.
-    Eval {
-        source: String,
-        unit: Option<UnitId>,
-    },
 }
 
 impl Battle {
     /// Carries out an input and all that follows from it, or refuses it and changes nothing.
-    ///
-    /// Gives the result of an `Eval`, the unit of a `Spawn`, and otherwise nil.
-    pub fn apply(&mut self, input: &Input) -> Result<Value, Error> {
+    pub fn apply(&mut self, input: &Input) -> Result<(), Error> {
         let result = match input {
-            Input::Spawn(spawn) => self.spawn_unsettled(spawn).map(Value::from),
-            Input::Eval { source, unit } => self.rt.eval(&self.world, source, *unit),
-            order => self.intervene(order).map(|_| Value::Nil),
+            Input::Spawn(spawn) => self.spawn_unsettled(spawn).map(drop),
+            order => self.intervene(order).map(drop),
         };
-        self.finish();
-        result
-    }
-
-    /// Reads any field, asks any query or gives any command, by its name in the vocabulary.
-    pub fn call(&mut self, name: &str, args: &[Value]) -> Result<Value, Error> {
-        let result = self.rt.call(&self.world, name, args);
-        self.finish();
-        result
-    }
-
-    /// Lets scripts hear an event that has not happened: see [`brevet::Runtime::raise`].
-    pub fn raise(&mut self, name: &str, fields: &Value) -> Result<Option<brevet::Table>, Error> {
-        let result = self.rt.raise(&self.world, name, fields);
         self.finish();
         result
     }
@@ -130,7 +108,7 @@ impl Battle {
                 world.find_house(house)?;
                 return Ok(self.fire_sale_once(house, cause));
             }
-            Input::Spawn(_) | Input::Eval { .. } => {}
+            Input::Spawn(_) => {}
         }
         Ok(true)
     }

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
+use brevet::tools::StatAccount;
 use brevet::{Cause, Error, HouseId, UnitId};
 
 use super::Battle;
 use super::production::Quote;
 use super::selling::Refund;
 use crate::arena::account::Account;
-use crate::arena::queries::StatAccount;
-use crate::arena::vocabulary::vocabulary;
 
 impl Battle {
     /// What a type would cost a house. This and the next two run scripts: see [`Self::peek`].
@@ -46,29 +45,12 @@ impl Battle {
 
     /// Asks with tracing on, so that the answer has its steps.
     fn inquire<T>(&mut self, question: impl FnOnce(&mut Self, &Cause) -> T) -> T {
-        let was_tracing = self.journal.tracing;
-        self.trace(true);
+        let was_tracing = self.rt.is_tracing();
+        self.rt.trace(true);
         let answer = question(self, &Cause::new("inquiry"));
-        self.trace(was_tracing);
+        self.rt.trace(was_tracing);
         self.finish();
         answer
-    }
-
-    /// One stat of a living unit, for one of its weapons if it is a weapon's.
-    pub fn explain_stat(
-        &mut self,
-        unit: UnitId,
-        name: &str,
-        weapon: Option<&str>,
-    ) -> Result<StatAccount, Error> {
-        self.world.find_unit(unit)?;
-        // That checks both names.
-        self.call("unit.stat", &[unit.into(), name.into(), weapon.into()])?;
-        let (unit, mut vocabulary) = (self.get(self.world.find_unit(unit)?), vocabulary());
-        let stat = vocabulary.stat(name)?;
-        let default = || vocabulary.entries().find(|it| it.name == name)?.default;
-        let base = unit.base_stat(stat, weapon).or_else(default);
-        Ok(unit.explain_stat(name, stat, base.unwrap_or(0.0)))
     }
 
     /// Every stat that bears on a unit, then each weapon's. Nothing for a dead unit.

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::mem::take;
 use std::sync::Arc;
 
-use brevet::{Diagnostic, Notice, Runtime, UnitId};
+use brevet::tools::{Record, Replacement};
+use brevet::{Diagnostic, Notice, Runtime};
 use serde::Serialize;
 
 use crate::arena::account::Step;
 use crate::arena::geometry::{Point, cells};
 use crate::arena::parts::Strike;
-use crate::arena::record::Record;
 
 const MOST_WARNINGS: usize = 100;
 
@@ -23,19 +23,8 @@ pub struct ImpactView {
     pub radius: f64,
 }
 
-/// A unit's turning into another type.
-pub struct Replacement {
-    pub unit: UnitId,
-    /// The rank that it had until then.
-    pub rank: u32,
-    pub new_type: Arc<str>,
-    pub is_promotion: bool,
-}
-
 #[derive(Default)]
 pub struct Journal {
-    /// Whether events, accounts and impacts are noted too.
-    pub tracing: bool,
     records: Vec<Record>,
     impacts: Vec<ImpactView>,
     replacements: Vec<Replacement>,
@@ -43,24 +32,13 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(tracing: bool) -> Self {
-        Self {
-            tracing,
-            ..Self::default()
-        }
-    }
-
     pub fn start_tick(&mut self) {
         self.impacts.clear();
         self.replacements.clear();
     }
 
     pub fn note(&mut self, tick: u64, notice: Notice) {
-        self.records.push(Record {
-            tick,
-            notice,
-            account: Vec::new(),
-        });
+        self.records.push(Record::new(tick, notice));
     }
 
     /// Takes over the runtime's notices.
@@ -120,14 +98,12 @@ impl Journal {
     }
 
     pub fn note_impact(&mut self, strike: &Strike, from: Point, at: Point, reach: i32) {
-        if self.tracing {
-            self.impacts.push(ImpactView {
-                weapon: strike.weapon.clone(),
-                from: from.to_cells(),
-                at: at.to_cells(),
-                radius: cells(reach),
-            });
-        }
+        self.impacts.push(ImpactView {
+            weapon: strike.weapon.clone(),
+            from: from.to_cells(),
+            at: at.to_cells(),
+            radius: cells(reach),
+        });
     }
 
     pub fn forget_impacts(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brevet::{Error, HouseId, Progress, UnitId, Value};
+use brevet::{Error, HouseId, UnitId};
 
 use super::Battle;
 use super::input::Input;
@@ -11,18 +11,11 @@ use crate::arena::data::Movement;
 use crate::arena::queries::{check_has_build, check_queue_has_room, require};
 
 impl Battle {
-    /// Like [`apply`](Self::apply), but also refuses an input that would come to nothing. For
-    /// an `Eval` it gives a list of all the results.
-    pub fn submit(&mut self, input: &Input) -> Result<Value, Error> {
+    /// Like [`apply`](Self::apply), but also refuses an input that would come to nothing.
+    pub fn submit(&mut self, input: &Input) -> Result<(), Error> {
         self.check_input(input)?;
-        match input {
-            Input::Spawn(_) => return self.apply(input),
-            Input::Eval { source, unit } => {
-                let results = self.rt.eval_all(&self.world, source, *unit);
-                self.finish();
-                return results.map(Value::List);
-            }
-            _ => {}
+        if matches!(input, Input::Spawn(_)) {
+            return self.apply(input);
         }
         // Only trying shows whether a script cancels it, and that script may change its own state.
         let (before, checksum) = (self.snapshot(), self.checksum());
@@ -40,7 +33,7 @@ impl Battle {
             self.journal.forget_events(mark);
         }
         took_effect?;
-        refusal.map_or(Ok(Value::Nil), |reason| Err(Error::Usage(reason)))
+        refusal.map_or(Ok(()), |reason| Err(Error::Usage(reason)))
     }
 
     /// Who cancelled the last event. Only a battle that is tracing knows.
@@ -84,7 +77,7 @@ impl Battle {
                 let reason = format!("{} has no structure to sell", house(id)?.name);
                 require(self.world.structures(id).next().is_some(), reason)?;
             }
-            Input::SetRank { .. } | Input::Eval { .. } => {}
+            Input::SetRank { .. } => {}
         }
         Ok(())
     }
@@ -106,11 +99,6 @@ impl Battle {
             _ => return Ok(()),
         };
         Err(Error::Usage(format!("{} needs {problem}", spec.name())))
-    }
-
-    /// A unit's way to its next promotion.
-    pub fn progress(&mut self, unit: UnitId) -> Option<Progress> {
-        self.rt.progress(&self.world, unit)
     }
 
     /// Each buildable type, with those of its `prerequisites` that a house does not meet.

@@ -58,7 +58,7 @@ impl Battle {
         operations: &[Operation],
         field: &str,
     ) -> Account {
-        let mut account = Account::new(self.journal.tracing, &[]);
+        let mut account = Account::new(self.rt.is_tracing(), &[]);
         account.step(step, first, || (detail.to_owned(), operations.to_vec()));
         account.amendments(self.rt.amendments(), field, &[]);
         account

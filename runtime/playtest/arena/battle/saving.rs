@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use brevet::{Dropped, Error, Runtime, Snapshot};
-use serde::{Deserialize, Serialize};
+use brevet::{Dropped, Error, Runtime, Snapshot, Swap};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Battle;
@@ -12,26 +11,20 @@ use crate::arena::specs::Specs;
 use crate::arena::world::{Arena, FORMAT, State};
 
 /// A whole battle at one tick, less its rules.
-#[derive(Clone, Serialize, Deserialize)]
 pub struct BattleSnapshot {
     pub runtime: Snapshot,
     pub world: State,
 }
 
-/// What a reload did.
-pub struct Reloaded {
-    /// For people. It ends with all that was `dropped`.
-    pub changes: Vec<String>,
-    pub dropped: Vec<Dropped>,
-    /// The rules that it replaced.
-    pub old: Rules,
-}
-
 impl Battle {
-    /// The same in every process for the same battle at the same tick.
-    pub fn checksum(&self) -> u64 {
+    /// It differs whenever anything in the battle does.
+    pub(super) fn checksum(&self) -> u64 {
         let world = serde_json::to_vec(&self.world.state).expect("the state is plain data");
         xxh3_64_with_seed(&world, self.rt.snapshot().checksum())
+    }
+
+    pub fn state(&self) -> &State {
+        &self.world.state
     }
 
     pub fn snapshot(&self) -> BattleSnapshot {
@@ -64,23 +57,16 @@ impl Battle {
     }
 
     /// Goes on under new rules. On an error nothing has changed.
-    pub fn reload(&mut self, rules: Rules) -> Result<Reloaded, Error> {
+    pub fn reload(&mut self, rules: Rules) -> Result<Swap, Error> {
         let world = Arena::new(self.world.state.clone(), rules.specs)?;
         let mut swap = self.rt.swap(&world, rules.program)?;
-        let specs = std::mem::replace(&mut self.world, world).specs;
+        self.world = world;
         self.journal.forget_warnings();
         for dropped in self.fit_to_data() {
             swap.changes.push(dropped.diagnostic.message.clone());
             swap.dropped.push(dropped);
         }
-        Ok(Reloaded {
-            changes: swap.changes,
-            dropped: swap.dropped,
-            old: Rules {
-                program: swap.old,
-                specs,
-            },
-        })
+        Ok(swap)
     }
 
     /// Tries something out, then puts the battle back as it was.
@@ -90,12 +76,6 @@ impl Battle {
         self.restore(snapshot)?;
         self.journal.put_back(kept);
         Ok(seen)
-    }
-
-    /// Adds something of the caller's own to what the battle has [dropped](brevet::Runtime::dropped).
-    pub fn report_dropped(&mut self, dropped: Dropped) {
-        self.rt.report_dropped(dropped);
-        self.journal.collect(&mut self.rt);
     }
 
     /// Brings a battle into line with data that may have changed under it. Gives what that cost.

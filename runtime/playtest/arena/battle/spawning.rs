@@ -1,10 +1,10 @@
 //! How units come into a battle, and how one turns into another type.
 
+use brevet::tools::Replacement;
 use brevet::{Cause, Error, HouseId, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::Battle;
-use super::journal::Replacement;
 use crate::arena::figures::{MAX_FIGURE, MAX_UNITS, THOUSANDTHS};
 use crate::arena::geometry::{CELL, Point};
 use crate::arena::queries::{Verdict, check_room, require};
@@ -161,12 +161,8 @@ impl Battle {
             self.world.tally(slot).promotions += 1;
         }
         let (id, type_id) = (self.world[slot].id, self.world.specs.types[spec].id.clone());
-        self.journal.note_replacement(Replacement {
-            unit: id,
-            rank: self.rt.rank(id),
-            new_type: type_id.clone(),
-            is_promotion: cause.is_promotion(),
-        });
+        let change = Replacement::new(id, self.rt.rank(id), type_id.clone(), cause.is_promotion());
+        self.journal.note_replacement(change);
         let (hp, max_hp) = (self.get(slot).hp(), self.get(slot).max_hp());
         self.world.change_type(slot, spec);
         // Handlers run inside `replace`, so they need a figure before the new bonuses are known.

@@ -7,10 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::arena::figures::MAX_COUNT;
 
-/// What the units of one type, or of a whole house, have done.
+/// What the units of one type have done.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
-    /// In a house's total, a unit counts once however often it is replaced.
     pub fielded: u64,
     /// Those of them that were another type before.
     #[serde(default)]
@@ -72,23 +71,6 @@ impl Tallies {
 
     pub fn of(&mut self, type_id: &Arc<str>) -> &mut Tally {
         self.0.entry(type_id.clone()).or_default()
-    }
-
-    pub fn total(&self) -> Tally {
-        let mut total = Tally::default();
-        for tally in self.0.values() {
-            let new = tally.fielded.saturating_sub(tally.replacements);
-            total.fielded = total.fielded.saturating_add(new);
-            total.kills = total.kills.saturating_add(tally.kills);
-            total.losses = total.losses.saturating_add(tally.losses);
-            total.damage = total.damage.saturating_add(tally.damage);
-            total.promotions = total.promotions.saturating_add(tally.promotions);
-            let sums = total.reached_up_to(tally.reached.len());
-            for (sum, reached) in sums.iter_mut().zip(&tally.reached) {
-                sum.add(reached.units, reached.ticks);
-            }
-        }
-        total
     }
 
     pub fn is_sound(&self) -> bool {

@@ -1,24 +1,12 @@
 //! A unit's stats, from base to final.
 
-use std::sync::Arc;
-
-use brevet::{Modifier, StatId};
+use brevet::StatId;
+use brevet::tools::StatAccount;
 
 use super::UnitRef;
 use crate::arena::account::{Account, Step};
 use crate::arena::specs::WeaponSpec;
 use crate::arena::words::words;
-
-/// One stat of a unit, from base to final.
-#[derive(Clone, Debug)]
-pub struct StatAccount {
-    pub stat: String,
-    /// For a weapon's stat.
-    pub weapon: Option<Arc<str>>,
-    pub base: f64,
-    pub modifiers: Vec<Modifier>,
-    pub value: f64,
-}
 
 impl UnitRef<'_> {
     /// The base that the data gives a stat. For a weapon's, that of the named weapon or its first.
@@ -38,14 +26,8 @@ impl UnitRef<'_> {
         })
     }
 
-    pub fn explain_stat(&self, name: &str, stat: StatId, base: f64) -> StatAccount {
-        StatAccount {
-            stat: name.to_owned(),
-            weapon: None,
-            base,
-            modifiers: self.view.modifiers(self.id, stat),
-            value: self.stat(stat, base),
-        }
+    fn explain_stat(&self, name: &str, stat: StatId, base: f64) -> StatAccount {
+        StatAccount::new(self.view, self.id, name, stat, base)
     }
 
     /// Every stat that bears on it, then each weapon's.
@@ -82,21 +64,24 @@ impl UnitRef<'_> {
     /// Its range and burst, and the damage and wait that `firepower` and `fire_rate` come to.
     fn explain_weapon(&self, weapon: &WeaponSpec) -> [StatAccount; 4] {
         let (stats, data, wait) = (&words().stats, &weapon.data, self.wait(weapon));
-        let account = |name, stat, base| StatAccount {
-            weapon: Some(weapon.id.clone()),
-            ..self.explain_stat(name, stat, base)
+        let account = |name, stat, base, through: Option<(_, f64)>| {
+            let mut account = self.explain_stat(name, stat, base);
+            account.weapon = Some(weapon.id.clone());
+            if let Some((stat, value)) = through {
+                (account.through, account.value) = (Some(stat), value);
+            }
+            account
         };
+        let damage = Some((
+            "firepower",
+            (self.firepower(weapon) * data.damage.signum()) as f64,
+        ));
+        let (usual, ticks) = ((wait.rof + wait.extra) as f64, wait.ticks as f64);
         [
-            account("range", stats.range, data.range),
-            account("burst", stats.burst, self.base_burst(weapon)),
-            StatAccount {
-                value: (self.firepower(weapon) * data.damage.signum()) as f64,
-                ..account("damage", stats.firepower, data.damage as f64)
-            },
-            StatAccount {
-                value: wait.ticks as f64,
-                ..account("wait", stats.fire_rate, (wait.rof + wait.extra) as f64)
-            },
+            account("range", stats.range, data.range, None),
+            account("burst", stats.burst, self.base_burst(weapon), None),
+            account("damage", stats.firepower, data.damage as f64, damage),
+            account("wait", stats.fire_rate, usual, Some(("fire_rate", ticks))),
         ]
     }
 

@@ -117,10 +117,6 @@ impl Arena {
         }
     }
 
-    pub fn unit_count(&self, house: HouseId) -> usize {
-        self.rosters[house.0 as usize].units
-    }
-
     fn units_of(&self, house: HouseId) -> impl Iterator<Item = &Unit> {
         let units = self.state.units.iter();
         units.filter(move |unit| unit.house == house && unit.is_alive())

@@ -137,8 +137,14 @@ mod tests {
         );
         let packs = Packs::load(&[folder]).unwrap();
         let rules = Rules::load(&packs, &Options::default()).unwrap();
-        let mut battle =
-            Battle::start(rules, &Scenario::find(&packs, None).unwrap(), 1, false).unwrap();
+        let file = packs
+            .iter()
+            .last()
+            .unwrap()
+            .data("scenarios/default.toml")
+            .unwrap();
+        let scenario = Scenario::read(&brevet::tools::Scenario::new("default", file)).unwrap();
+        let mut battle = Battle::start(rules, &scenario, 1, false).unwrap();
         (0..55).for_each(|_| battle.step());
         let sound = battle.snapshot();
         let stored = serde_json::to_value(&sound.world).unwrap();
@@ -167,7 +173,7 @@ mod tests {
                     continue;
                 }
                 (0..6).for_each(|_| battle.step());
-                played += usize::from(battle.houses().len() == 2);
+                played += usize::from(battle.runtime().houses().count() == 2);
             }
         }
         assert!(

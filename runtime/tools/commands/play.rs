@@ -1,0 +1,46 @@
+//! `play`: a battle in a browser.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::Diagnostic;
+use crate::tools::battle::Tools;
+use crate::tools::setup::BattleArgs;
+use crate::tools::terminal;
+use crate::tools::viewer::{Calls, Server, Session};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    battle: BattleArgs,
+    /// The port to listen on; 0 picks a free one [default: the first free one from 7070]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+    /// Wait at the first tick until told to play
+    #[arg(long)]
+    paused: bool,
+}
+
+pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
+    let stop = Arc::new(AtomicBool::new(false));
+    let flag = stop.clone();
+    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
+
+    let watcher = tools.library().watch(&args.battle.packs.packs)?;
+    let session = Session::open(tools, args.battle, args.paused)?;
+    let server = Server::start(args.port).map_err(|error| {
+        Diagnostic::error(error.to_string())
+            .help("choose another port with `--port N`, or any with `--port 0`")
+    })?;
+    terminal::print(format!("Playing at {}", server.address()));
+    terminal::say("Saving a pack's file reloads it. Ctrl-C stops.");
+    if !args.no_open && open::that_detached(server.address()).is_err() {
+        terminal::say("No browser would start: open that address in one.");
+    }
+    session.serve(Calls::new(server), watcher, &stop);
+    Ok(ExitCode::SUCCESS)
+}

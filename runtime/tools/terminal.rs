@@ -1,0 +1,129 @@
+//! What a command writes to a terminal.
+//!
+//! Text from packs passes through [`plain`] first, so it cannot move the cursor, recolour the
+//! screen or pass for a line of ours. A closed pipe is no failure, but a full disk is.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::{Diagnostic, Error};
+use annotate_snippets::{Annotation, Group, Level, Origin, Renderer, Snippet};
+
+/// A generated or minified file can have lines that would fill the screen.
+const MAX_QUOTED: usize = 160;
+const MAX_MESSAGE: usize = 2000;
+
+/// Why some output was lost, if any was.
+static LOST: OnceLock<io::Error> = OnceLock::new();
+
+static READER_LEFT: AtomicBool = AtomicBool::new(false);
+
+/// Takes note of how a write to standard output or standard error went.
+pub(super) fn written(result: io::Result<()>) {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            READER_LEFT.store(true, Ordering::Relaxed);
+        }
+        Err(error) => drop(LOST.set(error)),
+        Ok(()) => {}
+    }
+}
+
+/// Whether output has gone nowhere, for a command that would otherwise never end.
+pub(super) fn is_unread() -> bool {
+    READER_LEFT.load(Ordering::Relaxed) || LOST.get().is_some()
+}
+
+/// The status with which to end: that of the command, unless its output was lost.
+pub(super) fn close(status: ExitCode) -> ExitCode {
+    written(io::stdout().flush());
+    match LOST.get() {
+        Some(error) => fail(&anyhow::anyhow!("cannot write the output: {error}")),
+        None => status,
+    }
+}
+
+/// Writes a problem to standard error, in the manner of rustc.
+pub fn report(diagnostic: &Diagnostic) {
+    written(writeln!(anstream::stderr(), "{}\n", render(diagnostic)));
+}
+
+fn render(diagnostic: &Diagnostic) -> String {
+    let level = if diagnostic.is_error() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    let title = level.primary_title(shorten(&diagnostic.message, MAX_MESSAGE));
+    let mut group = Group::with_title(title);
+    if let Some(location) = &diagnostic.location {
+        let place = plain(&location.to_string());
+        group = match location.line.zip(diagnostic.source_line.as_ref()) {
+            Some((line, text)) => {
+                let text = shorten(&text.replace('\t', "    "), MAX_QUOTED);
+                let snippet = Snippet::<Annotation<'_>>::source(text).path(place);
+                group.element(snippet.line_start(line as usize).fold(false))
+            }
+            None => group.element(Origin::path(place)),
+        };
+    }
+    if let Some(help) = &diagnostic.help {
+        group = group.element(Level::HELP.message(shorten(help, MAX_MESSAGE)));
+    }
+    Renderer::styled().render(&[group])
+}
+
+fn shorten(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
+        Some((end, _)) => plain(&text[..end]) + "...",
+        None => plain(text),
+    }
+}
+
+/// `text` on one line, with its control characters spelt out.
+pub fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        let turns_text = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || turns_text {
+            plain.extend(character.escape_default());
+        } else {
+            plain.push(character);
+        }
+    }
+    plain
+}
+
+/// Writes a line to standard output, with its styles only if that is a terminal.
+pub fn print(line: impl Display) {
+    written(writeln!(anstream::stdout(), "{line}"));
+}
+
+/// Writes a line for people to standard error, made [`plain`].
+pub fn say(line: impl Display) {
+    written(writeln!(io::stderr(), "{}", plain(&line.to_string())));
+}
+
+/// Reports why a command failed. The status is 1 if a pack is at fault, and 2 if the call is.
+pub(super) fn fail(error: &anyhow::Error) -> ExitCode {
+    problems(error).iter().for_each(report);
+    let is_pack = matches!(error.downcast_ref(), Some(Error::Pack(_)));
+    ExitCode::from(if is_pack { 1 } else { 2 })
+}
+
+/// Any error, as problems to report.
+pub(super) fn problems(error: &anyhow::Error) -> Vec<Diagnostic> {
+    match (error.downcast_ref(), error.downcast_ref::<Diagnostic>()) {
+        (Some(Error::Pack(problems)), _) => problems.clone(),
+        (Some(Error::NotFound(problem)), _) => vec![(**problem).clone()],
+        (_, Some(problem)) => vec![problem.clone()],
+        // Its message holds its source already.
+        (Some(Error::Io { .. }), _) if error.chain().count() == 2 => {
+            vec![Diagnostic::error(error.to_string())]
+        }
+        _ => vec![Diagnostic::error(format!("{error:#}"))],
+    }
+}

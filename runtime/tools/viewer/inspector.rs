@@ -1,0 +1,238 @@
+//! The page and reload on save, inside a game that runs by itself.
+
+mod answers;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::calls::Calls;
+use super::server::Server;
+use crate::tools::game::{Host, Record};
+use crate::tools::live::edit::{self, Edit, Refusal};
+use crate::tools::live::{Chronicle, Note, Notes};
+use crate::tools::views::Views;
+use crate::{Error, Finder, Watcher};
+
+/// How often a thread of its own looks for an edit.
+const GLANCE: Duration = Duration::from_millis(10);
+/// A page that has made no call for this long has gone, and events are no longer recorded.
+const ABSENCE: Duration = Duration::from_secs(30);
+
+/// How to start an [`Inspector`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Attachment {
+    /// What the game loads its packs with.
+    pub finder: Finder,
+    /// The port to listen on; 0 picks any. By default, the first free one from 7070.
+    pub port: Option<u16>,
+    /// Nothing may change the match: no edit is reloaded, and Tune and the Console are refused. For
+    /// lockstep play.
+    pub read_only: bool,
+}
+
+/// Reloads a running game's packs when they are saved, and shows its match in a browser.
+///
+/// It listens on 127.0.0.1 until it is dropped, and touches the game only inside
+/// [`poll`](Self::poll). It takes no notice that the game would otherwise get.
+///
+/// ```no_run
+/// # fn frames(game: &mut impl brevet::tools::Host) -> Result<(), brevet::Error> {
+/// let mut inspector = brevet::tools::Inspector::start(&["mods/base"])?;
+/// println!("Inspect at {}", inspector.address());
+/// loop {
+///     inspector.poll(game); // once a frame, between ticks
+/// }
+/// # }
+/// ```
+pub struct Inspector {
+    calls: Calls,
+    how: Attachment,
+    packs: Vec<PathBuf>,
+    /// Set by the thread that watches the files, which ends when it is the last to hold this.
+    is_edited: Arc<AtomicBool>,
+    notes: Notes,
+    /// `None` while no page is open.
+    visit: Option<Visit>,
+    chronicle: Chronicle,
+    /// Counts the matches seen.
+    battles: u64,
+    /// Changes whenever anything that the page shows does.
+    revision: u64,
+    /// What the page's setup was last made from, and the revision at which that changed.
+    setup: ([u64; 3], u64),
+    tick: u64,
+}
+
+struct Visit {
+    last_call: Instant,
+    /// Whether the game itself had profiling off.
+    owns_profile: bool,
+}
+
+impl Inspector {
+    /// Starts one for a game that loads these packs with [`Packs::load`](crate::Packs::load).
+    ///
+    /// # Errors
+    /// [`Error::Io`] if it cannot listen, or cannot start its threads.
+    pub fn start(packs: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        Self::start_with(packs, Attachment::default())
+    }
+
+    /// The same, on other terms.
+    ///
+    /// # Errors
+    /// As for [`start`](Self::start).
+    pub fn start_with(packs: &[impl AsRef<Path>], how: Attachment) -> Result<Self, Error> {
+        let failed = |source| Error::Io {
+            path: "the inspector".into(),
+            source,
+        };
+        let is_edited = Arc::new(AtomicBool::new(false));
+        if !how.read_only {
+            let (mut watcher, flag) = (Watcher::new(&how.finder, packs)?, is_edited.clone());
+            let watch = move || {
+                while Arc::strong_count(&flag) > 1 {
+                    flag.fetch_or(watcher.poll(), Ordering::Relaxed);
+                    std::thread::sleep(GLANCE);
+                }
+            };
+            // It parses scripts, to tell one that is half written.
+            let thread = std::thread::Builder::new().stack_size(crate::tools::setup::STACK_BYTES);
+            thread.spawn(watch).map_err(failed)?;
+        }
+        Ok(Self {
+            calls: Calls::new(Server::start(how.port).map_err(failed)?),
+            packs: packs.iter().map(|it| it.as_ref().to_owned()).collect(),
+            how,
+            is_edited,
+            notes: Notes::default(),
+            visit: None,
+            chronicle: Chronicle::default(),
+            battles: 0,
+            revision: 0,
+            setup: Default::default(),
+            tick: 0,
+        })
+    }
+
+    /// Where a browser finds the page.
+    pub fn address(&self) -> String {
+        self.calls.address()
+    }
+
+    /// Reloads what has been saved, and answers the page. Call it once a frame, between ticks, and
+    /// also while the game is paused. It never waits. What comes of an edit goes to standard error
+    /// as well as to the page.
+    pub fn poll(&mut self, game: &mut impl Host) {
+        self.attend(game);
+    }
+
+    fn attend(&mut self, game: &mut dyn Host) {
+        let calls = self.calls.take(Duration::ZERO);
+        if calls.is_some() {
+            self.note_call(game);
+        }
+        if self.is_edited.load(Ordering::Relaxed) {
+            self.is_edited.store(false, Ordering::Relaxed);
+            let note = self.reload(game).map_or_else(Refusal::note, Edit::note);
+            self.tell(game, note);
+        }
+        let Some(visit) = &self.visit else {
+            return;
+        };
+        if visit.last_call.elapsed() > ABSENCE {
+            return self.end_visit(game);
+        }
+        self.gather(game);
+        for asked in calls.into_iter().flatten() {
+            asked.answer(|call| self.answer(game, call));
+        }
+        for asked in self.calls.due_frames(self.revision) {
+            asked.answer(|call| self.answer(game, call));
+        }
+    }
+
+    fn note_call(&mut self, game: &dyn Host) {
+        let last_call = Instant::now();
+        let owns_profile = (self.visit.as_ref())
+            .map_or_else(|| !game.runtime().is_profiling(), |it| it.owns_profile);
+        self.visit = Some(Visit {
+            last_call,
+            owns_profile,
+        });
+    }
+
+    fn end_visit(&mut self, game: &mut dyn Host) {
+        let runtime = game.parts_mut().0;
+        runtime.tap(false);
+        if self.visit.take().is_some_and(|it| it.owns_profile) {
+            runtime.profile(false);
+        }
+    }
+
+    fn reload(&self, game: &mut dyn Host) -> Result<Edit, Refusal> {
+        let packs = self.how.finder.load(&self.packs);
+        let packs = packs.map_err(|error| Refusal::new(error, false))?;
+        let running = game.runtime().program().share();
+        if packs.changes(running.packs()).is_empty() {
+            return Ok(Edit::default());
+        }
+        let reloaded = edit::forgivingly(&mut running.options().clone(), |options| {
+            game.reload(&packs, options).inspect(|_| game.obey())
+        });
+        let (swap, unset) = reloaded.map_err(|error| Refusal::new(error, false))?;
+        let program = game.runtime().program();
+        let mut edit = Edit::new(swap, program, unset);
+        if edit.files.is_empty() {
+            // It took several swaps to find the values that no longer fit.
+            edit.changes = program.changes(&running);
+            edit.files.clone_from(&edit.changes);
+        }
+        edit.warnings = [packs.warnings(), program.warnings(), &packs.lints()].concat();
+        // With no page open, no note of their own will follow.
+        if self.visit.is_none() {
+            (edit.warnings).extend(edit.dropped.iter().map(|it| it.diagnostic.clone()));
+        }
+        Ok(edit)
+    }
+
+    fn tell(&mut self, game: &dyn Host, note: Note) {
+        self.notes.add(game.tick(), note);
+        self.revision += 1;
+    }
+
+    /// Takes in what has happened since it was last called, and gives what scripts printed.
+    fn gather(&mut self, game: &mut dyn Host) -> Vec<String> {
+        let runtime = game.parts_mut().0;
+        let tick = runtime.tick();
+        // The game has begun another match or gone back in this one, or the page has just come.
+        if !runtime.is_tapped() || tick < self.tick {
+            runtime.tap(true);
+            runtime.take_tapped();
+            let earlier = std::mem::take(&mut self.chronicle);
+            self.chronicle.effects.follow(&earlier.effects);
+            self.battles += 1;
+        }
+        if !runtime.is_profiling() {
+            runtime.profile(true);
+        }
+        let tapped = runtime.take_tapped().into_iter();
+        let records = Vec::from_iter(tapped.map(|(tick, it)| Record::new(tick, it)));
+        let houses = runtime.houses().count() as u64;
+        let key = [self.battles, runtime.program().fingerprint(), houses];
+        if tick == self.tick && records.is_empty() && key == self.setup.0 {
+            return Vec::new();
+        }
+        (self.tick, self.revision) = (tick, self.revision + 1);
+        if key != self.setup.0 {
+            self.setup = (key, self.revision);
+        }
+        self.chronicle.effects.gather(game, &records);
+        let news = self.chronicle.gather(game, tick, records);
+        news.notes.into_iter().for_each(|it| self.tell(game, it));
+        news.printed
+    }
+}
