@@ -37,6 +37,13 @@ pub fn tools() -> Tools {
     tools.schemas = schemas::all;
     tools.test_api = include_str!("game/tests.toml");
     tools.inputs = &extras::INPUTS;
+    tools.page = &[
+        ("main.js", include_str!("page/main.js")),
+        ("build.css", include_str!("page/build.css")),
+        ("build.js", include_str!("page/build.js")),
+        ("ground.js", include_str!("page/ground.js")),
+        ("shots.js", include_str!("page/shots.js")),
+    ];
     tools
 }
 

@@ -82,7 +82,7 @@ export class Playtest {
     assert.fail("`brevet play` printed no address");
   }
 
-  async open(viewport = { width: 1440, height: 860 }) {
+  async open(viewport = { width: 1440, height: 860 }, prepare = async () => {}) {
     const permissions = ["clipboard-read", "clipboard-write"];
     this.page = await this.browser.newPage({ viewport, permissions });
     this.page.setDefaultTimeout(PATIENCE_MS);
@@ -91,8 +91,9 @@ export class Playtest {
       const isRefusal = message.text().startsWith("Failed to load resource");
       if (message.type() === "error" && !isRefusal) this.faults.push(message.text());
     });
+    await prepare(this.page);
     await this.page.goto(this.address.href);
-    await this.page.locator("#play[aria-label]").waitFor();
+    await this.page.locator("#play[aria-label]").waitFor({ state: "attached" });
     return this.page;
   }
 

@@ -32,7 +32,7 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
 
     let watcher = tools.library().watch(&args.battle.packs.packs)?;
     let session = Session::open(tools, args.battle, args.paused)?;
-    let server = Server::start(args.port).map_err(|error| {
+    let server = Server::start(args.port, tools.page).map_err(|error| {
         Diagnostic::error(error.to_string())
             .help("choose another port with `--port N`, or any with `--port 0`")
     })?;

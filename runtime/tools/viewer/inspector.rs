@@ -31,6 +31,8 @@ pub struct Attachment {
     /// Nothing may change the match: no edit is reloaded, and Tune and the Console are refused. For
     /// lockstep play.
     pub read_only: bool,
+    /// More files for the page, as in [`Tools::page`](crate::tools::Tools::page).
+    pub page: &'static [(&'static str, &'static str)],
 }
 
 /// Reloads a running game's packs when they are saved, and shows its match in a browser.
@@ -104,7 +106,7 @@ impl Inspector {
             thread.spawn(watch).map_err(failed)?;
         }
         Ok(Self {
-            calls: Calls::new(Server::start(how.port).map_err(failed)?),
+            calls: Calls::new(Server::start(how.port, how.page).map_err(failed)?),
             packs: packs.iter().map(|it| it.as_ref().to_owned()).collect(),
             how,
             is_edited,

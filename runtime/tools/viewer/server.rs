@@ -21,6 +21,9 @@ const USUAL_PORTS: std::ops::Range<u16> = 7070..7090;
 /// A call outlives its connection, so a game that has stopped polling needs a bound of its own.
 const MAX_WAITING_CALLS: usize = 256;
 
+/// The name and the text of each file.
+type Files = &'static [(&'static str, &'static str)];
+
 /// Serves the page until it is dropped.
 pub struct Server {
     port: u16,
@@ -43,11 +46,12 @@ impl WaitingCall {
 
 impl Server {
     /// Listens on `port` of 127.0.0.1, or without one on the first free one of the usual ports.
-    pub fn start(port: Option<u16>) -> io::Result<Self> {
+    /// `game_files` are served under `/game/`.
+    pub fn start(port: Option<u16>, game_files: Files) -> io::Result<Self> {
         let listener = listen(port)?;
         let port = listener.local_addr()?.port();
         let (game, calls) = mpsc::sync_channel(MAX_WAITING_CALLS);
-        let routes = Routes::new(port, game)?;
+        let routes = Routes::new(port, game_files, game)?;
 
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -147,20 +151,32 @@ mod tests {
     }
 
     #[test]
+    fn a_game_always_has_a_main_module_and_no_file_but_its_own() {
+        let get =
+            |files, start| reply(send(&Server::start(Some(0), files).unwrap(), start, "\r\n"));
+        let files = &[("main.js", "hello()"), ("a/b.css", "p {}")];
+        assert!(get(files, "GET /game/main.js").ends_with("\r\n\r\nhello()"));
+        assert!(get(files, "GET /game/a/b.css").contains("text/css"));
+        assert!(get(files, "GET /game/api.js").starts_with("HTTP/1.1 404"));
+        let empty = get(&[], "GET /game/main.js");
+        assert!(empty.starts_with("HTTP/1.1 200") && empty.ends_with("\r\n\r\n"));
+    }
+
+    #[test]
     fn dropping_it_ends_open_calls_and_frees_the_port() {
-        let server = Server::start(Some(0)).unwrap();
+        let server = Server::start(Some(0), &[]).unwrap();
         assert_eq!(server.calls(Duration::ZERO).count(), 0);
         let open = call(&server);
         let _unanswered = server.calls(Duration::from_secs(60)).next().unwrap();
         let port = server.port;
         drop(server);
         assert_eq!(reply(open), "");
-        assert_eq!(Server::start(Some(port)).unwrap().port, port);
+        assert_eq!(Server::start(Some(port), &[]).unwrap().port, port);
     }
 
     #[test]
     fn a_game_that_stops_polling_is_left_256_calls() {
-        let server = Server::start(Some(0)).unwrap();
+        let server = Server::start(Some(0), &[]).unwrap();
         let is_refused = |_| {
             let (mut open, mut start) = (call(&server), [0; 12]);
             // The server has one thread, so this gives it its turn at the call.

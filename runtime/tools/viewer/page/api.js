@@ -1,4 +1,4 @@
-// Calls to the command that serves this page.
+// Calls to the game that serves this page.
 
 import { announce } from "./store.js";
 import { toast } from "./toasts.js";
@@ -7,7 +7,7 @@ import { toast } from "./toasts.js";
 
 const token = document.querySelector("meta[name=brevet-token]")?.getAttribute("content") ?? "";
 
-/** A call that the command would not, or could not, carry out. */
+/** A call that the game would not, or could not, carry out. */
 export class Refusal extends Error {
   /** @param {Diagnostic[]} problems */
   constructor(problems) {
@@ -27,7 +27,7 @@ export async function call(name, body = {}) {
     headers: { "Content-Type": "application/json", "X-Brevet-Token": token },
     body: JSON.stringify(body),
   }).catch(unanswered);
-  // The command was started again, and has a new token and perhaps a new page.
+  // The game was started again, and has a new token and perhaps a new page.
   if (response.status === 401) location.reload();
   const answer = await response.json().catch(unanswered);
   if (!response.ok) throw new Refusal(answer.problems);
@@ -36,7 +36,7 @@ export async function call(name, body = {}) {
 
 /** @returns {never} */
 function unanswered() {
-  throw new Refusal([{ severity: "error", message: "`brevet play` does not answer" }]);
+  throw new Refusal([{ severity: "error", message: "the game does not answer" }]);
 }
 
 /**

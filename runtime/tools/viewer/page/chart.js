@@ -1,7 +1,8 @@
 // Army value over time, as lines for the timeline and for a comparison.
 
 import { h } from "./dom.js";
-import { clock, figure, houseColours, TICKS_A_SECOND } from "./format.js";
+import { clock, figure, houseColours } from "./format.js";
+import { ticksPerSecond } from "./store.js";
 
 /** @import { Sample } from "./types.js" */
 
@@ -47,7 +48,7 @@ function roundSteps(most, count) {
 export function comparisonChart(sides, parting) {
   const [old, fresh] = sides.map(({ samples }) => samples);
   const [left, top, right, bottom] = [52, 8, 916, 170];
-  const last = Math.max(TICKS_A_SECOND, old.at(-1)?.tick ?? 0, fresh.at(-1)?.tick ?? 0);
+  const last = Math.max(ticksPerSecond(), old.at(-1)?.tick ?? 0, fresh.at(-1)?.tick ?? 0);
   const most = peak([...old, ...fresh]);
   /** @param {number} tick */
   const x = (tick) => left + (tick / last) * (right - left);
@@ -60,8 +61,8 @@ export function comparisonChart(sides, parting) {
       h("line", { x1: left, x2: right, y1: y(value), y2: y(value) }),
       h("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, figure(value)),
     ]),
-    roundSteps(last / TICKS_A_SECOND, 10).map((seconds) => {
-      const tick = seconds * TICKS_A_SECOND;
+    roundSteps(last / ticksPerSecond(), 10).map((seconds) => {
+      const tick = seconds * ticksPerSecond();
       return h("text", { x: x(tick), y: bottom + 16, "text-anchor": "middle" }, clock(tick));
     }),
     parting !== undefined &&

@@ -5,7 +5,7 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
 
 const SVG_TAGS = new Set(["svg", "path", "line", "text"]);
-const HANDLERS = /** @type {const} */ (["onclick", "onchange", "onsubmit"]);
+const HANDLERS = /** @type {const} */ (["onclick", "onchange", "oninput", "onsubmit"]);
 
 /**
  * An element, from a tag with its classes (`"p.dim"`), attributes and children.

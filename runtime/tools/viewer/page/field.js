@@ -2,16 +2,17 @@
 
 import { assign, byId } from "./dom.js";
 import { approach, camera, zoom } from "./field/camera.js";
-import { clearEffects, drawEffects, drawShots, effects, show } from "./field/effects.js";
+import { clearEffects, drawEffects, effects, show } from "./field/effects.js";
+import { lend, painters } from "./field/painters.js";
 import { hovered, startPointer } from "./field/pointer.js";
 import { glide, scene, stage } from "./field/scene.js";
 import { forgetSprites } from "./field/sprites.js";
 import { drawTerrain } from "./field/terrain.js";
 import { drawHover, drawSelection, drawUnits } from "./field/units.js";
-import { TICKS_A_SECOND } from "./format.js";
-import { on, store } from "./store.js";
+import { on, store, ticksPerSecond } from "./store.js";
 
-const TICK_MS = 1000 / TICKS_A_SECOND;
+/** A glide lasts as long as the last frame took to come, up to this or to one tick. */
+const LONGEST_GLIDE_MS = 130;
 /** Drawing goes on this long after the last change, for glides to end and effects to fade. */
 const SETTLE_MS = 1500;
 const FOLLOW_MS = 900;
@@ -53,7 +54,7 @@ export function zoomBy(factor) {
 
 /** @param {number} share */
 function follow(share) {
-  const [right, bottom] = store.frame?.battle?.map.size ?? [1, 1];
+  const [right, bottom] = store.frame?.battle?.map?.size ?? [1, 1];
   if (approach(scene.occupied ?? { left: 0, top: 0, right, bottom }, share)) redraw();
 }
 
@@ -63,12 +64,13 @@ function takeFrame() {
   const { tick, seeking } = frame.battle;
   const now = performance.now();
   const restarted = setup.battle !== shown.battle;
-  const leapt =
-    restarted || seeking || tick < shown.tick || tick > shown.tick + 30 * frame.speed + 1;
+  const tickMs = 1000 / ticksPerSecond();
+  const stride = 2 * ticksPerSecond() * frame.speed + 1;
+  const leapt = restarted || seeking || tick < shown.tick || tick > shown.tick + stride;
   if (restarted) scene.figures.clear();
   if (leapt) clearEffects();
-  else if (frame.paused) effects.time += (tick - shown.tick) * TICK_MS;
-  const gap = Math.max(TICK_MS / frame.speed, Math.min(now - shown.at, 2 * TICK_MS));
+  else if (frame.paused) effects.time += (tick - shown.tick) * tickMs;
+  const gap = Math.max(tickMs / frame.speed, Math.min(now - shown.at, LONGEST_GLIDE_MS));
   stage(frame.battle, setup, leapt || frame.paused ? 0 : gap);
   frame.battle.effects.forEach(show);
   if (restarted) camera.following = true;
@@ -77,15 +79,22 @@ function takeFrame() {
   redraw();
 }
 
+/** @param {"under" | "over"} layer */
+function drawLayer(layer) {
+  const battle = store.frame?.battle;
+  if (!battle) return;
+  for (const paint of painters[layer]) lend(pen, () => paint(pen, battle, scene.progress));
+}
+
 function draw() {
   const density = canvas.width / camera.width;
   pen.setTransform(density, 0, 0, density, 0, 0);
-  drawTerrain(pen, store.frame?.battle?.map);
+  drawTerrain(pen, store.frame?.battle, () => drawLayer("under"));
   drawEffects(pen, "scorches");
   drawUnits(pen, effects.time);
-  drawShots(pen);
+  drawLayer("over");
   drawEffects(pen, "flashes");
-  const [selected, pointed] = [scene.figures.get(store.selected ?? 0), hovered()];
+  const [selected, pointed] = [scene.figures.get(store.selected ?? -1), hovered()];
   if (selected) drawSelection(pen, selected, selectedRange);
   drawEffects(pen, "words");
   if (pointed) drawHover(pen, pointed);
@@ -97,7 +106,7 @@ function animate(now) {
   requestAnimationFrame(animate);
   const ms = Math.min(now - lastDrawn, 100);
   lastDrawn = now;
-  if (now > drawUntil || !store.frame) return;
+  if ((now > drawUntil && scene.progress === 1) || !store.frame) return;
   if (!store.frame.paused) effects.time += ms * Math.min(store.frame.speed, 2);
   glide(ms);
   if (camera.following) follow(ms / FOLLOW_MS);

@@ -1,11 +1,9 @@
 // Figures, names and messages, shown the same way everywhere.
 
 import { h } from "./dom.js";
-import { select, store } from "./store.js";
+import { select, store, ticksPerSecond } from "./store.js";
 
 /** @import { Diagnostic, Mention, Note } from "./types.js" */
-
-export const TICKS_A_SECOND = 15;
 
 const COLOURS = ["#58a6ff", "#ff6b5e", "#f2c14e", "#5fd39a", "#c792ea", "#ff9f5a", "#4fd6e0"];
 const NAMED_COLOURS = new Map([
@@ -83,7 +81,7 @@ export function signed(value) {
 
 /** @param {number} tick */
 export function clock(tick) {
-  const seconds = Math.floor(tick / TICKS_A_SECOND);
+  const seconds = Math.floor(tick / ticksPerSecond());
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 

@@ -4,7 +4,7 @@ import { act } from "./api.js";
 import { assign, byId, h, render } from "./dom.js";
 import { diagnostic, empty, figure, meter, tint } from "./format.js";
 import { compare } from "./panels/comparison.js";
-import { on, pickTool, select, store } from "./store.js";
+import { isDriven, on, pickTool, select, store } from "./store.js";
 
 const scenario = byId("scenario", HTMLSelectElement);
 const seed = byId("seed", HTMLInputElement);
@@ -13,7 +13,7 @@ let battleShown = -1;
 let scenarioShown = "";
 let seedShown = "";
 
-/** A seed that has not been typed is left to the command, which knows whether one was chosen. */
+/** A seed that has not been typed is left to the game, which knows whether one was chosen. */
 export async function restart() {
   const typed = seed.value === seedShown ? undefined : seed.value;
   const done = await act("restart", { scenario: scenario.value, seed: typed });
@@ -23,6 +23,11 @@ export async function restart() {
 function showSetup() {
   const { setup } = store;
   if (!setup) return;
+  for (const control of document.querySelectorAll("[data-driven]")) {
+    control.toggleAttribute("hidden", !setup.driven);
+  }
+  byId("attached").hidden = setup.driven;
+  render(byId("attached"), `Attached to ${setup.game}, which keeps its own time.`);
   const roots = setup.packs.filter(({ root }) => root).map(({ name }) => name);
   const others = setup.packs.filter(({ root }) => !root).map(({ name }) => name);
   render(
@@ -31,7 +36,7 @@ function showSetup() {
     others.length > 0 && ` on ${others.join(", ")}`,
   );
   byId("packs").title = setup.packs.map(({ name, version }) => `${name} ${version}`).join("\n");
-  document.title = `${roots.join(", ")} · Brevet`;
+  document.title = [roots.join(", "), setup.game, "Brevet"].filter(Boolean).join(" · ");
   render(
     scenario,
     setup.scenarios.map((name) => h("option", { value: name }, name)),
@@ -54,7 +59,7 @@ function showScore() {
     ...houses.map(({ value }) => value),
   );
   const scores = houses.map(({ units, value, credits }, house) => {
-    const title = `Army value ${figure(value)}, ${figure(credits)} credits`;
+    const title = `Army value ${figure(value)}${credits === null ? "" : `, ${figure(credits)} credits`}`;
     const name = h("b.house", {}, store.setup?.houses[house]?.name);
     const tally = h(
       "span.dim",
@@ -74,10 +79,7 @@ function banner(...content) {
 }
 
 export function showDisconnected() {
-  banner(
-    h("h2", {}, "Not connected"),
-    empty("This page carries on once `brevet play` is running."),
-  );
+  banner(h("h2", {}, "Not connected"), empty("This page carries on once the game is running."));
 }
 
 function showBanner() {
@@ -88,7 +90,8 @@ function showBanner() {
   } else if (battle.outcome) {
     const again = h("button.primary", { onclick: restart }, "Fight again");
     const replay = h("button", { onclick: () => compare() }, "Compare with the old code");
-    banner(h("h2", {}, battle.outcome), h("div.row", {}, again, store.setup?.edited && replay));
+    const choices = h("div.row", {}, again, store.setup?.edited && replay);
+    banner(h("h2", {}, battle.outcome), isDriven() ? choices : []);
   } else {
     banner();
   }

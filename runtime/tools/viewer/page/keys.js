@@ -3,12 +3,11 @@
 import { byId, h, render } from "./dom.js";
 import { pan } from "./field/camera.js";
 import { redraw, toggleFollowing, toggleLabels, zoomBy } from "./field.js";
-import { TICKS_A_SECOND } from "./format.js";
 import { restart } from "./header.js";
-import { aim } from "./orders.js";
+import { ATTACK, give, MOVE } from "./orders.js";
 import { compare } from "./panels/comparison.js";
 import { selectNextVeteran } from "./panels/unit.js";
-import { pickTool, select, store } from "./store.js";
+import { isDriven, on, pickTool, select, store, takes, ticksPerSecond } from "./store.js";
 import { showTab } from "./tabs.js";
 import { seek, shiftSpeed, step, togglePause } from "./timeline.js";
 
@@ -27,18 +26,24 @@ const panning = (right, down) => () => {
   redraw();
 };
 
-/** @type {[string, Record<string, () => void>][]} */
-const SHORTCUTS = [
+/** @typedef {[what: string, keys: Record<string, () => void>, applies?: () => boolean]} Shortcut */
+
+/** @type {Shortcut[]} */
+const OF_TIME = [
   ["Play or pause", { " ": togglePause }],
   ["One tick back, or on", { ",": () => step(-1), ".": () => step(1) }],
   [
     "Five seconds back, or on",
-    { "<": () => step(-5 * TICKS_A_SECOND), ">": () => step(5 * TICKS_A_SECOND) },
+    { "<": () => step(-5 * ticksPerSecond()), ">": () => step(5 * ticksPerSecond()) },
   ],
   ["Back to the start", { Home: () => seek(0) }],
   ["Slower, faster", { "[": () => shiftSpeed(-1), "]": () => shiftSpeed(1) }],
   ["Restart", { r: restart }],
   ["Replay with my edit", { c: () => compare() }],
+];
+
+/** @type {Shortcut[]} */
+const OTHERS = [
   [
     "Pan (or drag)",
     {
@@ -52,7 +57,8 @@ const SHORTCUTS = [
   ["Follow the fighting", { f: toggleFollowing }],
   ["Name bonuses as they act", { l: toggleLabels }],
   ["Select the next veteran", { v: selectNextVeteran }],
-  ["Move, attack (or right-click)", { m: () => aim("Move"), a: () => aim("Attack") }],
+  ["Move (or right-click)", { m: () => give(MOVE) }, () => takes(MOVE.input)],
+  ["Attack (or right-click)", { a: () => give(ATTACK) }, () => takes(ATTACK.input)],
   [
     "Drop the tool, or the selection",
     { Escape: () => (store.tool ? pickTool(null) : select(null)) },
@@ -62,6 +68,11 @@ const SHORTCUTS = [
   ["Console", { "`": () => focusIn("console", "console-input") }],
   ["This list", { "?": () => dialog.showModal() }],
 ];
+
+/** Those that work in this game. */
+function shortcuts() {
+  return [...(isDriven() ? OF_TIME : []), ...OTHERS].filter(([, , applies]) => applies?.() ?? true);
+}
 
 /** @type {Record<string, string>} */
 const CAPS = { " ": "Space", ArrowLeft: "←", ArrowUp: "↑", ArrowDown: "↓", ArrowRight: "→" };
@@ -95,7 +106,7 @@ function press(event) {
   if (isFor(target, event.key)) return;
   if (event.key === "Escape" && target.matches("input, textarea, select")) return target.blur();
   const key = event.key.length === 1 ? event.key.toLowerCase().replace("=", "+") : event.key;
-  const action = SHORTCUTS.find(([, keys]) => Object.hasOwn(keys, key))?.[1][key];
+  const action = shortcuts().find(([, keys]) => Object.hasOwn(keys, key))?.[1][key];
   // A closed list would take these for a choice, and that of the scenario ends the battle.
   if (target.matches("select") && /^(.|End|Page.*)$/.test(key)) event.preventDefault();
   if (!action) return;
@@ -104,13 +115,18 @@ function press(event) {
   action();
 }
 
-export function startKeys() {
-  const rows = SHORTCUTS.map(([what, keys]) => {
+function showList() {
+  const rows = shortcuts().map(([what, keys]) => {
     const caps = Object.keys(keys).flatMap((key) => [" ", h("kbd", {}, CAPS[key] ?? key)]);
     return h("tr", {}, h("td", {}, what), h("td", {}, caps));
   });
   const close = h("button.close", { "aria-label": "Close", onclick: () => dialog.close() }, "×");
   render(dialog, h("div.spread", {}, h("h2", {}, "Shortcuts"), close), h("table", {}, rows));
+}
+
+export function startKeys() {
+  showList();
+  on("setup", showList);
   byId("show-keys").onclick = () => dialog.showModal();
   addEventListener("keydown", press);
   addEventListener("pointerdown", () => {

@@ -1,24 +1,26 @@
-// Starts the page, then asks for one frame after another. The command sends nothing unasked, so a
+// Starts the page, then asks for one frame after another. The game sends nothing unasked, so a
 // slow or hidden tab costs it nothing.
 
 import { call, Refusal } from "./api.js";
 import { startField } from "./field.js";
 import { showDisconnected, startHeader } from "./header.js";
 import { startKeys } from "./keys.js";
-import { startBuild } from "./panels/build.js";
 import { startComparison } from "./panels/comparison.js";
 import { startConsole } from "./panels/console.js";
 import { startEdits } from "./panels/edits.js";
 import { startEvents } from "./panels/events.js";
+import { startPlacing } from "./panels/place.js";
 import { startProfile } from "./panels/profile.js";
 import { startTune } from "./panels/tune.js";
 import { startUnit } from "./panels/unit.js";
 import { announce, store } from "./store.js";
 import { startTabs } from "./tabs.js";
 import { startTimeline } from "./timeline.js";
+import { toast } from "./toasts.js";
 
 /** @import { Frame } from "./types.js" */
 
+const GAME_CODE = "/game/main.js";
 const RETRY_MS = 1000;
 /** However fast the battle runs, frames come no closer than this. Drawing fills in between. */
 const FRAME_GAP_MS = 35;
@@ -37,7 +39,7 @@ async function breather() {
 /** @param {boolean} connected Whether the last call was answered. */
 async function nextFrame(connected) {
   const known = store.frame;
-  // The command holds its answer until there is something newer than `revision`.
+  // The game holds its answer until there is something newer than `revision`.
   const revision = connected ? known?.revision : undefined;
   /** @type {Frame} */
   const frame = await call("frame", { revision, after: known?.battle?.cursor });
@@ -65,6 +67,11 @@ async function followBattle() {
   }
 }
 
+// The rest of the page is of use without it.
+await import(GAME_CODE).catch((error) => {
+  reportError(error);
+  toast({ kind: "failed", title: `\`${GAME_CODE}\` does not load`, lines: [String(error)] });
+});
 startTabs();
 startHeader();
 startField();
@@ -75,7 +82,7 @@ startConsole();
 startEdits();
 startUnit();
 startTune();
-startBuild();
+startPlacing();
 startProfile();
 startComparison();
 followBattle();

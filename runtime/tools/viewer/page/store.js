@@ -1,5 +1,5 @@
 // What the page knows, and who wants to hear when it changes. The battle itself lives in the
-// command: everything here can be fetched again, which is how a reopened tab catches up.
+// game: everything here can be fetched again, which is how a reopened tab catches up.
 
 /** @import { Frame, Setup } from "./types.js" */
 
@@ -20,6 +20,20 @@ export const store = {
   tool: null,
 };
 
+/** Whether the page controls time. It does not when a running game has only attached it. */
+export function isDriven() {
+  return store.setup?.driven ?? true;
+}
+
+/** @param {string} input */
+export function takes(input) {
+  return store.setup?.inputs.includes(input) ?? false;
+}
+
+export function ticksPerSecond() {
+  return store.setup?.ticks_per_second ?? 1;
+}
+
 const topics = new EventTarget();
 
 /**
@@ -33,6 +47,11 @@ export function on(topic, listener) {
 /** @param {Topic} topic */
 export function announce(topic) {
   topics.dispatchEvent(new Event(topic));
+}
+
+/** Has each panel that shows fetch and draw itself again. */
+export function refreshPanels() {
+  announce("stale");
 }
 
 /** @param {number | null} unit */

@@ -1,8 +1,12 @@
-// The tabs of the two side panels. Only a panel that shows asks the command for anything.
+// The tabs of the two side panels. Only a panel that shows asks the game for anything.
 
-import { Refusal } from "./api.js";
-import { byId } from "./dom.js";
+import { problemsOf, Refusal } from "./api.js";
+import { byId, h, render } from "./dom.js";
+import { diagnostic } from "./format.js";
 import { announce, on, store } from "./store.js";
+
+/** @import { Child } from "./dom.js" */
+/** @typedef {Child | Child[]} Content */
 
 /** @param {string} id */
 export function showTab(id) {
@@ -15,9 +19,35 @@ export function showTab(id) {
 }
 
 export function startTabs() {
-  for (const tab of document.querySelectorAll("[role=tab]")) {
-    tab.addEventListener("click", () => showTab(tab.getAttribute("aria-controls") ?? ""));
-  }
+  addEventListener("click", ({ target }) => {
+    if (target instanceof Element && target.role === "tab") showTab(target.id.slice("tab-".length));
+  });
+}
+
+/**
+ * Adds a tab beside Unit and Tune. While it shows, `view` is asked for its content after each
+ * change and twice a second of play, and only what differs is redrawn.
+ * @param {string} id
+ * @param {string} label
+ * @param {() => Content | Promise<Content>} view
+ * @returns {Element} The panel, in which the content scrolls.
+ */
+export function addTab(id, label, view) {
+  if (byId(id)) throw new Error(`the page has a \`${id}\` already: give the tab another id`);
+  const content = h("div.scroll");
+  const panel = h("section.column", { role: "tabpanel", id, hidden: true }, content);
+  const tab = h("button", { role: "tab", id: `tab-${id}`, "aria-controls": id }, label);
+  byId("tab-profile").before(tab);
+  byId("profile").before(panel);
+  const refresh = async () => {
+    try {
+      render(content, await view());
+    } catch (error) {
+      render(content, problemsOf(error).map(diagnostic));
+    }
+  };
+  keepFresh(id, refresh, 500);
+  return panel;
 }
 
 /**

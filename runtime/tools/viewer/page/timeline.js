@@ -3,8 +3,8 @@
 import { act, call } from "./api.js";
 import { peak, series } from "./chart.js";
 import { assign, byId, h, render } from "./dom.js";
-import { clock, TICKS_A_SECOND } from "./format.js";
-import { on, store } from "./store.js";
+import { clock } from "./format.js";
+import { on, store, ticksPerSecond } from "./store.js";
 import { keepFresh } from "./tabs.js";
 
 /** @import { Sample } from "./types.js" */
@@ -15,7 +15,7 @@ const PAUSE = "M3 2h4v12H3zM9 2h4v12H9z";
 const scrub = byId("scrub", HTMLInputElement);
 const speed = byId("speed", HTMLSelectElement);
 
-/** The tick that the user has asked for, until the command has heard of it. */
+/** The tick that the user has asked for, until the game has heard of it. */
 let wanted = /** @type {number | null} */ (null);
 let held = false;
 
@@ -51,7 +51,7 @@ export async function seek(tick) {
 /** The ticks that the bar spans. It grows in steps, so that it does not slide under the mouse. */
 function span() {
   const battle = store.frame?.battle;
-  const stride = 30 * TICKS_A_SECOND;
+  const stride = 30 * ticksPerSecond();
   const reach = Math.ceil(((battle?.latest ?? 0) + 1) / stride) * stride;
   return Math.max(1, battle?.latest ?? 0, Math.min(reach, store.setup?.length ?? 0));
 }

@@ -39,16 +39,13 @@
  */
 
 /**
- * @typedef {object} Ground
- * @property {[number, number]} size
- * @property {number[][]} water Each an x, y, width and height.
- * @property {{ at: [number, number], radius: number, ore: number }[]} fields
- * @property {{ at: [number, number], house: number }[]} mines
- */
-
-/**
  * What changes seldom. While the packs have never loaded, there is none.
  * @typedef {object} Setup
+ * @property {string} game
+ * @property {number} ticks_per_second
+ * @property {boolean} driven False if a running game has only attached the page.
+ * @property {boolean} read_only Whether Tune and Console are refused, as in lockstep play.
+ * @property {string[]} inputs Those that the game takes.
  * @property {number} battle Counts restarts.
  * @property {number} version Counts saves, changed values and undoings.
  * @property {string[]} usual_houses Those of the default scenario.
@@ -66,12 +63,7 @@
 /**
  * A unit on the field: id, type, house, x, y, share of health, rank, whether airborne, target,
  * passengers and statuses.
- * @typedef {[number, number, number, number, number, number, number, boolean, number | null, number, string[]]} UnitRow
- */
-
-/**
- * A shot in flight: x, y, the x and y it flies to, cells a tick, and its look.
- * @typedef {[number, number, number, number, number, Look]} ShotRow
+ * @typedef {[number, number, number, number, number, number | null, number, boolean, number | null, number, string[]]} UnitRow
  */
 
 /**
@@ -79,10 +71,11 @@
  * @typedef {object} Effect
  * @property {"impact" | "hit" | "fire" | "heal" | "death" | "rank" | "label" | "credits"} kind
  * @property {number} [unit]
+ * @property {number | null} [by] Who dealt a hit.
  * @property {[number, number]} [from] Where an instant shot came from.
  * @property {[number, number]} [at] Where a shot or a blast landed.
  * @property {number} [radius] Of its splash.
- * @property {Look} [look]
+ * @property {Look | null} [look]
  * @property {number} [amount]
  * @property {string} [text]
  */
@@ -105,11 +98,11 @@
  * @property {number} latest The last that has been played.
  * @property {boolean} seeking
  * @property {string | null} outcome
- * @property {{ credits: number, units: number, value: number }[]} houses
+ * @property {{ credits: number | null, units: number, value: number }[]} houses
  * @property {number} greatest The greatest army value so far.
- * @property {Ground} map
+ * @property {Record<string, any> | null} [map] The game's own. The page reads only `size`: cells across and down.
  * @property {UnitRow[]} units
- * @property {ShotRow[]} shots
+ * @property {unknown} [shots] The game's own.
  * @property {Effect[]} effects
  * @property {number} cursor To send back as `after`, so that no effect comes twice.
  */

@@ -17,7 +17,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 use tokio::sync::oneshot;
 
-use super::{Call, WaitingCall};
+use super::{Call, Files, WaitingCall};
 use crate::tools::terminal;
 
 static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/runtime/tools/viewer/page");
@@ -72,15 +72,21 @@ impl Reply {
 pub struct Routes {
     port: u16,
     token: String,
+    game_files: Files,
     game: SyncSender<WaitingCall>,
 }
 
 impl Routes {
-    pub fn new(port: u16, game: SyncSender<WaitingCall>) -> io::Result<Self> {
+    pub fn new(port: u16, game_files: Files, game: SyncSender<WaitingCall>) -> io::Result<Self> {
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(io::Error::other)?;
         let token = format!("{:032x}", u128::from_le_bytes(secret));
-        Ok(Self { port, token, game })
+        Ok(Self {
+            port,
+            token,
+            game_files,
+            game,
+        })
     }
 
     pub async fn reply(&self, request: Request<Incoming>) -> Response<Full<Bytes>> {
@@ -129,7 +135,12 @@ impl Routes {
     fn file(&self, path: &str) -> Result<Reply, Reply> {
         let name = path.strip_prefix('/').filter(|it| !it.is_empty());
         let name = name.unwrap_or("index.html");
-        let text = PAGE.get_file(name).and_then(|file| file.contents_utf8());
+        let text = match name.strip_prefix("game/") {
+            // The page imports `main.js` whether or not the game has one.
+            Some(name) => (self.game_files.iter().chain(&[("main.js", "")]))
+                .find_map(|&(it, text)| (it == name).then_some(text)),
+            None => PAGE.get_file(name).and_then(|file| file.contents_utf8()),
+        };
         let text = text.ok_or_else(|| Reply::no(StatusCode::NOT_FOUND, "there is no such file"))?;
         Ok(match name.rsplit('.').next() {
             Some("html") => Reply::ok(

@@ -1,14 +1,15 @@
-// What shows for a moment: shots, arcs, blasts, heals, promotions and the names of bonuses as they
+// What shows for a moment: tracers, arcs, blasts, heals, promotions and the names of bonuses as they
 // act. Each is chosen by an event and a weapon's look, never by a bonus's name. Effects age with
 // the battle, so a pause holds them still.
 
 import { signed, spoken } from "../format.js";
+import { store } from "../store.js";
 import { camera, inView, screenX, screenY } from "./camera.js";
 import { scene } from "./scene.js";
 import { noise } from "./terrain.js";
 import { FAR_SCALE, write } from "./units.js";
 
-/** @import { Effect, ShotRow } from "../types.js" */
+/** @import { Effect } from "../types.js" */
 /** @import { Figure } from "./scene.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {{ x: number, y: number }} Point */
@@ -34,7 +35,7 @@ function add(layer, life, paint, key) {
 }
 
 /** @param {number | undefined} id */
-function find(id = 0) {
+function find(id = -1) {
   return scene.figures.get(id) ?? scene.earlier.get(id);
 }
 
@@ -47,12 +48,12 @@ const RAYS = {
 };
 
 /** @param {Effect} effect */
-function showImpact({ from, at: [x, y] = [0, 0], look = "bullet", radius = 0 }) {
+function showImpact({ from, at: [x, y] = [0, 0], look, radius = 0 }) {
   if (!inView(x, y, 8)) return;
   if (radius >= 0.75) add("flashes", 300, wave({ x, y }, radius, "#ffcf8a50"));
   if (!from) return;
   const source = { x: from[0], y: from[1] };
-  const [life, colour, width] = RAYS[look] ?? RAYS.bullet;
+  const [life, colour, width] = RAYS[look ?? "bullet"] ?? RAYS.bullet;
   if (look === "arc") add("flashes", 500, arc(source, { x, y }));
   else add("flashes", life, ray(source, { x, y }, colour, width));
 }
@@ -66,11 +67,12 @@ export function show(effect) {
   const at = { ...unit.to };
   switch (effect.kind) {
     case "hit":
+      showTracer(find(effect.by ?? undefined), unit);
       if (camera.scale < FAR_SCALE) return;
       return add("flashes", 280, burst(at, Math.min(0.7, 0.1 + Math.sqrt(amount) * 0.045)));
     case "fire":
       if (camera.scale < FAR_SCALE) return;
-      return add("flashes", 110, burst(muzzle(unit), look === "bullet" ? 0.1 : 0.2));
+      return add("flashes", 110, burst(muzzle(unit), (look ?? "bullet") === "bullet" ? 0.1 : 0.2));
     case "heal":
       return add("flashes", 700, cross(at));
     case "death":
@@ -85,6 +87,16 @@ export function show(effect) {
     case "label":
       if (effects.labels && camera.scale >= FAR_SCALE) say(unit, spoken(text), "#cfeaff", 11);
   }
+}
+
+/**
+ * Shows who hit whom, in a game whose weapons have no looks. Where they have, a hit by a type with
+ * none is no shot.
+ * @type {(attacker: Figure | undefined, victim: Figure) => void}
+ */
+function showTracer(attacker, victim) {
+  if (!attacker || attacker.type.look || store.setup?.types.some(({ look }) => look)) return;
+  add("flashes", 300, ray(attacker.to, { ...victim.to }, attacker.colour, 1.5));
 }
 
 /** @param {Figure} unit */
@@ -210,41 +222,4 @@ export function drawEffects(pen, layer) {
   pen.lineJoin = "round";
   for (const { paint, born, life } of layers[layer]) paint(pen, (effects.time - born) / life);
   pen.restore();
-}
-
-/**
- * For each look: its colour, its size, its trail's colour and its trail's length, in cells.
- * @type {Record<string, [string, number, string, number]>}
- */
-const SHOTS = {
-  bullet: ["#ffe9a8", 0.04, "#ffe9a880", 0.4],
-  shell: ["#fff1b8", 0.08, "#ffb84d80", 0.6],
-  missile: ["#ffffff", 0.09, "#d5dde460", 1.1],
-  flame: ["#ffb347", 0.17, "#ff6a2a90", 0.6],
-};
-
-/** @param {Pen} pen */
-export function drawShots(pen) {
-  for (const shot of scene.shots) if (inView(shot[0], shot[1], 2)) drawShot(pen, shot);
-}
-
-/** @type {(pen: Pen, shot: ShotRow) => void} */
-function drawShot(pen, [x, y, toX, toY, speed, look]) {
-  const [colour, size, smoke, trail] = SHOTS[look] ?? SHOTS.shell;
-  const left = Math.hypot(toX - x, toY - y) || 1;
-  /** @param {number} cells */
-  const ahead = (cells) => ({
-    x: x + ((toX - x) * cells) / left,
-    y: y + ((toY - y) * cells) / left,
-  });
-  const flown = Math.min(left, speed * scene.progress);
-  if (camera.scale < FAR_SCALE) {
-    const { x, y } = ahead(flown);
-    pen.fillStyle = colour;
-    return pen.fillRect(Math.round(screenX(x)), Math.round(screenY(y)), 2, 2);
-  }
-  line(pen, [ahead(flown - trail), ahead(flown)], smoke, Math.max(1, size * 1.6 * camera.scale));
-  pen.fillStyle = colour;
-  circle(pen, ahead(flown), size);
-  pen.fill();
 }

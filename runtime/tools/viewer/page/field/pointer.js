@@ -1,7 +1,7 @@
 // The mouse on the battlefield: click to select or use a tool, drag to pan, wheel to zoom, and
 // right-click to give the selected unit an order.
 
-import { attack, moveTo } from "../orders.js";
+import { sendAt } from "../orders.js";
 import { pickTool, select, store } from "../store.js";
 import { showTab } from "../tabs.js";
 import { camera, cellAt, pan, zoom } from "./camera.js";
@@ -30,8 +30,7 @@ function click(event) {
   const { tool, selected } = store;
   if (event.button === 2) {
     if (tool) pickTool(null);
-    else if (selected !== null && unit && unit.id !== selected) attack(selected, unit.id);
-    else if (selected !== null) moveTo(selected, x, y);
+    else if (selected !== null) sendAt(selected, x, y, unit?.id);
   } else if (tool) {
     if (!tool.repeats) pickTool(null);
     tool.use(x, y, unit?.id);

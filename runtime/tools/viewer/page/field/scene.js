@@ -1,9 +1,10 @@
 // The units as they are drawn: frames arrive a tick apart, and figures glide between them.
 
-import { houseColours, TICKS_A_SECOND } from "../format.js";
+import { houseColours } from "../format.js";
+import { ticksPerSecond } from "../store.js";
 
 /** @import { Box } from "./camera.js" */
-/** @import { BattleFrame, Setup, ShotRow, UnitRow, UnitType } from "../types.js" */
+/** @import { BattleFrame, Setup, UnitRow, UnitType } from "../types.js" */
 
 /**
  * @typedef {object} Figure
@@ -40,8 +41,6 @@ export const scene = {
    * @type {Map<number, Figure>}
    */
   earlier: new Map(),
-  /** @type {ShotRow[]} */
-  shots: [],
   /** @type {Box | null} */
   occupied: null,
   /** How far the glide to the latest frame has come, from 0 to 1. */
@@ -56,14 +55,18 @@ export const scene = {
  */
 export function stage(frame, setup, glideMs) {
   const colours = houseColours();
+  const width = frame.map?.size?.[0];
+  const middle = width
+    ? width / 2
+    : frame.units.reduce((sum, row) => sum + row[3], 0) / frame.units.length;
   scene.earlier = scene.figures;
   scene.figures = new Map();
   for (const row of frame.units) {
-    const unit = scene.earlier.get(row[0]) ?? newcomer(row, setup, frame.map.size[0] / 2);
+    const unit = scene.earlier.get(row[0]) ?? newcomer(row, setup, middle);
     unit.type = setup.types[row[1]];
     unit.colour = colours[row[2]];
     headFor(unit, row[3], row[4], glideMs > 0);
-    unit.health = row[5];
+    unit.health = row[5] ?? 1;
     unit.rank = row[6];
     unit.airborne = row[7];
     unit.target = row[8];
@@ -71,7 +74,6 @@ export function stage(frame, setup, glideMs) {
     unit.statuses = row[10];
     scene.figures.set(unit.id, unit);
   }
-  scene.shots = frame.shots;
   scene.occupied = occupied();
   scene.progress = glideMs > 0 ? 0 : 1;
   scene.glideMs = Math.max(glideMs, 1);
@@ -98,7 +100,7 @@ function newcomer([id, type, , x, y], setup, middle) {
 /** @type {(unit: Figure, x: number, y: number, smooth: boolean) => void} */
 function headFor(unit, x, y, smooth) {
   const moved = Math.abs(x - unit.to.x) + Math.abs(y - unit.to.y);
-  if (moved > 0.2 / TICKS_A_SECOND && moved < LEAP) {
+  if (moved > 0.2 / ticksPerSecond() && moved < LEAP) {
     unit.course = Math.atan2(y - unit.to.y, x - unit.to.x);
   }
   const glides = smooth && moved < LEAP;
@@ -148,13 +150,13 @@ function occupied() {
   const all = [...scene.figures.values()];
   const targets = new Set(all.map(({ target }) => target));
   const active = all.filter(
-    (it) => it.type.kind !== "structure" || it.target || targets.has(it.id),
+    (it) => it.type.kind !== "structure" || it.target !== null || targets.has(it.id),
   );
   if (all.length === 0) return null;
   const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   for (const {
     to: { x, y },
-  } of active.some((it) => it.target) ? active : all) {
+  } of active.some((it) => it.target !== null) ? active : all) {
     box.left = Math.min(box.left, x);
     box.right = Math.max(box.right, x);
     box.top = Math.min(box.top, y);

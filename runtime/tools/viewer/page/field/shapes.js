@@ -68,7 +68,7 @@ function mirrored(pen, fill, points) {
  * @param {UnitType} type
  */
 function outfitColour({ outfit, tier }) {
-  if (outfit === null) return null;
+  if (!outfit) return null;
   const hue = [...outfit].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 360, 0);
   return TIER_METALS[(tier ?? 0) - 1] ?? `hsl(${hue} 65% 68%)`;
 }
@@ -127,17 +127,41 @@ function building(pen, colour, type) {
   for (const x of [-0.5, -0.15]) slab(pen, shade(colour, 0.2), x, -0.5, 0.2, 0.2, 0.03);
 }
 
-/** @type {Shape} */
-function plain(pen, colour) {
-  disc(pen, colour, 0, 0, 0.8);
+/**
+ * For a kind with no shape of its own: a counter with the type's initial.
+ * @type {Shape}
+ */
+function counter(pen, colour, type) {
+  disc(pen, outfitColour(type) ?? colour, 0, 0, 0.95);
+  pen.beginPath();
+  pen.arc(0, 0, 0.76, 0, 2 * Math.PI);
+  pen.fillStyle = shade(colour, -0.55);
+  pen.fill();
+  // Browsers round a font as small as the shape's own unit.
+  pen.scale(0.01, 0.01);
+  pen.font = '700 105px "Segoe UI", "Liberation Sans", sans-serif';
+  pen.textAlign = "center";
+  pen.fillStyle = "#fff";
+  pen.fillText([...type.name][0]?.toUpperCase() ?? "", 0, 37);
+  pen.scale(100, 100);
 }
 
-/** @type {Record<string, Shape>} */
-const BODIES = { infantry: soldier, vehicle: hull, aircraft, ship, structure: building };
+/** @type {Map<string, Shape>} */
+const BODIES = new Map(
+  Object.entries({ infantry: soldier, vehicle: hull, aircraft, ship, structure: building }),
+);
 
 /** @type {Shape} */
 export function body(pen, colour, type) {
-  (BODIES[type.kind] ?? plain)(pen, colour, type);
+  (BODIES.get(type.kind) ?? counter)(pen, colour, type);
+}
+
+/**
+ * Whether its body is drawn the same way up, wherever it heads.
+ * @param {UnitType} type
+ */
+export function isUpright({ kind }) {
+  return kind === "structure" || !BODIES.has(kind);
 }
 
 /** @param {UnitType} type */

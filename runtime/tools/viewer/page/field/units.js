@@ -1,8 +1,9 @@
 // Draws the units, and over them their health, rank, statuses and the selection.
 
 import { camera, inView, screenX, screenY } from "./camera.js";
+import { lend, painters } from "./painters.js";
 import { scene } from "./scene.js";
-import { body, hasTurret, turret } from "./shapes.js";
+import { body, hasTurret, isUpright, turret } from "./shapes.js";
 import { stamp } from "./sprites.js";
 
 /** @import { Figure } from "./scene.js" */
@@ -17,7 +18,7 @@ const CLOSE_SCALE = 18;
 export const FAR_SCALE = 10;
 const CROWD = 600;
 /** The statuses that have a look of their own. Any other is written under its unit. */
-const DRAWN = new Set(["hidden", "revealed", "invulnerable", "chronoshifted"]);
+const DRAWN = new Set(["hidden", "revealed", "invulnerable"]);
 
 /** @param {Figure} unit */
 export function radiusOf(unit) {
@@ -93,8 +94,8 @@ function drawDots(pen, shown) {
 function drawBody(pen, unit, density) {
   const [x, y] = [screenX(unit.x) * density, screenY(unit.y) * density];
   const radius = radiusOf(unit) * density;
-  const { kind } = unit.type;
-  const angle = { structure: 0, infantry: unit.aim }[kind] ?? unit.heading;
+  const facing = unit.type.kind === "infantry" ? unit.aim : unit.heading;
+  const angle = isUpright(unit.type) ? 0 : facing;
   if (unit.airborne) {
     const drop = ALTITUDE * camera.scale * density;
     pen.globalAlpha = 0.25;
@@ -136,7 +137,10 @@ function drawStatuses(pen, unit, time) {
   const reach = radiusOf(unit) * 1.35 + 2;
   pen.lineWidth = 1.5;
   if (cloaked(unit)) ring(pen, unit, reach, `${unit.colour}90`, [3, 4]);
-  if (unit.statuses.includes("chronoshifted")) ring(pen, unit, reach + 3, "#c792ea", [6, 3]);
+  for (const status of unit.statuses) {
+    const paint = painters.statuses.get(status);
+    if (paint) lend(pen, () => paint(pen, screenX(unit.x), screenY(unit.y), reach));
+  }
   if (unit.statuses.includes("invulnerable")) {
     ring(pen, unit, reach + 1 + Math.sin(time / 160), "#ffd9f2");
     pen.fillStyle = "#ff5ec440";
@@ -186,7 +190,7 @@ function drawRanks(pen, shown, density) {
   pen.save();
   pen.resetTransform();
   for (const unit of shown) {
-    if (unit.type.outfit !== null) continue;
+    if (unit.type.outfit) continue;
     const radius = radiusOf(unit);
     const x = (screenX(unit.x) + radius + size * 0.8) * density;
     for (let rank = 0; rank < Math.min(unit.rank, 8); rank++) {
@@ -203,7 +207,9 @@ function drawWords(pen, unit) {
   if (unit.type.kind === "structure" && !unit.type.look) {
     write(pen, unit.type.id.toUpperCase().slice(0, 5), x, y + 2, "#fff", 10);
   }
-  const words = unit.statuses.filter((status) => !DRAWN.has(status)).join(", ");
+  const words = unit.statuses
+    .filter((status) => !DRAWN.has(status) && !painters.statuses.has(status))
+    .join(", ");
   if (words) write(pen, words.replaceAll("_", " "), x, y + radius + 9, "#d9b8f5", 10);
 }
 
@@ -229,28 +235,21 @@ export function write(pen, text, x, y, colour, size) {
  */
 export function drawSelection(pen, unit, range) {
   pen.lineWidth = 1;
-  if (range > 0) drawReach(pen, unit, range);
-  const target = scene.figures.get(unit.target ?? 0);
+  if (range > 0) lend(pen, () => drawReach(pen, unit, range));
+  const target = scene.figures.get(unit.target ?? -1);
   pen.lineWidth = 2;
   if (target) brackets(pen, target, "#ff6b5e");
   brackets(pen, unit, "#fff");
 }
 
-/**
- * An octagon, because distance is the larger axis difference plus half the smaller.
- * @type {(pen: Pen, unit: Figure, range: number) => void}
- */
+/** @type {(pen: Pen, unit: Figure, range: number) => void} */
 function drawReach(pen, { x, y }, range) {
   pen.strokeStyle = "#ffffff40";
   pen.setLineDash([5, 5]);
   pen.beginPath();
-  for (let corner = 0; corner < 8; corner++) {
-    const [angle, out] = [(corner * Math.PI) / 4, corner % 2 ? (range * Math.SQRT2) / 1.5 : range];
-    pen.lineTo(screenX(x + Math.cos(angle) * out), screenY(y + Math.sin(angle) * out));
-  }
+  painters.reach(pen, x, y, range);
   pen.closePath();
   pen.stroke();
-  pen.setLineDash([]);
 }
 
 /** @type {(pen: Pen, unit: Figure) => void} */

@@ -60,13 +60,18 @@ function press(event) {
 }
 
 function showScope() {
+  input.disabled = store.setup?.read_only ?? false;
   const scope =
     store.selected === null ? "Select a unit to have `unit`." : `\`unit\` is #${store.selected}.`;
-  render(byId("console-scope"), prose(`${scope} Enter runs; Shift+Enter adds a line.`));
+  const advice = input.disabled
+    ? "This game is attached read-only, so the console cannot run or change anything."
+    : `${scope} Enter runs; Shift+Enter adds a line.`;
+  render(byId("console-scope"), prose(advice));
 }
 
 export function startConsole() {
   input.onkeydown = press;
   on("selected", showScope);
+  on("setup", showScope);
   showScope();
 }

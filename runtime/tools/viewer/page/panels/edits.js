@@ -3,13 +3,15 @@
 import { call, problemsOf } from "../api.js";
 import { byId, h, render } from "../dom.js";
 import { clock, empty, noteCard } from "../format.js";
-import { on, store } from "../store.js";
+import { isDriven, on, store } from "../store.js";
 import { toast } from "../toasts.js";
 
 /** @import { Note } from "../types.js" */
 
 const INVITATION =
   "Save a script, data file or manifest of a pack that was loaded from a folder, and the battle goes on under the new code. Each save is listed here.";
+const READ_ONLY =
+  "This game is attached read-only, so no edit reaches it. Failures are listed here.";
 
 /** The last note asked for, and the last one shown; -1 until the first answer. */
 let asked = -1;
@@ -27,8 +29,14 @@ async function refresh() {
   news.forEach(toast);
   seen = Math.max(seen, notes.at(-1)?.id ?? 0);
   const cards = notes.map((note) => noteCard(note, h("span.dim", {}, clock(note.tick ?? 0))));
-  const gone = (notes[0]?.id ?? 1) > 1 && empty("The terminal has the earlier ones.");
-  render(byId("edits"), notes.length > 0 ? cards.reverse() : empty(INVITATION), gone);
+  const gone =
+    (notes[0]?.id ?? 1) > 1 &&
+    empty(isDriven() ? "The terminal has the earlier ones." : "Earlier ones are not kept.");
+  render(
+    byId("edits"),
+    notes.length > 0 ? cards.reverse() : empty(store.setup?.read_only ? READ_ONLY : INVITATION),
+    gone,
+  );
 }
 
 export function startEdits() {

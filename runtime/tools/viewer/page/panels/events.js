@@ -3,7 +3,7 @@
 import { call, problemsOf } from "../api.js";
 import { byId, h, render } from "../dom.js";
 import { clock, diagnostic, empty, exact, place, showMore, tint, unitLink } from "../format.js";
-import { announce, on, store } from "../store.js";
+import { announce, isDriven, on, store } from "../store.js";
 import { keepFresh } from "../tabs.js";
 import { seek } from "../timeline.js";
 
@@ -79,7 +79,8 @@ function stepTable(steps) {
 function describe({ name, tick, words, fields, account: steps }) {
   openedTick = tick;
   const close = h("button.close", { "aria-label": "Close", onclick: () => open(null) }, "×");
-  const when = h("button.link", { title: "Go there", onclick: () => seek(tick) }, `tick ${tick}`);
+  const link = h("button.link", { title: "Go there", onclick: () => seek(tick) }, `tick ${tick}`);
+  const when = isDriven() ? link : `tick ${tick}`;
   const sentence = words.map((word) => (typeof word === "string" ? word : unitLink(word)));
   return [
     h("div.spread", {}, h("span.dim", {}, h("code", {}, name), " at ", when), close),

@@ -9,7 +9,7 @@ import { keepFresh } from "../tabs.js";
 
 /**
  * @typedef {object} Profile
- * @property {string} checksum
+ * @property {string | null} checksum
  * @property {{ bonus: string, calls: number, micros: number }[]} timings Slowest first.
  * @property {{ bonus: string, count: number, diagnostic: Diagnostic }[]} failures
  */
@@ -42,7 +42,7 @@ async function refresh() {
     }),
     timings.length > 0 ? table(timings) : empty("No handler has run yet."),
     empty("A bonus that has only `stats` never enters Lua, and is not listed."),
-    empty(`The battle's checksum at this tick is \`${checksum}\`.`),
+    checksum && empty(`The battle's checksum at this tick is \`${checksum}\`.`),
   );
 }
 

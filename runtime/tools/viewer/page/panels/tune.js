@@ -3,7 +3,7 @@
 import { act, call } from "../api.js";
 import { byId, h, render } from "../dom.js";
 import { empty, place, prose } from "../format.js";
-import { announce } from "../store.js";
+import { announce, store } from "../store.js";
 import { keepFresh, showTab } from "../tabs.js";
 import { toast } from "../toasts.js";
 
@@ -48,12 +48,14 @@ function knobRow({ key, name, value, kind, changed, hint }) {
       ? { type: "checkbox", checked: value === "true" }
       : { type: kind, value, step: "any", spellcheck: "false" };
   const onclick = () => act("set", { key, value: null });
+  const disabled = store.setup?.read_only;
   return h(
     changed ? "div.param.changed" : "div.param",
     { "data-key": key },
     h("code", {}, name),
-    h("input", { ...input, onchange, "aria-label": key }),
-    changed && h("button.close", { onclick, title: "Undo", "aria-label": `Undo ${key}` }, "×"),
+    h("input", { ...input, onchange, disabled, "aria-label": key }),
+    changed &&
+      h("button.close", { onclick, disabled, title: "Undo", "aria-label": `Undo ${key}` }, "×"),
     hint && h("p.dim", {}, prose(hint)),
   );
 }
@@ -84,6 +86,7 @@ function card({ name, summary, location, knobs, keepers }) {
 async function refresh() {
   /** @type {Group[]} */
   const groups = await call("knobs");
+  byId("tune-locked").hidden = !store.setup?.read_only;
   const wanted = search.value.trim().toLowerCase().replaceAll(" ", "_");
   const found = groups.filter(({ name, knobs }) =>
     wanted

@@ -5,7 +5,7 @@ import { call } from "../api.js";
 import { byId, h, render } from "../dom.js";
 import { camera, inView } from "../field/camera.js";
 import { scene } from "../field/scene.js";
-import { body, hasTurret, turret } from "../field/shapes.js";
+import { body, hasTurret, isUpright, turret } from "../field/shapes.js";
 import { showRange } from "../field.js";
 import {
   chevrons,
@@ -18,12 +18,11 @@ import {
   prose,
   showMore,
   signed,
-  TICKS_A_SECOND,
   tint,
   unitLink,
 } from "../format.js";
-import { aim, order } from "../orders.js";
-import { announce, select, store } from "../store.js";
+import { give, order, unitOrders } from "../orders.js";
+import { announce, select, store, takes, ticksPerSecond } from "../store.js";
 import { keepFresh, showTab } from "../tabs.js";
 import { tuneBonus } from "./tune.js";
 
@@ -31,7 +30,7 @@ import { tuneBonus } from "./tune.js";
 
 /** @typedef {{ name: string, summary: string | null, granted_at: string | null, params: string[][], state: string[][], timers: [string, number][] }} Bonus */
 /** @typedef {{ bonus: string, location: string | null, base: number | null, add: number, percent: number, scale: number }} Modifier */
-/** @typedef {{ stat: string, weapon: string | null, base: number, value: number, modifiers: Modifier[] }} Stat */
+/** @typedef {{ stat: string, weapon: string | null, through: string | null, base: number, value: number, modifiers: Modifier[] }} Stat */
 
 /**
  * @typedef {object} Unit
@@ -51,28 +50,27 @@ import { tuneBonus } from "./tune.js";
 
 /** @typedef {{ who: Mention, rank: number }} Veteran */
 
-/** What each stat is counted in. */
-const MEASURES = new Map([
+/** What each stat is counted in. These are the standard ones. */
+const measures = new Map([
   ["speed", "cells/s"],
   ["sight", "cells"],
   ["range", "cells"],
-  ["wait", "ticks"],
-  ["gather_rate", "ore/s"],
-  ["capacity", "ore"],
   ["firepower", "%"],
   ["fire_rate", "%"],
   ["reload_rate", "%"],
   ["vulnerability", "%"],
-  ["promotion_cost", "%"],
-]);
-/** The stat whose modifiers bring a weapon's figure about. */
-const DRIVERS = new Map([
-  ["damage", "firepower"],
-  ["wait", "fire_rate"],
 ]);
 const INVITATION = "Click a unit to see its bonuses, and where each of its figures comes from.";
 
 let veteransListed = 14;
+
+/**
+ * Says what stats are counted in, as in `{ fuel: "litres" }`.
+ * @param {Record<string, string>} added
+ */
+export function addMeasures(added) {
+  for (const [stat, measure] of Object.entries(added)) measures.set(stat, measure);
+}
 
 /** @param {number} id */
 function visit(id) {
@@ -86,7 +84,7 @@ export async function selectNextVeteran() {
   /** @type {Veteran[]} */
   const veterans = await call("veterans").catch(() => []);
   const ids = veterans.map(({ who }) => who.id);
-  if (ids.length > 0) visit(ids[(ids.indexOf(store.selected ?? 0) + 1) % ids.length]);
+  if (ids.length > 0) visit(ids[(ids.indexOf(store.selected ?? -1) + 1) % ids.length]);
 }
 
 /** @type {(veterans: Veteran[], rules: Bonus[]) => (Element | false)[]} */
@@ -141,7 +139,7 @@ function paintPortrait(unit) {
   pen.reset();
   pen.translate(52, 52);
   pen.scale(34, 34);
-  if (type.kind !== "structure") pen.rotate(-Math.PI / 4);
+  if (!isUpright(type)) pen.rotate(-Math.PI / 4);
   body(pen, houseColour(unit.who.house), type);
   if (hasTurret(type)) turret(pen, houseColour(unit.who.house), type);
 }
@@ -160,15 +158,16 @@ function gauges({ hp, max_hp, xp, rank, ranks, progress }) {
     share = (progress.xp - progress.from) / Math.max(1, progress.to - progress.from);
   }
   return [
-    gauge("health", "Health", `${figure(hp)} / ${figure(max_hp)}`, hp / max_hp),
+    max_hp > 0 && gauge("health", "Health", `${figure(hp)} / ${figure(max_hp)}`, hp / max_hp),
     gauge("xp", "Experience", `${figure(progress?.xp ?? xp)} XP · ${toGo}`, share),
   ];
 }
 
 /** @param {Unit} unit */
 function controls({ who: { id: unit }, hp, max_hp, rank, ranks }) {
-  /** @type {(label: string, key: string, value: number, min: number, max?: number) => Element} */
+  /** @type {(label: string, key: string, value: number, min: number, max?: number) => Element | false} */
   const setter = (label, key, value, min, max) => {
+    if (!takes(`set_${key}`)) return false;
     /** @param {{ target: HTMLInputElement }} event */
     const onchange = ({ target }) => {
       if (target.value !== "") order(`set_${key}`, { unit, [key]: target.valueAsNumber });
@@ -177,13 +176,14 @@ function controls({ who: { id: unit }, hp, max_hp, rank, ranks }) {
     const input = h("input", { type: "number", "data-moving": true, value, min, max, onchange });
     return h("label", {}, label, input);
   };
-  const verbs = /** @type {const} */ (["Move", "Attack", "Chronoshift"]);
-  const buttons = verbs.map((verb) => h("button", { onclick: () => aim(verb) }, verb));
-  const sell = h("button", { onclick: () => order("sell", { unit }) }, "Sell");
-  const ranker = setter("Set rank", "rank", rank, 0, ranks || undefined);
+  const buttons = unitOrders().map((it) => h("button", { onclick: () => give(it) }, it.label));
+  const setters = [
+    setter("Set rank", "rank", rank, 0, ranks || undefined),
+    setter("Set health", "hp", hp, 1, max_hp),
+  ];
   return [
-    h("div.row.orders", {}, buttons, sell),
-    h("div.row.orders", { "data-key": unit }, ranker, setter("Set health", "hp", hp, 1, max_hp)),
+    buttons.length > 0 && h("div.row.orders", {}, buttons),
+    setters.some(Boolean) && h("div.row.orders", { "data-key": unit }, setters),
   ];
 }
 
@@ -201,7 +201,7 @@ function bonusCard({ name, summary, granted_at, params, state, timers }) {
     );
   const due = timers.map(([timer, ticks]) => [
     timer,
-    `in ${(ticks / TICKS_A_SECOND).toFixed(1)} s`,
+    `in ${(ticks / ticksPerSecond()).toFixed(1)} s`,
   ]);
   const title = h("button.link", { title: "Tune it", onclick: () => tuneBonus(name) }, name);
   return h(
@@ -217,7 +217,7 @@ function bonusCard({ name, summary, granted_at, params, state, timers }) {
   );
 }
 
-/** @type {(modifier: Modifier, stat: string | undefined) => Element} */
+/** @type {(modifier: Modifier, stat: string | null) => Element} */
 function modifierRow({ bonus, location, base, add, percent, scale }, stat) {
   const parts = [
     base !== null && `base ${exact(base)}`,
@@ -236,16 +236,18 @@ function statTable(stats) {
   const aside = (text, joint) => Boolean(text) && h("span.dim", {}, `${joint}${text}`);
   const changed = stats.filter(({ modifiers }) => modifiers.length > 0);
   const plain = stats.filter(({ modifiers, value }) => modifiers.length === 0 && value !== 0);
-  const rows = [...changed, ...plain].flatMap(({ stat, weapon, base, value, modifiers }) => [
-    h(
-      "tr.stat",
-      {},
-      h("td", {}, stat, aside(MEASURES.get(stat), ", "), aside(weapon, " · ")),
-      h("td.dim", {}, figure(base)),
-      h(value === base ? "td" : "td.total.house", {}, figure(value)),
-    ),
-    ...modifiers.map((modifier) => modifierRow(modifier, DRIVERS.get(stat))),
-  ]);
+  const rows = [...changed, ...plain].flatMap(
+    ({ stat, weapon, through, base, value, modifiers }) => [
+      h(
+        "tr.stat",
+        {},
+        h("td", {}, stat, aside(measures.get(stat), ", "), aside(weapon, " · ")),
+        h("td.dim", {}, figure(base)),
+        h(value === base ? "td" : "td.total.house", {}, figure(value)),
+      ),
+      ...modifiers.map((modifier) => modifierRow(modifier, through)),
+    ],
+  );
   const heads = [h("th", {}, h("h4", {}, "Stats")), h("th", {}, "Base"), h("th", {}, "Final")];
   return h("table", { style: "--house: var(--gold)" }, h("tr", {}, heads), rows);
 }

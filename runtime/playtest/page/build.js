@@ -1,13 +1,21 @@
-// Placing units outright, and a house's sidebar: its credits, its queue and what it can build.
+// A house's sidebar: its credits, its queue, what it can build, and what a fire sale would do.
 
-import { call } from "../api.js";
-import { byId, h, render } from "../dom.js";
-import { empty, figure, meter, showMore, signed, TICKS_A_SECOND, unitLink } from "../format.js";
-import { onMap, order } from "../orders.js";
-import { announce, pickTool, store } from "../store.js";
-import { keepFresh } from "../tabs.js";
+import {
+  act,
+  call,
+  empty,
+  figure,
+  h,
+  meter,
+  order,
+  refreshPanels,
+  showMore,
+  signed,
+  ticksPerSecond,
+  unitLink,
+} from "/extend.js";
 
-/** @import { Mention } from "../types.js" */
+/** @import { Mention, UnitType } from "/extend.js" */
 
 /**
  * @typedef {object} Sidebar
@@ -23,63 +31,7 @@ const SALE_LISTED = 12;
 /** Many scenarios give no credits to build with. */
 const GIFT = 5000;
 
-const search = byId("build-text", HTMLInputElement);
-
-const chosen = { house: "0", type: "", rank: "0" };
 let withheldListed = 8;
-
-/** The types that have every word of the search in their name, id or kind. */
-function sought() {
-  const words = search.value.toLowerCase().split(" ");
-  return (store.setup?.types ?? []).filter(({ id, name, kind }) =>
-    words.every((word) => `${name} ${id} ${kind}`.toLowerCase().includes(word)),
-  );
-}
-
-/** @param {keyof typeof chosen} key */
-function choose(key) {
-  /** @param {{ target: HTMLSelectElement }} event */
-  return ({ target }) => {
-    chosen[key] = target.value;
-    announce("stale");
-  };
-}
-
-/** @type {(key: keyof typeof chosen, value: string, label: string) => Element} */
-function option(key, value, label) {
-  return h("option", { value, selected: value === chosen[key] }, label);
-}
-
-function startPlacing() {
-  pickTool({
-    hint: "Click the field to place units",
-    repeats: true,
-    use(x, y) {
-      const house = store.setup?.houses[Number(chosen.house)]?.name;
-      order("spawn", { type: chosen.type, house, rank: Number(chosen.rank), at: onMap(x, y) });
-    },
-  });
-}
-
-function spawnForm() {
-  const [houses, types] = [store.setup?.houses ?? [], sought()];
-  const kinds = [...new Set(types.map(({ kind }) => kind))].sort();
-  const groups = kinds.map((kind) => {
-    const members = types.filter((type) => type.kind === kind);
-    const options = members.map(({ id, name }) => option("type", id, `${name} (${id})`));
-    return h("optgroup", { label: kind }, options);
-  });
-  const owners = houses.map(({ name }, house) => option("house", String(house), name));
-  const rank = h("input", { type: "number", min: 0, value: chosen.rank, onchange: choose("rank") });
-  return h(
-    "div.form",
-    {},
-    h("label", {}, "House", h("select", { id: "house", onchange: choose("house") }, owners)),
-    h("label", {}, "Type", h("select", { id: "type", onchange: choose("type") }, groups)),
-    h("label", {}, "Rank", rank),
-    h("button", { onclick: startPlacing, disabled: types.length === 0 }, "Place on the field"),
-  );
-}
 
 /** @type {(house: number, queue: Sidebar["queue"]) => Element} */
 function queueCard(house, queue) {
@@ -114,7 +66,7 @@ function offerTable(house, offers) {
       { "data-key": type },
       h("td", {}, name),
       h("td", {}, figure(price)),
-      h("td.dim", {}, `${Math.ceil(ticks / TICKS_A_SECOND)} s`),
+      h("td.dim", {}, `${Math.ceil(ticks / ticksPerSecond())} s`),
       h("td", {}, h("button", { onclick, "aria-label": `Build ${name}` }, "Build")),
     );
   });
@@ -142,7 +94,7 @@ function withheldTable(withheld) {
     withheld.length > rows.length &&
     showMore(`The first ${rows.length} of ${figure(withheld.length)}.`, () => {
       withheldListed *= 4;
-      announce("stale");
+      refreshPanels();
     });
   return h("div.withheld", {}, h("h4", {}, "Not on offer"), rows, more);
 }
@@ -172,31 +124,25 @@ function whyNothing({ offers, withheld }) {
   return "This house has nothing to build yet. Place what a type needs on the field, above.";
 }
 
-async function refresh() {
-  if (!store.setup?.houses[Number(chosen.house)]) chosen.house = "0";
-  const house = Number(chosen.house);
+/**
+ * @param {number} house
+ * @param {UnitType[]} types Those that the search finds.
+ */
+export async function sidebar(house, types) {
   /** @type {Sidebar} */
   const sidebar = await call("panel", { house });
   const { credits, queue, sale } = sidebar;
-  const ids = new Set(sought().map(({ id }) => id));
-  if (!ids.has(chosen.type)) chosen.type = [...ids][0] ?? "";
+  const ids = new Set(types.map(({ id }) => id));
   const offers = sidebar.offers.filter(({ type }) => ids.has(type));
   const withheld = sidebar.withheld.filter(({ type }) => ids.has(type));
   const source = `world.houses()[${house + 1}]:add_credits(${GIFT})`;
-  const gift = h("button", { onclick: () => order("eval", { source }) }, signed(GIFT));
-  render(
-    byId("build-list"),
-    spawnForm(),
+  const gift = h("button", { onclick: () => act("eval", { source }) }, signed(GIFT));
+  return [
     h("h4", {}, "Sidebar"),
     h("div.spread.gauge", {}, h("h2", {}, `${figure(credits)} credits`), gift),
     offers.length > 0 ? offerTable(house, offers) : empty(whyNothing(sidebar)),
     h("div", {}, withheld.length > 0 && withheldTable(withheld)),
     saleCard(house, sale),
     queue.length > 0 && h("div.queue", {}, queueCard(house, queue)),
-  );
-}
-
-export function startBuild() {
-  keepFresh("build", refresh, 500);
-  search.oninput = () => announce("stale");
+  ];
 }
