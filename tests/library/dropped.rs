@@ -81,11 +81,34 @@ fn a_definition_that_is_gone_or_no_longer_held_is_named() {
 }
 
 #[test]
-fn a_state_key_that_is_renamed_or_retyped_is_named() {
+fn a_state_key_that_is_renamed_or_retyped_stays_with_a_warning() {
     let before = counting("b", "");
-    for state in ["count = 0", "n = {}"] {
+    for (state, said) in [
+        (
+            "count = 0",
+            "keeps its value but is no longer declared, and `count` starts afresh",
+        ),
+        ("n = {}", "keeps its old value, a number"),
+    ] {
         let after = format!("bonus('b', {{ state = {{ {state} }} }}) grant('b')");
-        assert_eq!(dropped(&before, &after), one("state", "test.b", 2));
+        let mut game = Game::new(&before);
+        let [tank, _] = [game.spawn(), game.spawn()];
+        game.run(3);
+        let snapshot = game.runtime.snapshot();
+        assert!(game.reload(&after).iter().any(|it| it.contains(said)));
+        let resumed = Runtime::resume(compile(&after).unwrap(), snapshot, &game.field).unwrap();
+        for mut runtime in [game.runtime, resumed] {
+            assert_eq!(*runtime.bonuses(tank)[0].state.get("n"), Value::from(3));
+            assert_eq!(runtime.dropped(), []);
+            let notices = runtime.take_notices();
+            let [Notice::Warning(warning)] = &notices[..] else {
+                panic!("{notices:?}");
+            };
+            assert_says(
+                warning,
+                &["`n` in the state of `test.b`", said, "`migrate`"],
+            );
+        }
     }
 }
 

@@ -51,6 +51,7 @@ impl Runtime {
         }
         let old = self.hand_over(next);
         let dropped = takeover.map_or(Vec::new(), |takeover| {
+            changes.extend(takeover.dropped.stale.iter().map(|it| it.message.clone()));
             self.reports.loaded(&self.view.program);
             self.reconcile(world, takeover)
         });
@@ -225,6 +226,9 @@ impl Runtime {
             .iter()
             .map(|unit| self.refit(*unit, &mut dropped))
             .collect();
+        for warning in std::mem::take(&mut dropped.stale) {
+            self.reports.notify(Notice::Warning(warning));
+        }
         let dropped = dropped.into_report();
         dropped
             .iter()

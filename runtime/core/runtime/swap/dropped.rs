@@ -1,4 +1,5 @@
-//! Finds all in a snapshot that another program has no place for.
+//! Finds all in a snapshot that another program has no place for, and state that it keeps but may
+//! not understand.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +12,11 @@ use crate::packs::value::{UnitId, Value};
 
 /// Findings, each with its holders, of which a rule is `None`.
 #[derive(Default)]
-pub(super) struct Tally(BTreeMap<(&'static str, String), Finding>);
+pub(super) struct Tally {
+    dropped: BTreeMap<(&'static str, String), Finding>,
+    /// Warnings of keys that keep their values, though their declarations have changed.
+    pub stale: Vec<Diagnostic>,
+}
 
 struct Finding {
     name: String,
@@ -27,7 +32,7 @@ impl Tally {
         holders: impl IntoIterator<Item = Option<UnitId>>,
         what: Diagnostic,
     ) {
-        let finding = self.0.entry((kind, what.message.clone()));
+        let finding = self.dropped.entry((kind, what.message.clone()));
         let finding = finding.or_insert_with(|| Finding {
             name: name.to_owned(),
             what,
@@ -50,7 +55,7 @@ impl Tally {
 
     /// Packs first, since they explain the rest.
     pub fn into_report(self) -> Vec<Dropped> {
-        let report = self.0.into_iter();
+        let report = self.dropped.into_iter();
         let report =
             report.map(|((kind, _), it)| Dropped::new(kind, &it.name, it.holders.len(), it.what));
         let mut report: Vec<_> = report.collect();
@@ -142,12 +147,7 @@ impl Audit<'_> {
             if self.origin.version_to_migrate(program, current).is_none() {
                 self.types_in(&stored.state, current, holder);
                 let old_defaults = self.origin.states.get(name).unwrap_or(&Value::Nil);
-                self.keys(
-                    current,
-                    holder,
-                    "",
-                    [&stored.state, old_defaults, &current.state],
-                );
+                self.keys(current, "", [&stored.state, old_defaults, &current.state]);
             }
         }
     }
@@ -160,13 +160,7 @@ impl Audit<'_> {
     }
 
     /// Keys whose stored values the new code will not find, or cannot use.
-    fn keys(
-        &mut self,
-        current: &Definition,
-        holder: Option<UnitId>,
-        path: &str,
-        states: [&Value; 3],
-    ) {
+    fn keys(&mut self, current: &Definition, path: &str, states: [&Value; 3]) {
         let [stored, old, new] = states;
         let (Value::Table(old_keys), Value::Table(new_keys)) = (old, new) else {
             return;
@@ -180,29 +174,34 @@ impl Audit<'_> {
             let typed = |value: &Value| !matches!(value, Value::Nil | Value::Bool(false));
             let reason = match &added {
                 Some(added) if now.is_nil() && held != was => {
-                    format!("it is no longer declared, and `{path}{added}` starts afresh")
+                    format!(
+                        "keeps its value but is no longer declared, and `{path}{added}` starts afresh"
+                    )
                 }
                 _ if [held, was, now].into_iter().all(typed)
                     && now.wording() != was.wording()
                     && now.wording() != held.wording() =>
                 {
                     format!(
-                        "it is {}, and now starts as {}",
+                        "keeps its old value, {}, though it now starts as {}",
                         held.wording(),
                         now.wording()
                     )
                 }
                 _ => {
-                    self.keys(current, holder, &format!("{path}{key}."), [held, was, now]);
+                    self.keys(current, &format!("{path}{key}."), [held, was, now]);
                     continue;
                 }
             };
-            let what = format!("`{path}{key}` in the state of `{}`: {reason}", current.name);
-            let help = "raise the pack's `version`, and give the definition a `migrate`";
+            let what = format!("`{path}{key}` in the state of `{}` {reason}", current.name);
+            let help =
+                "to convert it, raise the pack's `version` and give the definition a `migrate`";
             let what = Diagnostic::warning(what)
                 .help(help)
                 .at(current.location.clone());
-            self.tally.note("state", &current.name, [holder], what);
+            if !self.tally.stale.contains(&what) {
+                self.tally.stale.push(what);
+            }
         }
     }
 
