@@ -44,7 +44,7 @@ use crate::core::limits::Limits;
 use crate::core::sandbox::raised;
 use crate::core::vocabulary::{Entry, Vocabulary};
 use crate::packs::Packs;
-use crate::packs::error::{Diagnostic, Error, ErrorKind};
+use crate::packs::error::{Diagnostic, Error, ErrorKind, Severity};
 use crate::packs::value::Value;
 
 /// Shared ownership, atomic only where a runtime may move between threads.
@@ -130,10 +130,17 @@ impl Program {
         if problems.is_empty() {
             overrides::apply(&mut program, options)?;
         }
-        problems.extend(lints::needs::unmet(&program));
+        let unmet = lints::needs::unmet(&program).into_iter();
+        let (needed, maybe): (Vec<_>, Vec<_>) =
+            unmet.partition(|it| it.severity == Severity::Error);
+        problems.extend(needed);
+        program.warnings.extend(maybe);
         if !problems.is_empty() {
             if options.lint_on_failure {
-                problems.extend(lints::find(&program, false));
+                let mut lints = lints::find(&program, false);
+                let said = |it: &Diagnostic| (it.location.clone(), it.message.clone());
+                lints.retain(|lint| problems.iter().all(|it| said(it) != said(lint)));
+                problems.extend(lints);
             }
             return Err(Error::Pack(program.in_reading_order(problems)));
         }
@@ -153,7 +160,7 @@ impl Program {
         &self.0.packs
     }
 
-    /// What scripts passed to `warn` as they loaded.
+    /// What scripts passed to `warn` as they loaded, and each word that they may need and the game lacks.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.0.warnings
     }

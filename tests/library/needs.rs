@@ -35,7 +35,7 @@ fn a_word_that_is_not_offered_is_an_error_once_granted() {
             "main.lua:3: this game does not offer the query `unit.distance_to`",
         ),
         (
-            "self.state.target:fire(hit.victim)",
+            "self.unit:fire(hit.victim)",
             "main.lua:3: this game does not offer the command `unit.fire`",
         ),
         (
@@ -43,7 +43,7 @@ fn a_word_that_is_not_offered_is_an_error_once_granted() {
             "main.lua:3: this game does not offer the stat `speed`",
         ),
         (
-            "for _, it in ipairs(self.unit:nearby(1)) do tools.far(it) end",
+            "tools.far(self.unit)",
             "lib/tools.lua:2: this game does not offer the field `unit.y`",
         ),
     ] {
@@ -52,6 +52,23 @@ fn a_word_that_is_not_offered_is_an_error_once_granted() {
         assert_eq!(found.len(), 1, "{found:?}");
         assert_says(&found[0], &[said, "`test.a` needs it"]);
     }
+}
+
+#[test]
+fn a_word_that_may_never_be_reached_is_a_warning() {
+    for body in [
+        "if hit.amount > 999 then print(self.unit.y) end",
+        "if hit.amount < 999 then return end tools.far(self.unit)",
+        "for _, it in ipairs(self.unit:nearby(1)) do tools.far(it) end",
+        "local function unused() return self.unit.y end",
+        "self.state.target:fire(hit.victim)",
+    ] {
+        let program = with_body(body, "grant('a')").unwrap();
+        assert_eq!(program.warnings().len(), 1, "{body}");
+        assert_says(&program.warnings()[0], &["does not offer", "may need it"]);
+    }
+    let both = "if hit.amount > 999 then print(self.unit.y) end\nprint(self.unit.y)";
+    assert_says(&problems(with_body(both, "grant('a')"))[0], &["main.lua:4"]);
 }
 
 #[test]
@@ -66,8 +83,10 @@ fn what_need_not_fail_loads() {
         "tools.far({ y = 2 })",
         "local gun = { fire = function() end } gun:fire()",
         "self.unit:add_status('hidden')",
+        "local all = self.unit:nearby(1) all[1] = { y = 2 } print(all[1].y)",
     ] {
-        with_body(body, "grant('a')").unwrap_or_else(|error| panic!("{body}: {error}"));
+        let program = with_body(body, "grant('a')").unwrap_or_else(|it| panic!("{body}: {it}"));
+        assert_eq!(program.warnings(), [], "{body}");
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod calls;
 pub(super) mod code;
+mod doubts;
 mod fields;
 mod kinds;
 pub(super) mod needs;
 mod roles;
+mod walk;
 
 use super::declare::Statement;
 use super::definition::reader::entries;

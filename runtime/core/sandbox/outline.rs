@@ -2,11 +2,12 @@
 //! It is the one survey of a script: nothing else reads its text.
 //!
 //! Each expression is a node, after the nodes inside it. Statements leave only their effect on
-//! variables.
+//! variables, and the branch that each node is in.
 
 mod lower;
 
 use std::collections::{BTreeSet, VecDeque};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::syntax::Source;
@@ -16,6 +17,8 @@ use crate::packs::Pack;
 pub(crate) struct Outline {
     pub nodes: Vec<Node>,
     pub locals: Vec<Local>,
+    /// Each comes after the one that it is in.
+    pub branches: Vec<Branch>,
     /// What the script itself returns.
     pub returns: Vec<usize>,
 }
@@ -24,6 +27,18 @@ pub(crate) struct Node {
     pub line: u32,
     pub form: Form,
     pub usage: Usage,
+    /// `None` if it runs whenever the script does.
+    pub branch: Option<usize>,
+}
+
+/// Code that may be passed by: the body of a function, an `if` or a loop, the right side of `and` or
+/// `or`, or what follows a statement that may `return` or `break`.
+pub(crate) struct Branch {
+    pub outer: Option<usize>,
+    /// The nodes that decide whether it runs.
+    pub condition: Range<usize>,
+    /// The function that runs it at every call.
+    pub function: Option<usize>,
 }
 
 /// What is done with an expression.
@@ -32,7 +47,7 @@ pub(crate) enum Usage {
     Read,
     /// It is only asked whether it is there, as by `if` or `or`.
     Tested,
-    /// It is called or indexed, so it must not be nil.
+    /// It is called, indexed, measured or looped over, so it must not be nil.
     Opened,
     /// It is assigned to, from this node if from just one.
     Set(Option<usize>),
@@ -71,12 +86,16 @@ pub(crate) enum Form {
     Comparison(usize, usize),
     /// It gives one of these, or nothing: `or`, `and`, or an `if`.
     Choice(Vec<usize>),
+    /// `...`.
+    Rest,
     Other,
 }
 
 pub(crate) struct Local {
     pub name: String,
     pub origin: Origin,
+    /// The nodes of the values in its `local` statement.
+    pub written: Range<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -155,6 +174,11 @@ impl Outline {
                 _ => {}
             }
         }
+    }
+
+    /// The function that reaches a node at every call.
+    pub fn always_run_by(&self, node: usize) -> Option<usize> {
+        self.branches[self.nodes[node].branch?].function
     }
 
     pub fn local_name(&self, node: usize) -> Option<&str> {

@@ -15,8 +15,9 @@ impl<'a> Checker<'a> {
             outline.key(callee).unwrap_or_default(),
             args.first().filter(|_| is_method),
         );
-        // A method that none of the pack's own tables has can only be the game's.
+        // A method that none of the pack's own tables has is most likely the game's.
         let is_foreign = !self.names.own_keys.contains(key);
+        self.is_guess = receiver.is_some_and(|it| self.kind(*it) == Kind::Unknown);
         let member = match (self.kind(callee), receiver.map(|it| self.kind(*it))) {
             (Kind::Member(name), _) => program.words.member(name).ok(),
             (_, Some(Kind::This(owners))) => return self.method_of_self(&owners, key, args),
@@ -76,6 +77,7 @@ impl<'a> Checker<'a> {
                 problem.help(format!("call it as `{}`", member.usage())),
             );
         }
+        self.left_out(node, member, args);
         let args = &args[usize::from(member.has_receiver)..];
         let (named, positional): (Vec<_>, Vec<_>) = entry.fields.iter().partition(|it| it.named);
         for (field, arg) in positional.iter().zip(args) {
@@ -92,6 +94,7 @@ impl<'a> Checker<'a> {
             ("world.type", Some(id)) => match self.script.program.types.find(id) {
                 Err(problem)
                     if self.usage(node) == Usage::Opened
+                        && !self.awaits_absent()
                         && !self.names.optional_types.contains(id) =>
                 {
                     self.note(node, problem, Some(ErrorKind::Nil), true);
@@ -102,6 +105,28 @@ impl<'a> Checker<'a> {
                 _ => {}
             },
             _ => {}
+        }
+    }
+
+    /// The first argument that is required and not given.
+    fn left_out(&mut self, node: usize, member: &Member, args: &[usize]) {
+        let (program, outline, entry) = (self.script.program, self.script.outline, &member.entry);
+        let may_be_many =
+            |it: &usize| matches!(outline.nodes[*it].form, Form::Call { .. } | Form::Rest);
+        if args.last().is_some_and(may_be_many) {
+            return;
+        }
+        let args = &args[usize::from(member.has_receiver)..];
+        let has_options = args.len() > entry.fields.iter().filter(|it| !it.named).count();
+        let rest = entry.fields.iter().filter(|it| !it.named).skip(args.len());
+        let mut rest = rest.chain(entry.fields.iter().filter(|it| it.named && !has_options));
+        if let Some(problem) =
+            rest.find_map(|it| program.conform(&Value::Nil, it, &entry.name, None).err())
+        {
+            self.report(
+                node,
+                problem.or_help(|| format!("call it as `{}`", member.usage())),
+            );
         }
     }
 
@@ -145,23 +170,9 @@ impl<'a> Checker<'a> {
             match program.conform(&value, field, &entry.name, Some(self.script.pack)) {
                 Err(problem) => self.missing(node, text, problem),
                 Ok(_) if field.shape.base == Base::Status => self.status(node, text),
-                Ok(_) if field.one_of.is_empty() => {}
-                Ok(_) => self.one_of(node, &field.name, &text.to_lowercase(), &field.one_of),
+                // The host would ignore the command, and the handler go on.
+                Ok(_) => self.never_equal(node, &field.name, &text.to_lowercase(), &field.one_of),
             }
-        }
-    }
-
-    /// Reports a name that does not exist, unless the script may well have looked first.
-    fn missing(&mut self, node: usize, name: &str, problem: Diagnostic) {
-        let packs = &self.script.program.packs;
-        let is_of_absent_pack = name
-            .split_once('.')
-            .is_some_and(|(pack, _)| packs.get(pack).is_none());
-        match self.names.has_options {
-            _ if self.names.optional_types.contains(name) => {}
-            true if is_of_absent_pack => {}
-            true if !name.contains('.') => self.warn(node, problem),
-            _ => self.report(node, problem),
         }
     }
 
@@ -238,7 +249,7 @@ impl<'a> Checker<'a> {
                 program.words.stat(stat),
                 program.words.vocabulary.withholds(stat),
             ) {
-                self.report(*modifier, problem);
+                self.missing(*modifier, stat, problem);
             }
             for (key, value) in outline.entries(*modifier) {
                 self.one_of(*value, "key", key, crate::core::program::modifiers::KEYS);
@@ -294,6 +305,7 @@ impl<'a> Checker<'a> {
                 let problem = Diagnostic::warning(format!("a {owner} is never equal to a string"));
                 self.warn(written, problem.help(format!("compare its `{key}`")));
             }
+            Kind::Member("type.id" | "type.kind") if self.awaits_absent() => {}
             Kind::Member("type.id") if self.names.has_options && types.index(text).is_none() => {}
             Kind::Member("type.id") => self.never_equal(written, "unit type", text, &types.ids),
             Kind::Member("type.kind") => {

@@ -1,12 +1,15 @@
 //! Reads a pack's code for names that are wrong, also in handlers that have never run.
 //!
-//! What would fail when it runs is an error. A name that would only be nil, or never match, is a
-//! warning, and then mostly only if it just misses one that exists: packs make up names of their own.
+//! An error stops a pack from being shipped or installed, so it takes certainty: a handler that is in
+//! use fails each time that it runs. What may never be reached is a warning. So is a name that would
+//! only be nil, or never match, and then mostly only if it just misses one that exists: packs make up
+//! names of their own.
 
 use std::collections::BTreeSet;
 
 use super::kinds::{Kind, Script, inside};
-use crate::core::program::Compiled;
+use super::{doubts, walk};
+use crate::core::program::{Compiled, Definition};
 use crate::core::sandbox::outline::{Form, Outline, Usage};
 use crate::packs::Pack;
 use crate::packs::error::{Diagnostic, ErrorKind, Location, Severity, did_you_mean, near_miss};
@@ -25,6 +28,8 @@ pub(super) struct Names<'a> {
     pub set_globals: BTreeSet<&'a str>,
     /// The keys that it gives to tables.
     pub own_keys: BTreeSet<&'a str>,
+    /// Those that it assigns to, after the table is made.
+    pub assigned_keys: BTreeSet<&'a str>,
     pub read_keys: BTreeSet<&'a str>,
     /// The strings that it passes to `world.type`, and so is ready to do without.
     pub optional_types: BTreeSet<&'a str>,
@@ -44,7 +49,14 @@ pub(super) struct Checker<'a> {
     pub probed: BTreeSet<&'a str>,
     /// By node: whether it is inside a handler.
     pub in_handler: Vec<bool>,
-
+    /// By node: whether it is certain to run.
+    will_run: Vec<bool>,
+    /// By node: see [`doubts::awaits_absent`].
+    awaits_absent: Vec<bool>,
+    /// The node that is being judged. What is wrong with it may be written elsewhere.
+    at: usize,
+    /// Whether it is only a guess what that node does.
+    pub is_guess: bool,
     found: Vec<Finding>,
 }
 
@@ -57,6 +69,7 @@ pub(in crate::core::program) fn find(
         .map(|pack| Vec::from_iter(Outline::of_pack(pack)))
         .collect();
     let mut found = Vec::new();
+    let certain = walk::for_each(program, Definition::in_use, |_, _| {});
     for (pack, own) in all
         .iter()
         .enumerate()
@@ -69,7 +82,7 @@ pub(in crate::core::program) fn find(
             .for_each(|(_, it)| names.learn_strings(it));
         for (file, outline) in own {
             let script = Script::new(program, pack, file, outline, &names.set_globals);
-            found.extend(Checker::new(script, &names).run());
+            found.extend(Checker::new(script, &names, &certain).run());
         }
     }
     found
@@ -78,6 +91,9 @@ pub(in crate::core::program) fn find(
 impl<'a> Names<'a> {
     pub fn learn_own(&mut self, outline: &'a Outline) {
         for node in &outline.nodes {
+            if let (Form::Index { key: Some(key), .. }, Usage::Set(_)) = (&node.form, node.usage) {
+                self.assigned_keys.insert(key);
+            }
             match (&node.form, node.usage) {
                 (Form::Global(name), Usage::Set(_)) => _ = self.set_globals.insert(name),
                 (Form::Global(name), _) => self.has_options |= name == "packs",
@@ -125,14 +141,23 @@ impl<'a> Names<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(script: Script<'a>, names: &'a Names<'a>) -> Self {
+    fn new(script: Script<'a>, names: &'a Names<'a>, certain: &walk::Certain) -> Self {
         let nodes = &script.outline.nodes;
         let handlers = (script.roles.0.iter()).filter_map(|(at, it)| it.is_handler.then_some(*at));
         let probed = nodes.iter().filter_map(|it| match (&it.form, it.usage) {
             (Form::Global(name), Usage::Tested) => Some(name.as_str()),
             _ => None,
         });
+        let will_run = |node: usize| match script.outline.always_run_by(node) {
+            Some(function) => certain.contains(&(script.pack, script.file.to_owned(), function)),
+            // A module may never be required.
+            None => nodes[node].branch.is_none() && !script.file.contains('/'),
+        };
         Self {
+            will_run: (0..nodes.len()).map(will_run).collect(),
+            awaits_absent: doubts::awaits_absent(script.program, script.outline),
+            at: 0,
+            is_guess: false,
             probed: probed.collect(),
             in_handler: inside(script.outline, handlers),
             found: Vec::new(),
@@ -143,6 +168,8 @@ impl<'a> Checker<'a> {
 
     fn run(mut self) -> Vec<Finding> {
         for (at, node) in self.script.outline.nodes.iter().enumerate() {
+            (self.at, self.is_guess) = (at, false);
+            self.result(at);
             match &node.form {
                 Form::Global(name) => self.global(at, name),
                 Form::Index { of, key } => self.index(at, *of, key.as_deref()),
@@ -163,11 +190,13 @@ impl<'a> Checker<'a> {
                         .get(&at)
                         .is_some_and(|it| it.gives_stats) =>
                 {
-                    returns.iter().for_each(|it| self.stats(*it));
+                    for returned in returns {
+                        self.at = *returned;
+                        self.stats(*returned);
+                    }
                 }
                 _ => {}
             }
-            self.result(at);
         }
         self.found
     }
@@ -202,7 +231,10 @@ impl<'a> Checker<'a> {
         is_sure: bool,
     ) {
         let script = &self.script;
-        if script.is_protected[node] {
+        if !self.will_run[self.at]
+            || self.is_guess
+            || node != self.at && script.may_be_replaced[node]
+        {
             diagnostic.severity = Severity::Warning;
         }
         let (pack, line) = (
@@ -217,6 +249,23 @@ impl<'a> Checker<'a> {
         });
     }
 
+    /// Reports a name that no loaded pack has, unless the script may well have looked first.
+    pub fn missing(&mut self, node: usize, name: &str, problem: Diagnostic) {
+        let packs = &self.script.program.packs;
+        let is_of_absent_pack = (name.split_once('.')).is_some_and(|it| packs.get(it.0).is_none());
+        let has_looked = self.awaits_absent[self.at]
+            || self.names.optional_types.contains(name)
+            || self.names.has_options && is_of_absent_pack;
+        if !has_looked {
+            self.report(node, problem);
+        }
+    }
+
+    /// Whether the node in hand runs only with a pack that is absent, which may bring any name.
+    pub fn awaits_absent(&self) -> bool {
+        self.awaits_absent[self.at]
+    }
+
     /// Warns if a name that is not `known` just misses one that is.
     pub fn near_miss<T: AsRef<str>>(
         &mut self,
@@ -225,7 +274,7 @@ impl<'a> Checker<'a> {
         name: &str,
         known: impl IntoIterator<Item = T>,
     ) {
-        if let Some(meant) = near_miss(name, known) {
+        if let Some(meant) = near_miss(name, known).filter(|_| !self.awaits_absent()) {
             let unknown = Diagnostic::unknown(what, name, None::<&str>);
             self.warn(node, unknown.help(did_you_mean(meant)));
         }

@@ -104,12 +104,15 @@ impl<'a> Checker<'a> {
                     let problem = Diagnostic::error(
                         "an `on` handler cannot cancel its event: it has happened",
                     );
+                    self.is_guess = self.usage(node) != Usage::Opened;
                     self.report(node, problem.help("cancel it in `before`"));
                 }
             }
             Kind::Global("settings") => {
                 let known = visible(&program.packs, pack).flat_map(|it| it.settings().keys());
-                self.one_of(node, "setting", key, known);
+                if !self.awaits_absent() {
+                    self.one_of(node, "setting", key, known);
+                }
             }
             Kind::Global("packs") if !pack.text("mod.toml").is_some_and(|it| it.contains(key)) => {
                 self.near_miss(node, "pack", key, program.packs.iter().map(|it| it.name()));
@@ -125,6 +128,10 @@ impl<'a> Checker<'a> {
                 key,
                 types.iter().flat_map(|it| keys(&it.props)),
             ),
+            // Other keys may be given by a tuning or a handler.
+            Kind::Declared(what, Value::Table(table)) if !self.names.own_keys.contains(key) => {
+                self.near_miss(node, what, key, keys(table))
+            }
             Kind::Data(Value::Table(data)) => {
                 self.near_miss(node, "key of the data", key, keys(data))
             }
@@ -179,15 +186,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// A key need not be declared, so only one that is read and never set, or the reverse, is odd.
+    /// A key need not be declared, so a near miss is odd only if one of the two is not both set and read.
     fn state_key(&mut self, node: usize, owners: &Definitions, key: &str) {
         let states = owners
             .iter()
             .map(|it| &self.script.program.definitions[*it].state);
         let declared = states.flat_map(|it| it.named("").unwrap_or_default());
-        let mut known: Vec<_> = declared.map(|(key, _)| key).collect();
+        let (tables, plain): (Vec<_>, Vec<_>) = declared.partition(|it| it.1.is_table());
+        let mut known: Vec<_> = tables.iter().chain(&plain).map(|it| it.0).collect();
         let (set, read) = (&self.names.own_keys, &self.names.read_keys);
-        let is_working = |key: &str| set.contains(key) && read.contains(key);
+        // A table changes without being assigned to.
+        let changes = |key: &str| {
+            self.names.assigned_keys.contains(key) || tables.iter().any(|it| it.0 == key)
+        };
+        let is_working = |key: &str| changes(key) && read.contains(key);
         match (set.contains(key), read.contains(key)) {
             _ if known.contains(&key) => return,
             (true, true) => known.retain(|it| !is_working(it)),
@@ -210,9 +222,18 @@ impl<'a> Checker<'a> {
         let problem = match self.kind(of) {
             Kind::Handle(owner) => cannot_set(owner, key, self.script.member(owner, key).is_some()),
             Kind::This(_) if key != "state" => cannot_set("self", key, false),
-            Kind::Unknown if self.script.member("unit", key).is_some() => {
+            Kind::Answer(query) => {
+                let problem = format!("`{key}` cannot be set: what `{query}` gives is read-only");
+                Diagnostic::error(problem).help("change a copy, made with `table.clone`")
+            }
+            Kind::Unknown
+                if self.script.member("unit", key).is_some()
+                    && !matches!(self.script.outline.value(of), Form::Table { .. }) =>
+            {
                 is_sure = false;
-                cannot_set("unit", key, true)
+                let help = "a unit changes only through commands, such as `unit:add_xp`; of a table, change a copy made with `table.clone`";
+                Diagnostic::error(format!("`{key}` cannot be set: what holds it is read-only"))
+                    .help(help)
             }
             Kind::Event(events) => {
                 let fields = events.iter().filter_map(|(event, before)| {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::doubts;
 use super::roles::Roles;
 use crate::core::program::{Compiled, Member};
 use crate::core::sandbox::outline::{Form, Origin, Outline};
@@ -29,6 +30,10 @@ pub(super) enum Kind<'a> {
     Global(&'a str),
     /// A part of `world.data`.
     Data(&'a Value),
+    /// A table among the defaults of `params` or `state`, with what to call its keys.
+    Declared(&'static str, &'a Value),
+    /// The table that this query gives.
+    Answer(&'a str),
     /// A field or a query by its name in the vocabulary, or `cause`.
     Member(&'a str),
     /// An event's field that holds a string.
@@ -75,6 +80,9 @@ pub(super) struct Script<'a> {
     pub kinds: Vec<Kind<'a>>,
     /// By node: whether a `pcall` around it is ready for it to fail.
     pub is_protected: Vec<bool>,
+    /// By node: see [`doubts::may_be_replaced`].
+    pub may_be_replaced: Vec<bool>,
+    may_be_filled: Vec<bool>,
     /// By local: what a parameter is passed.
     passed: BTreeMap<usize, Kind<'a>>,
     /// The globals that the pack sets itself.
@@ -93,7 +101,7 @@ pub(super) fn inside(outline: &Outline, functions: impl Iterator<Item = usize>) 
 }
 
 /// How many helpers deep an argument's kind is followed.
-const PASSES: usize = 4;
+pub(super) const PASSES: usize = 4;
 
 impl<'a> Script<'a> {
     pub fn new(
@@ -116,6 +124,8 @@ impl<'a> Script<'a> {
             roles: Roles::find(program, pack, file, outline),
             kinds: vec![Kind::Unknown; outline.nodes.len()],
             is_protected: inside(outline, protected),
+            may_be_replaced: doubts::may_be_replaced(outline),
+            may_be_filled: doubts::may_be_filled(outline),
             passed: BTreeMap::new(),
             replaced,
         };
@@ -176,17 +186,25 @@ impl<'a> Script<'a> {
                 pass(*callee, &|place| {
                     Some(self.kinds[*args.get(place)?].clone())
                 });
+                if let (Some("sort"), [list, order]) =
+                    (doubts::table_function(outline, *callee), &args[..])
+                {
+                    pass(*order, &|_| self.item_of(*list));
+                }
             }
         }
         given
     }
 
-    fn kind(&self, node: usize) -> Kind<'a> {
-        let kinds = &self.kinds;
-        let item_of = |list: usize| match kinds[list] {
+    fn item_of(&self, list: usize) -> Option<Kind<'a>> {
+        match self.kinds[list] {
             Kind::ListOf(owner) => Some(Kind::Handle(owner)),
             _ => None,
-        };
+        }
+    }
+
+    fn kind(&self, node: usize) -> Kind<'a> {
+        let kinds = &self.kinds;
         let kind = match &self.outline.nodes[node].form {
             Form::Global(name) if !self.replaced.contains(name.as_str()) => match name.as_str() {
                 "world" => Some(Kind::Handle("world")),
@@ -197,11 +215,11 @@ impl<'a> Script<'a> {
             },
             Form::Local(local) => match self.outline.locals[*local].origin {
                 Origin::Value(value) => Some(kinds[value].clone()),
-                Origin::ItemOf(list) => item_of(list),
+                Origin::ItemOf(list) => self.item_of(list),
                 Origin::Parameter => self.passed.get(local).cloned(),
                 Origin::Unknown => None,
             },
-            Form::Index { of, key: None } => item_of(*of),
+            Form::Index { of, key: None } => self.item_of(*of),
             Form::Index { of, key: Some(key) } => self.field(&kinds[*of], key),
             Form::Call { callee, args, .. } => self.result(&kinds[*callee], args),
             Form::Choice(nodes) => {
@@ -209,11 +227,24 @@ impl<'a> Script<'a> {
             }
             _ => None,
         };
-        kind.unwrap_or(Kind::Unknown)
+        let is_stale = |it: &Kind| matches!(it, Kind::ListOf(_)) && self.may_be_filled[node];
+        kind.filter(|it| !is_stale(it)).unwrap_or(Kind::Unknown)
     }
 
     fn field(&self, of: &Kind<'a>, key: &str) -> Option<Kind<'a>> {
+        let declared = |what, value: &'a Value| match value.is_table() {
+            true => Kind::Declared(what, value),
+            false => Kind::Unknown,
+        };
+        let definitions = &self.program.definitions;
         match (of, key) {
+            (Kind::Params(all), _) => (all.iter())
+                .map(|it| declared("key of the param", definitions[*it].params.get(key)))
+                .reduce(|a, b| a.or(&b)),
+            (Kind::State(all), _) => (all.iter())
+                .map(|it| declared("key of the state", definitions[*it].state.get(key)))
+                .reduce(|a, b| a.or(&b)),
+            (Kind::Declared(what, table), _) => Some(declared(what, table.get(key))),
             (Kind::Handle("world"), "data") => Some(Kind::Data(&self.program.data)),
             (Kind::Handle(owner), _) => {
                 let entry = &self.member(owner, key)?.entry;
@@ -252,6 +283,7 @@ impl<'a> Script<'a> {
                     [self.program.definition(bonus, Some(self.pack)).ok()?].into(),
                 ))
             }
+            _ if entry.shape.base == Base::Table && !entry.shape.list => Some(Kind::Answer(name)),
             _ => Kind::of_shape(entry.shape),
         }
     }

@@ -1,19 +1,24 @@
 //! From a syntax tree to its outline.
 
+mod expressions;
+
 use full_moon::ast::{
-    Ast, BinOp, Block, Call, Expression, Field, FunctionArgs, FunctionBody, FunctionDeclaration,
-    GenericFor, If, Index, LastStmt, Parameter, Prefix, Stmt, Suffix, TableConstructor, UnOp, Var,
+    Ast, Block, Expression, FunctionBody, FunctionDeclaration, GenericFor, If, LastStmt, Parameter,
+    Stmt,
 };
 use full_moon::tokenizer::TokenReference;
 
-use super::{Form, Local, Node, Origin, Outline, Source, Usage};
+use super::{Branch, Form, Local, Node, Origin, Outline, Source, Usage};
 
 struct Lowering<'a> {
     source: &'a Source<'a>,
     outline: Outline,
     /// The locals in scope, the innermost last.
     visible: Vec<usize>,
-
+    branch: Option<usize>,
+    /// How many of each there have been that lead out of the block in hand.
+    returns: usize,
+    breaks: usize,
     /// Of the last token that was looked at.
     line: u32,
 }
@@ -24,6 +29,9 @@ impl Outline {
             source,
             outline: Self::default(),
             visible: Vec::new(),
+            branch: None,
+            returns: 0,
+            breaks: 0,
             line: 1,
         };
         lowering.block(tree.nodes());
@@ -38,9 +46,36 @@ impl Lowering<'_> {
     }
 
     fn add(&mut self, form: Form) -> usize {
-        let (line, usage) = (self.line, Usage::Read);
-        self.outline.nodes.push(Node { line, form, usage });
-        self.outline.nodes.len() - 1
+        self.outline.nodes.push(Node {
+            line: self.line,
+            form,
+            usage: Usage::Read,
+            branch: self.branch,
+        });
+        self.next() - 1
+    }
+
+    fn next(&self) -> usize {
+        self.outline.nodes.len()
+    }
+
+    /// The rest of the scope runs or not as the nodes from `start` on decide.
+    fn branch_on(&mut self, start: usize) -> usize {
+        let (branch, condition) = (self.outline.branches.len(), start..self.next());
+        let outer = self.branch.replace(branch);
+        self.outline.branches.push(Branch {
+            outer,
+            condition,
+            function: None,
+        });
+        branch
+    }
+
+    /// Tests a condition, on which the rest of the scope depends.
+    fn guard(&mut self, condition: &Expression) -> usize {
+        let (start, node) = (self.next(), self.test(condition));
+        self.branch_on(start);
+        node
     }
 
     fn used(&mut self, node: usize, usage: Usage) -> usize {
@@ -53,14 +88,26 @@ impl Lowering<'_> {
 
     fn declare(&mut self, name: String, origin: Origin) -> usize {
         self.visible.push(self.outline.locals.len());
-        self.outline.locals.push(Local { name, origin });
+        self.outline.locals.push(Local {
+            name,
+            origin,
+            written: 0..0,
+        });
         self.outline.locals.len() - 1
     }
 
-    fn scoped(&mut self, body: impl FnOnce(&mut Self)) {
-        let outer = self.visible.len();
-        body(self);
+    fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+        let (outer, branch) = (self.visible.len(), self.branch);
+        let result = body(self);
         self.visible.truncate(outer);
+        self.branch = branch;
+        result
+    }
+
+    fn looped(&mut self, body: impl FnOnce(&mut Self)) {
+        let breaks = self.breaks;
+        self.scoped(body);
+        self.breaks = breaks;
     }
 
     fn block(&mut self, block: &Block) {
@@ -68,12 +115,23 @@ impl Lowering<'_> {
     }
 
     fn statements(&mut self, block: &Block) {
-        block.stmts().for_each(|it| self.statement(it));
-        if let Some(LastStmt::Return(last)) = block.last_stmt() {
-            for value in self.all(last.returns()) {
-                self.used(value, Usage::Discarded);
-                self.outline.returns.push(value);
+        for statement in block.stmts() {
+            let (start, exits) = (self.next(), (self.returns, self.breaks));
+            self.statement(statement);
+            if exits != (self.returns, self.breaks) {
+                self.branch_on(start);
             }
+        }
+        match block.last_stmt() {
+            Some(LastStmt::Return(last)) => {
+                for value in self.all(last.returns()) {
+                    self.used(value, Usage::Discarded);
+                    self.outline.returns.push(value);
+                }
+                self.returns += 1;
+            }
+            Some(_) => self.breaks += 1,
+            None => {}
         }
     }
 
@@ -101,22 +159,24 @@ impl Lowering<'_> {
                 self.used(call, Usage::Discarded);
             }
             Stmt::Do(it) => self.block(it.block()),
-            Stmt::If(it) => self.branches(it),
-            Stmt::While(it) => {
-                self.test(it.condition());
-                self.block(it.block());
-            }
-            Stmt::Repeat(it) => self.scoped(|this| {
+            Stmt::If(it) => self.scoped(|this| this.branches(it)),
+            Stmt::While(it) => self.looped(|this| {
+                this.guard(it.condition());
+                this.block(it.block());
+            }),
+            Stmt::Repeat(it) => self.looped(|this| {
                 this.statements(it.block());
                 this.test(it.until());
             }),
-            Stmt::NumericFor(it) => self.scoped(|this| {
+            Stmt::NumericFor(it) => self.looped(|this| {
+                let start = this.next();
                 this.all([it.start(), it.end()].into_iter().chain(it.step()));
+                this.branch_on(start);
                 let name = this.read(it.index_variable());
                 this.declare(name, Origin::Unknown);
                 this.block(it.block());
             }),
-            Stmt::GenericFor(it) => self.scoped(|this| this.generic_for(it)),
+            Stmt::GenericFor(it) => self.looped(|this| this.generic_for(it)),
             _ => {}
         }
     }
@@ -126,17 +186,19 @@ impl Lowering<'_> {
         names: impl IntoIterator<Item = &'t TokenReference>,
         values: impl IntoIterator<Item = &'t Expression>,
     ) {
-        let mut values = self.all(values).into_iter();
+        let (start, mut values) = (self.next(), self.all(values).into_iter());
         for name in names {
             let name = self.read(name);
-            self.declare(name, values.next().map_or(Origin::Unknown, Origin::Value));
+            let local = self.declare(name, values.next().map_or(Origin::Unknown, Origin::Value));
+            self.outline.locals[local].written = start..self.next();
         }
     }
 
     fn local_function(&mut self, name: &TokenReference, body: &FunctionBody) {
         let name = self.read(name);
-        let local = self.declare(name, Origin::Unknown);
+        let (start, local) = (self.next(), self.declare(name, Origin::Unknown));
         self.outline.locals[local].origin = Origin::Value(self.function(body, false));
+        self.outline.locals[local].written = start..self.next();
     }
 
     fn declaration(&mut self, declaration: &FunctionDeclaration) {
@@ -158,7 +220,7 @@ impl Lowering<'_> {
             .into_iter()
             .chain(others)
         {
-            self.test(condition);
+            self.guard(condition);
             self.block(block);
         }
         statement
@@ -168,7 +230,9 @@ impl Lowering<'_> {
     }
 
     fn generic_for(&mut self, statement: &GenericFor) {
-        let over = self.all(statement.expressions())[0];
+        let (start, over) = (self.next(), self.all(statement.expressions())[0]);
+        self.used(over, Usage::Opened);
+        self.branch_on(start);
         let list = match self.outline.global_call(over) {
             Some(("ipairs" | "pairs", [list])) => *list,
             _ => over,
@@ -192,7 +256,9 @@ impl Lowering<'_> {
         let (line, start) = (self.line, self.outline.nodes.len());
         let (outer_returns, mut parameters) =
             (std::mem::take(&mut self.outline.returns), Vec::new());
-        self.scoped(|this| {
+        let exits = (self.returns, self.breaks);
+        let branch = self.scoped(|this| {
+            let branch = this.branch_on(start);
             parameters
                 .extend(is_method.then(|| this.declare("self".to_owned(), Origin::Parameter)));
             for parameter in body.parameters() {
@@ -202,197 +268,16 @@ impl Lowering<'_> {
                 }
             }
             this.block(body.block());
+            branch
         });
+        (self.returns, self.breaks) = exits;
+        self.outline.branches[branch].function = Some(self.next());
         let returns = std::mem::replace(&mut self.outline.returns, outer_returns);
         self.line = line;
         self.add(Form::Function {
             start,
             parameters,
             returns,
-        })
-    }
-
-    fn all<'t>(&mut self, expressions: impl IntoIterator<Item = &'t Expression>) -> Vec<usize> {
-        expressions
-            .into_iter()
-            .map(|it| self.expression(it))
-            .collect()
-    }
-
-    fn test(&mut self, condition: &Expression) -> usize {
-        let node = self.expression(condition);
-        self.used(node, Usage::Tested)
-    }
-
-    fn expression(&mut self, expression: &Expression) -> usize {
-        let form = match expression {
-            Expression::Parentheses { expression, .. }
-            | Expression::TypeAssertion { expression, .. } => return self.expression(expression),
-            Expression::Var(variable) => return self.variable(variable),
-            Expression::FunctionCall(call) => return self.path(call.prefix(), call.suffixes()),
-            Expression::TableConstructor(table) => return self.table(table),
-            Expression::String(token) => return self.string(token),
-            Expression::Function(function) => {
-                self.read(function.function_token());
-                return self.function(function.body(), false);
-            }
-            Expression::BinaryOperator { lhs, binop, rhs } => self.binary(lhs, binop, rhs),
-            Expression::UnaryOperator { unop, expression } => {
-                match unop {
-                    UnOp::Not(_) => self.test(expression),
-                    _ => self.expression(expression),
-                };
-                Form::Other
-            }
-            Expression::IfExpression(it) => {
-                let others = || it.else_if_expressions().into_iter().flatten();
-                for condition in [it.condition()]
-                    .into_iter()
-                    .chain(others().map(|it| it.condition()))
-                {
-                    self.test(condition);
-                }
-                let answers = [it.if_expression(), it.else_expression()].into_iter();
-                Form::Choice(self.all(answers.chain(others().map(|it| it.expression()))))
-            }
-            Expression::InterpolatedString(it) => {
-                self.all(it.expressions());
-                Form::Other
-            }
-            Expression::Number(token) | Expression::Symbol(token) => {
-                self.read(token);
-                Form::Other
-            }
-            _ => Form::Other,
-        };
-        self.add(form)
-    }
-
-    fn binary(&mut self, left: &Expression, operator: &BinOp, right: &Expression) -> Form {
-        match operator {
-            BinOp::And(_) => {
-                self.test(left);
-                Form::Choice(vec![self.test(right)])
-            }
-            BinOp::Or(_) => {
-                let sides = [self.test(left), self.test(right)];
-                // So that `a and b or c` gives `b` or `c`.
-                let flat = sides.map(|side| match &self.outline.nodes[side].form {
-                    Form::Choice(inner) if inner.len() < 8 => inner.clone(),
-                    _ => vec![side],
-                });
-                Form::Choice(flat.concat())
-            }
-            BinOp::TwoEqual(_) | BinOp::TildeEqual(_) => {
-                Form::Comparison(self.test(left), self.test(right))
-            }
-            _ => {
-                self.all([left, right]);
-                Form::Other
-            }
-        }
-    }
-
-    /// Names are written without escapes, so a string that has one is left unread.
-    fn string(&mut self, token: &TokenReference) -> usize {
-        let written = self.read(token);
-        self.add(match written.starts_with('[') || written.contains('\\') {
-            true => Form::Other,
-            false => Form::Text(written[1..written.len() - 1].to_owned()),
-        })
-    }
-
-    fn table(&mut self, table: &TableConstructor) -> usize {
-        let (mut named, mut lines, mut listed) = (Vec::new(), Vec::new(), Vec::new());
-        for field in table.fields() {
-            let (key, value) = match field {
-                Field::NameKey { key, value, .. } => (Some(self.read(key)), value),
-                Field::ExpressionKey { key, value, .. } => {
-                    let key = self.expression(key);
-                    (self.literal(key), value)
-                }
-                Field::NoKey(value) => {
-                    listed.push(self.expression(value));
-                    continue;
-                }
-                _ => continue,
-            };
-            lines.extend(key.is_some().then_some(self.line));
-            let value = self.expression(value);
-            named.extend(key.map(|key| (key, value)));
-        }
-        self.add(Form::Table {
-            named,
-            lines,
-            listed,
-        })
-    }
-
-    /// Only what is written on the spot: a local may yet be set again further down.
-    fn literal(&self, node: usize) -> Option<String> {
-        match &self.outline.nodes[node].form {
-            Form::Text(text) => Some(text.clone()),
-            _ => None,
-        }
-    }
-
-    fn variable(&mut self, variable: &Var) -> usize {
-        match variable {
-            Var::Name(name) => self.name(name),
-            Var::Expression(path) => self.path(path.prefix(), path.suffixes()),
-            _ => self.add(Form::Other),
-        }
-    }
-
-    fn name(&mut self, token: &TokenReference) -> usize {
-        let name = self.read(token);
-        let local = (self.visible.iter()).rfind(|it| self.outline.locals[**it].name == name);
-        self.add(local.map_or(Form::Global(name), |it| Form::Local(*it)))
-    }
-
-    fn field(&mut self, of: usize, name: &TokenReference) -> usize {
-        let (of, key) = (self.used(of, Usage::Opened), Some(self.read(name)));
-        self.add(Form::Index { of, key })
-    }
-
-    fn path<'t>(&mut self, prefix: &Prefix, suffixes: impl Iterator<Item = &'t Suffix>) -> usize {
-        let first = match prefix {
-            Prefix::Name(name) => self.name(name),
-            Prefix::Expression(inner) => self.expression(inner),
-            _ => self.add(Form::Other),
-        };
-        suffixes.fold(first, |of, suffix| match suffix {
-            Suffix::Index(Index::Dot { name, .. }) => self.field(of, name),
-            Suffix::Index(Index::Brackets { expression, .. }) => {
-                let (of, key) = (self.used(of, Usage::Opened), self.expression(expression));
-                self.add(Form::Index {
-                    of,
-                    key: self.literal(key),
-                })
-            }
-            Suffix::Call(Call::AnonymousCall(args)) => self.call(of, None, args),
-            Suffix::Call(Call::MethodCall(call)) => {
-                let callee = self.field(of, call.name());
-                self.call(callee, Some(of), call.args())
-            }
-            _ => of,
-        })
-    }
-
-    fn call(&mut self, callee: usize, receiver: Option<usize>, given: &FunctionArgs) -> usize {
-        let (callee, line) = (self.used(callee, Usage::Opened), self.line);
-        let given = match given {
-            FunctionArgs::Parentheses { arguments, .. } => self.all(arguments),
-            FunctionArgs::String(token) => vec![self.string(token)],
-            FunctionArgs::TableConstructor(table) => vec![self.table(table)],
-            _ => Vec::new(),
-        };
-        self.line = line;
-        let args = receiver.into_iter().chain(given).collect();
-        self.add(Form::Call {
-            callee,
-            args,
-            is_method: receiver.is_some(),
         })
     }
 }
