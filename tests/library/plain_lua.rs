@@ -124,7 +124,13 @@ fn print_writes_a_table_out() {
         r#"{ 1, "a\n", [5] = tank#1, ["a b"] = {}, n = { x = true } } { n = 1 }"#
     );
     let looped = "(function() local t = { [{}] = 1 } t.me = t return t end)()";
-    assert_eq!(shown(looped), "{ me = {...}, 1 more... }");
+    assert_eq!(shown(looped), "{ me = {...}, [{}] = 1 }");
+    assert_eq!(
+        shown("{ [{ 2 }] = 1, [print] = 3, [{ 1 }] = 2 }"),
+        "{ [function] = 3, [{ 1 }] = 2, [{ 2 }] = 1 }"
+    );
+    let spy = "{ [{ self.unit }] = setmetatable({}, { __tostring = error }) }";
+    assert_eq!(shown(spy), "{ [{ tank#1 }] = {...} }");
     assert!(shown("('x'):rep(999):split('')").ends_with("\"x\", 799 more... }"));
     assert_says(shown("event"), &["cause = \"scenario\"", "unit = tank#1"]);
 }
