@@ -2,6 +2,8 @@
 //!
 //! `benches/compare` runs this together with the same work under bevy_mod_scripting.
 
+// Under `send`, Lua may hold no `Rc`, and atomics would weaken the baselines.
+#[cfg(not(feature = "send"))]
 mod by_hand;
 mod through_brevet;
 mod workload;
@@ -27,9 +29,11 @@ fn handler_body(attacker: &str, state: Option<&str>) -> String {
 
 fn main() {
     println!("units\tstate\tbinding\tns an event\ttimes Brevet's");
-    let bindings: [(_, fn(_, _) -> _); 4] = [
+    let bindings: [(_, fn(_, _) -> _); _] = [
         ("Brevet", through_brevet::binding),
+        #[cfg(not(feature = "send"))]
         ("usual mlua", by_hand::usual),
+        #[cfg(not(feature = "send"))]
         ("careful mlua", by_hand::careful),
         ("native Rust", workload::native),
     ];

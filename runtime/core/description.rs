@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::core::catalogue::{Catalogue, UnitType};
-use crate::core::vocabulary::{SECTIONS, Vocabulary};
+use crate::core::vocabulary::{EntryKind, SECTIONS, Vocabulary};
 use crate::packs::error::{Diagnostic, Error};
 use crate::packs::value::{Table, Value};
 use crate::packs::{Data, GAME, Packs};
@@ -215,11 +215,12 @@ fn read_words(file: &Data, keys: &Keys, problems: &mut Vec<Diagnostic>) -> Vocab
     let mut wanted = Vec::new();
     for (section, kind) in SECTIONS {
         for (name, declaration) in file.get(section).into_iter().flat_map(Data::entries) {
-            let text = types::plain(&declaration.to_value()).map(|declaration| {
+            // Not through a `Value`, which would sort the keys of `heard_by`.
+            let text = declaration.decode::<toml::Value>().map(|declaration| {
                 let section_table = toml::Table::from_iter([(name.to_owned(), declaration)]);
                 toml::Table::from_iter([(section.to_owned(), section_table.into())]).to_string()
             });
-            match words.declare(&text.unwrap_or_default()) {
+            match text.and_then(|text| words.declare(&text)) {
                 Ok(()) => wanted.push((Some(kind), name, declaration)),
                 Err(error) => {
                     let message = error.to_string().trim().replace('\n', " ");
@@ -241,7 +242,7 @@ fn read_words(file: &Data, keys: &Keys, problems: &mut Vec<Diagnostic>) -> Vocab
         }
     }
     for name in keys.passes.keys() {
-        let known = || wanted.iter().map(|(_, name, _)| *name);
+        let known = || words.offered(EntryKind::Event).map(|it| &it.name);
         if !known().any(|it| it == name) {
             let problem = Diagnostic::unknown("event", name, known());
             problems.push(file.blame(&["passes", name], problem));

@@ -13,6 +13,7 @@ mod explain;
 mod ignored;
 mod import;
 mod install;
+mod other_games;
 mod outputs;
 mod play;
 mod run;

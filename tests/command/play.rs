@@ -2,7 +2,7 @@
 //!
 //! The pack is `tests/browser/duel`: tank 1 hits tank 2 every 20 ticks for (100 + 20) × 50% = 60.
 
-mod client;
+pub mod client;
 mod edits;
 mod orders;
 mod panels;

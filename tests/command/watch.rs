@@ -219,3 +219,24 @@ fn ctrl_c_ends_it_with_a_result_and_a_save() {
     let resume = format!("run mine --resume out --ticks {}", stopped["ticks"]);
     assert_eq!(crate::run::result(&watching.workspace, &resume), stopped);
 }
+
+#[test]
+fn an_edit_that_fails_in_play_is_undone() {
+    let workspace = truce(600);
+    workspace.write("mine/counter.lua", counter("old"));
+    let watching = Watching::start(workspace, &["mine"]);
+    watching.prints("old");
+    let broken = counter("new").replace("n + 1", "n + {}");
+    watching.workspace.write("mine/counter.lua", broken);
+    let undone = watching.until("edit_undone", |lines| !lines.is_empty());
+    assert_eq!(undone[0]["problems"][0]["file"], "counter.lua");
+    let tick = undone[0]["tick"].as_u64().unwrap();
+    let is_later = |line: &Value| line["tick"].as_u64() > Some(tick + 4);
+    let prints = watching.until("print", |lines| lines.last().is_some_and(is_later));
+    // It counts every other tick, as if nothing had happened.
+    let last = prints.last().unwrap();
+    assert_eq!(
+        last["text"],
+        format!("old {}", last["tick"].as_u64().unwrap().div_ceil(2))
+    );
+}

@@ -38,7 +38,11 @@ impl Workspace {
 
     /// The command, with installed packs kept inside the workspace.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_brevet"));
+        self.program(env!("CARGO_BIN_EXE_brevet"), args)
+    }
+
+    pub fn program(&self, path: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(path);
         command
             .args(args)
             .current_dir(self.0.path())
@@ -47,8 +51,14 @@ impl Workspace {
     }
 
     pub fn brevet(&self, args: &[&str]) -> Output {
-        let output = self.command(args).output().unwrap();
-        Output {
+        Output::of(self.command(args))
+    }
+}
+
+impl Output {
+    pub fn of(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
             status: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),

@@ -309,3 +309,24 @@ fn a_hosts_misspelling_fails_at_start_up() {
         &["unit.mana", "`number`"],
     );
 }
+
+#[test]
+fn a_tap_gets_every_notice_at_its_tick_and_leaves_the_host_its_own() {
+    let mut game =
+        Game::new("bonus('a', { on = { damage_taken = function() print('ow') end } }) grant('a')");
+    let unit = game.spawn();
+    game.runtime.tap(true);
+    game.hit(None, unit, 1);
+    assert_eq!(game.printed(), ["ow"]);
+    game.run(3);
+    game.hit(None, unit, 1);
+    game.run(1);
+    let tapped = game.runtime.take_tapped();
+    let is_event = |it: &brevet::Notice| matches!(it, brevet::Notice::Event { .. });
+    let mut seen = Vec::from_iter(tapped.iter().map(|(tick, it)| (*tick, is_event(it))));
+    seen.sort();
+    assert_eq!(seen, [(0, false), (0, true), (3, false), (3, true)]);
+    let own = game.runtime.take_notices();
+    assert!(own.len() == 1 && !is_event(&own[0]), "{own:?}");
+    assert!(!game.runtime.is_tracing());
+}

@@ -66,6 +66,14 @@ impl Tools {
         }
     }
 
+    /// The tools for a game that is known only by its description.
+    pub(crate) fn described(game: Description) -> Self {
+        Self {
+            can_play: false,
+            ..Self::new::<Bare>(game)
+        }
+    }
+
     pub(crate) fn library(&self) -> Library<'_> {
         Library(&self.built_in)
     }
@@ -88,8 +96,7 @@ impl Tools {
             Some(game) => Arc::new(Self {
                 command: self.command.clone(),
                 built_in: self.built_in.clone(),
-                can_play: false,
-                ..Self::new::<Bare>(game)
+                ..Self::described(game)
             }),
         }
     }

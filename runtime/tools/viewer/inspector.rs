@@ -238,3 +238,46 @@ impl Inspector {
         news.printed
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tools::battle::{Battle, Rules, Tools};
+    use crate::tools::viewer::api::Call;
+    use crate::{Description, Options, Packs, Vocabulary};
+
+    #[test]
+    fn read_only_it_shows_the_match_and_changes_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |file: &str, text: &str| std::fs::write(folder.path().join(file), text);
+        write("mod.toml", "name = 'p'\nversion = '1.0.0'\napi = 1").unwrap();
+        write("a.lua", "rule('r', { params = { n = 1 } }) enable('r')").unwrap();
+        let tools = Arc::new(Tools::described(Description::new("g", Vocabulary::new(1))));
+        let packs = Packs::load(&[folder.path()]).unwrap();
+        let mut game =
+            Battle::empty(Rules::load(&tools, &packs, &Options::default()).unwrap()).unwrap();
+
+        for read_only in [true, false] {
+            let how = Attachment {
+                port: Some(0),
+                read_only,
+                ..Attachment::default()
+            };
+            let mut inspector = Inspector::start_with(&[folder.path()], how).unwrap();
+            // The other holder is the thread that watches the files.
+            assert_eq!(Arc::strong_count(&inspector.is_edited) == 1, read_only);
+            let before = game.checksum();
+            let mut ask = |name, body: &str| {
+                let call = Call::parse(name, body.as_bytes()).unwrap();
+                inspector.answer(&mut game, call).is_ok()
+            };
+            assert!(ask("knobs", "{}"));
+            assert_eq!(ask("eval", r#"{ "source": "1" }"#), !read_only);
+            assert_eq!(
+                ask("set", r#"{ "key": "p.r.n", "value": "2" }"#),
+                !read_only
+            );
+            assert_eq!(game.checksum() == before, read_only);
+        }
+    }
+}

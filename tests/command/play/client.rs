@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -69,9 +69,14 @@ impl Play {
     pub fn of(pack: &str, workspace: Workspace, flags: &[&str]) -> Self {
         let mut command =
             workspace.command(&["play", pack, "--port", "0", "--no-open", "--paused"]);
+        command.args(flags);
+        Self::spawn(command, workspace)
+    }
+
+    /// Any program whose first line holds the page's address.
+    pub fn spawn(mut command: Command, workspace: Workspace) -> Self {
         let stderr = File::create(workspace.path("stderr")).unwrap();
         let child = command
-            .args(flags)
             .stdout(Stdio::piped())
             .stderr(stderr)
             .spawn()
@@ -212,10 +217,14 @@ impl Play {
     /// Changes a file of the pack, and gives the note that the save led to.
     #[track_caller]
     pub fn edit(&self, file: &str, from: &str, to: &str) -> Value {
-        let file = format!("duel/{file}");
-        let (text, seen) = (self.workspace.read(&file), self.last_note());
+        self.edit_path(&format!("duel/{file}"), from, to)
+    }
+
+    #[track_caller]
+    pub fn edit_path(&self, file: &str, from: &str, to: &str) -> Value {
+        let (text, seen) = (self.workspace.read(file), self.last_note());
         assert!(text.contains(from), "no `{from}` in {file}");
-        self.workspace.write(&file, text.replace(from, to));
+        self.workspace.write(file, text.replace(from, to));
         until("a save to be noticed", || {
             Some(self.last_note()).filter(|it| *it != seen)
         })

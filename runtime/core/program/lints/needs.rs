@@ -67,10 +67,12 @@ pub(in crate::core::program) fn all(program: &Compiled) -> BTreeMap<Arc<str>, Ve
                 names.extend(stats.named("").into_iter().flatten().map(|it| it.0));
             }
             // It has no handler for an event that the host lacks, only the complaint.
-            let lacking = definition
-                .problems
-                .iter()
-                .filter(|it| it.detail.kind == ErrorKind::NotOffered);
+            let lacking = definition.problems.iter().filter(|it| {
+                matches!(
+                    it.detail.kind,
+                    ErrorKind::NotOffered | ErrorKind::UnknownWord
+                )
+            });
             for name in lacking.filter_map(|it| it.detail.path.last()) {
                 let mut words = program.words.vocabulary.host_words();
                 let event = words.find(|it| it.heard_by.iter().any(|(_, heard)| heard == name));

@@ -265,3 +265,75 @@ fn difference(one: &Json, other: &Json) -> Option<(String, Json, Json)> {
     };
     inner.or_else(|| Some((String::new(), one.clone(), other.clone())))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::tools::battle::Tools;
+    use crate::tools::game::{HouseSetup, Spawn};
+    use crate::{Description, Options, Pack, Packs, UnitType, Vocabulary};
+
+    /// No script can remember anything in secret, so the leak is planted: at tick 20 unit 2 does
+    /// something with a number that is 1 in the first VM and 2 in every later one.
+    fn divergence(deed: &str) -> Json {
+        let mut game = Description::new("sheds", Vocabulary::new(15));
+        game.catalogue.types = vec![UnitType::new("shed", "structure", 0, 50)];
+        let tools = Arc::new(Tools::described(game));
+        let edition = |secret: u32| {
+            let script = format!(
+                "bonus('leaky', {{ state = {{ seen = {{}} }}, every = 20, tick = function(self)
+                   local secret = {secret}
+                   if self.unit.id == 2 then {deed} end
+                 end }})
+                 grant('leaky', {{ to = 'shed' }})"
+            );
+            let manifest = "name = 'pack'\nversion = '1.0.0'\napi = 1";
+            let pack = Pack::from_files([("mod.toml", manifest), ("leaky.lua", &script)]);
+            Edition {
+                tools: tools.clone(),
+                packs: Packs::resolve([pack.unwrap()]).unwrap(),
+                options: Options::default(),
+            }
+        };
+        let begin = || {
+            let (rules, field) = (
+                edition(1).compile().unwrap(),
+                crate::Data::parse("", "", ""),
+            );
+            let scenario = crate::tools::Scenario::new("field", field.unwrap());
+            let mut battle = Battle::start(rules, Some(&scenario), 1, true).unwrap();
+            let shed = Spawn::new("shed", battle.add_house(&HouseSetup::default()).unwrap());
+            (0..3).for_each(|_| assert!(battle.spawn(&shed).is_ok()));
+            (0..17).for_each(|_| battle.step());
+            battle
+        };
+        let mut unbroken = begin();
+        let mut shadow = Shadow::new(begin(), edition(2)).unwrap();
+        while unbroken.tick() < 22 && shadow.divergence.is_none() {
+            unbroken.step();
+            let records = unbroken.take_records();
+            shadow.follow(&unbroken, &records).unwrap();
+        }
+        json!(shadow.divergence)
+    }
+
+    #[test]
+    fn a_leak_into_state_is_traced_to_its_tick_unit_and_bonus() {
+        let wanted = json!({
+            "tick": 20, "unit": 2, "bonus": "pack.leaky",
+            "field": "state.seen.1", "unbroken": 1, "resumed": 2,
+        });
+        assert_eq!(divergence("self.state.seen = { secret }"), wanted);
+    }
+
+    #[test]
+    fn so_is_a_leak_into_a_command() {
+        let wanted = json!({
+            "tick": 20, "unit": 2, "bonus": "pack.leaky",
+            "field": "xp", "unbroken": 1, "resumed": 2,
+        });
+        assert_eq!(divergence("self.unit:add_xp(secret)"), wanted);
+    }
+}
