@@ -3,7 +3,7 @@
 //! | A game that | Gives its modders |
 //! |---|---|
 //! | exports its [`Description`](crate::Description) | `new`, `check`, `types`, `pack`, `install` and `explain`, in the `brevet` command |
-//! | is a [`Host`], and polls an [`Inspector`] | reload on save, and the page, in the running game |
+//! | is a [`Host`], and polls an [`Inspector`] | live edits, and the page, in the running game |
 //! | is a [`Game`], and calls [`Tools::main`] | a command of its own with all of the above, `run`, `play`, `test` and `balance` |
 //!
 //! The manual's page on embedding takes a game through all three.

@@ -1,4 +1,4 @@
-//! Tells when the files of some packs have been saved, once for each save.
+//! Tells when the files of some packs have been edited, once for each edit.
 //!
 //! The system's events only say when to look. What counts is a comparison of the packs' own files
 //! with how they last were, so reads, swap files and each editor's dance of renames come to nothing.
@@ -19,7 +19,7 @@ use super::files::{self, Role};
 use super::resolve::Resolver;
 use super::{Finder, Pack, folder, text};
 
-/// Long enough to join the steps of one save, and short enough to leave time for the reload.
+/// Long enough to join the steps in which an editor writes a file, and short enough to leave time for the reload.
 const QUIET: Duration = Duration::from_millis(25);
 /// How long a file may be empty, missing or still open before that is taken as meant.
 const MID_SAVE: Duration = Duration::from_secs(1);
@@ -55,7 +55,7 @@ pub struct Watcher {
     being_written: BTreeSet<PathBuf>,
     /// Whether a text of this file name parses.
     parses: fn(&str, &str) -> bool,
-    /// When the last change counts as a save.
+    /// When the last change counts as an edit.
     due: Option<Instant>,
     last_look: Instant,
 }
@@ -94,7 +94,7 @@ impl Watcher {
         watcher
     }
 
-    /// Whether a save has finished since it last said so. It never waits; call it every frame.
+    /// Whether an edit has finished since it last said so. It never waits; call it every frame.
     pub fn poll(&mut self) -> bool {
         let heard = self.hear();
         if heard.is_some() || self.last_look.elapsed() >= PATROL {
@@ -121,7 +121,7 @@ impl Watcher {
         is_changed && !has_begun_again
     }
 
-    /// How long the files must stay as they are now to count as saved.
+    /// How long the files must stay as they are now to count as written.
     fn patience(&self) -> Duration {
         let mut changed =
             (self.seen.iter()).filter(|(path, it)| self.reported.get(*path) != Some(it));

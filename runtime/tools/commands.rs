@@ -28,7 +28,7 @@ use super::terminal;
 
 #[derive(Subcommand)]
 enum Command<Own: Subcommand> {
-    /// Watch a battle in a browser, reloading on save
+    /// Watch a battle in a browser, reloading on each edit
     Play(play::Args),
     /// Fight a battle in the terminal
     Run(run::Args),

@@ -1,4 +1,4 @@
-//! A battle, and the code as it is edited: reload on save, undo, rewind and Replay.
+//! A battle, and the code as it is edited: reloads, undo, rewind and Replay.
 //!
 //! The past keeps the code that it was played with, but whatever the user does there, the battle
 //! goes on under the latest.
@@ -55,7 +55,7 @@ pub struct Live {
     pub args: BattleArgs,
     /// The names of the scenarios on disk.
     pub scenarios: Vec<String>,
-    /// Counts saves, changed values and undoings.
+    /// Counts edits, changed values and undoings.
     pub version: u64,
     editions: Editions,
     /// Why the latest edition is not what is on disk.

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { inDuel, prepared } from "./suite.js";
 
-inDuel("a save takes effect in the same battle", async (play) => {
+inDuel("an edit takes effect in the same battle", async (play) => {
   await play.step(20);
   play.edit("sharp.lua", "extra = 20", "extra = 100");
   await play.shows("#toasts", /Reloaded.*changed duel\/sharp\.lua/);
@@ -68,7 +68,7 @@ inDuel("a restart takes the files on disk", async (play) => {
   await play.shows("#toasts", /Reloaded.*extra 20 -> 0/);
 });
 
-inDuel("an undo takes only the guilty change, be it a save or a value", async (play, page) => {
+inDuel("an undo takes only the guilty change, be it a file or a value", async (play, page) => {
   play.edit("sharp.lua", "self.state.hits + 1", "self.state.typo + 1");
   await play.shows("#toasts", "Reloaded");
   await play.tab("Tune");
@@ -77,7 +77,7 @@ inDuel("an undo takes only the guilty change, be it a save or a value", async (p
   await page.keyboard.press(">");
   await play.shows(
     "#toasts",
-    /Undone: the save of duel\/sharp\.lua.*Kept: set duel\.sharp\.extra to 60/,
+    /Undone: the edit of duel\/sharp\.lua.*Kept: set duel\.sharp\.extra to 60/,
   );
   await play.at(0);
   await play.step(20);
@@ -121,7 +121,7 @@ prepared("a copied line says where it goes, and keeps the value there", async (p
   await play.shows(".event", "duel.sharp prints: hit");
 });
 
-inDuel("a box in Tune follows a save, though it has the caret", async (play, page) => {
+inDuel("a box in Tune follows an edit, though it has the caret", async (play, page) => {
   await play.tab("Tune");
   const box = page.getByLabel("duel.sharp.extra", { exact: true });
   await box.click();

@@ -34,7 +34,7 @@ inDuel("a replay shows where two versions part, and both outcomes", async (play,
   await play.shows(".event", "Tank #1 hits Tank #2 for 0");
 });
 
-inDuel("a replay fights what it lists, and again after a save", async (play, page) => {
+inDuel("a replay fights what it lists, and again after an edit", async (play, page) => {
   await play.tab("Tune");
   const box = page.getByLabel("duel.sharp.extra", { exact: true });
   for (let step = 0; step < 3; step++) await box.press("ArrowUp");

@@ -37,7 +37,7 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
             .help("choose another port with `--port N`, or any with `--port 0`")
     })?;
     terminal::print(format!("Playing at {}", server.address()));
-    terminal::say("Saving a pack's file reloads it. Ctrl-C stops.");
+    terminal::say("Editing a pack's file reloads it. Ctrl-C stops.");
     if !args.no_open && open::that_detached(server.address()).is_err() {
         terminal::say("No browser would start: open that address in one.");
     }

@@ -34,7 +34,7 @@ pub struct Args {
     /// Stop at this tick
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
-    /// Run in real time, reload on save, and start again at the end
+    /// Run in real time, reload on each edit, and start again at the end
     #[arg(long)]
     watch: bool,
     /// Print the result as one JSON document

@@ -136,7 +136,7 @@ fn terms([old, new]: [&Side; 2], field: &Recording) -> impl Iterator<Item = Stri
         (false, _) => format!("Each side fights `{name}` as its own files have it"),
         (true, true) => format!("Both sides fight `{name}`"),
         (true, false) => {
-            format!("Both sides fight `{name}` as it is saved, not as it is on the field")
+            format!("Both sides fight `{name}` as its file has it, not as it is on the field")
         }
     };
     let seeds = match old.seed == new.seed {

@@ -28,8 +28,8 @@ impl Live {
         lines.extend(self.take_back(&guilty)?);
         let mut last = format!("The battle is back at tick {}.", self.course.tick());
         if guilty.iter().any(|(_, part)| matches!(part, Part::File(_))) {
-            last += " Your files are untouched: the next save or restart loads them again.";
-            self.lag = Some("Neither side has the save that failed in play and was undone.".into());
+            last += " Your files are untouched: the next edit or restart loads them again.";
+            self.lag = Some("Neither side has the edit that failed in play and was undone.".into());
         }
         lines.push(last);
         let title = "Edit undone: it failed in play";
@@ -46,8 +46,8 @@ impl Live {
             Part::File(file) => {
                 let since = self.latest().packs.changes(&edited.packs);
                 match since.iter().any(|it| it.file() == file) {
-                    true => format!("Undone: a save of {file}, and that file's later saves."),
-                    false => format!("Undone: the save of {file}."),
+                    true => format!("Undone: an edit of {file}, and that file's later edits."),
+                    false => format!("Undone: the edit of {file}."),
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The page and reload on save, inside a game that runs by itself.
+//! The page and live edits, inside a game that runs by itself.
 
 mod answers;
 
@@ -35,7 +35,7 @@ pub struct Attachment {
     pub page: &'static [(&'static str, &'static str)],
 }
 
-/// Reloads a running game's packs when they are saved, and shows its match in a browser.
+/// Reloads a running game's packs when they are edited, and shows its match in a browser.
 ///
 /// It listens on 127.0.0.1 until it is dropped, and touches the game only inside
 /// [`poll`](Self::poll). It takes no notice that the game would otherwise get.
@@ -125,7 +125,7 @@ impl Inspector {
         self.calls.address()
     }
 
-    /// Reloads what has been saved, and answers the page. Call it once a frame, between ticks, and
+    /// Reloads what has been edited, and answers the page. Call it once a frame, between ticks, and
     /// also while the game is paused. It never waits. What comes of an edit goes to standard error
     /// as well as to the page.
     pub fn poll(&mut self, game: &mut impl Host) {
@@ -266,7 +266,7 @@ mod tests {
             let mut inspector = Inspector::start_with(&[folder.path()], how).unwrap();
             // The other holder is the thread that watches the files.
             assert_eq!(Arc::strong_count(&inspector.is_edited) == 1, read_only);
-            let before = game.checksum();
+            let before = game.runtime().program().fingerprint();
             let mut ask = |name, body: &str| {
                 let call = Call::parse(name, body.as_bytes()).unwrap();
                 inspector.answer(&mut game, call).is_ok()
@@ -277,7 +277,8 @@ mod tests {
                 ask("set", r#"{ "key": "p.r.n", "value": "2" }"#),
                 !read_only
             );
-            assert_eq!(game.checksum() == before, read_only);
+            let after = game.runtime().program().fingerprint();
+            assert_eq!(after == before, read_only);
         }
     }
 }

@@ -111,7 +111,7 @@ impl Session {
     fn wait_for_fix(&mut self, error: Error) {
         self.broken = terminal::problems(&error.into());
         self.broken.iter().for_each(terminal::report);
-        terminal::say("The battle begins when a save fixes that.");
+        terminal::say("The battle begins when an edit fixes that.");
     }
 
     fn live(&mut self) -> anyhow::Result<&mut Live> {
@@ -231,7 +231,7 @@ impl Session {
         names
     }
 
-    /// Reads the packs again after a save, and says what came of it.
+    /// Reads the packs again after an edit, and says what came of it.
     fn reload(&mut self) {
         match self.live.as_mut().map(Live::reload) {
             Some(taken) => self.note(taken.map_or_else(Refusal::note, Edit::note)),

@@ -222,7 +222,7 @@ fn the_reference_says_which_of_std_the_game_cannot_use() {
             let name = section.split('`').next().unwrap();
             workspace.write("mine/b.lua", format!("{call}('{name}')"));
             let check = workspace.brevet(&["explain", "mine", "--unit", "truck"]);
-            let is_refused = check.stdout.is_empty();
+            let is_refused = check.stdout.is_empty() || check.stderr.contains("does not offer");
             assert_eq!(
                 section.contains("cannot use it"),
                 is_refused,

@@ -37,7 +37,7 @@ fn later_values_and_saves_outlive_a_failing_save() {
     assert_eq!(
         undone(&play),
         [
-            "Undone: the save of duel/sharp.lua.",
+            "Undone: the edit of duel/sharp.lua.",
             "Kept: changed duel/data/units.toml, set `duel.sharp.extra` to 40."
         ]
     );
@@ -45,7 +45,7 @@ fn later_values_and_saves_outlive_a_failing_save() {
 
     // The file is still on disk, and comes in again with the next save of another.
     play.edit("data/units.toml", "damage = 200", "damage = 300");
-    assert_eq!(undone(&play)[0], "Undone: the save of duel/sharp.lua.");
+    assert_eq!(undone(&play)[0], "Undone: the edit of duel/sharp.lua.");
     assert_eq!(play.next_hit(), (300 + 40) / 2);
 }
 
@@ -69,7 +69,7 @@ fn two_changes_that_each_bring_the_failure_go_together() {
     assert_eq!(
         undone(&play),
         [
-            "Undone: the save of duel/sharp.lua.",
+            "Undone: the edit of duel/sharp.lua.",
             "Undone: setting `duel.sharp.extra` to -5.",
             "Kept: set `duel.pulse.period` to 7."
         ]
@@ -82,8 +82,8 @@ fn a_change_that_was_kept_is_still_on_trial() {
     let play = Play::start(duel(), &[]);
     play.edit("sharp.lua", COUNT, "error('boom')");
     play.edit("veteran.lua", "self.state.beats + 1", "error('bang')");
-    assert_eq!(undone(&play)[0], "Undone: the save of duel/sharp.lua.");
-    assert_eq!(undone(&play), ["Undone: the save of duel/veteran.lua."]);
+    assert_eq!(undone(&play)[0], "Undone: the edit of duel/sharp.lua.");
+    assert_eq!(undone(&play), ["Undone: the edit of duel/veteran.lua."]);
     assert_eq!([play.next_hit(), play.next_hit()], [60, 60]);
 }
 
@@ -92,7 +92,7 @@ fn an_earlier_good_save_of_the_same_file_stays() {
     let play = Play::start(duel(), &[]);
     play.edit("sharp.lua", "extra = 20", "extra = 40");
     play.edit("sharp.lua", COUNT, "error('boom')");
-    assert_eq!(undone(&play), ["Undone: the save of duel/sharp.lua."]);
+    assert_eq!(undone(&play), ["Undone: the edit of duel/sharp.lua."]);
     assert_eq!(play.next_hit(), 70);
 }
 
@@ -101,7 +101,7 @@ fn a_later_save_that_still_holds_the_fault_is_said_to_go_too() {
     let play = Play::start(duel(), &[]);
     play.edit("sharp.lua", COUNT, "error('boom')");
     play.edit("sharp.lua", "extra = 20", "extra = 40");
-    assert!(undone(&play)[0].ends_with("and that file's later saves."));
+    assert!(undone(&play)[0].ends_with("and that file's later edits."));
     assert_eq!(play.next_hit(), 60);
 }
 
@@ -125,9 +125,9 @@ fn a_manifest_goes_with_the_script_that_needs_it() {
     assert_eq!(
         undone(&play),
         [
-            "Undone: the save of duel/mod.toml.",
-            "Undone: the save of duel/sharp.lua.",
-            "Undone: the save of duel/veteran.lua."
+            "Undone: the edit of duel/mod.toml.",
+            "Undone: the edit of duel/sharp.lua.",
+            "Undone: the edit of duel/veteran.lua."
         ]
     );
     assert_eq!(play.next_hit(), 110);
@@ -141,7 +141,7 @@ fn an_order_and_a_step_back_do_not_let_a_failing_save_off() {
     play.seek(24);
     play.set("duel.sharp.extra", 40);
     play.call("input", json!({ "input": "set_hp", "unit": 2, "hp": 500 }));
-    assert_eq!(undone(&play)[0], "Undone: the save of duel/sharp.lua.");
+    assert_eq!(undone(&play)[0], "Undone: the edit of duel/sharp.lua.");
     assert_eq!((play.tick(), play.hp(2), play.next_hit()), (24, 500, 70));
     let checksum = play.checksum();
     play.seek(0);
@@ -157,6 +157,6 @@ fn a_new_file_that_fails_as_it_is_swapped_in_is_undone_at_once() {
     let note = until("an undo", || {
         Some(play.last_note()).filter(|it| it["kind"] == "undone")
     });
-    assert_eq!(note["lines"][1], "Undone: the save of duel/new.lua.");
+    assert_eq!(note["lines"][1], "Undone: the edit of duel/new.lua.");
     assert_eq!(play.next_hit(), 60);
 }

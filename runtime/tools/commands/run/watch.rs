@@ -50,7 +50,7 @@ pub fn run(tools: &Arc<Tools>, args: &Args) -> anyhow::Result<ExitCode> {
     };
     terminal::say(
         match (watch.live.latest().packs.iter()).any(|it| it.folder().is_some()) {
-            true => "Watching for saves. Ctrl-C ends it.".to_owned(),
+            true => "Watching for edits. Ctrl-C ends it.".to_owned(),
             false => format!(
                 "No pack here is a folder, so there is nothing to edit: try `{} new`.",
                 tools.command

@@ -47,7 +47,7 @@
  * @property {boolean} read_only Whether Tune and Console are refused, as in lockstep play.
  * @property {string[]} inputs Those that the game takes.
  * @property {number} battle Counts restarts.
- * @property {number} version Counts saves, changed values and undoings.
+ * @property {number} version Counts edits, changed values and undoings.
  * @property {string[]} usual_houses Those of the default scenario.
  * @property {boolean} edited Whether there is older code to compare with.
  * @property {{ name: string, version: string, root: boolean }[]} packs

@@ -1,4 +1,4 @@
-// News of saves and faults: as it happens over the field, and afterwards in a list.
+// News of edits and faults: as it happens over the field, and afterwards in a list.
 
 import { call, problemsOf } from "../api.js";
 import { byId, h, render } from "../dom.js";
@@ -9,7 +9,7 @@ import { toast } from "../toasts.js";
 /** @import { Note } from "../types.js" */
 
 const INVITATION =
-  "Save a script, data file or manifest of a pack that was loaded from a folder, and the battle goes on under the new code. Each save is listed here.";
+  "Edit a script, data file or manifest of a pack that was loaded from a folder, and the battle goes on under the new code. Each edit is listed here.";
 const READ_ONLY =
   "This game is attached read-only, so no edit reaches it. Failures are listed here.";
 
