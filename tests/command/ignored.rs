@@ -17,6 +17,7 @@ const CASES: &[(&str, &str)] = &[
     ("rider:move_to(5, 5)", "inside a transport"),
     ("tank:fire(rider)", "inside a transport"),
     ("tank:gather()", "cannot carry ore"),
+    ("tank:deliver()", "cannot carry ore"),
     ("tank:add_load(5)", "cannot carry ore"),
     ("tank:add_ammo(1)", "no `ammo`"),
     ("tank:lay_mine()", "no `mine`"),

@@ -318,6 +318,7 @@ fn a_test_can_look_inside() {
           t:emit("cell_entered", { unit = t:spawn("tank") })
           t:equal(t:rule("ears"), { params = { gain = 2 }, state = { heard = 5 } })
           t:equal({ t:rule("game.off"), #t:events("alarm") }, { nil, 1 })
+          t:equal(t:emit("alarm", { loudness = 2, cause = "weapon" }), nil)
         end)
         test("tables print, and so do ignored commands", function(t)
           print({ unit = t:spawn("tank"), 1.5 })
@@ -329,14 +330,14 @@ fn a_test_can_look_inside() {
     );
     let script = "event('alarm', { fields = { loudness = 'number' } }) rule('off', {}) enable('ears')
         rule('ears', { params = { gain = 2 }, state = { heard = 0 },
-          before = { alarm = function(self, it) if it.loudness == 0 then it:cancel() end it.loudness *= self.params.gain end },
+          before = { alarm = function(self, it) if it.loudness == 0 or it.cause == 'weapon' then it:cancel() end it.loudness *= self.params.gain end },
           on = { alarm = function(self, it) self.state.heard += it.loudness end,
                  cell_entered = function(self) self.state.heard += 1 end } })";
     game.write("game/ears.lua", script);
     let listing = call(&game, "test game").exits(0).stdout;
     for piece in [
         "| { 1.5, unit = tank#1 }",
-        "| warning: game/tests/it.lua:25: `heal` was ignored",
+        "| warning: game/tests/it.lua:26: `heal` was ignored",
         "skip  later",
         "4 passed, 0 failed, 1 skipped",
     ] {
@@ -349,6 +350,18 @@ fn a_test_can_look_inside() {
             (
                 "t:emit('alarm', { loudnes = 1 })",
                 "did you mean `loudness`",
+            ),
+            (
+                "t:emit('alarm', { loudness = 1, cause = 'wepon' })",
+                "did you mean `weapon`",
+            ),
+            (
+                "t:emit('alarm', { loudness = 1, cause = 'ears' })",
+                "did you mean `game.ears`",
+            ),
+            (
+                "t:explain(t:spawn('depot'), 'range', 'gun')",
+                "no weapon `gun`: it has none",
             ),
             ("t:emit('gained')", "cannot be raised"),
             (

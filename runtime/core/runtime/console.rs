@@ -2,14 +2,33 @@
 
 use super::Runtime;
 use crate::core::binding::{Call, IssuedCommand, Purpose};
+use crate::core::program::Compiled;
 use crate::core::sandbox::KEEP_IN_STATE;
 use crate::core::state::{Cause, World};
 use crate::core::vocabulary::{EntryKind, EventId, usage};
-use crate::packs::error::{Diagnostic, Error, ErrorKind};
+use crate::packs::error::{Diagnostic, Error, ErrorKind, did_you_mean, near_miss};
 use crate::packs::value::{Table, UnitId, Value};
 
 /// The cause of a console's commands, and the name of its code.
 const CONSOLE: &str = "console";
+
+/// A host need not list all its causes, so only what looks like a slip is refused.
+fn named_cause(program: &Compiled, given: &Value) -> Result<Cause, Diagnostic> {
+    let name = match given {
+        Value::Nil => return Ok(Cause::new(CONSOLE)),
+        Value::Text(name) => &**name,
+        other => return Err(other.mismatch("`cause`", "a string")),
+    };
+    let known =
+        || (program.by_name.keys().map(|it| &**it)).chain(program.causes.iter().map(|it| &**it));
+    let in_full = known().find(|it| it.split_once('.').is_some_and(|it| it.1 == name));
+    match in_full.or(near_miss(name, known())) {
+        Some(meant) if known().all(|it| it != name) => {
+            Err(Diagnostic::unknown("cause", name, None::<&str>).help(did_you_mean(meant)))
+        }
+        _ => Ok(Cause::new(name)),
+    }
+}
 
 impl Runtime {
     /// Reads a field, asks a query or queues a command by its name, such as `unit.nearby`, checked
@@ -32,7 +51,8 @@ impl Runtime {
     }
 
     /// Raises any event by its full name, with a table of its fields, as a test might. Only scripts
-    /// hear it. Gives the fields as the `before` handlers left them, or `None` if one cancelled.
+    /// hear it. Its cause is the `cause` among the fields, or else `console`. Gives the fields as the
+    /// `before` handlers left them, or `None` if one cancelled.
     ///
     /// # Errors
     /// [`Error::Usage`] if the event is unknown or a field does not fit.
@@ -53,10 +73,17 @@ impl Runtime {
                 "`{name}` is told to one bonus as it comes or goes, and cannot be raised"
             )));
         }
+        let cause = named_cause(&program, fields.get("cause")).map_err(usage)?;
+        let mut fields = fields.clone();
+        if let Value::Table(table) = &fields {
+            let others = table.iter().filter(|(key, _)| key.to_string() != "cause");
+            fields =
+                Table::from_iter(others.map(|(key, value)| (key.clone(), value.clone()))).into();
+        }
         let fields = program
-            .event_fields(entry, fields, None, None)
+            .event_fields(entry, &fields, None, None)
             .map_err(usage)?;
-        Ok(self.raise_named(world, name, &fields.into(), &Cause::new(CONSOLE)))
+        Ok(self.raise_named(world, name, &fields.into(), &cause))
     }
 
     /// Runs an expression or statements of Lua, with the last pack's globals and the local `unit`,

@@ -97,6 +97,12 @@ impl Cause {
         &self.name
     }
 
+    /// Whether it names a bonus or a rule, and not the host, a test or the console.
+    pub fn is_script(&self) -> bool {
+        // Only a script's command lengthens the chain, but `then` may have renamed it since.
+        self.depth > 0 && self.name.contains('.')
+    }
+
     /// Whether this is the cause of a `unit.replace_with` that promotes the unit.
     pub fn is_promotion(&self) -> bool {
         self.promotes

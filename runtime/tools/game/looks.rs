@@ -36,7 +36,7 @@ pub trait Looks {
         None
     }
 
-    /// A unit's stats. By default, every one that has a base or a modifier.
+    /// A unit's stats, with those of each weapon that it has. By default, every one that has a base or a modifier.
     fn stats(&self, unit: UnitId) -> Option<Vec<StatAccount>> {
         None
     }

@@ -83,8 +83,8 @@ impl Battle {
         let Some(weapon) = best.or_else(|| unit.weapon_or_first(named)).cloned() else {
             return;
         };
-        // Only a bonus's name has a dot. What a test or the console fires is a shot like any other.
-        let cause = match cause.name().contains('.') {
+        // What a test or the console fires is a shot like any other.
+        let cause = match cause.is_script() {
             true => cause.clone(),
             false => cause.then(self.causes.weapon.name()),
         };

@@ -81,6 +81,9 @@ impl Battle {
             }
             UnitVerb::Deliver => {
                 unit.check_active()?;
+                if rounds(unit.load) == 0 {
+                    unit.check_carries_ore()?;
+                }
                 let can = rounds(unit.load) == 0 || unit.ore_errand(Order::Deliver).is_some();
                 unit.require(can, "has no refinery to go to")?;
                 self.order_ore(slot, Order::Deliver, cause);

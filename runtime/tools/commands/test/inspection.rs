@@ -1,5 +1,8 @@
 //! The methods of `t` that look inside the runtime.
 
+use std::collections::BTreeSet;
+
+use crate::tools::game::Host;
 use crate::tools::views::Views;
 use crate::{Diagnostic, Error, Modifier, Table, Value};
 use mlua::Lua;
@@ -25,6 +28,21 @@ pub fn explain(
             weapon.as_deref().into(),
         ];
         battle.call("unit.stat", &args)?;
+        // `unit:stat` answers for any weapon, since `unit:fire` may name any. Here it is a slip.
+        if let Some((weapon, stats)) = weapon.as_deref().zip(battle.looks().stats(unit)) {
+            let own = BTreeSet::from_iter(stats.iter().filter_map(|it| it.weapon.as_deref()));
+            if !own.contains(weapon) {
+                let own = Vec::from_iter(own).join("`, `");
+                let has = if own.is_empty() {
+                    "none".to_owned()
+                } else {
+                    format!("`{own}`")
+                };
+                return Err(Error::Usage(format!(
+                    "this unit has no weapon `{weapon}`: it has {has}"
+                )));
+            }
+        }
         let found = battle.stat(unit, &stat, weapon.as_deref());
         Ok(found
             .ok_or_else(|| Error::Usage(format!("unknown stat `{stat}`")))?
