@@ -26,7 +26,7 @@ pub(crate) mod outline;
 mod power;
 mod rewrite;
 mod syntax;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod testing;
 
 use std::sync::Arc;

@@ -208,6 +208,12 @@ impl Vocabulary {
         self.id_of(EntryKind::Stat, name).map(StatId)
     }
 
+    /// The id of an event, if the host has opted into it.
+    pub fn offered_event(&self, name: &str) -> Option<EventId> {
+        let found = self.offered(EntryKind::Event).find(|it| it.name == name);
+        found.filter(|it| !it.builtin)?.id.map(EventId)
+    }
+
     pub(crate) fn offered_field(&self, name: &str) -> Option<QueryId> {
         self.id_of(EntryKind::Field, name).map(QueryId)
     }

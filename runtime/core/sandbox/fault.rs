@@ -198,7 +198,7 @@ fn innermost(lua: &Lua, traceback: &str) -> Option<Location> {
 }
 
 /// The line of the outermost script that was running when an error was raised.
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(super) fn outermost(lua: &Lua, error: &mlua::Error) -> Option<Location> {
     let traceback = match error {
         mlua::Error::CallbackError { traceback, .. } => traceback,

@@ -43,7 +43,11 @@ impl Scenario {
     /// Finds a scenario by `name`, `pack/name` or the path of a file; with none, `default`.
     ///
     /// The packs that the caller named are looked in first, and later packs before earlier ones.
-    pub(crate) fn find(packs: &Packs, wanted: Option<&str>) -> Result<Self, Error> {
+    ///
+    /// # Errors
+    /// [`Error::Usage`] if there is none of that name, and [`Error::Pack`] if there is no default or
+    /// the file does not parse.
+    pub fn find(packs: &Packs, wanted: Option<&str>) -> Result<Self, Error> {
         let name = wanted.unwrap_or("default");
         let is_a_file = wanted.is_some() && Path::new(name).is_file();
         let stem = name.strip_suffix(".toml");
