@@ -73,13 +73,18 @@ export class Playtest {
     await this.page.goto(pathToFileURL(path.join(this.folder, file)).href);
   }
 
-  async start(args = ["duel", "--paused"], port = "0") {
-    this.child = spawn(...this.command(["play", "--no-open", "--port", port, ...args]));
+  start(args = ["duel", "--paused"], port = "0") {
+    return this.serve(["play", "--no-open", "--port", port, ...args]);
+  }
+
+  /** Starts a command whose first line gives the page's address. */
+  async serve(args) {
+    this.child = spawn(...this.command(args));
     for await (const line of readline.createInterface(this.child.stdout)) {
       this.address = new URL(line.match(/http:\S+/)[0]);
       return;
     }
-    assert.fail("`brevet play` printed no address");
+    assert.fail("the command printed no address");
   }
 
   async open(viewport = { width: 1440, height: 860 }, prepare = async () => {}) {

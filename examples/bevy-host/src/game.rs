@@ -1,191 +1,295 @@
-//! The game itself: two convoys drive at each other along a road.
+//! The game itself: a convoy drives down a road, past raiders. Nothing here runs a script.
+//!
+//! Systems move the units and leave a [`Deed`] for whatever mods may have a say in. None of them
+//! depends on the order of a query, which is not the same after a save is resumed.
+
+mod data;
+mod parts;
+mod scenario;
+mod systems;
+mod unit_ref;
 
 use std::collections::BTreeMap;
 
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
+use brevet::tools::Spawn;
 use brevet::{HouseId, UnitId};
 use serde::{Deserialize, Serialize};
 
-use crate::glue::Mods;
+pub use data::{Figures, Types};
+pub use parts::{Aboard, Cargo, Fuel, Gun, Health, Position, Route, STATS, Stats, Unit};
+pub use scenario::{Course, Plan};
+pub use systems::Deed;
+pub use unit_ref::UnitRef;
 
 pub const TICKS_A_SECOND: u32 = 10;
-const RELOAD_TICKS: u64 = 8;
-const CELLS_A_TICK: f64 = 0.25;
 
-/// A unit type's figures, from the packs' data.
-#[derive(Clone, Deserialize)]
-pub struct Figures {
-    pub kind: String,
-    pub cost: i64,
-    pub hp: i64,
-    pub damage: i64,
-    pub range: f64,
+/// A match, less its mods.
+pub struct Field {
+    world: World,
+    schedule: Schedule,
+    /// This tick's, to be drawn.
+    pub shots: Vec<Shot>,
 }
 
-#[derive(Resource, Clone, Deserialize)]
-pub struct Data {
-    pub units: BTreeMap<String, Figures>,
+#[derive(Serialize)]
+#[serde(tag = "kind", rename = "impact")]
+pub struct Shot {
+    from: Position,
+    at: Position,
+    look: Option<data::Look>,
+    radius: f64,
 }
 
-#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Unit {
-    pub id: UnitId,
-    pub type_id: String,
-    pub house: HouseId,
-    pub x: f64,
-    pub hp: i64,
-    pub shield: i64,
-    pub inside: Option<UnitId>,
-}
-
-impl Unit {
-    pub fn new(
-        world: &World,
-        id: UnitId,
-        type_id: &str,
-        house: HouseId,
-        x: f64,
-        shield: i64,
-    ) -> Self {
-        let hp = world.resource::<Data>().units[type_id].hp;
-        Self {
-            id,
-            type_id: type_id.to_owned(),
-            house,
-            x,
-            hp,
-            shield,
-            inside: None,
-        }
-    }
-}
-
-pub enum Harm {
-    Killed,
-    ShieldBroken,
-    Other,
-}
-
-/// Each unit's entity, oldest first, which keeps the game's own order deterministic.
+/// Each unit's entity, oldest first.
 #[derive(Resource, Default)]
-pub struct Roster(pub BTreeMap<UnitId, Entity>);
+struct Roster(BTreeMap<UnitId, Entity>);
 
-pub fn add(world: &mut World, unit: Unit) {
-    let (id, entity) = (unit.id, world.spawn(unit).id());
-    world.resource_mut::<Roster>().0.insert(id, entity);
+/// The worth of the cargo that each house has delivered.
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+struct Scores(BTreeMap<HouseId, i64>);
+
+/// A match between two ticks.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Saved {
+    course: Course,
+    scores: Scores,
+    units: Vec<SavedUnit>,
 }
 
-pub fn units(world: &World) -> impl Iterator<Item = &Unit> {
-    world
-        .resource::<Roster>()
-        .0
-        .values()
-        .filter_map(|entity| world.get(*entity))
+#[derive(Clone, Serialize, Deserialize)]
+struct SavedUnit {
+    always: (Unit, Position, Health, Fuel, Gun, Cargo),
+    route: Option<Route>,
+    aboard: Option<Aboard>,
 }
 
-pub fn unit(world: &World, id: UnitId) -> Option<&Unit> {
-    world.get(*world.resource::<Roster>().0.get(&id)?)
+/// What came of a hit.
+pub struct Harm {
+    pub lost: i64,
+    pub killed: bool,
+    pub broke_shield: bool,
 }
 
-pub fn unit_mut(world: &mut World, id: UnitId) -> Option<Mut<'_, Unit>> {
-    let entity = *world.resource::<Roster>().0.get(&id)?;
-    world.get_mut(entity)
-}
-
-pub fn figures<'a>(world: &'a World, unit: &Unit) -> &'a Figures {
-    &world.resource::<Data>().units[&unit.type_id]
-}
-
-/// A shot lands. The shield soaks up what it can.
-pub fn hit(world: &mut World, shooter: UnitId, target: UnitId) -> Option<Harm> {
-    let damage = figures(world, unit(world, shooter)?).damage;
-    let mut victim = unit_mut(world, target)?;
-    let soaked = damage.min(victim.shield);
-    victim.shield -= soaked;
-    victim.hp = (victim.hp - damage + soaked).max(0);
-    Some(match (victim.hp, victim.shield) {
-        (0, _) => Harm::Killed,
-        (_, 0) if soaked > 0 => Harm::ShieldBroken,
-        _ => Harm::Other,
-    })
-}
-
-pub fn heal(world: &mut World, id: UnitId, hp: i64) -> Option<()> {
-    let most = figures(world, unit(world, id)?).hp;
-    let mut patient = unit_mut(world, id)?;
-    patient.hp = most.min(patient.hp + hp.max(0));
-    Some(())
-}
-
-/// Lines up each house's coil and two buses, with a wounded rider in the last.
-pub fn deploy(world: &mut World, mods: &mut Mods) -> Result<(), brevet::Error> {
-    for (name, side) in [("west", -1.0), ("east", 1.0)] {
-        let house = mods.runtime.add_house(name, None, brevet::Table::default());
-        mods.spawn(world, "coil", house, side * 14.0)?;
-        mods.spawn(world, "bus", house, side * 10.0)?;
-        let bus = mods.spawn(world, "bus", house, side * 11.0)?;
-        let rider = mods.spawn(world, "rider", house, side * 11.0)?;
-        if let Some(mut rider) = unit_mut(world, rider) {
-            (rider.hp, rider.inside) = (10, Some(bus));
+impl From<Course> for Saved {
+    fn from(course: Course) -> Self {
+        Self {
+            course,
+            ..Self::default()
         }
     }
-    mods.settle(world);
-    Ok(())
 }
 
-pub fn schedule() -> Schedule {
-    let mut schedule = Schedule::default();
-    schedule.add_systems((fight, clear_wrecks).chain());
-    schedule
-}
+impl Field {
+    pub fn new(types: Types, saved: Saved) -> Self {
+        let mut world = World::new();
+        world.insert_resource(types);
+        world.insert_resource(saved.course);
+        world.insert_resource(saved.scores);
+        world.init_resource::<Roster>();
+        world.init_resource::<systems::Deeds>();
+        let schedule = systems::schedule();
+        let mut field = Self {
+            world,
+            schedule,
+            shots: Vec::new(),
+        };
+        saved.units.into_iter().for_each(|it| field.insert(it));
+        field
+    }
 
-/// Each unit on the road drives at the nearest enemy, and shoots once it is in range.
-fn fight(world: &mut World) {
-    world.resource_scope(|world, mut mods: Mut<Mods>| {
-        mods.runtime.advance();
-        mods.settle(world);
-        let on_road = |unit: &&Unit| unit.hp > 0 && unit.inside.is_none();
-        for id in units(world).map(|unit| unit.id).collect::<Vec<_>>() {
-            let Some(own) = unit(world, id).filter(on_road) else {
-                continue;
-            };
-            let enemies = units(world)
-                .filter(on_road)
-                .filter(|other| other.house != own.house);
-            let Some((target, gap)) = enemies
-                .map(|it| (it.id, it.x - own.x))
-                .min_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
-            else {
-                continue;
-            };
-            if gap.abs() <= mods.range(world, own) {
-                if (mods.runtime.tick() + u64::from(id.0)).is_multiple_of(RELOAD_TICKS) {
-                    mods.fire(world, id, target, &brevet::Cause::new("weapon"));
-                    mods.settle(world);
-                }
-            } else if let Some(mut own) = unit_mut(world, id) {
-                own.x += CELLS_A_TICK.copysign(gap);
-            }
+    fn insert(&mut self, mut saved: SavedUnit) {
+        let (unit, _, health, fuel, ..) = &mut saved.always;
+        let (id, figures) = (unit.id, self.types().figures(&unit.type_id));
+        // An edit may have lowered them since the save.
+        (health.hp, fuel.0) = (health.hp.min(figures.hp), fuel.0.min(figures.tank));
+        let mut entity = self.world.spawn((saved.always, figures, Stats::default()));
+        if let Some(route) = saved.route {
+            entity.insert(route);
         }
-    });
-}
-
-/// Removes the dead, whose passengers step out where the wreck stood.
-fn clear_wrecks(
-    mut commands: Commands,
-    mut roster: ResMut<Roster>,
-    mut units: Query<(Entity, &mut Unit)>,
-) {
-    let wrecks: Vec<_> = units
-        .iter()
-        .filter(|(_, unit)| unit.hp <= 0)
-        .map(|(entity, unit)| (entity, unit.id, unit.x))
-        .collect();
-    for (entity, id, x) in wrecks {
-        for (_, mut rider) in units.iter_mut().filter(|(_, unit)| unit.inside == Some(id)) {
-            (rider.inside, rider.x) = (None, x);
+        if let Some(aboard) = saved.aboard {
+            entity.insert(aboard);
         }
-        roster.0.remove(&id);
-        commands.entity(entity).despawn();
+        let entity = entity.id();
+        self.world.resource_mut::<Roster>().0.insert(id, entity);
+    }
+
+    /// Puts a new unit down, with a full tank. Its shield is down until it is recharged.
+    pub fn add(&mut self, id: UnitId, new: &Spawn) {
+        let (figures, course) = (self.types().figures(&new.type_id), self.course());
+        let inside = new
+            .options
+            .get("inside")
+            .and_then(|it| UnitId::deserialize(it).ok());
+        let transport = inside.and_then(|it| self.get::<Position>(it));
+        let at = transport.copied().or(new.at.map(Position));
+        let at = at.unwrap_or_else(|| course.start());
+        let (type_id, house) = (new.type_id.clone(), new.house);
+        let hp = new.hp.unwrap_or(figures.hp);
+        let (fuel, cargo) = (Fuel(figures.tank), Cargo(figures.cargo));
+        let (unit, health) = (Unit { id, type_id, house }, Health { hp, shield: 0 });
+        self.insert(SavedUnit {
+            always: (unit, at, health, fuel, Gun::default(), cargo),
+            route: figures.follows_road.then(|| course.route_from(at)),
+            aboard: transport.and(inside).map(Aboard),
+        });
+    }
+
+    pub fn save(&self) -> Saved {
+        let unit = |id| {
+            let it = self.unit(id)?;
+            Some(SavedUnit {
+                always: (
+                    it.unit.clone(),
+                    *it.at,
+                    *it.health,
+                    *it.fuel,
+                    *it.gun,
+                    *it.cargo,
+                ),
+                route: it.route.copied(),
+                aboard: it.aboard.copied(),
+            })
+        };
+        Saved {
+            course: self.course().clone(),
+            scores: self.world.resource::<Scores>().clone(),
+            units: self.units().filter_map(unit).collect(),
+        }
+    }
+
+    /// Runs the systems for one tick, and gives what the units then do, oldest first.
+    pub fn step(&mut self) -> Vec<(UnitId, Deed)> {
+        self.shots.clear();
+        self.schedule.run(&mut self.world);
+        let mut deeds = std::mem::take(&mut self.world.resource_mut::<systems::Deeds>().0);
+        deeds.sort_by_key(|(unit, _)| *unit);
+        deeds
+    }
+
+    pub fn clear_wrecks(&mut self) {
+        let cleared = self.world.run_system_cached(systems::clear_wrecks);
+        cleared.expect("its resources are there");
+    }
+
+    pub fn types(&self) -> &Types {
+        self.world.resource()
+    }
+
+    pub fn course(&self) -> &Course {
+        self.world.resource()
+    }
+
+    fn units(&self) -> impl Iterator<Item = UnitId> {
+        self.world.resource::<Roster>().0.keys().copied()
+    }
+
+    fn entity(&self, id: UnitId) -> Option<Entity> {
+        self.world.resource::<Roster>().0.get(&id).copied()
+    }
+
+    fn get<T: Component>(&self, id: UnitId) -> Option<&T> {
+        self.world.get(self.entity(id)?)
+    }
+
+    fn get_mut<T: Component<Mutability = Mutable>>(&mut self, id: UnitId) -> Option<Mut<'_, T>> {
+        self.world.get_mut(self.entity(id)?)
+    }
+
+    pub fn set_stats(&mut self, id: UnitId, stats: Stats) -> Option<()> {
+        let mut health = self.get_mut::<Health>(id)?;
+        health.shield = health.shield.min(stats.shield);
+        *self.get_mut(id)? = stats;
+        Some(())
+    }
+
+    /// Shows a shot, which may leave `from` another unit, and gives its damage before bonuses.
+    pub fn shoot(&mut self, id: UnitId, target: UnitId, from: Option<UnitId>) -> Option<f64> {
+        let &Figures { damage, look, .. } = self.get(id)?;
+        let from = from.and_then(|it| self.get(it));
+        let (from, at) = (*from.or(self.get(id))?, *self.get(target)?);
+        self.shots.push(Shot {
+            from,
+            at,
+            look,
+            radius: 0.0,
+        });
+        Some(damage)
+    }
+
+    /// The shield soaks up what it can.
+    pub fn hit(&mut self, id: UnitId, amount: i64) -> Option<Harm> {
+        let mut health = self.get_mut::<Health>(id).filter(|it| it.hp > 0)?;
+        let soaked = amount.clamp(0, health.shield.max(0));
+        let lost = (amount - soaked).clamp(0, health.hp);
+        (health.hp, health.shield) = (health.hp - lost, health.shield - soaked);
+        Some(Harm {
+            lost,
+            killed: health.hp == 0,
+            broke_shield: soaked > 0 && health.shield == 0,
+        })
+    }
+
+    /// Gives the hit points restored.
+    pub fn heal(&mut self, id: UnitId, hp: i64) -> Option<i64> {
+        let most = self.get::<Figures>(id)?.hp;
+        let mut health = self.get_mut::<Health>(id)?;
+        let restored = hp.min(most - health.hp).max(0);
+        health.hp += restored;
+        Some(restored)
+    }
+
+    pub fn recharge(&mut self, id: UnitId, points: f64) -> Option<()> {
+        self.get_mut::<Health>(id)?.shield = points as i64;
+        Some(())
+    }
+
+    /// Adds fuel, or drains it.
+    pub fn refuel(&mut self, id: UnitId, litres: f64) -> Option<()> {
+        let most = self.get::<Figures>(id)?.tank;
+        let mut fuel = self.get_mut::<Fuel>(id)?;
+        fuel.0 = (fuel.0 + litres).clamp(0.0, most);
+        Some(())
+    }
+
+    /// Empties a unit, and pays its house.
+    pub fn unload(&mut self, id: UnitId, worth: i64) -> Option<()> {
+        self.get_mut::<Cargo>(id)?.0 = 0;
+        let house = self.get::<Unit>(id)?.house;
+        let mut scores = self.world.resource_mut::<Scores>();
+        let score = scores.0.entry(house).or_default();
+        *score = score.saturating_add(worth.max(0));
+        Some(())
+    }
+
+    pub fn score(&self, house: HouseId) -> i64 {
+        let score = self.world.resource::<Scores>().0.get(&house);
+        score.copied().unwrap_or(0)
+    }
+
+    fn cargo_left(&self) -> i64 {
+        let loads = self.units().filter_map(|it| self.get::<Cargo>(it));
+        loads.map(|it| it.0).sum()
+    }
+
+    /// A house with a goal wins by reaching it. Those with none win once no cargo is left.
+    pub fn winners(&self) -> Option<Vec<HouseId>> {
+        let houses = || (0..).map(HouseId).zip(&self.course().goals);
+        let there =
+            houses().filter(|(house, goal)| goal.is_some_and(|it| self.score(*house) >= it));
+        let there = Vec::from_iter(there.map(|(house, _)| house));
+        if !there.is_empty() {
+            return Some(there);
+        }
+        let others = houses().filter(|(_, goal)| goal.is_none());
+        (self.cargo_left() == 0).then(|| others.map(|(house, _)| house).collect())
+    }
+
+    /// How things stand, in a line.
+    pub fn summary(&self) -> String {
+        let delivered: i64 = self.world.resource::<Scores>().0.values().sum();
+        let (units, cargo) = (self.units().count(), self.cargo_left());
+        format!("{units} units, {cargo} cargo on the road, {delivered} delivered")
     }
 }

@@ -1,203 +1,143 @@
-//! All that joins the game to Brevet: its vocabulary, its answers, its events and its commands.
+//! All that joins the game to Brevet. `Host` lets the page attach, and `Game` lets the tools drive.
+
+mod deeds;
+mod words;
 
 use std::path::Path;
 
-use bevy_ecs::prelude::{Resource, World};
-use brevet::{
-    Cause, Command, Error, EventId, HouseId, Packs, Program, QueryId, Runtime, StatId, UnitId,
-    UnitType, Value, View, Vocabulary,
-};
+use brevet::tools::*;
+use brevet::{Cause, Description, Error, Options, Packs, Program, Runtime, Snapshot, Swap, UnitId};
 
-use crate::game::{self, Data, Harm, Unit, figures, unit, unit_mut, units};
+use self::words::GAME;
+use crate::game::{Field, Plan, Saved, Stats, Types};
 
-/// The game's answer to a field or query, given the unit that is asked and the arguments.
-type Answer = fn(&World, &Unit, &[Value]) -> Value;
-type Obey = fn(&mut Mods, &mut World, UnitId, &Command) -> Option<()>;
+type Result<T> = std::result::Result<T, Error>;
 
-const ANSWERS: [(&str, Answer); 5] = [
-    ("unit.hp", |_, own, _| own.hp.into()),
-    ("unit.airborne", |_, _, _| false.into()),
-    ("unit.distance_to", |world, own, args| {
-        args[1]
-            .as_unit()
-            .and_then(|id| Some((unit(world, id)?.x - own.x).abs()))
-            .into()
-    }),
-    ("unit.passengers", |world, own, _| {
-        units(world)
-            .filter(|it| it.inside == Some(own.id))
-            .map(|it| it.id)
-            .collect()
-    }),
-    ("unit.nearby", |world, own, args| {
-        let near =
-            |it: &&Unit| it.inside.is_none() && Some((it.x - own.x).abs()) <= args[1].as_number();
-        units(world).filter(near).map(|it| it.id).collect()
-    }),
-];
-
-const COMMANDS: [(&str, Obey); 3] = [
-    ("unit.fire", |mods, world, id, command| {
-        mods.fire(world, id, command.args[1].as_unit()?, &command.cause)
-    }),
-    ("unit.heal", |_, world, id, command| {
-        game::heal(world, id, command.args[1].as_whole()?)
-    }),
-    ("unit.recharge", |mods, world, id, _| {
-        unit_mut(world, id)?.shield = mods.runtime.stat(id, mods.ids.shield, 0.0) as i64;
-        Some(())
-    }),
-];
-
-#[derive(Clone, Copy)]
-struct Ids {
-    weapon_fired: EventId,
-    shield_broken: EventId,
-    range: StatId,
-    shield: StatId,
-}
-
-/// Compiles the pack in `folder`, and reads the game's data from it.
-fn load(folder: &Path) -> Result<(Program, Data, Ids), Error> {
-    let mut words = Vocabulary::new(game::TICKS_A_SECOND);
-    words.declare(include_str!("vocabulary.toml"))?;
-    ANSWERS
-        .iter()
-        .try_for_each(|(name, _)| words.query(name).map(drop))?;
-    COMMANDS
-        .iter()
-        .try_for_each(|(name, _)| words.command(name).map(drop))?;
-    let ids = Ids {
-        weapon_fired: words.event("weapon_fired", &["unit", "target"])?,
-        shield_broken: words.event("shield_broken", &["unit"])?,
-        range: words.stat("range")?,
-        shield: words.stat("shield")?,
-    };
-    let packs = Packs::load(&[folder])?;
-    let data: Data = packs.data()?.decode()?;
-    let types = data
-        .units
-        .iter()
-        .map(|(id, it)| UnitType::new(id, &it.kind, it.cost, it.hp));
-    Ok((
-        Program::compile(&packs, &words, types.collect(), &Default::default())?,
-        data,
-        ids,
-    ))
-}
-
-/// The ECS world, lent to the runtime.
-struct Lent<'a>(&'a World, Ids);
-
-impl brevet::World for Lent<'_> {
-    fn answer(&self, _: &View, query: QueryId, args: &[Value]) -> Value {
-        let own = args[0].as_unit().and_then(|id| unit(self.0, id));
-        own.map(|own| ANSWERS[query.index()].1(self.0, own, args))
-            .into()
-    }
-
-    fn base_stat(&self, _: &View, id: UnitId, stat: StatId, _: Option<&str>) -> Option<f64> {
-        (stat == self.1.range).then_some(figures(self.0, unit(self.0, id)?).range)
-    }
-}
-
-#[derive(Resource)]
-pub struct Mods {
+pub struct Convoy {
     pub runtime: Runtime,
-    ids: Ids,
+    pub field: Field,
 }
 
-impl Mods {
-    /// Starts a match, or goes on with a saved one.
-    pub fn start(world: &mut World, folder: &Path, save: Option<&Path>) -> Result<Self, Error> {
-        let (program, data, ids) = load(folder)?;
-        world.insert_resource(data);
-        let Some(save) = save else {
-            return Ok(Self {
-                runtime: Runtime::new(program, 1),
-                ids,
-            });
-        };
-        let (snapshot, saved): (_, Vec<Unit>) = brevet::read_save(save)?;
-        saved.into_iter().for_each(|unit| game::add(world, unit));
-        Ok(Self {
-            runtime: Runtime::resume(program, snapshot, &Lent(world, ids))?,
-            ids,
-        })
+pub fn tools() -> Tools {
+    let mut tools = Tools::new::<Convoy>(GAME.clone());
+    tools.page = crate::looks::PAGE;
+    tools.test_api = r#"[[classes]]
+        name = "SpawnOptions"
+        members = [{ name = "inside", type = "Unit?", doc = "The transport it rides in." }]"#;
+    tools
+}
+
+pub fn attach(pack: &Path, port: Option<u16>, read_only: bool) -> Result<Inspector> {
+    let mut how = Attachment::default();
+    (how.port, how.read_only, how.page) = (port, read_only, crate::looks::PAGE);
+    Inspector::start_with(&[pack], how)
+}
+
+impl Convoy {
+    /// Starts a pack's default scenario, or goes on from a save. Commands may be waiting.
+    pub fn open(pack: &Path, seed: u64, save: Option<&Path>) -> Result<Self> {
+        let packs = Packs::load(&[pack])?;
+        let (program, types) = Self::load(&GAME, &packs, &Options::default())?;
+        if let Some((snapshot, saved)) = save.map(brevet::read_save).transpose()? {
+            return Self::resume(program, types, snapshot, saved);
+        }
+        let scenario = Scenario::find(&packs, None)?;
+        Self::start(Runtime::new(program, seed), types, Some(&scenario), seed)
     }
 
-    pub fn save(&self, world: &World, path: &Path) -> Result<(), Error> {
-        brevet::write_save(
-            path,
-            &self.runtime.snapshot(),
-            &units(world).collect::<Vec<_>>(),
-        )
+    pub fn write(&self, path: &Path) -> Result<()> {
+        brevet::write_save(path, &self.runtime.snapshot(), &self.save())
+    }
+}
+
+impl Host for Convoy {
+    fn parts(&self) -> (&Runtime, &dyn brevet::World) {
+        (&self.runtime, &self.field)
     }
 
-    /// Swaps in the pack as it now is, and says what changed. On failure the old one goes on.
-    pub fn reload(&mut self, world: &mut World, folder: &Path) -> Result<Vec<String>, Error> {
-        let (program, data, _) = load(folder)?;
-        let old_data = std::mem::replace(&mut *world.resource_mut(), data);
-        let swap = self.runtime.swap(&Lent(world, self.ids), program);
-        let swap = swap.inspect_err(|_| world.insert_resource(old_data))?;
-        self.settle(world);
-        Ok(swap.changes)
+    fn parts_mut(&mut self) -> (&mut Runtime, &dyn brevet::World) {
+        (&mut self.runtime, &self.field)
     }
 
-    pub fn spawn(
-        &mut self,
-        world: &mut World,
-        type_id: &str,
-        house: HouseId,
-        x: f64,
-    ) -> Result<UnitId, Error> {
-        let id = self
-            .runtime
-            .spawn(type_id, house, 0, &Cause::new("scenario"))?;
-        let shield = self.runtime.stat(id, self.ids.shield, 0.0) as i64;
-        let new = Unit::new(world, id, type_id, house, x, shield);
-        game::add(world, new);
+    fn obey(&mut self) {
+        while let Some(command) = self.runtime.next_command(&self.field) {
+            self.carry_out(&command);
+        }
+        self.field.clear_wrecks();
+    }
+
+    fn reload(&mut self, packs: &Packs, options: &Options) -> Result<Swap> {
+        let (program, types) = Self::load(&GAME, packs, options)?;
+        self.swap(program, types)
+    }
+
+    fn looks(&self) -> &dyn Looks {
+        &self.field
+    }
+}
+
+impl Game for Convoy {
+    type Data = Types;
+    type State = Saved;
+
+    fn load(game: &Description, packs: &Packs, how: &Options) -> Result<(Program, Types)> {
+        let (types, catalogue) = (Types::read(&packs.data()?)?, game.catalogue_under(packs)?);
+        let program = Program::compile(packs, &game.vocabulary, catalogue, how)?;
+        Ok((program, types))
+    }
+
+    fn start(runtime: Runtime, types: Types, from: Option<&Scenario>, seed: u64) -> Result<Self> {
+        let plan = from.map_or(Ok(Plan::default()), |it| Plan::read(&it.data, &types, seed))?;
+        let field = Field::new(types, plan.course.into());
+        let mut game = Self { runtime, field };
+        for name in &plan.houses {
+            game.runtime.add_house(name, Some(name), Default::default());
+        }
+        for spawn in &plan.units {
+            game.spawn(spawn)?;
+        }
+        Ok(game)
+    }
+
+    fn spawn(&mut self, new: &Spawn) -> Result<UnitId> {
+        let (runtime, cause) = (&mut self.runtime, Cause::new("scenario"));
+        let id = runtime.spawn(&new.type_id, new.house, new.rank, &cause)?;
+        self.field.add(id, new);
+        self.field.recharge(id, self.stat(id, "shield"));
         Ok(id)
     }
 
-    pub fn range(&self, world: &World, own: &Unit) -> f64 {
-        self.runtime
-            .stat(own.id, self.ids.range, figures(world, own).range)
+    fn tick(&mut self) {
+        self.runtime.advance();
+        self.obey();
+        for id in self.runtime.units() {
+            let stats = Stats::new(|name| self.stat(id, name));
+            self.field.set_stats(id, stats);
+        }
+        for (id, deed) in self.field.step() {
+            self.perform(id, deed);
+            self.obey();
+        }
     }
 
-    /// One shot, which hits at once.
-    pub fn fire(
-        &mut self,
-        world: &mut World,
-        shooter: UnitId,
-        target: UnitId,
-        cause: &Cause,
-    ) -> Option<()> {
-        let (ids, mut shot) = (self.ids, [shooter.into(), target.into()]);
-        self.runtime
-            .before(&Lent(world, ids), ids.weapon_fired, cause, &mut shot)
-            .then_some(())?;
-        self.runtime
-            .emit(&Lent(world, ids), ids.weapon_fired, cause, &shot);
-        match game::hit(world, shooter, target)? {
-            Harm::Killed => self.runtime.despawn(target),
-            Harm::ShieldBroken => self.runtime.emit(
-                &Lent(world, ids),
-                ids.shield_broken,
-                cause,
-                &[target.into()],
-            ),
-            Harm::Other => {}
-        }
-        Some(())
+    fn outcome(&self) -> Option<Outcome> {
+        self.field.winners().map(Outcome::won_by)
     }
 
-    /// Obeys the scripts until they have nothing more to ask.
-    pub fn settle(&mut self, world: &mut World) {
-        while let Some(command) = self.runtime.next_command(&Lent(world, self.ids)) {
-            if let Value::Unit(id) = command.args[0] {
-                COMMANDS[command.id.index()].1(self, world, id, &command);
-            }
-        }
+    fn save(&self) -> Saved {
+        self.field.save()
+    }
+
+    fn resume(program: Program, types: Types, from: Snapshot, saved: Saved) -> Result<Self> {
+        let field = Field::new(types, saved);
+        let runtime = Runtime::resume(program, from, &field)?;
+        Ok(Self { runtime, field })
+    }
+
+    fn swap(&mut self, program: Program, types: Types) -> Result<Swap> {
+        let field = Field::new(types, self.save());
+        let swap = self.runtime.swap(&field, program)?;
+        self.field = field;
+        Ok(swap)
     }
 }

@@ -1,0 +1,11 @@
+test("an unhurt truck delivers its whole load, once", function(t)
+  local truck = t:spawn("truck", { at = { 99, 10 } })
+  t:run(seconds(3))
+  t:equal({ truck.house.credits, truck.cargo, #t:events("cargo_delivered") }, { 100, 0, 1 })
+end)
+
+test("at half health it loses a quarter", function(t)
+  local truck = t:spawn("truck", { at = { 99, 10 }, hp = 150 })
+  t:run(seconds(1))
+  t:equal(truck.house.credits, 75)
+end)
