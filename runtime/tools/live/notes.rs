@@ -46,9 +46,14 @@ impl Note {
 
     /// Writes it to the terminal.
     pub fn tell(&self) {
+        self.tell_briefly();
+        self.problems.iter().for_each(terminal::report);
+    }
+
+    /// Without its problems.
+    pub fn tell_briefly(&self) {
         terminal::say(&self.title);
         (self.lines.iter()).for_each(|line| terminal::say(format!("  {line}")));
-        self.problems.iter().for_each(terminal::report);
     }
 
     pub fn lines(self, lines: Vec<String>) -> Self {

@@ -234,3 +234,14 @@ fn the_reference_says_which_of_std_the_game_cannot_use() {
     }
     assert!(verdicts.contains(&true) && verdicts.contains(&false));
 }
+
+#[test]
+fn a_word_of_another_game_is_needed_like_any_other() {
+    let workspace = convoy();
+    // Only the arena declares `house.computer`.
+    let described = CONVOY.replace("uses = [", r#"uses = ["structure_sold", "#);
+    workspace.write("mine/game.toml", described);
+    workspace.write("mine/b.lua", "enable('std.refund')");
+    let check = workspace.brevet(&["check", "mine"]);
+    check.says(&["does not offer the word `house.computer`"]);
+}

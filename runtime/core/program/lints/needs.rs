@@ -19,14 +19,17 @@ pub(in crate::core::program) fn unmet(program: &Compiled) -> Vec<Diagnostic> {
     }
     let mut problems = Vec::new();
     for_each(program, Definition::in_use, |definition, found| {
+        let lacking = found.into_iter();
+        let lacking = lacking.filter(|it| !it.is_offered && it.kind != Some(EntryKind::Status));
         for Mention {
-            word,
+            name,
+            kind,
             at,
             is_certain,
             ..
-        } in found.into_iter().filter(|it| is_lacking(it.word))
+        } in lacking
         {
-            let what = format!("{:?}", word.kind).to_lowercase();
+            let what = kind.map_or("word".into(), |it| format!("{it:?}").to_lowercase());
             let verb = if definition.is_rule {
                 "enable"
             } else {
@@ -40,7 +43,7 @@ pub(in crate::core::program) fn unmet(program: &Compiled) -> Vec<Diagnostic> {
                 "`{}` {needs} it: do without the {what}, or do not {verb} that in this game",
                 definition.name
             );
-            let problem = not_offered(&what, &word.name).help(help).at(at);
+            let problem = not_offered(&what, &name).help(help).at(at);
             problems.push(Diagnostic {
                 severity,
                 ..problem
@@ -60,9 +63,8 @@ pub(in crate::core::program) fn all(program: &Compiled) -> BTreeMap<Arc<str>, Ve
             let heard =
                 (definition.event_handlers.iter()).map(|it| &program.events[it.event].entry);
             let heard = heard.filter(|it| it.id.is_some() && !it.builtin);
-            let mut names: BTreeSet<&str> = (found.iter().map(|it| it.word).chain(heard))
-                .map(|it| &*it.name)
-                .collect();
+            let mut names: BTreeSet<&str> = heard.map(|it| &*it.name).collect();
+            names.extend(found.iter().map(|it| &*it.name));
             if let Stats::Table(stats, _) = &definition.stats {
                 names.extend(stats.named("").into_iter().flatten().map(|it| it.0));
             }

@@ -34,8 +34,11 @@ struct Visit<'a> {
 pub(super) type Certain = BTreeSet<(usize, String, usize)>;
 
 /// One use of a word.
-pub(super) struct Mention<'a> {
-    pub word: &'a Entry,
+pub(super) struct Mention {
+    pub name: String,
+    /// `None` for a word of another game, which `std` has bonuses for.
+    pub kind: Option<EntryKind>,
+    pub is_offered: bool,
     pub at: Location,
     /// Whether the handler cannot run without coming to it.
     pub is_certain: bool,
@@ -89,8 +92,8 @@ pub(super) fn for_each(
     for (index, definition) in (program.definitions.iter().enumerate()).filter(|it| wanted(it.1)) {
         let mut mentions = walk.definition(index);
         let tried = mentions.iter().filter(|it| it.is_protected);
-        let mut seen: BTreeSet<_> = tried.map(|it| &it.word.name).collect();
-        mentions.retain(|it| seen.insert(&it.word.name));
+        let mut seen: BTreeSet<_> = tried.map(|it| it.name.clone()).collect();
+        mentions.retain(|it| seen.insert(it.name.clone()));
         found(definition, mentions);
     }
     walk.certain
@@ -147,7 +150,7 @@ impl<'a> Walk<'a> {
             .position(|it| it.path == path && self.program.pack(it.pack).name() == pack)
     }
 
-    fn definition(&mut self, index: usize) -> Vec<Mention<'a>> {
+    fn definition(&mut self, index: usize) -> Vec<Mention> {
         let handlers = self.program.definitions[index].handlers();
         let mut visits: Vec<_> = handlers.flat_map(|it| self.starts(index, it)).collect();
         let (mut mentions, mut seen) = (Vec::new(), BTreeMap::<Place, Vec<Visit>>::new());
@@ -189,7 +192,7 @@ impl<'a> Walk<'a> {
         &mut self,
         visit: Visit<'a>,
         visits: &mut Vec<Visit<'a>>,
-        mentions: &mut Vec<Mention<'a>>,
+        mentions: &mut Vec<Mention>,
     ) {
         let (file, function) = visit.function;
         let (program, outline) = (self.program, self.files[file].outline);
@@ -215,23 +218,29 @@ impl<'a> Walk<'a> {
         if visit.is_certain {
             (self.certain).insert((script.pack, script.file.to_owned(), function));
         }
-        let mut mention = |node: usize, word: Option<&'a Entry>, is_known: bool| {
-            mentions.extend(word.map(|word| Mention {
-                word,
-                at: Location::new(
-                    program.pack(script.pack).name(),
-                    script.file,
-                    outline.nodes[node].line,
-                ),
+        let pack = program.pack(script.pack).name();
+        let mention_of =
+            |node: usize, name: String, word: Option<&Entry>, is_known: bool| Mention {
+                name,
+                kind: word.map(|it| it.kind),
+                is_offered: word.is_some_and(|it| it.id.is_some()),
+                at: Location::new(pack, script.file, outline.nodes[node].line),
                 is_protected: is_protected(node),
                 is_certain: is_known && is_certain(node),
-            }));
+            };
+        let mention = |node: usize, word: Option<&Entry>, is_known: bool| {
+            word.map(|it| mention_of(node, it.name.clone(), word, is_known))
         };
         for node in *start..function {
             match &outline.nodes[node].form {
                 Form::Index { of, key: Some(key) } => {
                     if let Kind::Handle(owner) = kind(*of) {
-                        mention(node, self.member(owner, key), true);
+                        let word = self.member(owner, key);
+                        mentions.extend(mention(node, word, true));
+                        // In any other pack it is a slip, which has a lint of its own.
+                        if pack == "std" && word.is_none() && script.member(owner, key).is_none() {
+                            mentions.push(mention_of(node, format!("{owner}.{key}"), None, true));
+                        }
                     }
                 }
                 Form::Call {
@@ -248,11 +257,8 @@ impl<'a> Walk<'a> {
                         self.member(owner, key)
                             .filter(|it| it.kind != EntryKind::Field)
                     });
-                    mention(
-                        node,
-                        methods[0].xor(methods[1]).filter(|_| is_foreign),
-                        false,
-                    );
+                    let method = methods[0].xor(methods[1]).filter(|_| is_foreign);
+                    mentions.extend(mention(node, method, false));
                     let named = match key {
                         _ if !is_foreign && !matches!(kind(*callee), Kind::Member(_)) => None,
                         "stat" => Some(EntryKind::Stat),
@@ -262,7 +268,7 @@ impl<'a> Walk<'a> {
                     for (named, arg) in named.into_iter().zip(args.get(1)) {
                         for (text, name) in outline.texts(*arg) {
                             let is_known = !is_foreign && !script.may_be_replaced[text];
-                            mention(node, self.word(named, name), is_known);
+                            mentions.extend(mention(node, self.word(named, name), is_known));
                         }
                     }
 
@@ -290,11 +296,8 @@ impl<'a> Walk<'a> {
         }
         if (script.roles.0.get(&function)).is_some_and(|it| it.gives_stats) {
             for (name, value) in returns.iter().flat_map(|it| outline.entries_of_any(*it)) {
-                mention(
-                    *value,
-                    self.word(EntryKind::Stat, name),
-                    !script.may_be_replaced[*value],
-                );
+                let stat = self.word(EntryKind::Stat, name);
+                mentions.extend(mention(*value, stat, !script.may_be_replaced[*value]));
             }
         }
     }

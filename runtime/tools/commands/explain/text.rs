@@ -16,7 +16,10 @@ pub fn page(sheet: &Sheet) -> String {
             false => bonuses.join("\n"),
         },
         heading("Stats"),
-        columns(&["", ">Base", ">Final", "Changed by", "", ""], stats),
+        match sheet.stats.is_empty() {
+            true => "  none".to_owned(),
+            false => columns(&["", ">Base", ">Final", "Changed by", "", ""], stats),
+        },
     ];
     let parts = of_any
         .into_iter()

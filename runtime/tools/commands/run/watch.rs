@@ -220,9 +220,10 @@ impl Watch<'_> {
             let Some(note) = self.live.judge(&news) else {
                 return Ok(());
             };
-            note.tell();
             self.reporter.trace(self.live.battle_mut());
             (self.reporter.log).undone(self.live.battle().tick(), &note)?;
+            // The failure itself has just been told.
+            note.tell_briefly();
         }
     }
 }

@@ -60,7 +60,6 @@ impl Inspector {
     ) -> Frame<'a> {
         let setup = || {
             let own = json!({
-                "game": "the game",
                 "read_only": self.how.read_only,
                 "battle": self.battles,
                 "version": self.setup.1,

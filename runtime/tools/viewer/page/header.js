@@ -27,7 +27,7 @@ function showSetup() {
     control.toggleAttribute("hidden", !setup.driven);
   }
   byId("attached").hidden = setup.driven;
-  render(byId("attached"), `Attached to ${setup.game}, which keeps its own time.`);
+  render(byId("attached"), `Attached to ${setup.game ?? "the game"}, which keeps its own time.`);
   const roots = setup.packs.filter(({ root }) => root).map(({ name }) => name);
   const others = setup.packs.filter(({ root }) => !root).map(({ name }) => name);
   render(

@@ -41,7 +41,7 @@
 /**
  * What changes seldom. While the packs have never loaded, there is none.
  * @typedef {object} Setup
- * @property {string} game
+ * @property {string} [game] Its name, where the tools know it.
  * @property {number} ticks_per_second
  * @property {boolean} driven False if a running game has only attached the page.
  * @property {boolean} read_only Whether Tune and Console are refused, as in lockstep play.
