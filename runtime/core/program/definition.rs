@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::declare::{Statement, Verb};
 use super::grants::Use;
+use super::words::not_offered;
 
 use super::{Compiled, names};
 use crate::core::value::Links;
@@ -181,14 +182,18 @@ impl Definition {
     /// One that is not in use may have been written for another host, whose words this one lacks.
     /// In `std` those can be any words; elsewhere only standard ones, so that misspellings show.
     pub(super) fn problems_to_report(&self) -> impl Iterator<Item = Diagnostic> {
-        let foreign = |problem: &&Diagnostic| match problem.detail.kind {
-            ErrorKind::UnknownWord => problem.location.as_ref().is_some_and(|at| at.pack == "std"),
-            kind => kind == ErrorKind::NotOffered,
-        };
-        self.problems
-            .iter()
-            .filter(move |problem| self.in_use() || !foreign(problem))
-            .cloned()
+        self.problems.iter().filter_map(|problem| {
+            let at = problem.location.as_deref();
+            match (problem.detail.kind, problem.unknown_name()) {
+                (ErrorKind::UnknownWord, Some(name)) if at.is_some_and(|at| at.pack == "std") => {
+                    let help = format!("`{}` needs it, so this game cannot use that", self.name);
+                    let problem = not_offered("word", name).help(help).or_at(at.cloned());
+                    self.in_use().then_some(problem)
+                }
+                (ErrorKind::NotOffered, _) => self.in_use().then(|| problem.clone()),
+                _ => Some(problem.clone()),
+            }
+        })
     }
 
     /// All its functions that are passed `self`.

@@ -8,25 +8,27 @@ use super::JsonMap;
 use crate::{Modifier, StatId, Table, UnitId, View};
 
 /// What a game draws and says beyond what the standard words give. Every method has a default.
-/// The manual's page on playtesting has the shapes of the JSON.
 #[allow(unused_variables, reason = "the names document the defaults")]
 pub trait Looks {
-    /// More keys for each frame of the page, such as its `map`.
+    /// More keys for each frame of the page, for the game's own painters. The page itself reads
+    /// only `map.size`: cells across and down.
     fn scenery(&self) -> JsonMap {
         JsonMap::new()
     }
 
-    /// More keys for how a type is drawn, such as its `radius`.
+    /// How a type is drawn: its `radius` in cells, the `look` of its first weapon, how many barrels
+    /// it has (`burst`), and whether it `hovers` or `gathers`.
     fn appearance(&self, type_id: &str) -> JsonMap {
         JsonMap::new()
     }
 
-    /// How a weapon's shots are drawn.
+    /// How a weapon's shots are drawn: `bullet`, `shell`, `missile`, `flame`, `arc`, `beam` or `heal`.
     fn weapon_look(&self, weapon: &str) -> Option<&'static str> {
         None
     }
 
-    /// What to show for a moment, of all that has happened in this tick.
+    /// What to show for a moment, of all that has happened in this tick. Each is
+    /// `{ "kind": "impact", "at": [x, y] }`, with a blast's `radius`, or a ray's `from` and `look`.
     fn effects(&self) -> Vec<Json> {
         Vec::new()
     }

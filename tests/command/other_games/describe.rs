@@ -244,4 +244,8 @@ fn a_word_of_another_game_is_needed_like_any_other() {
     workspace.write("mine/b.lua", "enable('std.refund')");
     let check = workspace.brevet(&["check", "mine"]);
     check.says(&["does not offer the word `house.computer`"]);
+
+    workspace.write("mine/b.lua", "grant('std.veteran_mines')");
+    let check = workspace.brevet(&["check", "mine"]).exits(1);
+    check.says(&["does not offer the word `mine_laid`", "`std.veteran_mines`"]);
 }
