@@ -209,6 +209,15 @@ impl Vocabulary {
     }
 
     /// The id of an event, if the host has opted into it.
+    ///
+    /// ```
+    /// let mut words = brevet::Vocabulary::new(10);
+    /// let fired = words.event("weapon_fired", &["unit"])?;
+    /// assert_eq!(words.offered_event("weapon_fired"), Some(fired));
+    /// assert_eq!(words.offered_event("unit_healed"), None);
+    /// assert_eq!(words.offered_event("rank_reached"), None); // the runtime raises it
+    /// # Ok::<(), brevet::Error>(())
+    /// ```
     pub fn offered_event(&self, name: &str) -> Option<EventId> {
         let found = self.offered(EntryKind::Event).find(|it| it.name == name);
         found.filter(|it| !it.builtin)?.id.map(EventId)

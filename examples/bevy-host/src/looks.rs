@@ -1,6 +1,7 @@
-//! The game's art in the page, which works without it: the road, turrets and shots.
+//! The game's art in the page, which works without it: the road, turrets, shots and news.
 
-use brevet::tools::{Json, JsonMap, Looks};
+use brevet::Table;
+use brevet::tools::{Json, JsonMap, Looks, Remark};
 use serde_json::json;
 
 use crate::game::Field;
@@ -10,7 +11,7 @@ pub const PAGE: &[(&str, &str)] = &[("main.js", include_str!("road.js"))];
 impl Looks for Field {
     fn scenery(&self) -> JsonMap {
         let course = self.course();
-        let map = json!({ "size": course.size, "road": course.road });
+        let map = json!({ "size": course.size, "road": course.road, "goals": course.goals });
         JsonMap::from_iter([("map".into(), map)])
     }
 
@@ -19,6 +20,19 @@ impl Looks for Field {
     }
 
     fn appearance(&self, type_id: &str) -> JsonMap {
-        JsonMap::from_iter([("look".into(), json!(self.types().figures(type_id).look))])
+        let figures = self.types().figures(type_id);
+        let mut keys = JsonMap::from_iter([("look".into(), json!(figures.look))]);
+        keys.extend(figures.radius.map(|it| ("radius".into(), json!(it))));
+        keys
+    }
+
+    fn remark(&self, event: &str, _: &Table) -> Remark {
+        let mut remark = Remark::default();
+        remark.headline = match event {
+            "ran_dry" => Some(("fuel", "{unit} runs dry")),
+            "cargo_delivered" => Some(("cargo", "{unit} delivers {worth}")),
+            _ => None,
+        };
+        remark
     }
 }

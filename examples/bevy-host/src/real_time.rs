@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use brevet::tools::{Game, Host, terminal};
 use brevet::{Error, Notice};
 use clap::Parser;
@@ -51,14 +50,14 @@ pub fn main() -> ExitCode {
     let Err(error) = thread.join().expect("the game does not panic") else {
         return ExitCode::SUCCESS;
     };
-    match error.downcast_ref() {
-        Some(Error::Pack(problems)) => problems.iter().for_each(terminal::report),
-        _ => terminal::say(format!("error: {error:#}")),
+    match error {
+        Error::Pack(problems) => problems.iter().for_each(terminal::report),
+        _ => terminal::say(format!("error: {error}")),
     }
     ExitCode::FAILURE
 }
 
-fn play(args: &Args) -> Result<()> {
+fn play(args: &Args) -> Result<(), Error> {
     let mut inspector = glue::attach(&args.pack, args.port, args.read_only)?;
     let save = args.save.as_deref();
     let mut game = Convoy::open(&args.pack, args.seed, save.filter(|it| it.exists()))?;
@@ -69,8 +68,7 @@ fn play(args: &Args) -> Result<()> {
         let is_last = outcome.is_some() || args.until.is_some_and(|it| tick >= it);
         if is_last || tick.is_multiple_of(TICKS_A_SECOND.into()) {
             terminal::print(format!("{tick:5}  {}", game.field.summary()));
-            let saved = save.map(|path| game.write(path)).transpose();
-            saved.context("the match cannot be saved")?;
+            save.iter().try_for_each(|path| game.write(path))?;
         }
         for winner in outcome.iter().flat_map(|it| &it.winners) {
             let name = game.runtime.house(*winner).map_or("", |it| it.0);
@@ -86,7 +84,6 @@ fn play(args: &Args) -> Result<()> {
     }
 }
 
-/// The inspector reports scripts' faults only while a page is open.
 fn tell(notice: Notice) {
     match notice {
         Notice::Print { text, .. } => terminal::print(terminal::plain(&text.replace('\t', " "))),

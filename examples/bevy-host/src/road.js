@@ -1,6 +1,6 @@
 // What Convoy adds to the page.
 
-import { addMeasures, addPainter, camera, screenX, screenY } from "/extend.js";
+import { addMeasures, addPainter, camera, screenX, screenY, write } from "/extend.js";
 
 /** The verge, the tarmac and the centre line. Widths and dashes are in cells. */
 const STROKES = [
@@ -11,7 +11,7 @@ const STROKES = [
 
 addMeasures({ shield: "points", thirst: "litres/cell" });
 
-addPainter("under", (pen, { map }) => {
+addPainter("under", (pen, { map, houses }) => {
   /** @type {[number, number][]} */
   const road = map?.road ?? [];
   pen.lineJoin = "round";
@@ -25,9 +25,11 @@ addPainter("under", (pen, { map }) => {
     pen.stroke();
   }
   for (const [x, y] of road.slice(-1)) {
-    pen.fillStyle = "#c9a54588";
-    pen.beginPath();
-    pen.arc(screenX(x), screenY(y), 1.6 * camera.scale, 0, 2 * Math.PI);
-    pen.fill();
+    pen.fillStyle = "#3a3d41";
+    pen.fillRect(screenX(x - 2.6), screenY(y - 2.4), 5.2 * camera.scale, 6.3 * camera.scale);
+    /** @type {(number | null)[]} */
+    const goals = map?.goals ?? [];
+    const scores = goals.flatMap((goal, at) => (goal ? [`${houses[at].credits} / ${goal}`] : []));
+    write(pen, scores.join("  "), screenX(x), screenY(y + 3.9) + 12, "#ffd75e", 13);
   }
 });

@@ -33,6 +33,7 @@ pub struct Figures {
     pub range: f64,
     pub sight: f64,
     pub look: Option<Look>,
+    pub radius: Option<f64>,
 }
 
 /// Those of the page's looks for a weapon that suit shots which hit at once.

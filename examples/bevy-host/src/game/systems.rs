@@ -25,7 +25,7 @@ type Afield = Without<Aboard>;
 
 pub fn schedule() -> Schedule {
     let mut schedule = Schedule::default();
-    schedule.add_systems((drive, hunt, ride, aim, shoot, deliver).chain());
+    schedule.add_systems((drive, park, hunt, ride, aim, shoot, deliver).chain());
     schedule
 }
 
@@ -69,7 +69,21 @@ fn drive(
     }
 }
 
-/// The rest close in on their targets, until they are well within range.
+/// At the end of the road, they spread out over the bays of a yard.
+fn park(course: Res<Course>, mut drivers: Query<(&mut Position, &Route, &Unit, &Stats), Afield>) {
+    const BAY_CELLS: f64 = 1.5;
+    for (mut at, route, unit, stats) in &mut drivers {
+        if let Some(end) = course.road.last()
+            && route.next >= course.road.len()
+        {
+            let bay = [unit.id.0 % 3, unit.id.0 / 3 % 4].map(f64::from);
+            let bay = [0, 1].map(|axis| end.0[axis] + (bay[axis] - 1.0) * BAY_CELLS);
+            at.approach(Position(bay), stats.speed * TICK_SECONDS);
+        }
+    }
+}
+
+/// Those with no route close in on their targets, until they are well within range.
 fn hunt(mut units: Query<(&mut Position, &Unit, &Gun, &Stats, Has<Route>), Afield>) {
     const CLOSE_ENOUGH: f64 = 0.8;
     let places = units.iter().map(|(at, unit, ..)| (unit.id, *at));
