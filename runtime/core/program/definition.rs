@@ -186,14 +186,22 @@ impl Definition {
             let at = problem.location.as_deref();
             match (problem.detail.kind, problem.unknown_name()) {
                 (ErrorKind::UnknownWord, Some(name)) if at.is_some_and(|at| at.pack == "std") => {
-                    let help = format!("`{}` needs it, so this game cannot use that", self.name);
-                    let problem = not_offered("word", name).help(help).or_at(at.cloned());
-                    self.in_use().then_some(problem)
+                    self.lacking(not_offered("word", name).or_at(at.cloned()), "needs")
                 }
-                (ErrorKind::NotOffered, _) => self.in_use().then(|| problem.clone()),
+                (ErrorKind::NotOffered, _) => self.lacking(problem.clone(), "needs"),
                 _ => Some(problem.clone()),
             }
         })
+    }
+
+    /// Adds to the complaint about a word what has put this in use. `None` if nothing has.
+    pub(super) fn lacking(&self, problem: Diagnostic, needs: &str) -> Option<Diagnostic> {
+        let grant = self.uses.iter().find(|it| it.is_grant());
+        let enabled = self.enabled.as_ref().map(|(_, at)| ("enable", at));
+        let (call, at) = enabled.or(grant.map(|it| ("grant", &it.location)))?;
+        let name = &self.name;
+        let help = format!("`{name}` {needs} it: do without that, or without the `{call}` at {at}");
+        self.in_use().then(|| problem.help(help))
     }
 
     /// All its functions that are passed `self`.

@@ -28,7 +28,8 @@ impl Clone for Rules {
 impl Rules {
     pub fn load(tools: &Arc<Tools>, packs: &Packs, options: &Options) -> Result<Self, Error> {
         tools.check_game(packs)?;
-        let (program, data) = tools.driver.load(&tools.game, packs, options)?;
+        let loaded = tools.driver.load(&tools.game, packs, options);
+        let (program, data) = loaded.map_err(|error| tools.stray_in(packs).unwrap_or(error))?;
         Ok(Self {
             tools: tools.clone(),
             program,

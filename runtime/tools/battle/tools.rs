@@ -109,6 +109,17 @@ impl Tools {
         }
     }
 
+    /// Why packs do not load in a described game, if one of them is built in for the command's own.
+    pub(crate) fn stray_in(&self, packs: &Packs) -> Option<Error> {
+        let built_in = self.built_in.iter().filter(|_| !self.can_play);
+        let mut loaded = built_in.filter_map(|it| packs.get(it.name()));
+        let pack = loaded.find(|it| it.folder().is_none())?.name();
+        let (command, game) = (&self.command, &self.game.name);
+        Some(Error::Usage(format!(
+            "`{pack}` is built in for the game that `{command}` plays, and does not load in `{game}`; leave it out"
+        )))
+    }
+
     /// Refuses packs that are for another game.
     pub(crate) fn check_game(&self, packs: &Packs) -> Result<(), Error> {
         let (command, own) = (&self.command, &self.game.name);

@@ -247,5 +247,14 @@ fn a_word_of_another_game_is_needed_like_any_other() {
 
     workspace.write("mine/b.lua", "grant('std.veteran_mines')");
     let check = workspace.brevet(&["check", "mine"]).exits(1);
-    check.says(&["does not offer the word `mine_laid`", "`std.veteran_mines`"]);
+    check.says(&[
+        "does not offer the word `mine_laid`",
+        "`grant` at mine/b.lua:1",
+    ]);
+}
+
+#[test]
+fn a_pack_of_the_arena_is_named_as_the_cause() {
+    let check = convoy().brevet(&["check", "mine", "td"]).exits(1);
+    check.says(&["`td` is built in", "does not load in `convoy`"]);
 }

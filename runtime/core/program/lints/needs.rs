@@ -30,24 +30,13 @@ pub(in crate::core::program) fn unmet(program: &Compiled) -> Vec<Diagnostic> {
         } in lacking
         {
             let what = kind.map_or("word".into(), |it| format!("{it:?}").to_lowercase());
-            let verb = if definition.is_rule {
-                "enable"
-            } else {
-                "grant"
-            };
             let (severity, needs) = match is_certain {
                 true => (Severity::Error, "needs"),
                 false => (Severity::Warning, "may need"),
             };
-            let help = format!(
-                "`{}` {needs} it: do without the {what}, or do not {verb} that in this game",
-                definition.name
-            );
-            let problem = not_offered(&what, &name).help(help).at(at);
-            problems.push(Diagnostic {
-                severity,
-                ..problem
-            });
+            let mut problem = not_offered(&what, &name).at(at);
+            problem.severity = severity;
+            problems.extend(definition.lacking(problem, needs));
         }
     });
     problems
