@@ -58,8 +58,9 @@ impl World for Field {
         }
     }
 
-    fn base_stat(&self, view: &View, unit: UnitId, _: StatId, _: Option<&str>) -> Option<f64> {
-        Some(self.figures.units.get(view.type_of(unit)?)?.lance)
+    fn base_stat(&self, view: &View, unit: UnitId, stat: StatId, _: Option<&str>) -> Option<f64> {
+        let figures = self.figures.units.get(view.type_of(unit)?)?;
+        (stat == WORDS.lance).then_some(figures.lance)
     }
 }
 
@@ -84,9 +85,8 @@ impl Joust {
             for (type_id, place) in types.iter().zip(4..) {
                 let mut spawn = Spawn::new(type_id, house);
                 spawn.at = Some([side * f64::from(place), 0.0]);
-                let added = self
-                    .add(&spawn)
-                    .map_err(|it| brevet::Diagnostic::error(it.to_string()));
+                let added = self.add(&spawn);
+                let added = added.map_err(|it| brevet::Diagnostic::error(it.to_string()));
                 added.map_err(|problem| scenario.blame(&["houses", name], problem))?;
             }
         }

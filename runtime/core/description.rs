@@ -166,6 +166,27 @@ impl Description {
         })
     }
 
+    /// A key or a word in which another description of this game differs from it.
+    #[cfg(feature = "tools")]
+    pub(crate) fn difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
+        let names = |game: &Self| {
+            let (factions, types) = (game.catalogue.factions.iter(), game.catalogue.types.iter());
+            let factions =
+                std::collections::BTreeSet::from_iter(factions.map(|it| it.to_lowercase()));
+            let types = std::collections::BTreeSet::from_iter(types.map(|it| it.id.to_lowercase()));
+            (game.vocabulary.ticks_per_second(), factions, types)
+        };
+        let (own, theirs) = (names(self), names(other));
+        let keys = [
+            ("ticks_per_second", own.0 != theirs.0),
+            ("type_table", self.type_table != other.type_table),
+            ("factions", own.1 != theirs.1),
+            ("types", own.2 != theirs.2),
+        ];
+        let key = keys.into_iter().find(|it| it.1).map(|it| it.0);
+        key.or_else(|| self.vocabulary.difference(&other.vocabulary))
+    }
+
     /// Its catalogue under these packs: their data over its own, and the types of its
     /// [`type_table`](Self::type_table), of which it reads `name`, `kind`, `cost`, `max_hp` or `hp`,
     /// `armor`, `tags` and `props`.
@@ -243,7 +264,9 @@ fn read_words(file: &Data, keys: &Keys, problems: &mut Vec<Diagnostic>) -> Vocab
     }
     for name in keys.passes.keys() {
         let known = || words.offered(EntryKind::Event).map(|it| &it.name);
-        if !known().any(|it| it == name) {
+        let is_wanted = || wanted.iter().any(|it| it.1 == name);
+        // An event that is wanted is missing only for a fault that has been told.
+        if !known().any(|it| it == name) && (problems.is_empty() || !is_wanted()) {
             let problem = Diagnostic::unknown("event", name, known());
             problems.push(file.blame(&["passes", name], problem));
         }

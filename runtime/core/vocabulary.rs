@@ -242,6 +242,11 @@ impl Vocabulary {
         entries
     }
 
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_standard(name: &str) -> bool {
+        STANDARD.iter().any(|it| it.name == name)
+    }
+
     /// The words that a host may offer, whether or not this one does.
     pub(crate) fn host_words(&self) -> impl Iterator<Item = &Entry> {
         self.declared.iter().filter(|entry| !entry.builtin)

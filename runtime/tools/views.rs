@@ -35,7 +35,7 @@ pub struct HouseView {
     pub defeated: bool,
     pub units: usize,
     /// The cost of its living units, each by its share of health.
-    pub army_value: i64,
+    pub army_value: f64,
 }
 
 /// Asks a world for fields, each of which is looked up once.
@@ -104,15 +104,23 @@ impl Reader<'_> {
     fn houses(&self) -> Vec<HouseView> {
         let mut armies = vec![(0, 0_i64); self.runtime.houses().count()];
         let health = self.health();
+        // Whole credits are too coarse for a game whose costs are all small.
+        let is_cheap = self
+            .runtime
+            .program()
+            .unit_types()
+            .iter()
+            .all(|it| it.cost < 100);
+        let grain = if is_cheap { 100 } else { 1 };
         for id in self.runtime.units() {
             if let Some((unit_type, house)) = self.type_of(id).zip(self.runtime.house_of(id)) {
                 let ((hp, most), army) = (health(id, unit_type), &mut armies[house.0 as usize]);
-                let value = unit_type.cost.max(0).saturating_mul(hp) / most;
+                let value = (unit_type.cost.max(0) * grain).saturating_mul(hp) / most;
                 *army = (army.0 + 1, army.1.saturating_add(value));
             }
         }
         let fields = ["house.credits", "house.neutral", "house.defeated"].map(|it| self.find(it));
-        let view = |(id, (units, army_value)): (HouseId, _)| {
+        let view = |(id, (units, army_value)): (HouseId, (_, i64))| {
             let (name, faction, _) = self.runtime.house(id)?;
             let [credits, neutral, defeated] = fields.map(|it| self.ask(it, &[id.into()]));
             Some(HouseView {
@@ -123,7 +131,7 @@ impl Reader<'_> {
                 neutral: neutral == Value::Bool(true),
                 defeated: defeated.as_bool().unwrap_or(units == 0),
                 units,
-                army_value,
+                army_value: army_value as f64 / grain as f64,
             })
         };
         self.runtime.houses().zip(armies).filter_map(view).collect()

@@ -54,6 +54,14 @@ pub fn thousands(number: i64) -> String {
     format!("{sign}{}", indicatif::HumanCount(number.unsigned_abs()))
 }
 
+/// An army's value: whole, unless that would leave little of it.
+pub fn worth(value: f64) -> String {
+    match value.abs() < 10.0 {
+        true => figure((value * 100.0).round() / 100.0),
+        false => thousands(value.round() as i64),
+    }
+}
+
 /// `1 test`, `2 tests`.
 pub fn count(how_many: usize, thing: &str) -> String {
     let plural = if how_many == 1 { "" } else { "s" };

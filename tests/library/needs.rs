@@ -141,3 +141,22 @@ fn a_definition_lists_the_words_that_it_needs() {
     // Only `lib/cloak.lua` reads it.
     assert_says(needs("std.stealth"), &["unit.max_hp"]);
 }
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_host_that_passes_fields_out_of_order_is_told_once() {
+    let script = "rule('r', { on = { damage_dealt = function() end } }) enable('r')";
+    let mut game = crate::host::Game::new(script);
+    let (unit, event) = (game.spawn(), crate::host::vocabulary().1.damage_dealt);
+    for _ in 0..2 {
+        let swapped = [unit.into(), 5.into(), unit.into()];
+        (game.runtime).emit(&game.field, event, &brevet::Cause::new("weapon"), &swapped);
+    }
+    let [brevet::Notice::Warning(warning)] = &game.runtime.take_notices()[..] else {
+        panic!("there is not just one warning");
+    };
+    assert_says(
+        warning,
+        &["`victim` of the game's `damage_dealt`", "a unit"],
+    );
+}

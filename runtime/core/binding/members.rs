@@ -52,12 +52,15 @@ pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::
         })
     })?;
     let members = known.clone();
+    let withheld = words.vocabulary.host_words().filter(|it| it.id.is_none());
+    let withheld = Vec::from_iter(withheld.map(|it| it.name.clone()));
     let unknown = lua.create_function(move |_, key: mlua::Value| -> mlua::Result<()> {
-        Err(raise(Diagnostic::unknown(
-            &format!("{owner} field"),
-            &key_text(&key),
-            &known,
-        )))
+        let key = key_text(&key);
+        let problem = Diagnostic::unknown(&format!("{owner} field"), &key, &known);
+        Err(raise(match withheld.contains(&format!("{owner}.{key}")) {
+            true => problem.help("this game does not offer it"),
+            false => problem,
+        }))
     })?;
     let index: Function = lua
         .load(INDEX)

@@ -84,6 +84,9 @@ impl Runtime {
         let (id, event) = (event, &program.events[event.0]);
         let passed = fields.len().min(event.entry.passed);
         let fields = &mut fields[..passed];
+        if cfg!(debug_assertions) {
+            self.reports.check_raised(&event.entry, true, fields);
+        }
         let (mut proceed, mut amendments) = (true, Vec::new());
         let (listeners, carried_bonuses) = self.listeners(id, true, fields, carried);
         for listener in listeners {
@@ -152,6 +155,9 @@ impl Runtime {
         let program = self.compiled();
         let entry = &program.events[event.0].entry;
         let fields = &fields[..fields.len().min(entry.passed)];
+        if cfg!(debug_assertions) {
+            self.reports.check_raised(entry, false, fields);
+        }
         let heard = Heard {
             entry,
             before: false,

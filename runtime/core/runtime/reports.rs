@@ -8,7 +8,9 @@ use super::notices::{Amendment, Failure, Notice, Timing};
 use crate::core::dropped::Dropped;
 use crate::core::program::Compiled;
 use crate::core::sandbox::Site;
-use crate::packs::error::{Diagnostic, ErrorKind};
+use crate::core::vocabulary::Entry;
+use crate::packs::error::{Diagnostic, ErrorKind, Severity};
+use crate::packs::value::Value;
 
 /// Output that the host has not taken is dropped beyond this, so a host need never take any.
 const MOST_WAITING: usize = 100_000;
@@ -30,6 +32,8 @@ pub(super) struct Reports {
     dropped: Vec<Dropped>,
     /// The line and the name of each command that has been ignored under the present code.
     ignored: BTreeSet<(Site, String)>,
+    /// The events that the host has raised with a wrong value.
+    misraised: BTreeSet<String>,
 }
 
 /// A second reader of the notices.
@@ -166,6 +170,26 @@ impl Reports {
             let warning = warning.of_kind(ErrorKind::Ignored).under(name);
             let warning = warning.or_at(site.and_then(|it| program.vm.sandbox.locate(it)));
             self.notify(Notice::Warning(program.packs.quote(warning)));
+        }
+    }
+
+    /// Warns once of a value that the host passes against its own declaration, which would
+    /// otherwise show as the fault of a script.
+    pub fn check_raised(&mut self, event: &Entry, before: bool, values: &[Value]) {
+        let values = values.iter().chain(std::iter::repeat(&Value::Nil));
+        let passed = event.passed_fields().iter().zip(values);
+        let mut due = passed.filter(|(field, _)| !(before && field.afterwards));
+        if event.id.is_some()
+            && !event.builtin
+            && let Some((field, value)) = due.find(|(field, value)| !field.shape.admits(value))
+            && self.misraised.insert(event.name.clone())
+        {
+            let (event, name, wanted) = (&event.name, &field.name, field.shape.base.wording());
+            let mut warning = value.mismatch(&format!("`{name}` of the game's `{event}`"), wanted);
+            warning.severity = Severity::Warning;
+            let help =
+                "the game must pass the fields that it named when it opted in, in that order";
+            self.notify(Notice::Warning(warning.help(help)));
         }
     }
 

@@ -252,6 +252,7 @@ impl Entry {
         }
         self.before |= more.before;
         self.fields.extend(more.fields);
+        self.passed = self.fields.len();
         self.heard_by.extend(more.heard_by);
         self.check()
     }
@@ -269,6 +270,11 @@ impl Entry {
         let (kind, flags) = (self.kind as u8, [self.before, self.kept, self.spawns]);
         let rest = (&self.heard_by, self.default, &self.acts_on);
         serde_json::json!([kind, self.name, self.type_name, fields, flags, rest]).to_string()
+    }
+
+    /// Those of its fields that scripts get: a host need not pass all of an event's.
+    pub(crate) fn passed_fields(&self) -> &[Field] {
+        &self.fields[..self.passed]
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<usize> {

@@ -33,7 +33,7 @@ impl Vocabulary {
                     }
                 }
                 if kind == EntryKind::Event && entry.passed < entry.fields.len() {
-                    let passed = entry.fields[..entry.passed].iter().map(|it| &*it.name);
+                    let passed = entry.passed_fields().iter().map(|it| &*it.name);
                     (export.passes).insert(entry.name.clone(), Vec::from_iter(passed).into());
                 }
             }

@@ -1,6 +1,7 @@
 //! The types that a declaration can name.
 
 use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Base {
@@ -64,6 +65,22 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    /// False if a host plainly cannot mean this value.
+    pub(crate) fn admits(self, value: &Value) -> bool {
+        match (self.base, value) {
+            (_, Value::Nil) => self.optional,
+            _ if self.list => matches!(value, Value::List(_)),
+            (Base::Unit, _) => value.as_unit().is_some(),
+            (Base::House, _) => value.as_house().is_some(),
+            (Base::Boolean, _) => value.as_bool().is_some(),
+            (Base::String, _) => value.as_text().is_some(),
+            (Base::Number | Base::Whole | Base::Exact | Base::Ticks, _) => {
+                value.as_number().is_some()
+            }
+            _ => true,
+        }
+    }
+
     pub(crate) fn parse(text: &str) -> Result<Self, Diagnostic> {
         let required = text.strip_suffix('?');
         let single = required.unwrap_or(text).strip_suffix("[]");

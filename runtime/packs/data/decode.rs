@@ -61,6 +61,11 @@ impl Notes {
         };
         let mut children = data.entries().map(|it| it.1).chain(data.items());
         let problem = match cause {
+            // The top of merged data.
+            Cause::Missing(key) if data.source.file.is_empty() && data.key.is_empty() => Some(
+                Diagnostic::error(format!("no pack's data has `{key}`, which this game needs"))
+                    .help("depend on the game's base pack, or add it in a file under `data/`"),
+            ),
             Cause::Missing(key) => {
                 let is_near = |it: &str| strsim::osa_distance(&it.to_lowercase(), key) <= 1;
                 let is_explained = children.any(|it| !self.keeps(it) && is_near(&it.key));

@@ -55,6 +55,14 @@ fn own<T: Clone + 'static>(erased: &dyn Any) -> T {
     own.expect("a game gets back only its own").clone()
 }
 
+/// What the runtime refuses as a match starts, such as an unknown type, is the scenario's fault.
+fn blame(scenario: Option<&Scenario>, error: Error) -> Error {
+    match (scenario, error) {
+        (Some(it), Error::Usage(why)) => it.data.blame(&[], Diagnostic::error(why)).into(),
+        (_, error) => error,
+    }
+}
+
 impl<G: Game> Driver for Of<G> {
     fn load(
         &self,
@@ -67,7 +75,8 @@ impl<G: Game> Driver for Of<G> {
     }
 
     fn start(&self, runtime: Runtime, data: &dyn Any, at: Option<&Scenario>, seed: u64) -> Match {
-        Ok(Box::new(G::start(runtime, own(data), at, seed)?))
+        let game = G::start(runtime, own(data), at, seed);
+        Ok(Box::new(game.map_err(|error| blame(at, error))?))
     }
 
     fn resume(&self, program: Program, data: &dyn Any, from: Snapshot, state: &dyn Any) -> Match {
@@ -80,6 +89,7 @@ impl<G: Game> Driver for Of<G> {
 
     fn check_scenario(&self, scenario: &Scenario, rules: Option<(Program, &dyn Any)>) -> Problems {
         G::check_scenario(scenario, rules.map(|(program, data)| (program, own(data))))
+            .map_err(|error| blame(Some(scenario), error))
     }
 
     fn warnings(&self, program: Program, data: &dyn Any) -> Vec<Diagnostic> {
@@ -122,5 +132,24 @@ impl<G: Game> Playing for G {
 
     fn extras(&mut self) -> Option<&mut dyn Extras> {
         Game::extras(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Data;
+
+    #[test]
+    fn what_the_runtime_refuses_at_the_start_is_blamed_on_the_scenario() {
+        let scenario = Scenario {
+            name: "duel".to_owned(),
+            data: Data::parse("p", "scenarios/duel.toml", "").unwrap(),
+        };
+        let refusal = || Error::Usage("no such type".to_owned());
+        let blamed = blame(Some(&scenario), refusal());
+        assert!(matches!(blamed, Error::Pack(_)));
+        assert_eq!(blamed.to_string(), "p/scenarios/duel.toml: no such type");
+        assert!(matches!(blame(None, refusal()), Error::Usage(_)));
     }
 }

@@ -73,14 +73,7 @@ pub fn outdated(tools: &Tools, packs: &Packs) -> Vec<Diagnostic> {
     let problem = |pack: &Pack| {
         let (game, file) = (&tools.game, pack.data(GAME).ok()?);
         let theirs = Description::decode(&file).ok()?;
-        let (theirs, words) = (
-            (theirs.name == game.name).then_some(theirs.vocabulary)?,
-            &game.vocabulary,
-        );
-        let what = match theirs.ticks_per_second() == words.ticks_per_second() {
-            true => words.difference(&theirs)?,
-            false => "ticks_per_second",
-        };
+        let what = (theirs.name == game.name).then(|| game.difference(&theirs))??;
         let message = format!("this file is out of date: the game differs from it in `{what}`");
         let help = match tools.can_play {
             true => format!("write it again with `{} describe -o {GAME}`", tools.command),

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::{Diagnostic, Error, Pack, Packs};
+use crate::{Diagnostic, Error, Options, Pack, Packs};
 use anyhow::{Context, bail};
 
 use super::types;
 use crate::packs::GAME;
-use crate::tools::battle::Tools;
+use crate::tools::battle::{Rules, Tools};
 use crate::tools::library::bundle::{self, Files};
 use crate::tools::library::destination::Destination;
 use crate::tools::setup::GameArg;
@@ -43,9 +43,13 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     let name = name_for(folder)?;
     let tools = args.game.choose(tools)?;
     let wanted = args.copy.clone().or(args.on).or(tools.base.clone());
+    let has_base = wanted.is_some();
     let packs = (tools.library()).load(&[wanted.unwrap_or_else(|| "std".to_owned())])?;
     let tools = tools.for_packs(&packs)?;
     tools.check_game(&packs)?;
+    if !has_base && Rules::load(&tools, &packs, &Options::default()).is_err() {
+        bail!("this game needs a base pack; name it with --on");
+    }
     let base = packs.iter().find(|it| it.is_root());
     let base = base.context("no pack was loaded")?;
     let mut files = if args.copy.is_some() {

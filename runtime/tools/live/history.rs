@@ -11,7 +11,7 @@ const MOST_SAMPLES: usize = 400;
 #[derive(Serialize)]
 pub struct Sample {
     tick: u64,
-    values: Vec<i64>,
+    values: Vec<f64>,
 }
 
 pub struct History {
@@ -23,7 +23,7 @@ impl History {
     pub fn new(battle: &Battle) -> Self {
         let mut history = Self {
             samples: Vec::new(),
-            spacing: 5,
+            spacing: u64::from(battle.rate() / 3).max(1),
         };
         history.watch(battle);
         history
@@ -50,9 +50,9 @@ impl History {
     }
 
     /// The greatest army value that any house has had.
-    pub fn greatest(&self) -> i64 {
+    pub fn greatest(&self) -> f64 {
         let values = self.samples.iter().flat_map(|it| &it.values);
-        values.copied().max().unwrap_or(0)
+        values.copied().fold(0.0, f64::max)
     }
 
     pub fn samples(&self) -> &[Sample] {

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::{Key, Notice, Runtime, UnitId, Value};
+use crate::{Key, Notice, Runtime, UnitId, Value, Vocabulary};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -27,6 +27,8 @@ enum Topic {
     Heals,
     Economy,
     Scripts,
+    /// An event that the game has declared itself.
+    Game,
     Other,
 }
 
@@ -174,8 +176,12 @@ impl Journal {
         if remark.is_hidden {
             return;
         }
+        let is_own =
+            matches!(&record.notice, Notice::Event { name, .. } if !Vocabulary::is_standard(name));
         if remark.is_routine {
             topic = Topic::Other;
+        } else if topic == Topic::Other && is_own {
+            topic = Topic::Game;
         }
         let (id, lines) = (self.next_id, self.topics.entry(topic).or_default());
         self.next_id += 1;

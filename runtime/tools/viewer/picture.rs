@@ -39,7 +39,7 @@ pub struct BattleFrame<'a> {
     pub outcome: Option<String>,
     pub houses: Vec<Json>,
     /// The greatest army value so far.
-    pub greatest: i64,
+    pub greatest: f64,
     pub units: Vec<UnitRow<'a>>,
     pub effects: Vec<&'a Effect>,
     pub cursor: u64,
@@ -81,7 +81,7 @@ impl<'a> BattleFrame<'a> {
             seeking: false,
             outcome: None,
             houses: houses.collect(),
-            greatest: 0,
+            greatest: 0.0,
             units: unit_rows(battle),
             effects,
             cursor,

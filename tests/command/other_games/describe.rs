@@ -258,3 +258,41 @@ fn a_pack_of_the_arena_is_named_as_the_cause() {
     let check = convoy().brevet(&["check", "mine", "td"]).exits(1);
     check.says(&["`td` is built in", "does not load in `convoy`"]);
 }
+
+#[test]
+fn a_field_that_the_game_does_not_pass_is_found_and_left_out_of_the_reference() {
+    let workspace = convoy();
+    let passes = |fields: &str| format!("{CONVOY}[passes]\ndamage_dealt = [{fields}]");
+    workspace.write("mine/game.toml", passes("'attacker', 'victim', 'amount'"));
+    for (code, status, said) in [
+        ("print(hit.target.hp)", 1, "`damage_dealt.target`"),
+        ("hit.warhead = nil", 1, "`damage_dealt.warhead`"),
+        ("print(hit.weapon)", 0, "always nil in this game"),
+        ("print(hit.amount)", 0, "No problems"),
+    ] {
+        let before = format!("before = {{ damage_dealt = function(_, hit) {code} end }}");
+        workspace.write(
+            "mine/b.lua",
+            format!("bonus('b', {{ {before} }}) grant('b')"),
+        );
+        let check = workspace.brevet(&["check", "mine"]);
+        check.exits(status).says(&[said]);
+    }
+    workspace.brevet(&["types", "mine"]).exits(0);
+    let reference = workspace.read("mine/.brevet/api.md");
+    assert!(reference.contains("| `amount` |") && !reference.contains("| `warhead` |"));
+
+    workspace.write("mine/game.toml", passes("'vicitm'"));
+    let check = workspace.brevet(&["check", "mine"]).exits(1);
+    check.says(&["`victim`", "Found 1 error"]);
+}
+
+#[test]
+fn a_status_that_the_game_does_nothing_about_gets_a_warning() {
+    let workspace = convoy();
+    workspace.write("mine/b.lua", "grant('std.invulnerable')");
+    let check = workspace.brevet(&["check", "mine"]).exits(0);
+    check.says(&["does not offer the status `invulnerable`"]);
+    workspace.write("mine/b.lua", tick("self.unit:add_status('dusty')"));
+    workspace.brevet(&["check", "mine"]).says(&["No problems"]);
+}

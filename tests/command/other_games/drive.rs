@@ -158,3 +158,36 @@ fn the_page_rewinds_undoes_and_replays() {
         "unknown input `sell`",
     );
 }
+
+#[test]
+fn a_description_with_another_table_of_types_is_stale() {
+    let workspace = with_base();
+    let described = joust(&workspace, &["describe"]).stdout;
+    workspace.write("base/game.toml", described.replace("\"units\"", "\"unit\""));
+    let check = joust(&workspace, &["check", "base"]).exits(1);
+    check.says(&["differs from it in `type_table`"]);
+}
+
+#[test]
+fn a_pack_with_no_base_is_told_that_it_needs_one() {
+    let workspace = with_base();
+    joust(&workspace, &["new", "mine"]).exits(2).says(&["--on"]);
+    workspace.pack("mine", &[]);
+    let check = joust(&workspace, &["check", "mine"]).exits(1);
+    check.says(&["no pack's data has `units`", "base pack"]);
+}
+
+#[test]
+fn small_costs_keep_their_fractions() {
+    let workspace = with_base();
+    let units = workspace.read("base/data/units.toml");
+    let units = units.replace("cost = 300", "cost = 3");
+    workspace.write(
+        "base/data/units.toml",
+        units.replace("cost = 100", "cost = 1"),
+    );
+    let result = joust(&workspace, &["run", "base", "--json"]).json();
+    // The knight ends with 124 of its 200 hit points.
+    assert_eq!(result["houses"][0]["army_value"], 1.86);
+    assert_eq!(result["houses"][1]["army_value"], 0);
+}

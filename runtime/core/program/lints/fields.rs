@@ -93,7 +93,13 @@ impl<'a> Checker<'a> {
                             .field(key)
                             .is_some_and(|at| entry.fields[at].afterwards)
                 };
-                if events.iter().all(is_early) {
+                if let Some(event) = self.script.withholds(&events, key) {
+                    // Where that would fail, it is a need: see `needs`.
+                    if !matches!(self.usage(node), Usage::Opened | Usage::Set(_)) {
+                        let problem = format!("`{key}` of `{event}` is always nil in this game");
+                        self.warn(node, Diagnostic::warning(problem));
+                    }
+                } else if events.iter().all(is_early) {
                     let problem =
                         Diagnostic::warning(format!("`{key}` is always nil in a `before` handler"));
                     self.warn(

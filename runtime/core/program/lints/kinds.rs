@@ -7,7 +7,7 @@ use super::doubts;
 use super::roles::Roles;
 use crate::core::program::{Compiled, Member};
 use crate::core::sandbox::outline::{Form, Origin, Outline};
-use crate::core::vocabulary::{Base, EntryKind, Field, Shape};
+use crate::core::vocabulary::{Base, Entry, EntryKind, Field, Shape};
 use crate::packs::value::Value;
 
 /// Indices of definitions, of which it belongs to one.
@@ -163,6 +163,14 @@ impl<'a> Script<'a> {
     pub fn member(&self, owner: &str, key: &str) -> Option<&'a Member> {
         let mut members = self.program.words.members.iter();
         members.find(|it| (it.entry.owner(), it.entry.member()) == (owner, key))
+    }
+
+    /// The name of one of these events, if each has this field and the game passes it in none.
+    pub fn withholds(&self, events: &BTreeSet<(usize, bool)>, key: &str) -> Option<&'a str> {
+        let mut entries = events.iter().map(|it| &self.program.events[it.0].entry);
+        let first = entries.clone().next()?;
+        let is_withheld = |it: &Entry| it.field(key).is_some_and(|at| at >= it.passed);
+        entries.all(is_withheld).then_some(&first.name)
     }
 
     /// By local: what a handler is passed, and what a local function is passed at all its calls.

@@ -12,15 +12,13 @@ use crate::packs::error::{Diagnostic, ErrorKind, Severity};
 /// Each word that a definition in use has and the host does not offer: an error if a handler cannot
 /// run without it, and otherwise a warning.
 pub(in crate::core::program) fn unmet(program: &Compiled) -> Vec<Diagnostic> {
-    // Scripts may use any status without the host.
-    let is_lacking = |it: &Entry| it.id.is_none() && it.kind != EntryKind::Status;
+    let is_lacking = |it: &Entry| it.id.is_none() || it.passed < it.fields.len();
     if !program.words.vocabulary.host_words().any(is_lacking) {
         return Vec::new();
     }
     let mut problems = Vec::new();
     for_each(program, Definition::in_use, |definition, found| {
-        let lacking = found.into_iter();
-        let lacking = lacking.filter(|it| !it.is_offered && it.kind != Some(EntryKind::Status));
+        let lacking = found.into_iter().filter(|it| !it.is_offered);
         for Mention {
             name,
             kind,
@@ -30,7 +28,8 @@ pub(in crate::core::program) fn unmet(program: &Compiled) -> Vec<Diagnostic> {
         } in lacking
         {
             let what = kind.map_or("word".into(), |it| format!("{it:?}").to_lowercase());
-            let (severity, needs) = match is_certain {
+            // Any status can be added, though this one would do nothing.
+            let (severity, needs) = match is_certain && kind != Some(EntryKind::Status) {
                 true => (Severity::Error, "needs"),
                 false => (Severity::Warning, "may need"),
             };

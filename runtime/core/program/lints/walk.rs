@@ -36,7 +36,7 @@ pub(super) type Certain = BTreeSet<(usize, String, usize)>;
 /// One use of a word.
 pub(super) struct Mention {
     pub name: String,
-    /// `None` for a word of another game, which `std` has bonuses for.
+    /// `None` for an event's field that is not passed, and for a word of another game in `std`.
     pub kind: Option<EntryKind>,
     pub is_offered: bool,
     pub at: Location,
@@ -242,6 +242,12 @@ impl<'a> Walk<'a> {
                             mentions.push(mention_of(node, format!("{owner}.{key}"), None, true));
                         }
                     }
+                    if let (Kind::Event(events), Usage::Opened | Usage::Set(_)) =
+                        (kind(*of), outline.nodes[node].usage)
+                        && let Some(event) = script.withholds(events, key)
+                    {
+                        mentions.push(mention_of(node, format!("{event}.{key}"), None, true));
+                    }
                 }
                 Form::Call {
                     callee,
@@ -262,7 +268,7 @@ impl<'a> Walk<'a> {
                     let named = match key {
                         _ if !is_foreign && !matches!(kind(*callee), Kind::Member(_)) => None,
                         "stat" => Some(EntryKind::Stat),
-                        "add_status" | "remove_status" | "has_status" => Some(EntryKind::Status),
+                        "add_status" => Some(EntryKind::Status),
                         _ => None,
                     };
                     for (named, arg) in named.into_iter().zip(args.get(1)) {

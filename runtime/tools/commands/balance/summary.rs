@@ -8,7 +8,7 @@ use super::careers::Career;
 use super::statistics::{self, Interval};
 use super::trial::Trial;
 use crate::tools::commands::errors::{HandlerError, blame};
-use crate::tools::words::{clock, count, thousands};
+use crate::tools::words::{clock, count, thousands, worth};
 
 /// All the battles of the baseline, or of one variant.
 #[derive(Serialize)]
@@ -293,7 +293,7 @@ impl Measure {
     fn of(self, trial: &Trial) -> f64 {
         match self {
             Self::WinRate => f64::from(trial.won),
-            Self::SurvivingValue => trial.surviving_value as f64,
+            Self::SurvivingValue => trial.surviving_value,
             Self::Length => trial.ticks as f64,
         }
     }
@@ -310,7 +310,7 @@ impl Measure {
     pub fn level(self, figure: f64, rate: u32) -> String {
         match self {
             Self::WinRate => format!("{:.1}%", figure * 100.0),
-            Self::SurvivingValue => thousands(figure.round() as i64),
+            Self::SurvivingValue => worth(figure),
             Self::Length => format!("{:.1} s", figure / f64::from(rate)),
         }
     }

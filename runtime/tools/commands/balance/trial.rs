@@ -42,7 +42,7 @@ pub struct Trial {
     pub timed_out: bool,
     /// A handler failed in it.
     pub faulty: bool,
-    pub surviving_value: i64,
+    pub surviving_value: f64,
     pub ticks: u64,
     /// Of every house's units that have ranks to earn.
     pub careers: Vec<Career>,

@@ -7,7 +7,7 @@ use crate::tools::game::{Host, Record};
 use crate::tools::terminal::plain;
 use crate::tools::views::{HouseView, Views};
 use crate::tools::words::{
-    self, clock, columns, count, heading, is_promotion, printed, thousands, type_name,
+    self, clock, columns, count, heading, is_promotion, printed, thousands, type_name, worth,
 };
 use crate::{HouseId, Notice, Table, UnitId, Value};
 
@@ -47,7 +47,7 @@ impl Account {
             vec![
                 faction.map_or(house.name.clone(), |it| format!("{} ({it})", house.name)),
                 count(house.units, "unit"),
-                format!("worth {}", thousands(house.army_value)),
+                format!("worth {}", worth(house.army_value)),
             ]
         };
         let houses = battle

@@ -107,12 +107,16 @@ pub fn json(battle: &Battle, errors: &[HandlerError]) -> Value {
     let houses = battle.houses();
     let house = |it: &HouseView| {
         let (total, _) = battle.tallies(it.id);
+        let army_value = match it.army_value.fract() == 0.0 {
+            true => json!(it.army_value as i64),
+            false => json!(it.army_value),
+        };
         json!({
             "name": it.name,
             "faction": it.faction,
             "credits": it.credits,
             "defeated": it.defeated,
-            "army_value": it.army_value,
+            "army_value": army_value,
             "kills": total.kills,
             "losses": total.losses,
             "damage": total.damage,

@@ -98,8 +98,8 @@ impl Profile {
             ]
         };
         let bonuses = (self.bonuses.iter()).map(|it| row(&it.bonus, it.ms, Some(it.calls)));
-        let rows =
-            std::iter::once(row(&format!("the {}", self.game), self.game_ms, None)).chain(bonuses);
+        let rows = std::iter::once(row(&format!("{} itself", self.game), self.game_ms, None))
+            .chain(bonuses);
         format!(
             "\n{}: {} in {:.0} ms, {:.1} times real time. The slowest was tick {}, at {:.1} ms.\n\n{}",
             heading("Profile"),

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use std::sync::Arc;
 
-use crate::{
-    DefinitionInfo, EntryKind, GrantInfo, Options, Packs, Program, Table, Value, Vocabulary,
-};
+use crate::{DefinitionInfo, GrantInfo, Options, Packs, Program, Table, Value, Vocabulary};
 
 use super::markdown::{GENERATED, code, table};
 use crate::tools::battle::{Rules, Tools};
@@ -79,11 +77,7 @@ fn section(definition: &DefinitionInfo, packs: &BuiltIn, words: &Vocabulary) -> 
     if !needs.is_empty() {
         text += &format!("\nNeeds from the game: {}.\n", needs.join(", "));
     }
-    // A script may put any status on a unit, whether or not it means something to the game.
-    let is_usable = |word: &String| {
-        let statuses = words.host_words().filter(|it| it.kind == EntryKind::Status);
-        words.entries().chain(statuses).any(|it| it.name == *word)
-    };
+    let is_usable = |word: &String| words.entries().any(|it| it.name == *word);
     let lacking = definition.needs.iter().filter(|word| !is_usable(word));
     let lacking = Vec::from_iter(lacking.map(code));
     if !lacking.is_empty() {

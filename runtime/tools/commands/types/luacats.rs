@@ -133,7 +133,7 @@ fn event_class(event: &Entry, phase: Phase) -> String {
 
 fn event(event: &Entry, phase: Phase) -> Class {
     let is_before = phase == Phase::Before;
-    let fields = event.fields.iter();
+    let fields = event.passed_fields().iter();
     let seen = fields.filter(|it| !(is_before && it.afterwards));
     let mut members: Vec<_> = seen
         .map(|it| {

@@ -114,8 +114,9 @@ fn event(event: &Entry) -> String {
         }
         [code(member.name), code(member.type_name), meaning]
     };
-    if !event.fields.is_empty() {
-        let rows = table(["Field", "Type", "Meaning"], event.fields.iter().map(row));
+    let fields = event.passed_fields();
+    if !fields.is_empty() {
+        let rows = table(["Field", "Type", "Meaning"], fields.iter().map(row));
         text += &format!("\n{rows}");
     }
     text

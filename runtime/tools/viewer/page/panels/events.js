@@ -13,7 +13,7 @@ import { seek } from "../timeline.js";
 /** @typedef {{ step: string, detail: string, working: string, value: number, bonus: string | null, location: string | null }} Step */
 /** @typedef {Line & { name: string, fields: string[][], account: Step[] }} Detail */
 
-const TOPICS = ["hits", "deaths", "promotions", "heals", "economy", "scripts", "other"];
+const TOPICS = ["hits", "deaths", "promotions", "heals", "economy", "scripts", "game", "other"];
 
 const LISTED = 80;
 
