@@ -82,7 +82,7 @@ fn what_need_not_fail_loads() {
         "tools.near(self.unit) tools.again(self.unit)",
         "tools.far({ y = 2 })",
         "local gun = { fire = function() end } gun:fire()",
-        "self.unit:add_status('hidden')",
+        "self.unit:add_status('dusty')",
         "local all = self.unit:nearby(1) all[1] = { y = 2 } print(all[1].y)",
     ] {
         let program = with_body(body, "grant('a')").unwrap_or_else(|it| panic!("{body}: {it}"));
@@ -110,7 +110,7 @@ fn a_definition_lists_the_words_that_it_needs() {
           on = {
             damage_taken = function(self)
               self.unit:heal(self.unit.rank)
-              self.unit:add_status('hidden')
+              self.unit:add_status('dusty')
               self.unit:add_status('its_own')
               pcall(function() return self.unit.x end)
               return tools.far(self.unit)
