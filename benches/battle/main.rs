@@ -1,4 +1,4 @@
-//! Whole battles through the command: how they scale, how soon a save is live, and whether memory
+//! Whole battles through the command: how they scale, how soon an edit is live, and whether memory
 //! stays flat. Memory is the process's peak resident size, which only Linux reports here.
 
 use std::collections::HashSet;
@@ -149,7 +149,7 @@ fn reloading(folder: &Path, scenario: &str) -> Result<()> {
     );
     times.sort_unstable();
     println!(
-        "{scenario}: a save is live after {} ms (median), {} ms at worst",
+        "{scenario}: an edit is live after {} ms (median), {} ms at worst",
         times[SAVES / 2],
         times[SAVES - 1]
     );
