@@ -110,7 +110,7 @@ fn a_definition_lists_the_words_that_it_needs() {
           on = {
             damage_taken = function(self)
               self.unit:heal(self.unit.rank)
-              self.unit:add_status('dusty')
+              self.unit:add_status('hidden')
               self.unit:add_status('its_own')
               pcall(function() return self.unit.x end)
               return tools.far(self.unit)
