@@ -14,7 +14,7 @@ use crate::glue::{self, Convoy};
 /// Deep recursion in Lua needs more than a main thread has on Windows.
 const STACK_BYTES: usize = 16 << 20;
 
-/// Plays Convoy in real time, reloads its pack on save, and shows it in a browser.
+/// Plays Convoy in real time, reloads its pack after each edit, and shows it in a browser.
 #[derive(Parser)]
 #[command(
     name = "convoy",
