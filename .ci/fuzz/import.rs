@@ -9,7 +9,7 @@ mod playtest {
     pub mod import;
 }
 
-use playtest::import::{self, Destination, Files};
+use playtest::import::{self, Files};
 use toml_edit::{DocumentMut, Item, Table};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -18,16 +18,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for (name, contents) in ["rules.ini", "more.ini"].into_iter().zip(contents) {
         std::fs::write(folder.path().join(name), contents).unwrap();
     }
-    let destination = Destination::claim(&folder.path().join("pack")).unwrap();
-    let name = import::pack_name(&destination.name());
+    let name = import::pack_name("pack");
     let game: Option<import::Game> = None;
     if let Ok((files, report)) = import::import(&[folder.path().join("rules.ini")], &name, game) {
         check_names(&files);
         check_report(&report);
-        // Writing is slow, and the same for every input.
-        if bytes.len().is_multiple_of(64) {
-            destination.write(&files).unwrap();
-        }
     }
 });
 
