@@ -169,19 +169,20 @@ impl Description {
     /// A key or a word in which another description of this game differs from it.
     #[cfg(feature = "tools")]
     pub(crate) fn difference<'a>(&'a self, other: &'a Self) -> Option<&'a str> {
-        let names = |game: &Self| {
-            let (factions, types) = (game.catalogue.factions.iter(), game.catalogue.types.iter());
-            let factions =
-                std::collections::BTreeSet::from_iter(factions.map(|it| it.to_lowercase()));
-            let types = std::collections::BTreeSet::from_iter(types.map(|it| it.id.to_lowercase()));
-            (game.vocabulary.ticks_per_second(), factions, types)
+        use std::collections::BTreeSet;
+
+        let rate = |game: &Self| game.vocabulary.ticks_per_second();
+        let factions = |game: &Self| {
+            BTreeSet::from_iter(game.catalogue.factions.iter().map(|it| it.to_lowercase()))
         };
-        let (own, theirs) = (names(self), names(other));
+        let types = |game: &Self| {
+            BTreeSet::from_iter(game.catalogue.types.iter().map(|it| it.id.to_lowercase()))
+        };
         let keys = [
-            ("ticks_per_second", own.0 != theirs.0),
+            ("ticks_per_second", rate(self) != rate(other)),
             ("type_table", self.type_table != other.type_table),
-            ("factions", own.1 != theirs.1),
-            ("types", own.2 != theirs.2),
+            ("factions", factions(self) != factions(other)),
+            ("types", types(self) != types(other)),
         ];
         let key = keys.into_iter().find(|it| it.1).map(|it| it.0);
         key.or_else(|| self.vocabulary.difference(&other.vocabulary))

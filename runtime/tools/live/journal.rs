@@ -176,11 +176,12 @@ impl Journal {
         if remark.is_hidden {
             return;
         }
-        let is_own =
-            matches!(&record.notice, Notice::Event { name, .. } if !Vocabulary::is_standard(name));
         if remark.is_routine {
             topic = Topic::Other;
-        } else if topic == Topic::Other && is_own {
+        } else if topic == Topic::Other
+            && let Notice::Event { name, .. } = &record.notice
+            && !Vocabulary::is_standard(name)
+        {
             topic = Topic::Game;
         }
         let (id, lines) = (self.next_id, self.topics.entry(topic).or_default());

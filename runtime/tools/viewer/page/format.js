@@ -86,7 +86,7 @@ export function clock(tick) {
 }
 
 /**
- * `pack.iron_curtain` as "iron curtain".
+ * `pack.some_name` as "some name".
  * @param {string} name
  */
 export function spoken(name) {
