@@ -29,7 +29,8 @@ impl Rules {
     pub fn load(tools: &Arc<Tools>, packs: &Packs, options: &Options) -> Result<Self, Error> {
         tools.check_game(packs)?;
         let loaded = tools.driver.load(&tools.game, packs, options);
-        let (program, data) = loaded.map_err(|error| tools.stray_in(packs).unwrap_or(error))?;
+        let (program, data) =
+            loaded.map_err(|error| tools.stray_in(packs, &error).unwrap_or(error))?;
         Ok(Self {
             tools: tools.clone(),
             program,

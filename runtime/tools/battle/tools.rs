@@ -109,11 +109,20 @@ impl Tools {
         }
     }
 
-    /// Why packs do not load in a described game, if one of them is built in for the command's own.
-    pub(crate) fn stray_in(&self, packs: &Packs) -> Option<Error> {
-        let built_in = self.built_in.iter().filter(|_| !self.can_play);
-        let mut loaded = built_in.filter_map(|it| packs.get(it.name()));
-        let pack = loaded.find(|it| it.folder().is_none())?.name();
+    /// The cause of a described game's error, if that is in a pack built in for the command's own.
+    pub(crate) fn stray_in(&self, packs: &Packs, error: &Error) -> Option<Error> {
+        let Error::Pack(problems) = error else {
+            return None;
+        };
+        let errors = problems.iter().filter(|it| it.is_error());
+        let mut at_fault = errors.filter_map(|it| packs.get(&it.location.as_ref()?.pack));
+        let is_built_in = |pack: &&Pack| {
+            pack.folder().is_none() && self.built_in.iter().any(|it| it.name() == pack.name())
+        };
+        let pack = at_fault
+            .find(is_built_in)
+            .filter(|_| !self.can_play)?
+            .name();
         let (command, game) = (&self.command, &self.game.name);
         Some(Error::Usage(format!(
             "`{pack}` is built in for the game that `{command}` plays, and does not load in `{game}`; leave it out"

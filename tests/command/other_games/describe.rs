@@ -296,3 +296,17 @@ fn a_status_that_the_game_does_nothing_about_gets_a_warning() {
     workspace.write("mine/b.lua", tick("self.unit:add_status('dusty')"));
     workspace.brevet(&["check", "mine"]).says(&["No problems"]);
 }
+
+#[test]
+fn a_built_in_pack_that_loads_is_not_blamed_for_another() {
+    let workspace = Workspace::new();
+    let own = workspace.brevet(&["describe"]).stdout;
+    workspace.write(
+        "twin.toml",
+        own.replace("name = \"arena\"", "name = \"twin\""),
+    );
+    workspace.pack("mine", &["td"]);
+    workspace.write("mine/b.lua", "grant('nope')");
+    let check = workspace.brevet(&["check", "mine", "--game", "twin.toml"]);
+    check.exits(1).says(&["mine/b.lua:1", "`nope`"]);
+}
