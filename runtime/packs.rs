@@ -18,6 +18,7 @@ mod resolve;
 mod salvage;
 mod set;
 mod setting;
+mod shelf;
 pub(crate) mod text;
 pub(crate) mod value;
 #[cfg(feature = "watch")]
@@ -39,6 +40,7 @@ pub use watch::Watcher;
 use crate::packs::error::{Diagnostic, Error, Location};
 use files::{Files, Role};
 use manifest::{MANIFEST, Manifest};
+use text::Text;
 
 /// The pack that every other may use without naming it.
 const STD: &str = "std";
@@ -49,14 +51,14 @@ pub struct Pack {
     content: Arc<Content>,
     origin: Origin,
     is_root: bool,
-    dependencies: Vec<String>,
+    dependencies: Arc<[String]>,
 }
 
 #[derive(Clone)]
 struct Content {
     manifest: Manifest,
     files: Files,
-    texts: BTreeMap<String, Arc<str>>,
+    texts: BTreeMap<String, Arc<Text>>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -103,7 +105,7 @@ impl Pack {
         let (mut texts, mut problems) = (BTreeMap::new(), Vec::new());
         for (path, bytes) in files.iter().filter(|(path, _)| Role::of(path).is_some()) {
             match text::decode(bytes, &manifest.name, path, &mut problems) {
-                Ok(text) => drop(texts.insert(path.to_owned(), text.into())),
+                Ok(text) => drop(texts.insert(path.to_owned(), Arc::new(Text::new(text)))),
                 Err(error) => problems.push(error),
             }
         }
@@ -118,7 +120,7 @@ impl Pack {
             content,
             origin,
             is_root: false,
-            dependencies: Vec::new(),
+            dependencies: Arc::default(),
         };
         (pack, problems)
     }
@@ -163,7 +165,7 @@ impl Pack {
 
     /// One of its [files](Self::files), with LF line ends, whatever encoding it was saved in.
     pub fn text(&self, path: &str) -> Option<&str> {
-        self.content.texts.get(path).map(|text| &**text)
+        self.content.texts.get(path).map(|text| &*text.whole)
     }
 
     /// One of its TOML files, parsed.
@@ -268,7 +270,7 @@ impl Pack {
         let texts = self.content.texts.iter();
         texts
             .filter(|(path, _)| Role::of(path).is_some_and(Role::is_rules))
-            .map(|(path, text)| (path.as_str(), &**text))
+            .map(|(path, text)| (path.as_str(), &*text.whole))
     }
 }
 

@@ -177,17 +177,28 @@ impl<'a> Selector<'a> {
     /// Reads only the type ids under `key`.
     pub fn by_id(table: &'a Value, key: &str, types: &Types) -> Result<Self, Diagnostic> {
         let listed = names(table, key)?.map(|ids| texts(ids).map(|id| types.find(id)).collect());
+        let mut listed: Option<Vec<_>> = listed.transpose()?;
+        listed.iter_mut().for_each(|it| it.sort_unstable());
         Ok(Self {
-            types: listed.transpose()?,
+            types: listed,
             ..Self::default()
         })
+    }
+
+    /// The types that match, in order.
+    pub fn all(&self, types: &Types) -> Vec<usize> {
+        let every = || (0..types.all.len()).collect();
+        let mut all: Vec<_> = self.types.clone().unwrap_or_else(every);
+        all.dedup();
+        all.retain(|index| self.matches(types, *index));
+        all
     }
 
     pub fn matches(&self, types: &Types, index: usize) -> bool {
         let unit_type = &types.all[index];
         self.types
             .as_ref()
-            .is_none_or(|listed| listed.contains(&index))
+            .is_none_or(|listed| listed.binary_search(&index).is_ok())
             && self
                 .kinds
                 .is_none_or(|kinds| texts(kinds).any(|kind| kind == unit_type.kind))

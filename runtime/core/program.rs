@@ -22,7 +22,7 @@ mod source;
 pub(crate) mod vm;
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -44,7 +44,7 @@ use crate::core::limits::Limits;
 use crate::core::sandbox::raised;
 use crate::core::vocabulary::{Entry, Vocabulary};
 use crate::packs::Packs;
-use crate::packs::error::{Diagnostic, Error, ErrorKind, Severity};
+use crate::packs::error::{Diagnostic, Error, ErrorKind, Severity, effort};
 use crate::packs::value::Value;
 
 /// Shared ownership, atomic only where a runtime may move between threads.
@@ -92,6 +92,8 @@ pub(crate) struct Compiled {
     pub renamed: BTreeMap<String, usize>,
     /// The host's events, then the packs' own.
     pub events: Vec<Event>,
+    /// By each name that an event is heard by.
+    pub events_by_name: BTreeMap<String, usize>,
     /// By type: the total XP for each rank.
     pub thresholds: Vec<Vec<i64>>,
     pub warnings: Vec<Diagnostic>,
@@ -101,6 +103,7 @@ pub(crate) struct Compiled {
     culprits: OnceLock<Vec<(ErrorKind, Diagnostic)>>,
     /// By definition: the host's words that it uses, found when first asked for.
     needs: OnceLock<BTreeMap<std::sync::Arc<str>, Vec<String>>>,
+    survey: source::Survey,
     /// What scripts printed as they loaded, with the pack's name.
     pub prints: Vec<(String, String)>,
     pub fingerprint: u64,
@@ -114,7 +117,11 @@ impl Program {
         catalogue: Catalogue,
         options: &Options,
     ) -> Result<Self, Error> {
-        let mut program = Compiled::empty(binder, packs, vocabulary, catalogue, options)?;
+        let program = Compiled::empty(binder, packs, vocabulary, catalogue, options)?;
+        effort::bounded(|| Self::fill(program, options)).0
+    }
+
+    fn fill(mut program: Compiled, options: &Options) -> Result<Self, Error> {
         let mut problems = Vec::new();
         let mut declared = declare::run_scripts(&mut program, &mut problems)?;
         let scripts_ran = problems.is_empty();
@@ -138,8 +145,14 @@ impl Program {
         if !problems.is_empty() {
             if options.lint_on_failure {
                 let mut lints = lints::find(&program, false);
-                let said = |it: &Diagnostic| (it.location.clone(), it.message.clone());
-                lints.retain(|lint| problems.iter().all(|it| said(it) != said(lint)));
+                let words = |it: &Diagnostic| {
+                    (
+                        it.location.as_ref().map(ToString::to_string),
+                        it.message.clone(),
+                    )
+                };
+                let said = BTreeSet::from_iter(problems.iter().map(words));
+                lints.retain(|lint| !said.contains(&words(lint)));
                 problems.extend(lints);
             }
             return Err(Error::Pack(program.in_reading_order(problems)));
@@ -209,11 +222,13 @@ impl Compiled {
             by_name: BTreeMap::new(),
             renamed: BTreeMap::new(),
             events: Vec::new(),
+            events_by_name: BTreeMap::new(),
             thresholds: Vec::new(),
             warnings: Vec::new(),
             lints: Vec::new(),
             culprits: OnceLock::new(),
             needs: OnceLock::new(),
+            survey: source::Survey::default(),
             prints: Vec::new(),
             fingerprint: 0,
         })
@@ -228,11 +243,7 @@ impl Compiled {
     fn in_reading_order(&self, mut problems: Vec<Diagnostic>) -> Vec<Diagnostic> {
         problems.sort_by_cached_key(|problem| {
             let at = problem.location.as_deref().cloned().unwrap_or_default();
-            (
-                self.packs.iter().position(|pack| pack.name() == at.pack),
-                at.file,
-                at.line,
-            )
+            (self.packs.place(&at.pack), at.file, at.line)
         });
         problems.dedup();
         problems

@@ -74,12 +74,11 @@ impl Data {
                 .help("split it up")
                 .into());
         }
-        let ends = text.match_indices('\n').map(|(at, _)| at + 1);
         let source = Arc::new(Source {
             pack: pack.to_owned(),
             file: file.to_owned(),
             text: text.to_owned(),
-            line_starts: [0].into_iter().chain(ends).collect(),
+            line_starts: text::line_starts(text),
         });
         let table = DeTable::parse(text).map_err(|error| source.syntax_error(&error))?;
         let mut problems = Vec::new();

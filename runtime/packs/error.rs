@@ -1,5 +1,7 @@
 //! What goes wrong, and where.
 
+pub(crate) mod effort;
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
@@ -260,14 +262,15 @@ pub(crate) fn did_you_mean(name: impl AsRef<str>) -> String {
 }
 
 /// The first of the `known` names that are nearest to `name`, and whether it may have been meant.
-pub(crate) fn nearest<'a>(name: &str, known: &'a BTreeSet<String>) -> Option<(&'a str, bool)> {
+pub(crate) fn nearest<'a>(name: &str, known: &BTreeSet<&'a str>) -> Option<(&'a str, bool)> {
     // The comparison is quadratic, and no real name is this long.
     let folded = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
     let name = folded(name);
     let distance = |candidate: &str| {
         let candidate = folded(candidate);
-        let short = candidate.rsplit('.').next().unwrap_or_default();
-        strsim::osa_distance(&name, &candidate).min(strsim::osa_distance(&name, short))
+        let short = candidate.rsplit_once('.').map(|it| it.1);
+        let whole = strsim::osa_distance(&name, &candidate);
+        short.map_or(whole, |it| whole.min(strsim::osa_distance(&name, it)))
     };
     let nearest = known.iter().min_by_key(|candidate| distance(candidate))?;
     let slips = (name.chars().count() / 3).max(1);
@@ -276,8 +279,11 @@ pub(crate) fn nearest<'a>(name: &str, known: &'a BTreeSet<String>) -> Option<(&'
 
 /// Names the known name nearest to `name`, or lists the first few if none is near.
 fn suggest(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Option<String> {
-    const LISTED: usize = 12;
-    let known = known.into_iter().map(|it| it.as_ref().to_owned()).collect();
+    const LISTED: usize = effort::FEW;
+    let Some(known) = effort::afford(known) else {
+        return Some("mend the other mistakes, and the nearest name is given here".to_owned());
+    };
+    let known = known.iter().map(AsRef::as_ref).collect();
     let (nearest, is_near) = nearest(name, &known)?;
     let listed = known.iter().take(LISTED).map(|it| format!("`{it}`"));
     let listed = Vec::from_iter(listed).join(", ");
@@ -301,7 +307,7 @@ pub fn near_miss<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) 
     let (bare, number) = (only(name, letters), only(name, digits));
     let slips = usize::from((3..=64).contains(&bare.chars().count()));
     let mut nearest = None;
-    for candidate in known {
+    for candidate in effort::afford(known)? {
         let other = candidate.as_ref();
         if other == name {
             return None;

@@ -18,32 +18,58 @@ pub(super) fn arrange(in_use: &InUse, mut problems: Vec<Diagnostic>) -> Result<V
 
     // An optional dependency that would close a cycle has no say in the order.
     let wanted = graph(in_use, true);
-    let reach: BTreeMap<_, _> = wanted
-        .keys()
-        .map(|key| (*key, reach(&wanted, key)))
-        .collect();
-    let mut waiting = wanted.clone();
-    for (key, others) in &mut waiting {
-        others.retain(|other| required[key].contains(other) || !reach[other].contains_key(key));
-    }
-    let mut order = Vec::new();
-    while let Some((&next, _)) = waiting.iter().find(|(_, others)| others.is_empty()) {
-        waiting.remove(next);
-        for others in waiting.values_mut() {
-            others.remove(next);
+    let mut binding = wanted.clone();
+    if sorted(&wanted).len() < wanted.len() {
+        for (key, others) in &mut binding {
+            others.retain(|it| required[key].contains(it) || !reach(&wanted, it).contains_key(key));
         }
-        order.push(next);
     }
-    let with_dependencies = |key: &&str| {
-        let others = order
-            .iter()
-            .filter(|it| *it != key && reach[key].contains_key(*it));
-        Pack {
-            dependencies: others.map(|it| in_use[*it].0.name().to_owned()).collect(),
-            ..in_use[*key].0.clone()
-        }
+    let order = sorted(&binding);
+    let places: BTreeMap<_, usize> = order.iter().zip(0..).collect();
+    let direct = order
+        .iter()
+        .map(|key| Vec::from_iter(wanted[key].iter().map(|it| places[it])));
+    let direct = Vec::from_iter(direct);
+    let packs = Vec::from_iter(order.iter().map(|key| &in_use[*key].0));
+    let with_dependencies = |place: usize| Pack {
+        dependencies: (needed(&direct, place).map(|it| packs[it].name().to_owned())).collect(),
+        ..packs[place].clone()
     };
-    Ok(order.iter().map(with_dependencies).collect())
+    Ok((0..packs.len()).map(with_dependencies).collect())
+}
+
+/// Each pack after those that it waits for, ties by name. One that waits for a cycle is left out.
+fn sorted<'a>(graph: &Graph<'a>) -> Vec<&'a str> {
+    let mut followers = BTreeMap::<_, Vec<_>>::new();
+    for (&key, others) in graph {
+        (others.iter()).for_each(|it| followers.entry(*it).or_default().push(key));
+    }
+    let mut awaited = BTreeMap::from_iter(graph.iter().map(|(key, others)| (*key, others.len())));
+    let mut ready = BTreeSet::from_iter(graph.keys().copied().filter(|it| awaited[it] == 0));
+    let mut order = Vec::new();
+    while let Some(next) = ready.pop_first() {
+        order.push(next);
+        for follower in followers.remove(next).unwrap_or_default() {
+            let left = awaited.entry(follower).or_default();
+            *left -= 1;
+            ready.extend((*left == 0).then_some(follower));
+        }
+    }
+    order
+}
+
+/// The places, in order, of the other packs that the one at `start` leads to.
+fn needed(direct: &[Vec<usize>], start: usize) -> impl Iterator<Item = usize> + use<> {
+    let (mut is_needed, mut waiting) = (vec![false; direct.len()], vec![start]);
+    let mut found = Vec::new();
+    while let Some(place) = waiting.pop() {
+        if !std::mem::replace(&mut is_needed[place], true) {
+            found.extend((place != start).then_some(place));
+            waiting.extend(&direct[place]);
+        }
+    }
+    found.sort_unstable();
+    found.into_iter()
 }
 
 fn graph(in_use: &InUse, with_optional: bool) -> Graph<'_> {
@@ -116,10 +142,13 @@ fn check_conflicts(in_use: &InUse, problems: &mut Vec<Diagnostic>) {
 }
 
 fn check_cycles(in_use: &InUse, graph: &Graph<'_>, problems: &mut Vec<Diagnostic>) {
-    let mut reported = BTreeSet::new();
+    let mut settled = BTreeSet::from_iter(sorted(graph));
     for &start in graph.keys() {
+        if settled.contains(start) {
+            continue;
+        }
         let before = reach(graph, start);
-        if !before.contains_key(start) || reported.contains(start) {
+        if !before.contains_key(start) {
             continue;
         }
         let mut cycle = vec![start, before[start]];
@@ -134,6 +163,6 @@ fn check_cycles(in_use: &InUse, graph: &Graph<'_>, problems: &mut Vec<Diagnostic
             Some(line) => line.blame(error),
             None => error,
         });
-        reported.extend(cycle);
+        settled.extend(cycle);
     }
 }

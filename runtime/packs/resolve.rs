@@ -6,8 +6,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::manifest::{Requirement, check_name};
+use super::shelf::{self, Shelf};
 use super::{Finder, Pack, Packs, STD, folder, order, problems_of};
 use crate::packs::error::{Diagnostic, Error, ErrorKind, did_you_mean, nearest};
 
@@ -24,6 +26,9 @@ enum Place {
     Renamed,
 }
 
+/// Of the packs that are missing, only so many get a guess at what was meant.
+const MOST_GUESSES: usize = 100;
+
 type Reading = Result<Pack, Vec<Diagnostic>>;
 
 #[derive(Clone)]
@@ -38,6 +43,9 @@ pub(super) type InUse = BTreeMap<String, (Pack, String)>;
 pub(super) struct Resolver<'a> {
     finder: &'a Finder,
     readings: BTreeMap<PathBuf, Reading>,
+    shelves: BTreeMap<PathBuf, Shelf>,
+    /// By folder, then by the key in their manifests: where its packs are.
+    renamed: BTreeMap<PathBuf, BTreeMap<String, Vec<PathBuf>>>,
     chosen: BTreeMap<String, Offer>,
     /// Each path at which a pack was read, or at which one would be if it appeared.
     pub trail: BTreeSet<PathBuf>,
@@ -50,6 +58,8 @@ impl<'a> Resolver<'a> {
         Self {
             finder,
             readings: BTreeMap::new(),
+            shelves: BTreeMap::new(),
+            renamed: BTreeMap::new(),
             chosen: BTreeMap::new(),
             trail: BTreeSet::new(),
             spellings: BTreeSet::new(),
@@ -114,9 +124,29 @@ impl<'a> Resolver<'a> {
         loop {
             let in_use = self.in_use();
             let mut problems = Vec::new();
-            if !self.round(&in_use, &mut problems) {
-                return self.finish(in_use, problems);
+            let askers = Vec::from_iter(in_use.values().map(|it| it.0.clone()));
+            match self.round(&askers, &mut problems) {
+                Some(added) if added.is_empty() => return self.finish(in_use, problems),
+                Some(added) => self.follow(added, in_use.into_keys().collect()),
+                None => {}
             }
+        }
+    }
+
+    /// Plays the rounds in which no choice is overturned. Only newcomers need ask in those.
+    fn follow(&mut self, mut added: Vec<String>, mut have_asked: BTreeSet<String>) {
+        while !added.is_empty() {
+            let mut askers = Vec::new();
+            while let Some(key) = added.pop() {
+                if let Some(Offer { pack: Ok(pack), .. }) = self.chosen.get(&key)
+                    && have_asked.insert(key)
+                {
+                    added.extend(required(pack).map(|it| it.key.clone()));
+                    askers.push(pack.clone());
+                }
+            }
+            askers.sort_by_cached_key(Pack::key);
+            added = self.round(&askers, &mut Vec::new()).unwrap_or_default();
         }
     }
 
@@ -140,10 +170,11 @@ impl<'a> Resolver<'a> {
         in_use
     }
 
-    /// Whether any choice changed. One only ever moves to an earlier place, so the rounds end.
-    fn round(&mut self, in_use: &InUse, problems: &mut Vec<Diagnostic>) -> bool {
+    /// The keys that have their first choice, or `None` if an earlier choice changed. One only ever
+    /// moves to an earlier place, so the rounds end.
+    fn round(&mut self, askers: &[Pack], problems: &mut Vec<Diagnostic>) -> Option<Vec<String>> {
         let mut offers = Vec::new();
-        for (pack, _) in in_use.values() {
+        for pack in askers {
             for wanted in required(pack) {
                 let place = self.chosen.get(&wanted.key).map(|it| it.place);
                 if place != Some(Place::Requested) {
@@ -157,7 +188,7 @@ impl<'a> Resolver<'a> {
                 .map(|offer| (STD.to_owned(), offer)),
         );
         offers.sort_by_key(|(_, offer)| offer.place);
-        let mut has_changed = false;
+        let (mut added, mut has_changed) = (Vec::new(), false);
         for (key, offer) in offers {
             match self.chosen.get(&key) {
                 Some(chosen) if chosen.place < offer.place => {}
@@ -166,12 +197,12 @@ impl<'a> Resolver<'a> {
                     (_, other) => problems.extend(other.err().into_iter().flatten()),
                 },
                 _ => {
-                    self.chosen.insert(key, offer);
-                    has_changed = true;
+                    has_changed |= self.chosen.insert(key.clone(), offer).is_some();
+                    added.push(key);
                 }
             }
         }
-        has_changed
+        (!has_changed).then_some(added)
     }
 
     fn look_for(&mut self, wanter: &Pack, wanted: &Requirement) -> Option<Offer> {
@@ -201,14 +232,26 @@ impl<'a> Resolver<'a> {
             });
         }
         self.in_stock(&wanted.key, Some(wanted)).or_else(|| {
-            let mut paths = folder::children(beside?).ok()?;
-            paths.retain(|path| folder::is_pack(path) || is_zip(path));
+            let paths = self.renamed_in(beside?).get(&wanted.key)?.clone();
             let pack = self.best(&paths, &wanted.key, Some(wanted))?;
             Some(Offer {
                 place: Place::Renamed,
                 pack: Ok(pack),
             })
         })
+    }
+
+    fn renamed_in(&mut self, within: &Path) -> &BTreeMap<String, Vec<PathBuf>> {
+        if !self.renamed.contains_key(within) {
+            let mut by_key = BTreeMap::<_, Vec<_>>::new();
+            for path in shelf::packs_in(within) {
+                if let Ok(pack) = self.read(&path) {
+                    by_key.entry(pack.key()).or_default().push(path);
+                }
+            }
+            self.renamed.insert(within.to_owned(), by_key);
+        }
+        &self.renamed[within]
     }
 
     /// An installed or built-in pack.
@@ -237,27 +280,12 @@ impl<'a> Resolver<'a> {
     ) -> Option<Reading> {
         self.note(&within.join(key));
         self.note(&within.join(format!("{key}.zip")));
-        let mut versioned = Vec::new();
-        for path in folder::children(within).ok()? {
-            let name = path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .to_lowercase();
-            let stem = name.strip_suffix(".zip").unwrap_or(&name);
-            let Some(rest) = stem
-                .strip_prefix(key)
-                .filter(|_| is_zip(&path) || folder::is_pack(&path))
-            else {
-                continue;
-            };
-            if rest.is_empty() {
-                let pack = self.read(&path);
-                if !pack.as_ref().is_ok_and(|pack| pack.key() != key) {
-                    return Some(pack);
-                }
-            } else if is_version_suffix(rest) {
-                versioned.push(path);
+        let shelf = self.shelves.entry(within.to_owned());
+        let [plain, versioned] = shelf.or_insert_with(|| Shelf::list(within)).named(key);
+        for path in plain {
+            let pack = self.read(&path);
+            if !pack.as_ref().is_ok_and(|pack| pack.key() != key) {
+                return Some(pack);
             }
         }
         self.best(&versioned, key, wanted).map(Ok)
@@ -291,7 +319,8 @@ impl<'a> Resolver<'a> {
         problems.extend(broken(STD).into_iter().flatten());
         for (pack, chain) in in_use.values() {
             for wanted in required(pack).filter(|it| !in_use.contains_key(&it.key)) {
-                let missing = || vec![wanted.blame(self.missing(wanted, chain))];
+                let may_guess = problems.len() < MOST_GUESSES;
+                let missing = || vec![wanted.blame(self.missing(wanted, chain, may_guess))];
                 problems.extend(broken(&wanted.key).unwrap_or_else(missing));
             }
         }
@@ -300,15 +329,14 @@ impl<'a> Resolver<'a> {
         order::arrange(&in_use, problems).map(Packs::new)
     }
 
-    fn missing(&self, wanted: &Requirement, chain: &str) -> Diagnostic {
+    fn missing(&self, wanted: &Requirement, chain: &str, may_guess: bool) -> Diagnostic {
         let (key, range) = (&wanted.key, &wanted.range_text);
         let at_path = wanted
             .path
             .as_ref()
             .map(|path| format!("there is no pack at its path `{path}`; "));
         // A pack cannot have meant itself, or one that needs it.
-        let near = self
-            .near_name(key)
+        let near = (may_guess.then(|| self.near_name(key)).flatten())
             .filter(|near| chain.split(" -> ").all(|it| it != near));
         let advice = near.map(did_you_mean);
         let help = at_path.unwrap_or_default()
@@ -333,14 +361,15 @@ impl<'a> Resolver<'a> {
     }
 
     fn near_name(&self, name: &str) -> Option<String> {
-        nearest(name, &self.known_names()).and_then(|(it, is_near)| is_near.then(|| it.to_owned()))
+        let known = self.known_names();
+        let (near, is_near) = nearest(name, &known.iter().map(String::as_str).collect())?;
+        is_near.then(|| near.to_owned())
     }
 
     fn known_names(&self) -> BTreeSet<String> {
         let stores = self.finder.installed.iter();
-        let installed = stores.flat_map(|store| folder::children(store).unwrap_or_default());
-        installed
-            .filter(|path| is_zip(path) || folder::is_pack(path))
+        stores
+            .flat_map(|store| shelf::packs_in(store))
             .filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()))
             .chain(self.finder.built_in_packs().map(Pack::key))
             .chain(self.chosen.keys().cloned())
@@ -362,19 +391,6 @@ fn required(pack: &Pack) -> impl Iterator<Item = &Requirement> {
         .filter(|it| !it.optional)
 }
 
-fn is_zip(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
-        && path.is_file()
-}
-
-fn is_version_suffix(rest: &str) -> bool {
-    let version = rest
-        .strip_prefix(['-', '_'])
-        .map(|it| it.trim_start_matches('v'));
-    version.is_some_and(|it| it.starts_with(|first: char| first.is_ascii_digit()))
-}
-
 fn check_named(pack: Pack, wanted: &Requirement) -> Reading {
     if pack.key() == wanted.key {
         return Ok(pack);
@@ -391,7 +407,9 @@ fn check_named(pack: Pack, wanted: &Requirement) -> Reading {
 
 /// Two copies of a pack are no trouble as long as it makes no difference which is used.
 fn check_same(one: &Pack, other: &Pack) -> Result<(), Diagnostic> {
-    if one.manifest().meaning() == other.manifest().meaning() && one.rules().eq(other.rules()) {
+    if Arc::ptr_eq(&one.content, &other.content)
+        || one.manifest().meaning() == other.manifest().meaning() && one.rules().eq(other.rules())
+    {
         return Ok(());
     }
     let (name, first, second) = (one.name(), one.whereabouts(), other.whereabouts());

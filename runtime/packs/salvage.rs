@@ -27,7 +27,7 @@ impl Pack {
         let (files, origin, label) = gather(path.as_ref()).ok()?;
         let manifest = text::decode(files.get(MANIFEST)?, &label, MANIFEST, &mut Vec::new());
         let (manifest, is_complete) = Manifest::salvage(&label, &manifest.unwrap_or_default())?;
-        let sound = manifest.text.clone();
+        let sound = Arc::new(text::Text::new(manifest.text.to_string()));
         let (mut pack, mut problems) = Self::decode(files, manifest, origin);
         (Arc::make_mut(&mut pack.content).texts).insert(MANIFEST.to_owned(), sound);
         let is_elsewhere =

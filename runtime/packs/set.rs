@@ -5,17 +5,22 @@ use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::files::Role;
-use super::{Data, Finder, Pack, data, text};
+use super::{Data, Finder, Pack, data};
 use crate::packs::error::{Diagnostic, Error, Location};
 
 /// Some packs and all that they depend on, in load order. `std` is always among them.
 #[derive(Clone, Debug)]
 pub struct Packs {
     packs: Vec<Pack>,
+    /// Each pack's place in the order, by its key.
+    places: FxHashMap<String, usize>,
+    /// By full name: each module's pack and path.
+    modules: OnceLock<BTreeMap<String, (usize, String)>>,
     warnings: OnceLock<Vec<Diagnostic>>,
 }
 
@@ -62,7 +67,9 @@ impl Packs {
 
     pub(super) fn new(packs: Vec<Pack>) -> Self {
         Self {
+            places: packs.iter().map(Pack::key).zip(0..).collect(),
             packs,
+            modules: OnceLock::new(),
             warnings: OnceLock::new(),
         }
     }
@@ -74,8 +81,22 @@ impl Packs {
 
     /// The pack of this name, in any letter case.
     pub fn get(&self, name: &str) -> Option<&Pack> {
-        let exact = self.iter().find(|pack| pack.name() == name);
-        exact.or_else(|| self.iter().find(|pack| pack.key() == name.to_lowercase()))
+        Some(&self.packs[self.place(name)?])
+    }
+
+    /// Where that pack comes in the load order.
+    pub(crate) fn place(&self, name: &str) -> Option<usize> {
+        let place = self.places.get(name);
+        (place.or_else(|| self.places.get(&name.to_lowercase()))).copied()
+    }
+
+    /// Whether `pack` is the one of that name, or depends on it.
+    pub(crate) fn sees(&self, pack: &Pack, other: &str) -> bool {
+        let (needed, place) = (pack.dependencies(), self.place(other));
+        pack.name() == other
+            || needed
+                .binary_search_by_key(&place, |it| self.place(it))
+                .is_ok()
     }
 
     /// What looks wrong but does not stop a load: text that is not UTF-8, and data keys that are
@@ -155,7 +176,8 @@ impl Packs {
         {
             let texts = &mut Arc::make_mut(&mut own.content).texts;
             texts.remove(&file.file);
-            texts.extend((theirs.text(&file.file)).map(|text| (file.file.clone(), text.into())));
+            let text = theirs.content.texts.get(&file.file);
+            texts.extend(text.map(|text| (file.file.clone(), text.clone())));
         }
         Self::new(packs)
     }
@@ -171,46 +193,48 @@ impl Packs {
 
     /// Gives `diagnostic` the text of the line that it points at, if it has none.
     pub fn quote(&self, mut diagnostic: Diagnostic) -> Diagnostic {
-        let line = |at: &Location| text::line(self.get(&at.pack)?.text(&at.file)?, at.line?);
+        let line =
+            |at: &Location| (self.get(&at.pack)?.content.texts.get(&at.file)?).line(at.line?);
         if diagnostic.source_line.is_none() {
             diagnostic.source_line = diagnostic.location.as_deref().and_then(line);
         }
         diagnostic
     }
 
+    fn modules(&self) -> &BTreeMap<String, (usize, String)> {
+        self.modules.get_or_init(|| {
+            let mut modules = BTreeMap::new();
+            for (place, pack) in self.iter().enumerate() {
+                for path in pack.files_for(Role::Module) {
+                    let short = path.strip_suffix(".lua").unwrap_or(path).replace('/', ".");
+                    let full = format!("{}.{short}", pack.name());
+                    modules.entry(full).or_insert((place, path.to_owned()));
+                }
+            }
+            modules
+        })
+    }
+
     /// The pack and path that `require(name)` means in a script of `from`.
     ///
     /// Letter case must match, as on the strictest system.
     pub fn module(&self, from: &Pack, name: &str) -> Result<(&Pack, String), Diagnostic> {
-        let is_visible = |pack: &Pack| {
-            pack.name() == from.name() || from.dependencies().iter().any(|it| it == pack.name())
-        };
         let name: &str = &name.nfc().collect::<String>();
-        let mut known = Vec::new();
-        for pack in self.iter() {
-            for path in pack.files_for(Role::Module) {
-                let short = path.strip_suffix(".lua").unwrap_or(path).replace('/', ".");
-                let full = format!("{}.{short}", pack.name());
-                let usual = if pack.name() == from.name() {
-                    short
-                } else {
-                    full.clone()
-                };
-                match (name == usual || name == full, is_visible(pack)) {
-                    (true, true) => return Ok((pack, path.to_owned())),
-                    (true, false) => return Err(not_a_dependency(name, from, pack)),
-                    (false, true) => known.push(usual),
-                    (false, false) => {}
-                }
-            }
+        let (modules, own) = (self.modules(), format!("{}.", from.name()));
+        let meanings = [modules.get(name), modules.get(&format!("{own}{name}"))];
+        if let Some((place, path)) = meanings.into_iter().flatten().min() {
+            let pack = &self.packs[*place];
+            return match self.sees(from, pack.name()) {
+                true => Ok((pack, path.clone())),
+                false => Err(not_a_dependency(name, from, pack)),
+            };
         }
-        let error = Diagnostic::unknown("module", name, &known);
-        let foreign = |path: &&str| !path.is_ascii() && !name.is_ascii();
-        let foreign: Vec<_> = from
-            .files_for(Role::Module)
-            .filter(foreign)
-            .take(10)
-            .collect();
+        let visible = (modules.iter()).filter(|it| self.sees(from, self.packs[it.1.0].name()));
+        let known = visible.map(|(full, _)| full.strip_prefix(&own).unwrap_or(full));
+        let error = Diagnostic::unknown("module", name, known);
+        let paths = (!name.is_ascii()).then(|| from.files_for(Role::Module));
+        let foreign = paths.into_iter().flatten().filter(|it| !it.is_ascii());
+        let foreign = Vec::from_iter(foreign.take(10));
         Err(match error.help {
             _ if !foreign.is_empty() => error.help(format!(
                 "the pack has `{}`; a name that looks garbled was zipped in a legacy code page, so zip the folder with `brevet pack`",

@@ -4,6 +4,7 @@
 //! that is not UTF-8 is taken as Windows-1252, with a warning unless it is in a comment.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -12,6 +13,31 @@ use super::folder;
 use crate::packs::error::{Diagnostic, Error, Location};
 
 const SAVE_AS_UTF8: &str = "save the file as UTF-8";
+
+/// A decoded file, in which any number of lines can be looked up cheaply.
+pub(super) struct Text {
+    pub whole: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Text {
+    pub fn new(whole: String) -> Self {
+        let line_starts = OnceLock::new();
+        Self { whole, line_starts }
+    }
+
+    /// The line of this number, counting from 1.
+    pub fn line(&self, number: u32) -> Option<String> {
+        let starts = self.line_starts.get_or_init(|| line_starts(&self.whole));
+        let start = starts.get((number as usize).checked_sub(1)?)?;
+        Some(first_line(&self.whole[*start..]))
+    }
+}
+
+pub(super) fn line_starts(text: &str) -> Vec<usize> {
+    let ends = text.match_indices('\n').map(|(at, _)| at + 1);
+    [0].into_iter().chain(ends).collect()
+}
 
 /// Reads a file by itself. `name` stands for it in errors.
 pub(super) fn read(path: &Path, name: &str) -> Result<String, Error> {

@@ -9,12 +9,16 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::words::count;
 use crate::{Diagnostic, Error};
 use annotate_snippets::{Annotation, Group, Level, Origin, Renderer, Snippet};
 
 /// A generated or minified file can have lines that would fill the screen.
 const MAX_QUOTED: usize = 160;
 const MAX_MESSAGE: usize = 2000;
+
+/// Of the problems in one list. Nobody reads more, and they would push the first off the screen.
+pub(super) const MOST_REPORTED: usize = 50;
 
 /// Why some output was lost, if any was.
 static LOST: OnceLock<io::Error> = OnceLock::new();
@@ -49,6 +53,38 @@ pub(super) fn close(status: ExitCode) -> ExitCode {
 /// Writes a problem to standard error, in the manner of rustc.
 pub fn report(diagnostic: &Diagnostic) {
     written(writeln!(anstream::stderr(), "{}\n", render(diagnostic)));
+}
+
+/// Writes the first 50 of these problems, errors before warnings, and says how many are left out.
+pub fn report_all<'a>(problems: impl IntoIterator<Item = &'a Diagnostic>) {
+    let (shown, rest) = abridge(problems, MOST_REPORTED);
+    shown.into_iter().for_each(report);
+    rest.into_iter().for_each(|it| {
+        say(format!(
+            "{it} With --json, `check` lists every problem of a pack."
+        ))
+    });
+}
+
+/// At most so many problems, in their order, and a sentence on any others. Warnings go first.
+pub(super) fn abridge<'a>(
+    problems: impl IntoIterator<Item = &'a Diagnostic>,
+    most: usize,
+) -> (Vec<&'a Diagnostic>, Option<String>) {
+    let mut problems = Vec::from_iter(problems);
+    let errors = problems.iter().filter(|it| it.is_error()).count();
+    let (mut room, mut left_out) = ([most, most.saturating_sub(errors)], [0, 0]);
+    problems.retain(|it| {
+        let kind = usize::from(!it.is_error());
+        let fits = room[kind] > 0;
+        room[kind] -= usize::from(fits);
+        left_out[kind] += usize::from(!fits);
+        fits
+    });
+    let kinds = left_out.into_iter().zip(["more error", "more warning"]);
+    let rest = Vec::from_iter(kinds.filter(|it| it.0 > 0).map(|it| count(it.0, it.1)));
+    let rest = (!rest.is_empty()).then(|| format!("Not shown: {}.", rest.join(" and ")));
+    (problems, rest)
 }
 
 fn render(diagnostic: &Diagnostic) -> String {
@@ -109,7 +145,7 @@ pub fn say(line: impl Display) {
 
 /// Reports why a command failed. The status is 1 if a pack is at fault, and 2 if the call is.
 pub(super) fn fail(error: &anyhow::Error) -> ExitCode {
-    problems(error).iter().for_each(report);
+    report_all(&problems(error));
     let is_pack = matches!(error.downcast_ref(), Some(Error::Pack(_)));
     ExitCode::from(if is_pack { 1 } else { 2 })
 }

@@ -10,6 +10,7 @@ mod economy;
 mod editor;
 mod every_bonus;
 mod explain;
+mod floods;
 mod ignored;
 mod import;
 mod install;

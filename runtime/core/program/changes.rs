@@ -103,8 +103,9 @@ fn usage(was: &DefinitionInfo, now: &DefinitionInfo) -> Option<&'static str> {
 
 fn settings(old: &Program, new: &Program) -> Vec<String> {
     let before = old.settings();
+    let before = BTreeMap::from_iter(before.iter().map(|it| ((&it.pack, &it.name), it)));
     let changes = new.settings().into_iter().filter_map(|now| {
-        let was = (before.iter()).find(|it| (&it.pack, &it.name) == (&now.pack, &now.name))?;
+        let was = *before.get(&(&now.pack, &now.name))?;
         let (name, value) = (format!("{}.{}", now.pack, now.name), show(&now.value));
         match (was.value == now.value, was.default == now.default) {
             (false, _) => Some(format!("{name}: {} -> {value}", show(&was.value))),

@@ -75,7 +75,11 @@ pub(super) fn run_scripts(
     program: &mut Compiled,
     problems: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Statement>, Error> {
-    let environments = (0..program.packs.iter().len()).map(|pack| environment(program, pack));
+    let versions = (program.packs.iter()).map(|pack| (pack.name(), pack.version()));
+    let versions =
+        export(&program.bridge(), &Value::Table(versions.collect()), true).map_err(vm_error)?;
+    let environments =
+        (0..program.packs.iter().len()).map(|pack| environment(program, pack, &versions));
     program.environments = environments
         .collect::<mlua::Result<_>>()
         .map_err(vm_error)?;
@@ -122,7 +126,11 @@ pub(super) fn run_scripts(
     Ok(loading.statements)
 }
 
-fn environment(program: &Compiled, pack: usize) -> mlua::Result<mlua::Table> {
+fn environment(
+    program: &Compiled,
+    pack: usize,
+    versions: &mlua::Value,
+) -> mlua::Result<mlua::Table> {
     let lua = program.vm.lua();
     let provided = lua.create_table_from(program.vm.globals.iter().cloned())?;
     for (name, verb) in VERBS {
@@ -141,12 +149,7 @@ fn environment(program: &Compiled, pack: usize) -> mlua::Result<mlua::Table> {
         output(program, |lua, text| Err(warning(lua, text)))?,
     )?;
     provided.raw_set("settings", settings(program, pack)?)?;
-    let versions: crate::packs::value::Table = program
-        .packs
-        .iter()
-        .map(|pack| (pack.name(), pack.version()))
-        .collect();
-    provided.raw_set("packs", export(&program.bridge(), &versions.into(), true)?)?;
+    provided.raw_set("packs", versions)?;
     program.vm.sandbox.environment(&provided)
 }
 
@@ -184,8 +187,8 @@ fn settings(program: &Compiled, pack: usize) -> mlua::Result<mlua::Table> {
 
 /// A pack's dependencies and then the pack itself, in load order.
 pub(super) fn visible<'a>(packs: &'a Packs, pack: &'a Pack) -> impl Iterator<Item = &'a Pack> {
-    let wanted = move |other: &&Pack| pack.dependencies().iter().any(|name| name == other.name());
-    packs.iter().filter(wanted).chain([pack])
+    let needed = pack.dependencies().iter().filter_map(|it| packs.get(it));
+    needed.chain([pack])
 }
 
 fn only_at_load(function: &str, help: &str) -> mlua::Result<()> {
@@ -281,11 +284,7 @@ fn require(from: usize, name: mlua::Value) -> mlua::Result<mlua::Value> {
             }
             None => {}
         }
-        let index = program
-            .packs
-            .iter()
-            .position(|other| other.name() == pack.name())
-            .unwrap_or(from);
+        let index = program.packs.place(pack.name()).unwrap_or(from);
         let source = pack.text(&file).unwrap_or_default();
         let script = program
             .vm

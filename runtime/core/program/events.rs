@@ -13,10 +13,39 @@ pub(crate) struct Event {
     pub roles: Vec<usize>,
     /// The fields that are cut after the last `before` handler.
     pub exact: Vec<usize>,
-    /// For `on` and then `before`: by definition, the indices of its handlers for this event.
-    pub handlers: [Vec<smallvec::SmallVec<[u32; 2]>>; 2],
+    /// For `on` and then `before`.
+    pub handlers: [Handlers; 2],
     /// For `on` and then `before`: the rules that are on and have such a handler.
     pub rules: [Vec<usize>; 2],
+}
+
+/// By definition: the indices of its handlers for one event. It holds only the span from the first
+/// definition that has any to the last, since thousands of events may each have a few.
+#[derive(Default)]
+pub(crate) struct Handlers {
+    first: usize,
+    span: Vec<smallvec::SmallVec<[u32; 2]>>,
+}
+
+impl Handlers {
+    /// Definitions come in their order.
+    fn add(&mut self, definition: usize, handler: usize) {
+        if self.span.is_empty() {
+            self.first = definition;
+        }
+        let place = definition - self.first;
+        self.span.resize(place + 1, Default::default());
+        self.span[place].push(handler as u32);
+    }
+}
+
+impl std::ops::Index<usize> for Handlers {
+    type Output = [u32];
+
+    #[inline]
+    fn index(&self, definition: usize) -> &[u32] {
+        (self.span.get(definition.wrapping_sub(self.first))).map_or(&[], |it| it)
+    }
 }
 
 impl Event {
@@ -60,13 +89,9 @@ pub(super) fn declare(
     statements: &[Statement],
     problems: &mut Vec<Diagnostic>,
 ) {
-    program.events = program
-        .words
-        .vocabulary
-        .by_id(EntryKind::Event)
-        .into_iter()
-        .map(Event::new)
-        .collect();
+    for entry in program.words.vocabulary.by_id(EntryKind::Event) {
+        add(program, entry);
+    }
     let mut declared: Vec<_> = statements
         .iter()
         .filter(|it| it.verb == Verb::Event)
@@ -74,10 +99,24 @@ pub(super) fn declare(
     declared.sort_by_key(|statement| (statement.pack, &statement.name));
     for statement in declared {
         match read(program, statement) {
-            Ok(entry) => program.events.push(Event::new(entry)),
+            Ok(entry) => add(program, entry),
             Err(problem) => problems.push(program.blame(problem, &statement.location, &[])),
         }
     }
+}
+
+fn add(program: &mut Compiled, entry: Entry) {
+    let (event, index) = (Event::new(entry), program.events.len());
+    for (name, _) in event.names() {
+        (program.events_by_name.entry(name.to_owned())).or_insert(index);
+    }
+    program.events.push(event);
+}
+
+/// The first event that is heard by this name, short or `full`.
+fn find(program: &Compiled, name: &str, full: &str) -> Option<usize> {
+    let found = [name, full].map(|it| program.events_by_name.get(it));
+    found.into_iter().flatten().min().copied()
 }
 
 fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> {
@@ -86,12 +125,7 @@ fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> 
     let full_name = |name: &str| {
         names::check(name).map_err(|it| it.under(name))?;
         let full = program.full_name(name, statement.pack);
-        match program
-            .events
-            .iter()
-            .flat_map(Event::names)
-            .any(|(known, _)| known == name || known == full)
-        {
+        match find(program, name, &full).is_some() {
             true => Err(
                 Diagnostic::error(format!("there is already an event `{name}`"))
                     .under(name)
@@ -192,7 +226,8 @@ pub(super) fn heard_as(
     is_rule: bool,
 ) -> Result<(usize, Option<usize>), Diagnostic> {
     let full = program.full_name(name, pack);
-    for (index, event) in program.events.iter().enumerate() {
+    if let Some(index) = find(program, name, &full) {
+        let event = &program.events[index];
         let roles: Vec<_> = event
             .names()
             .filter(|(known, _)| *known == name || *known == full)
@@ -200,9 +235,8 @@ pub(super) fn heard_as(
             .collect();
         let about_itself = [EventId::GAINED.0, EventId::LOST.0].contains(&index);
         return match roles[..] {
-            [] => continue,
             [.., None] if is_rule || about_itself => Ok((index, None)),
-            [None] => {
+            [] | [None] => {
                 let other_names: Vec<_> = event
                     .entry
                     .heard_by
@@ -230,8 +264,7 @@ pub(super) fn route(program: &mut Compiled) {
     for (index, definition) in program.definitions.iter().enumerate() {
         for (at, heard) in definition.event_handlers.iter().enumerate() {
             let (event, phase) = (&mut program.events[heard.event], usize::from(heard.before));
-            event.handlers[phase].resize(program.definitions.len(), Default::default());
-            event.handlers[phase][index].push(at as u32);
+            event.handlers[phase].add(index, at);
             if definition.is_rule
                 && definition.in_use()
                 && event.rules[phase].last() != Some(&index)

@@ -1,5 +1,6 @@
 //! Who holds which bonus, which rules are on, and with what params.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::declare::{Statement, Verb};
@@ -13,12 +14,16 @@ pub(crate) struct Use {
     verb: Verb,
     pub pack: usize,
     pub location: Location,
-    /// By type: whether it matches.
-    pub types: Vec<bool>,
+    /// The types that it matches, in order.
+    pub types: Shared<[usize]>,
+    matches_all: bool,
     pub factions: Option<Vec<String>>,
     pub rank: Option<u32>,
     pub with: Table,
 }
+
+/// The types that each way of selecting comes to, since many calls select alike.
+type Selections = BTreeMap<String, Shared<[usize]>>;
 
 /// Who a unit is, as far as grants go.
 #[derive(Clone, Copy)]
@@ -55,8 +60,14 @@ impl Use {
         self.verb == Verb::Revoke
     }
 
+    pub fn shares_a_type(&self, other: &Use) -> bool {
+        let mut sides = [&self.types, &other.types];
+        sides.sort_by_key(|it| it.len());
+        (sides[0].iter()).any(|it| sides[1].binary_search(it).is_ok())
+    }
+
     pub fn selects(&self, type_index: usize, faction: Option<&str>) -> bool {
-        self.types[type_index]
+        self.types.binary_search(&type_index).is_ok()
             && self
                 .factions
                 .as_ref()
@@ -76,20 +87,17 @@ impl Use {
 }
 
 impl Definition {
-    /// Whether a later pack has taken this grant from units of that type and faction.
-    pub fn revoked(&self, grant: &Use, type_index: usize, faction: Option<&str>) -> bool {
-        self.uses
-            .iter()
-            .any(|it| it.revokes(grant) && it.selects(type_index, faction))
-    }
-
     /// The params with which a unit holds this bonus, given the `with` of each loan it has of it.
     /// `None` if it does not hold it.
     pub fn held_by(&self, holder: Holder, loans: &[&Table]) -> Option<Shared<Params>> {
+        let revocations = (self.uses.iter())
+            .filter(|it| it.is_revocation() && it.selects(holder.type_index, holder.faction));
+        let revocations = Vec::from_iter(revocations);
         let live = |it: &&Use| {
+            // From the last, which is of the latest pack and so reaches the most.
             it.is_grant()
                 && it.reaches(holder)
-                && !self.revoked(it, holder.type_index, holder.faction)
+                && !revocations.iter().rev().any(|by| by.revokes(it))
         };
         let mut grants: Vec<_> = self.uses.iter().filter(live).collect();
         if self.left_out || grants.is_empty() && loans.is_empty() {
@@ -132,7 +140,7 @@ impl Definition {
             it.verb == Verb::Tune
                 && it.factions.is_none()
                 && it.rank.unwrap_or(0) == 0
-                && !it.types.contains(&false)
+                && it.matches_all
         };
         let tunings = self.uses.iter().filter(everywhere).map(|it| &it.with);
         self.as_rule()
@@ -166,9 +174,10 @@ pub(super) fn put_to_work(
 ) {
     let mut statements: Vec<_> = statements.iter().collect();
     statements.sort_by_key(|statement| statement.pack);
+    let mut selections = Selections::new();
     for statement in statements {
         let done = match statement.verb {
-            Verb::Grant | Verb::Revoke | Verb::Tune => add_use(program, statement),
+            Verb::Grant | Verb::Revoke | Verb::Tune => add_use(program, statement, &mut selections),
             Verb::Enable | Verb::Disable => switch(program, statement),
             _ => Ok(()),
         };
@@ -208,7 +217,11 @@ fn switch(program: &mut Compiled, statement: &Statement) -> Result<(), Diagnosti
     Ok(())
 }
 
-fn add_use(program: &mut Compiled, statement: &Statement) -> Result<(), Diagnostic> {
+fn add_use(
+    program: &mut Compiled,
+    statement: &Statement,
+    selections: &mut Selections,
+) -> Result<(), Diagnostic> {
     const KEYS: [&str; 7] = ["with", "to", "kind", "tag", "except", "faction", "rank"];
     let index = program.definition(&statement.name, Some(statement.pack))?;
     let (definition, options) = (&program.definitions[index], &statement.options);
@@ -239,11 +252,23 @@ fn add_use(program: &mut Compiled, statement: &Statement) -> Result<(), Diagnost
                 _ => error,
             }
         })?;
+    let selection = format!(
+        "{:?}",
+        ["to", "kind", "tag", "except"].map(|it| options.get(it))
+    );
+    let types = match selections.get(&selection) {
+        Some(types) => types.clone(),
+        None => (selections
+            .entry(selection)
+            .or_insert(selected_types(program, options)?))
+        .clone(),
+    };
     let new = Use {
         verb: statement.verb,
         pack: statement.pack,
         location: statement.location.clone(),
-        types: selected_types(program, options)?,
+        matches_all: types.len() == program.types.all.len(),
+        types,
         factions: names(options, "faction")?
             .map(|list| texts(list).map(str::to_lowercase).collect()),
         rank: rank(options.get("rank")).map_err(|it| it.under("rank"))?,
@@ -253,7 +278,7 @@ fn add_use(program: &mut Compiled, statement: &Statement) -> Result<(), Diagnost
     Ok(())
 }
 
-fn selected_types(program: &Compiled, options: &Value) -> Result<Vec<bool>, Diagnostic> {
+fn selected_types(program: &Compiled, options: &Value) -> Result<Shared<[usize]>, Diagnostic> {
     let types = &program.types;
     let wanted = Selector::new(options, "to", types)?;
     let excepted = match options.get("except") {
@@ -265,11 +290,9 @@ fn selected_types(program: &Compiled, options: &Value) -> Result<Vec<bool>, Diag
         }
         _ => Some(Selector::by_id(options, "except", types)?),
     };
-    let selects = |index| {
-        wanted.matches(types, index)
-            && !excepted.as_ref().is_some_and(|it| it.matches(types, index))
-    };
-    Ok((0..types.all.len()).map(selects).collect())
+    let mut selected = wanted.all(types);
+    selected.retain(|index| !(excepted.as_ref()).is_some_and(|it| it.matches(types, *index)));
+    Ok(selected.into())
 }
 
 fn rank(value: &Value) -> Result<Option<u32>, Diagnostic> {

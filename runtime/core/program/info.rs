@@ -83,6 +83,15 @@ impl Program {
         all.map(|it| describe(&self.0, it)).collect()
     }
 
+    /// One of those, by its full name.
+    #[cfg(feature = "tools")]
+    pub(crate) fn definition_without_needs(&self, name: &str) -> Option<DefinitionInfo> {
+        Some(describe(
+            &self.0,
+            &self.0.definitions[*self.0.by_name.get(name)?],
+        ))
+    }
+
     /// The options that it was compiled with.
     pub fn options(&self) -> &Options {
         &self.0.options
@@ -141,15 +150,17 @@ impl Program {
 }
 
 fn describe(program: &Compiled, definition: &Definition) -> DefinitionInfo {
+    let revocations = Vec::from_iter(definition.uses.iter().filter(|it| it.is_revocation()));
     let grants = definition
         .uses
         .iter()
         .filter(|it| it.is_grant())
         .map(|grant| {
-            let reached =
-                |index: &usize| grant.types[*index] && !definition.revoked(grant, *index, None);
+            let reached = |index: &usize| {
+                !(revocations.iter().rev()).any(|it| it.revokes(grant) && it.selects(*index, None))
+            };
             GrantInfo {
-                types: (0..grant.types.len())
+                types: (grant.types.iter().copied())
                     .filter(reached)
                     .map(|index| program.types.ids[index].to_string())
                     .collect(),

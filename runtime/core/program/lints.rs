@@ -5,24 +5,36 @@ pub(super) mod code;
 mod doubts;
 mod fields;
 mod kinds;
+mod lexicon;
 pub(super) mod needs;
 mod roles;
 mod walk;
+
+use std::collections::BTreeMap;
 
 use super::declare::Statement;
 use super::definition::reader::entries;
 use super::grants::Use;
 use super::{Compiled, Definition};
-use crate::core::sandbox::outline::{Form, Node, Outline};
+use crate::core::sandbox::outline::Form;
 use crate::packs::Pack;
-use crate::packs::error::{Diagnostic, ErrorKind, Location};
+use crate::packs::error::{Diagnostic, ErrorKind, Location, effort};
 
 /// Only the packs that the caller named are criticised: their dependencies are someone else's.
 /// Unless the program `is_whole`, a rank or a grant that it lacks may be one that failed to load.
 pub(super) fn find(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
-    let mut found = program.lints.clone();
+    let (mut found, has_given_up) = effort::bounded(|| find_all(program, is_whole));
+    if has_given_up {
+        let warning = Diagnostic::warning("too many names are unknown to look for a slip in each");
+        found.push(warning.help("mend these problems, and check again"));
+    }
+    found
+}
+
+fn find_all(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
+    let (mut found, mentions) = (program.lints.clone(), mentions(program));
     for definition in &program.definitions {
-        found.extend(unused(program, definition));
+        found.extend(unused(program, definition, &mentions));
         found.extend(clashing_tunings(program, definition));
         let own = definition
             .uses
@@ -37,7 +49,7 @@ pub(super) fn find(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
     // A script that stopped half-way has not defined all that it would have.
     let may_exist = |it: &Diagnostic| {
         let (name, at) = (it.unknown_name(), it.location.as_deref());
-        let pack = at.and_then(|at| program.packs.iter().position(|it| it.name() == at.pack));
+        let pack = at.and_then(|at| program.packs.place(&at.pack));
         (name.zip(pack)).is_some_and(|(name, pack)| program.is_written_but_undefined(name, pack))
     };
     found.extend(in_code.filter(|it| is_whole || !may_exist(it)));
@@ -53,7 +65,7 @@ impl Compiled {
             failure.location.as_ref()?,
         );
         let found = self.culprits.get_or_init(|| {
-            let found = code::find(self, |_| true).into_iter();
+            let found = effort::bounded(|| code::find(self, |_| true)).0.into_iter();
             found
                 .filter_map(|it| Some((it.symptom?, it.diagnostic)))
                 .collect()
@@ -68,7 +80,22 @@ impl Compiled {
     }
 }
 
-fn unused(program: &Compiled, definition: &Definition) -> Option<Diagnostic> {
+/// How often the scripts have each string, less what comes before its last dot.
+fn mentions(program: &Compiled) -> BTreeMap<&str, usize> {
+    let mut mentions = BTreeMap::new();
+    for node in (program.outlines().iter().flatten()).flat_map(|it| &it.1.nodes) {
+        if let Form::Text(text) = &node.form {
+            *(mentions.entry(text.rsplit('.').next().unwrap_or(text))).or_default() += 1;
+        }
+    }
+    mentions
+}
+
+fn unused(
+    program: &Compiled,
+    definition: &Definition,
+    mentions: &BTreeMap<&str, usize>,
+) -> Option<Diagnostic> {
     let pack = program.pack(definition.pack);
     // `std` only defines things.
     if definition.in_use() || definition.left_out || !pack.is_root() || pack.name() == "std" {
@@ -76,10 +103,7 @@ fn unused(program: &Compiled, definition: &Definition) -> Option<Diagnostic> {
     }
     let short = definition.name.rsplit('.').next()?;
     // Lent, enabled under a setting or kept in a table: its name is then written a second time.
-    let names_it = |node: &&Node| matches!(&node.form, Form::Text(text) if text.rsplit('.').next() == Some(short));
-    let outlines = program.packs.iter().flat_map(Outline::of_pack);
-    let mentions = outlines.map(|(_, it)| it.nodes.iter().filter(names_it).count());
-    if mentions.sum::<usize>() > 1 {
+    if mentions.get(short) > Some(&1) {
         return None;
     }
     let (message, help) = match definition.is_rule {
@@ -107,7 +131,6 @@ fn idle(
     is_whole: bool,
 ) -> Option<Diagnostic> {
     let name = &definition.name;
-    let types = || (0..it.types.len()).filter(|index| it.types[*index]);
     let known = |faction: &&String| {
         program.factions.is_empty()
             || program
@@ -123,9 +146,7 @@ fn idle(
         );
     }
     if it.is_revocation() {
-        let takes = |grant: &Use| {
-            grant.is_grant() && it.revokes(grant) && types().any(|index| grant.types[index])
-        };
+        let takes = |grant: &Use| grant.is_grant() && it.revokes(grant) && it.shares_a_type(grant);
         let help = "`revoke` takes away what a pack loaded earlier has granted; within one pack, use `except`";
         return (is_whole && !definition.uses.iter().any(takes))
             .then(|| Diagnostic::warning(format!("this revokes no grant of `{name}`")).help(help));
@@ -134,13 +155,21 @@ fn idle(
         return None;
     }
     let what = if it.is_grant() { "grant" } else { "tuning" };
-    let Some(top) = types().map(|index| program.thresholds[index].len()).max() else {
+    if it.types.is_empty() {
         let help = "a type must match all of `to`, `kind` and `tag`, and not be in `except`";
         return Some(
             Diagnostic::warning(format!("this {what} of `{name}` matches no unit")).help(help),
         );
+    }
+    let rank = it.rank.filter(|_| is_whole)?;
+    let tops = || {
+        it.types
+            .iter()
+            .map(|index| program.thresholds[*index].len())
     };
-    let rank = it.rank.filter(|rank| is_whole && *rank as usize > top)?;
+    let top = tops()
+        .all(|top| top < rank as usize)
+        .then(|| tops().max())??;
     let help =
         format!("the highest rank of these types is {top}; `ranks(...)` sets how many there are");
     Some(
@@ -155,37 +184,29 @@ fn idle(
 fn clashing_tunings(program: &Compiled, definition: &Definition) -> Vec<Diagnostic> {
     let tunings: Vec<_> = definition.uses.iter().filter(|it| it.is_tuning()).collect();
     let clash = |earlier: &Use, later: &Use| {
-        let share_a_type = earlier
-            .types
-            .iter()
-            .zip(&later.types)
-            .any(|(a, b)| *a && *b);
         let share_a_faction = match (&earlier.factions, &later.factions) {
             (Some(some), Some(others)) => some.iter().any(|it| others.contains(it)),
             _ => true,
         };
         let (key, _) = later.with.iter().find(|(key, value)| {
-            earlier
-                .with
-                .iter()
-                .any(|(other, was)| other == *key && was != *value)
+            let was = earlier.with.get(&key.to_string());
+            !was.is_nil() && was != *value
         })?;
-        let deed = format!("tune `{key}` of `{}`", definition.name);
         let sides = [earlier, later].map(|it| (it.pack, &it.location));
-        won_by_chance(program, sides, &deed).filter(|_| share_a_type && share_a_faction)
+        (share_a_faction && earlier.shares_a_type(later)).then(|| {
+            won_by_chance(
+                program,
+                sides,
+                &format!("tune `{key}` of `{}`", definition.name),
+            )
+        })
     };
-    let with_earlier = |(at, later): (usize, &&Use)| {
-        let mut rivals = tunings[..at]
-            .iter()
-            .rev()
-            .filter(|it| it.pack != later.pack);
-        rivals.find_map(|earlier| clash(earlier, later))
-    };
-    tunings
-        .iter()
-        .enumerate()
-        .filter_map(with_earlier)
-        .collect()
+    clashes(
+        program,
+        &tunings,
+        |it| it.pack,
+        |earlier, later| clash(earlier, later),
+    )
 }
 
 /// Two packs override one key.
@@ -194,45 +215,53 @@ pub(super) fn clashing_overrides(
     name: &str,
     overrides: &[&Statement],
 ) -> Vec<Diagnostic> {
-    let keys = |statement: &Statement| {
-        entries(&statement.code, "")
-            .unwrap_or_default()
-            .into_iter()
-            .map(|(key, _)| key)
-    };
-    let mut found = Vec::new();
-    for pair in overrides
-        .iter()
-        .enumerate()
-        .flat_map(|(at, later)| overrides[..at].iter().map(move |earlier| [earlier, later]))
-    {
-        if let Some(key) = keys(pair[1]).find(|key| keys(pair[0]).any(|other| other == *key)) {
-            let sides = pair.map(|it| (it.pack, &it.location));
-            found.extend(won_by_chance(
+    let keyed = (overrides.iter()).map(|it| (it, entries(&it.code, "").unwrap_or_default()));
+    let keyed = Vec::from_iter(keyed);
+    clashes(
+        program,
+        &keyed,
+        |it| it.0.pack,
+        |earlier, later| {
+            let (key, _) =
+                (later.1.iter()).find(|(key, _)| earlier.1.iter().any(|it| it.0 == *key))?;
+            let sides = [earlier, later].map(|(it, _)| (it.pack, &it.location));
+            Some(won_by_chance(
                 program,
                 sides,
                 &format!("override `{key}` of `{name}`"),
-            ));
-        }
+            ))
+        },
+    )
+}
+
+/// For each call, its `clash` with the latest one before it in a pack that its own does not depend on.
+fn clashes<T>(
+    program: &Compiled,
+    calls: &[T],
+    pack: impl Fn(&T) -> usize,
+    clash: impl Fn(&T, &T) -> Option<Diagnostic>,
+) -> Vec<Diagnostic> {
+    let runs = Vec::from_iter(calls.chunk_by(|a, b| pack(a) == pack(b)));
+    let owner = |run: &[T]| program.pack(pack(&run[0]));
+    let mut found = Vec::new();
+    for (at, run) in runs.iter().enumerate() {
+        let earlier = runs[..at].iter().rev();
+        let rivals = earlier.filter(|it| !program.packs.sees(owner(run), owner(it).name()));
+        let rivals = rivals.flat_map(|it| it.iter().rev());
+        found.extend(
+            (run.iter()).filter_map(|later| rivals.clone().find_map(|it| clash(it, later))),
+        );
     }
     found
 }
 
-/// Both packs do the same `deed`. Unless the later depends on the earlier, it wins by chance.
-fn won_by_chance(
-    program: &Compiled,
-    sides: [(usize, &Location); 2],
-    deed: &str,
-) -> Option<Diagnostic> {
-    let [loser, winner] = sides.map(|(pack, _)| program.pack(pack));
-    if super::declare::visible(&program.packs, winner).any(|it| it.name() == loser.name()) {
-        return None;
-    }
-    let (loser, winner) = (loser.name(), winner.name());
+/// Both packs do the same `deed`. The later does not depend on the earlier, so it wins by chance.
+fn won_by_chance(program: &Compiled, sides: [(usize, &Location); 2], deed: &str) -> Diagnostic {
+    let [loser, winner] = sides.map(|(pack, _)| program.pack(pack).name());
     let [(_, lost), (_, won)] = sides;
     let help = format!(
         "`{winner}` wins over {lost}; if that is meant, make `{loser}` an optional dependency of `{winner}`"
     );
     let warning = Diagnostic::warning(format!("`{loser}` and `{winner}` both {deed}"));
-    Some(warning.help(help).at(won.clone()))
+    warning.help(help).at(won.clone())
 }

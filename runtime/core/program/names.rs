@@ -48,15 +48,17 @@ impl Compiled {
     /// An event that a pack declared.
     pub fn own_event(&self, name: &str, pack: Option<usize>) -> Result<&Event, Diagnostic> {
         let declared = || self.events.iter().filter(|event| event.entry.id.is_none());
-        if let Some(event) = self
-            .candidates(name, pack)
-            .find_map(|full| declared().find(|it| it.entry.name == full))
-        {
+        let named = |full: &str| {
+            let event = &self.events[*self.events_by_name.get(full)?];
+            (event.entry.name == full).then_some(event)
+        };
+        let own = |full: String| named(&full).filter(|it| it.entry.id.is_none());
+        if let Some(event) = self.candidates(name, pack).find_map(own) {
             return Ok(event);
         }
         let mut error =
             Diagnostic::unknown("event", name, declared().map(|event| &event.entry.name));
-        if self.events.iter().any(|event| event.entry.name == name) {
+        if named(name).is_some() {
             error = Diagnostic::error(format!("only the game raises `{name}`"));
         }
         let help = "a pack emits the events that it declares with `event(name, { ... })`";

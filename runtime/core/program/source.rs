@@ -1,6 +1,7 @@
 //! What the scripts' outlines tell: the line of a key, which Lua does not keep, and the names in use.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 use super::{Compiled, Definition, Stats};
 use crate::core::sandbox::outline::{Form, Outline};
@@ -58,12 +59,50 @@ impl ScriptNames {
     }
 }
 
+/// What is looked up in the scripts again and again. Each part is made when first needed.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// By pack, then by path, for the files that compile.
+    outlines: OnceLock<Vec<BTreeMap<String, Arc<Outline>>>>,
+    /// The full names of the definitions that are spelt out.
+    written: OnceLock<BTreeSet<String>>,
+    /// By pack and path: the definitions that have a function there.
+    residents: OnceLock<BTreeMap<(String, String), BTreeSet<usize>>>,
+}
+
 impl Compiled {
+    /// By pack, then by path.
+    pub(super) fn outlines(&self) -> &[BTreeMap<String, Arc<Outline>>] {
+        let of_pack = |pack| {
+            Outline::of_pack(pack)
+                .map(|(file, it)| (file.to_owned(), it))
+                .collect()
+        };
+        (self.survey.outlines).get_or_init(|| self.packs.iter().map(of_pack).collect())
+    }
+
+    /// The definitions that have a function in this file. Ask only once all are read.
+    pub(super) fn residents(&self, pack: &str, file: &str) -> impl Iterator<Item = usize> {
+        let all = self.survey.residents.get_or_init(|| {
+            let mut all = BTreeMap::<_, BTreeSet<_>>::new();
+            for (index, definition) in self.definitions.iter().enumerate() {
+                for at in definition.handlers().map(|it| &it.location) {
+                    (all.entry((at.pack.clone(), at.file.clone())).or_default()).insert(index);
+                }
+            }
+            all
+        });
+        (all.get(&(pack.to_owned(), file.to_owned()))
+            .into_iter()
+            .flatten())
+        .copied()
+    }
+
     /// Where `path` leads in the call or function that begins at `start`.
     fn locate<'a>(&self, start: &Location, path: impl IntoIterator<Item = &'a str>) -> Location {
-        let text = (self.packs.get(&start.pack)).and_then(|pack| pack.text(&start.file));
-        let line = (start.line.zip(text))
-            .and_then(|(line, text)| Some(Outline::of(text)?.line_of(line, path)));
+        let outline =
+            (self.packs.place(&start.pack)).and_then(|it| self.outlines()[it].get(&start.file));
+        let line = (start.line.zip(outline)).map(|(line, it)| it.line_of(line, path));
         Location::new(&start.pack, &start.file, line.or(start.line))
     }
 
@@ -87,17 +126,27 @@ impl Compiled {
     /// Whether its pack spells out a `bonus` or `rule` of this name that never ran.
     pub(super) fn is_written_but_undefined(&self, name: &str, pack: usize) -> bool {
         let full = self.full_name(name, pack);
-        let (owner, short) = full.split_once('.').unwrap_or_default();
-        let defines = |text: &str| {
-            match Outline::of(text) {
-            Some(outline) => (0..outline.nodes.len()).any(|at| {
-                matches!(outline.global_call(at), Some(("bonus" | "rule", [name, ..])) if outline.text(*name) == Some(short))
-            }),
-            // With no tree to go by, any mention may be the definition.
-            None => (text.split(['"', '\''])).any(|piece| piece == short),
+        let written = self.survey.written.get_or_init(|| self.written());
+        !self.by_name.contains_key(&full) && written.contains(&full)
+    }
+
+    fn written(&self) -> BTreeSet<String> {
+        let mut written = BTreeSet::new();
+        for (pack, outlines) in self.packs.iter().zip(self.outlines()) {
+            let full = |short: &str| format!("{}.{short}", pack.name());
+            for (file, text) in pack.code() {
+                let Some(outline) = outlines.get(file) else {
+                    // With no tree to go by, any mention may be the definition.
+                    written.extend(text.split(['"', '\'']).map(full));
+                    continue;
+                };
+                for at in 0..outline.nodes.len() {
+                    if let Some(("bonus" | "rule", [name, ..])) = outline.global_call(at) {
+                        written.extend(outline.text(*name).map(full));
+                    }
+                }
+            }
         }
-        };
-        let mut code = self.packs.get(owner).into_iter().flat_map(|it| it.code());
-        !self.by_name.contains_key(&full) && code.any(|(_, text)| defines(text))
+        written
     }
 }

@@ -6,9 +6,9 @@
 
 mod lower;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::syntax::Source;
 use crate::packs::Pack;
@@ -21,6 +21,8 @@ pub(crate) struct Outline {
     pub branches: Vec<Branch>,
     /// What the script itself returns.
     pub returns: Vec<usize>,
+    /// By line: its calls and functions.
+    beginnings: OnceLock<BTreeMap<u32, Vec<usize>>>,
 }
 
 pub(crate) struct Node {
@@ -127,13 +129,7 @@ impl Outline {
     /// The line of the last of `path`, each inside the one before, in the call or function that begins
     /// on `line`. Where one is not written out, it is the line of the one before.
     pub fn line_of<'a>(&self, mut line: u32, path: impl IntoIterator<Item = &'a str>) -> u32 {
-        let begins = |it: &Node| {
-            it.line == line && matches!(it.form, Form::Call { .. } | Form::Function { .. })
-        };
-        let mut within: VecDeque<_> = (0..self.nodes.len())
-            .rev()
-            .filter(|it| begins(&self.nodes[*it]))
-            .collect();
+        let mut within: VecDeque<_> = self.begun_on(line).iter().rev().copied().collect();
         for name in path {
             let Some((found, value)) = self.search(within, name) else {
                 break;
@@ -141,6 +137,20 @@ impl Outline {
             (line, within) = (found, [value].into());
         }
         line
+    }
+
+    /// The calls and functions that begin on a line.
+    pub fn begun_on(&self, line: u32) -> &[usize] {
+        let index = || {
+            let mut lines = BTreeMap::<_, Vec<_>>::new();
+            for (at, node) in self.nodes.iter().enumerate() {
+                if matches!(node.form, Form::Call { .. } | Form::Function { .. }) {
+                    lines.entry(node.line).or_default().push(at);
+                }
+            }
+            lines
+        };
+        (self.beginnings.get_or_init(index).get(&line)).map_or(&[], Vec::as_slice)
     }
 
     /// The outermost place in which `name` is a key or a string: its line, and its value.

@@ -10,12 +10,15 @@ use crate::packs::{Packs, only_warnings, problems_of};
 
 /// The table in which a pack keeps figures of its own, under names of its own spelling.
 const PROPS: &str = "props";
+/// A table with fewer keys is indexed afresh each time.
+const LARGE: usize = 32;
 
 /// The merged data, and warnings about keys whose winner is decided only by a name.
 pub(in crate::packs) fn merge(packs: &Packs) -> Result<(Data, Vec<Diagnostic>), Error> {
     let mut merger = Merger {
         packs,
         path: Vec::new(),
+        places: BTreeMap::new(),
         problems: Vec::new(),
     };
     let mut whole = Vec::new();
@@ -44,13 +47,16 @@ struct Merger<'a> {
     packs: &'a Packs,
     /// The keys above the table being merged.
     path: Vec<Arc<str>>,
+    /// By path: where each key of a table is, kept for the next file that adds to it.
+    places: BTreeMap<Vec<Arc<str>>, BTreeMap<Arc<str>, usize>>,
     problems: Vec<Diagnostic>,
 }
 
 impl Merger<'_> {
     fn table(&mut self, old: &mut Vec<Data>, new: Vec<Data>) {
+        let kept = self.places.remove(&self.path).filter(|_| !old.is_empty());
         let keys = old.iter().map(|it| it.key.clone());
-        let mut places: BTreeMap<Arc<str>, usize> = keys.zip(0..).collect();
+        let mut places = kept.unwrap_or_else(|| keys.zip(0..).collect());
         for mut entry in new {
             if self.is_id(&entry) {
                 entry.key = entry.key.to_lowercase().into();
@@ -62,6 +68,9 @@ impl Merger<'_> {
                 None => old.push(self.with_ids_lowered(entry)),
             }
             self.path.pop();
+        }
+        if places.len() >= LARGE {
+            self.places.insert(self.path.clone(), places);
         }
     }
 
@@ -101,7 +110,7 @@ impl Merger<'_> {
             return Some(error.help("ids ignore letter case, so these are one key"));
         }
         if old.to_value() == new.to_value()
-            || self.packs.get(winner)?.dependencies().contains(loser)
+            || loser != winner && self.packs.sees(self.packs.get(winner)?, loser)
         {
             return None;
         }

@@ -21,7 +21,7 @@ use serde_json::json;
 
 use self::summary::{Comparison, Side, Summary};
 use self::trial::{Plan, Variant};
-use super::errors::documented;
+use super::errors::{HandlerError, documented};
 use super::outputs::{self, Kind};
 use crate::tools::battle::{Battle, Tools};
 use crate::tools::live::Edition;
@@ -103,10 +103,7 @@ fn compare(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         library::bundle::write_whole(path, html::report(&summary).as_bytes())?;
         terminal::say(format!("Wrote {}", path.display()));
     }
-    for error in &summary.errors {
-        error.report();
-        error.report_count();
-    }
+    HandlerError::report_all(&summary.errors, true);
     Ok(ExitCode::from(u8::from(!summary.errors.is_empty())))
 }
 
@@ -118,7 +115,7 @@ impl Args {
         edition.options.set.clear();
         let rules = edition.compile()?;
         let scenario = edition.scenario(&rules, self.battle.scenario.as_deref())?;
-        (rules.warnings().iter().chain(&rules.check(&scenario)?)).for_each(terminal::report);
+        terminal::report_all(rules.warnings().iter().chain(&rules.check(&scenario)?));
         let seed = self.battle.seed.unwrap_or(scenario.seed());
         let battle = Battle::start(rules, Some(&scenario), seed, false)?;
         let Some(house) = battle.houses().into_iter().next() else {

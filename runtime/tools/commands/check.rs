@@ -42,7 +42,7 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         Ok(problems) | Err(Error::Pack(problems)) => tidy(problems),
         Err(error) => return Err(error.into()),
     };
-    problems.iter().for_each(terminal::report);
+    terminal::report_all(&problems);
     let (errors, warnings): (Vec<_>, Vec<_>) = problems.iter().partition(|it| it.is_error());
     terminal::say(match (errors.len(), warnings.len()) {
         (0, 0) => "No problems found.".to_owned(),

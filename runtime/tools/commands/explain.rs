@@ -59,7 +59,7 @@ fn explain(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     let mut edition = Edition::read(tools, &args.packs)?;
     edition.tools = args.game.choose(tools)?.for_packs(&edition.packs)?;
     let (tools, rules) = (&edition.tools, edition.compile()?);
-    rules.warnings().iter().for_each(terminal::report);
+    terminal::report_all(&rules.warnings());
     let id = args.unit.to_lowercase();
     args.check(rules.program(), &id)?;
     let faction = args.faction(tools, rules.program(), &id)?;
@@ -74,7 +74,9 @@ fn explain(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         true => format!("{:#}", sheet.to_json()),
         false => text::page(&sheet),
     });
-    battle.take_records().iter().for_each(errors::report);
+    let mut teller = errors::Teller::default();
+    battle.take_records().iter().for_each(|it| teller.tell(it));
+    teller.close();
     let failed = !battle.runtime().failures().is_empty();
     Ok(ExitCode::from(u8::from(failed)))
 }

@@ -63,7 +63,7 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     ]
     .concat();
     let problems = check::tidy([here.warnings(), &found].concat());
-    problems.iter().for_each(terminal::report);
+    terminal::report_all(&problems);
     if problems.iter().any(Diagnostic::is_error) || !test::run_all(tools, &there)? {
         terminal::say("Nothing was written.");
         return Ok(ExitCode::FAILURE);
@@ -125,7 +125,7 @@ fn as_received(tools: &Tools, pack: &Pack, here: &Packs) -> anyhow::Result<Packs
             }
         }
     }
-    notes.iter().for_each(terminal::report);
+    terminal::report_all(&notes);
     Ok(finder.resolve([pack.clone()])?)
 }
 

@@ -86,7 +86,7 @@ fn fight(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     let mut battle = start.battle(&args, rules)?;
     if saves::would_impoverish(&args, &battle) {
         let dropped = battle.runtime().dropped().iter();
-        dropped.for_each(|it| terminal::report(&it.diagnostic));
+        terminal::report_all(dropped.map(|it| &it.diagnostic));
         bail!(
             "--save would replace the save with one that lacks all of the above; choose another file, or add --force"
         );

@@ -72,7 +72,7 @@ fn test_packs(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     let filter = args.filter.as_deref().unwrap_or_default();
     let mut results = Results::default();
     for packs in tools.library().finder()?.load_each(&args.packs)? {
-        (packs.warnings().iter().chain(&packs.lints())).for_each(terminal::report);
+        terminal::report_all(packs.warnings().iter().chain(&packs.lints()));
         for pack in roots(&packs) {
             results.test_pack(tools, &packs, pack, filter, !args.json)?;
         }
@@ -152,7 +152,9 @@ impl Results {
             Some(mut error) => {
                 self.failed += 1;
                 error.message = format!("\"{}\" failed: {}", verdict.name, error.message);
-                terminal::report(&error);
+                if self.failed <= terminal::MOST_REPORTED {
+                    terminal::report(&error);
+                }
             }
         }
         self.tests.push(verdict);
@@ -167,7 +169,15 @@ impl Results {
         let others: String = others
             .map(|(count, what)| format!(", {count} {what}"))
             .collect();
-        format!("{} passed, {} failed{others}", self.passed, self.failed)
+        let untold = self.failed.saturating_sub(terminal::MOST_REPORTED);
+        let untold = (untold > 0)
+            .then(|| format!("; for why {untold} of them failed, use --filter or --json"));
+        format!(
+            "{} passed, {} failed{others}{}",
+            self.passed,
+            self.failed,
+            untold.unwrap_or_default()
+        )
     }
 }
 

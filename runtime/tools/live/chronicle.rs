@@ -1,6 +1,7 @@
 //! What has lately happened in a match, kept for the page.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, HashSet};
 
 use super::effects::Effects;
 use super::journal::Journal;
@@ -54,9 +55,10 @@ impl Chronicle {
 impl News {
     pub fn of(battle: &dyn Host, records: &[Record]) -> Self {
         let (mut news, mut losses) = (Self::default(), Vec::new());
-        let is_loss = |it: &Diagnostic| {
-            (battle.runtime().dropped().iter()).any(|lost| lost.diagnostic == *it)
-        };
+        let dropped = battle.runtime().dropped().iter();
+        let lost =
+            LazyCell::new(|| HashSet::<_>::from_iter(dropped.map(|it| &it.diagnostic.message)));
+        let is_loss = |it: &Diagnostic| lost.contains(&it.message);
         for record in records {
             match &record.notice {
                 Notice::Warning(it) if is_loss(it) => losses.push(it.clone()),

@@ -1,14 +1,16 @@
 //! News of edits and faults, told in the terminal and kept for the page.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
-use crate::{Diagnostic, Location};
+use crate::Diagnostic;
 use serde::Serialize;
 
 use crate::tools::terminal;
 
 const KEPT: usize = 50;
 const MOST_LINES: usize = 12;
+/// Of different faults between two edits. One of the places for notes is left to say so.
+const MOST_FAULTS: usize = KEPT - 1;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,7 +49,7 @@ impl Note {
     /// Writes it to the terminal.
     pub fn tell(&self) {
         self.tell_briefly();
-        self.problems.iter().for_each(terminal::report);
+        terminal::report_all(&self.problems);
     }
 
     /// Without its problems.
@@ -61,54 +63,62 @@ impl Note {
     }
 }
 
-/// What tells its problems from others: for a script's own, the line; otherwise the words.
-fn places(note: &Note) -> impl Iterator<Item = Result<&Location, &str>> {
-    note.problems.iter().map(|it| {
+/// What tells a fault from others: its title, and for a script's own the line; otherwise the words.
+fn identity(note: &Note) -> Vec<String> {
+    let places = note.problems.iter().map(|it| {
         let line = it.location.as_deref().filter(|_| note.kind != Kind::Lost);
-        line.ok_or(&*it.message)
-    })
+        line.map_or_else(|| it.message.clone(), ToString::to_string)
+    });
+    places.chain([note.title.clone()]).collect()
 }
 
 #[derive(Default)]
-pub struct Notes(VecDeque<Note>);
+pub struct Notes {
+    kept: VecDeque<Note>,
+    /// Those told since the last edit: warnings apart, so that they crowd out nothing worse.
+    faults: [BTreeSet<Vec<String>>; 2],
+}
 
 impl Notes {
     pub fn add(&mut self, tick: u64, mut note: Note) {
-        // Going over the same ticks again, or a line that warns in ever new words, is not news.
-        let is_same = |old: &Note| old.title == note.title && places(old).eq(places(&note));
-        let is_fault = |note: &Note| matches!(note.kind, Kind::Failed | Kind::Warning | Kind::Lost);
-        if is_fault(&note)
-            && self
-                .0
-                .iter()
-                .rev()
-                .take_while(|it| is_fault(it))
-                .any(is_same)
-        {
-            return;
+        if matches!(note.kind, Kind::Reloaded | Kind::Refused | Kind::Undone) {
+            self.faults = Default::default();
+        } else {
+            let is_warning = note.kind == Kind::Warning;
+            let told = &mut self.faults[usize::from(is_warning)];
+            // Going over the same ticks again, or a line that warns in ever new words, is not news.
+            if told.len() > MOST_FAULTS || !told.insert(identity(&note)) {
+                return;
+            }
+            if told.len() > MOST_FAULTS {
+                let what = if is_warning { "warnings" } else { "failures" };
+                let title =
+                    format!("More {what} follow: until the next edit, only Events lists them");
+                note = Note::new(note.kind, title, Vec::new());
+            }
         }
         note.tell();
-        let left_out = note.lines.len().saturating_sub(MOST_LINES)
-            + note.problems.len().saturating_sub(MOST_LINES);
+        let more = note.lines.len().saturating_sub(MOST_LINES);
         note.lines.truncate(MOST_LINES);
-        note.problems.truncate(MOST_LINES);
-        note.lines
-            .extend((left_out > 0).then(|| format!("The terminal lists {left_out} more.")));
-        self.0.push_back(Note {
+        (note.lines).extend((more > 0).then(|| format!("The terminal lists {more} more.")));
+        let (shown, rest) = terminal::abridge(&note.problems, MOST_LINES);
+        note.problems = shown.into_iter().cloned().collect();
+        note.lines.extend(rest);
+        self.kept.push_back(Note {
             id: self.last_id() + 1,
             tick,
             ..note
         });
-        if self.0.len() > KEPT {
-            self.0.pop_front();
+        if self.kept.len() > KEPT {
+            self.kept.pop_front();
         }
     }
 
     pub fn last_id(&self) -> u64 {
-        self.0.back().map_or(0, |note| note.id)
+        self.kept.back().map_or(0, |note| note.id)
     }
 
     pub fn all(&self) -> &VecDeque<Note> {
-        &self.0
+        &self.kept
     }
 }

@@ -4,10 +4,10 @@
 //! playing those seconds again without it. No edit is blamed for a bonus that it did not touch, for
 //! a failure that was there before it, nor for one that the old code runs into as well.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::{Diagnostic, Error, Failure, Location, Program};
+use crate::{DefinitionInfo, Diagnostic, Error, Failure, Location, Program};
 
 use super::course::Course;
 use super::edition::Edition;
@@ -25,8 +25,8 @@ pub struct Trial {
     /// As they were before the edit.
     pub editions: Editions,
     pub edited: Arc<Edition>,
-    /// Each with the bonuses and rules that it touches.
-    parts: Vec<(Part, BTreeSet<String>)>,
+    /// Each with the bonuses and rules that it touches; `None` for all.
+    parts: Vec<(Part, Option<BTreeSet<String>>)>,
     old_failures: Vec<Failure>,
 }
 
@@ -53,11 +53,9 @@ impl Trial {
         let keys = edited.differing_keys(&editions.latest).into_iter();
         let definitions = program.definitions_without_needs();
         let parts = files.chain(keys.map(|key| Part::Value(key.to_owned())));
+        let names = Names::new(&definitions);
         let parts = parts.map(|part| {
-            let touched = definitions
-                .iter()
-                .filter(|it| part.touches(edited, &it.name, &it.location));
-            let touched = touched.map(|it| it.name.clone()).collect();
+            let touched = part.touches(edited, &names);
             (part, touched)
         });
         Self {
@@ -79,26 +77,50 @@ impl Trial {
     }
 }
 
+/// The full names of the definitions.
+#[derive(Default)]
+struct Names<'a> {
+    /// By their full and their short names.
+    by_word: BTreeMap<&'a str, Vec<&'a str>>,
+    /// By pack and path.
+    by_file: BTreeMap<(&'a str, &'a str), Vec<&'a str>>,
+}
+
+impl<'a> Names<'a> {
+    fn new(definitions: &'a [DefinitionInfo]) -> Self {
+        let mut names = Self::default();
+        for DefinitionInfo { name, location, .. } in definitions {
+            for word in [&**name, name.rsplit('.').next().unwrap_or(name)] {
+                names.by_word.entry(word).or_default().push(name);
+            }
+            let file = (&*location.pack, &*location.file);
+            names.by_file.entry(file).or_default().push(name);
+        }
+        names
+    }
+}
+
 impl Part {
     /// A script touches what it defines, and what it names, as in a grant or a `tune`. A module may
     /// be anyone's, and so may a setting.
-    fn touches(&self, edition: &Edition, name: &str, defined_at: &Location) -> bool {
+    fn touches(&self, edition: &Edition, names: &Names) -> Option<BTreeSet<String>> {
         let file = match self {
             Self::Value(key) => {
                 let owner = key.rsplit_once('.').unwrap_or_default().0;
-                return owner == name || edition.packs.get(owner).is_some();
+                return (edition.packs.get(owner).is_none()).then(|| [owner.to_owned()].into());
             }
-            Self::File(file) if !file.file.ends_with(".lua") => return false,
-            Self::File(file) if file.file.starts_with("tests/") => return false,
+            Self::File(file) if !file.file.ends_with(".lua") || file.file.starts_with("tests/") => {
+                return Some(BTreeSet::new());
+            }
+            Self::File(file) if file.file.starts_with("lib/") => return None,
             Self::File(file) => file,
         };
         let pack = edition.packs.get(&file.pack);
         let text = pack.and_then(|pack| pack.text(&file.file));
-        let mut strings = text.unwrap_or_default().split(['"', '\'']);
-        let short = name.rsplit('.').next();
-        self.holds(defined_at)
-            || file.file.starts_with("lib/")
-            || strings.any(|it| it == name || Some(it) == short)
+        let strings = BTreeSet::from_iter(text.unwrap_or_default().split(['"', '\'']));
+        let named = strings.into_iter().filter_map(|it| names.by_word.get(it));
+        let touched = named.chain(names.by_file.get(&(&*file.pack, &*file.file)));
+        Some(touched.flatten().map(|it| (*it).to_owned()).collect())
     }
 
     fn holds(&self, at: &Location) -> bool {
@@ -153,7 +175,7 @@ impl Inquiry<'_> {
             }
             for (part, touched) in &trial.parts {
                 let holds_it = (self.failure.location.as_deref()).is_some_and(|at| part.holds(at));
-                if holds_it || touched.contains(self.bonus) {
+                if holds_it || touched.as_ref().is_none_or(|it| it.contains(self.bonus)) {
                     likely.push((holds_it, (place, part.clone())));
                 }
                 all.push((place, part.clone()));

@@ -91,7 +91,6 @@ pub fn rules(battle: &dyn Host) -> Json {
 }
 
 fn holdings(battle: &dyn Host, held: &[Held]) -> Json {
-    let definitions = battle.runtime().program().definitions_without_needs();
     let pairs = |table: &Table| -> Json {
         table
             .iter()
@@ -99,14 +98,17 @@ fn holdings(battle: &dyn Host, held: &[Held]) -> Json {
             .collect()
     };
     let describe = |held: &Held| {
-        let definition = definitions.iter().find(|it| it.name == held.name);
+        let definition = battle
+            .runtime()
+            .program()
+            .definition_without_needs(&held.name);
         let timers = held
             .timers
             .iter()
             .map(|(name, due)| json!([name, due.saturating_sub(battle.tick())]));
         json!({
             "name": held.name,
-            "summary": definition.map(|it| &it.summary),
+            "summary": definition.map(|it| it.summary),
             "granted_at": held.granted_at.as_ref().map(Location::to_string),
             "params": pairs(&held.params),
             "state": match &held.state { Value::Table(state) => pairs(state), Value::List(items) => pairs(&(1..).map(Key::Index).zip(items.clone()).collect()), _ => json!([]) },

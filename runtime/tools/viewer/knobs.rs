@@ -1,6 +1,6 @@
 //! The settings and params that the page can change.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
 
@@ -19,7 +19,7 @@ pub fn list(battle: &dyn Host, command: &[String]) -> Json {
     let settings = settings.map(|of_pack| settings_group(program, command, of_pack));
 
     let held = held(battle);
-    let is_held = |it: &DefinitionInfo| held.iter().any(|held| held.name == it.name);
+    let is_held = |it: &DefinitionInfo| held.contains_key(&it.name);
     let mut definitions = program.definitions_without_needs();
     definitions.retain(|it| it.in_use || is_held(it));
     definitions.sort_by_cached_key(|it| (!is_held(it), it.is_rule));
@@ -29,20 +29,25 @@ pub fn list(battle: &dyn Host, command: &[String]) -> Json {
             (true, true) => "Rules",
             (false, _) => "Other bonuses",
         };
-        definition_group(program, section, definition, &held)
+        let held = held.get(&definition.name).map_or(&[][..], Vec::as_slice);
+        definition_group(program, section, definition, held)
     });
     settings.chain(definitions).collect()
 }
 
-/// The rules, and the bonuses of one unit of each type, house and rank.
-fn held(battle: &dyn Host) -> Vec<Held> {
+/// By name: the rules, and the bonuses of one unit of each type, house and rank.
+fn held(battle: &dyn Host) -> BTreeMap<String, Vec<Held>> {
     let mut seen = BTreeSet::new();
     let units = battle
         .units()
         .into_iter()
         .filter(|it| seen.insert((it.type_id.clone(), it.house, it.rank)));
     let bonuses = units.flat_map(|unit| battle.runtime().bonuses(unit.id));
-    bonuses.chain(battle.runtime().rules()).collect()
+    let mut held = BTreeMap::<_, Vec<_>>::new();
+    for it in bonuses.chain(battle.runtime().rules()) {
+        held.entry(it.name.clone()).or_default().push(it);
+    }
+    held
 }
 
 fn settings_group(program: &Program, command: &[String], settings: &[SettingInfo]) -> Json {
@@ -73,9 +78,8 @@ fn definition_group(
     let mut changed = Vec::new();
     let knobs = definition.tuned.iter().map(|(param, default)| {
         let (name, key) = (param.to_string(), format!("{}.{param}", definition.name));
-        let holders = held.iter().filter(|it| it.name == definition.name);
         let mut values: Vec<&Value> = Vec::new();
-        for value in holders.map(|it| it.params.get(&name)) {
+        for value in held.iter().map(|it| it.params.get(&name)) {
             values.extend((!values.contains(&value)).then_some(value));
         }
         let value = values.first().copied().unwrap_or(default);

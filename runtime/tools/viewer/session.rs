@@ -109,8 +109,14 @@ impl Session {
     }
 
     fn wait_for_fix(&mut self, error: Error) {
-        self.broken = terminal::problems(&error.into());
-        self.broken.iter().for_each(terminal::report);
+        let problems = terminal::problems(&error.into());
+        terminal::report_all(&problems);
+        let (shown, rest) = terminal::abridge(&problems, terminal::MOST_REPORTED);
+        self.broken = (shown
+            .into_iter()
+            .cloned()
+            .chain(rest.map(Diagnostic::warning)))
+        .collect();
         terminal::say("The battle begins when an edit fixes that.");
     }
 

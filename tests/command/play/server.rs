@@ -188,6 +188,21 @@ fn the_65th_connection_waits_for_one_to_end() {
 }
 
 #[test]
+fn it_still_answers_after_many_idle_connections() {
+    let play = Play::start(duel(), &[]);
+    let _idle = [(); 130].map(|()| play.connect());
+    assert_eq!(play.get("/").status, 200);
+}
+
+#[test]
+fn a_header_need_not_be_ascii() {
+    let play = Play::start(duel(), &[]);
+    let request = play.request("notes", "{}");
+    let request = request.replacen("\r\n", "\r\nCookie: name=Zoë 戦車\r\n", 1);
+    assert_eq!(play.exchange(&request).status, 200);
+}
+
+#[test]
 fn a_busy_port_or_an_unknown_name_is_the_calls_fault() {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();

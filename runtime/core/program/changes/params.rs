@@ -19,6 +19,8 @@ pub(super) fn between(sides: Sides) -> Vec<String> {
         return Vec::new();
     }
     let holders = in_force(sides);
+    let of_type = holders.chunk_by(|a, b| a.0 == b.0);
+    let of_type = BTreeMap::from_iter(of_type.map(|it| (it[0].0, it.len())));
     let keys = was.params.iter().chain(now.params.iter());
     let keys: BTreeSet<_> = keys.map(|(key, _)| key.to_string()).collect();
     let mut lines = Vec::new();
@@ -35,7 +37,7 @@ pub(super) fn between(sides: Sides) -> Vec<String> {
             lines.extend(stays(now, key, holders[0].1[1].get(key)));
         }
         for (change, mut types) in met {
-            let of_these = holders.iter().filter(|it| types.contains(&it.0)).count();
+            let of_these: usize = types.chunk_by(|a, b| a == b).map(|it| of_type[it[0]]).sum();
             let whom = match types.len() {
                 all if all == holders.len() => String::new(),
                 some if some < of_these => " for some ranks or factions".to_owned(),

@@ -1,6 +1,7 @@
 //! The names that a script passes to queries and commands, or compares with what it reads.
 
 use super::code::Checker;
+use super::fields::keys;
 use super::kinds::{Definitions, Kind};
 use crate::core::program::Member;
 use crate::core::sandbox::outline::{Form, Usage};
@@ -20,11 +21,11 @@ impl<'a> Checker<'a> {
         self.is_guess = receiver.is_some_and(|it| self.kind(*it) == Kind::Unknown);
         let member = match (self.kind(callee), receiver.map(|it| self.kind(*it))) {
             (Kind::Member(name), _) => program.words.member(name).ok(),
-            (_, Some(Kind::This(owners))) => return self.method_of_self(&owners, key, args),
+            (_, Some(Kind::This(owners))) => return self.method_of_self(Some(&owners), key, args),
             (_, Some(Kind::Unknown))
                 if is_foreign && outline.local_name(args[0]) == Some("self") =>
             {
-                return self.method_of_self(&(0..program.definitions.len()).collect(), key, args);
+                return self.method_of_self(None, key, args);
             }
             (_, Some(Kind::Unknown)) if is_foreign => {
                 let found = self
@@ -177,17 +178,12 @@ impl<'a> Checker<'a> {
     }
 
     fn status(&mut self, node: usize, name: &str) {
-        let mut known: Vec<&str> = self
-            .script
-            .program
-            .words
-            .statuses
-            .iter()
-            .map(|it| &**it)
-            .collect();
-        if !self.names.strings.contains(name) {
-            known.extend(&self.names.statuses);
+        let (standard, lexicon) = (self.script.program.words.statuses.iter(), self.lexicon);
+        if lexicon.statuses.contains(name) && !lexicon.strings.contains(name) {
+            return;
         }
+        let added = (!lexicon.strings.contains(name)).then_some(&lexicon.statuses);
+        let known = (standard.map(|it| &**it)).chain(added.into_iter().flatten().copied());
         self.near_miss(node, "status", name, known);
     }
 
@@ -201,9 +197,7 @@ impl<'a> Checker<'a> {
                         .for_each(|it| self.missing(node, text, it)),
                     "kind" => (types.check_kind(text).err().into_iter())
                         .for_each(|it| self.missing(node, text, it)),
-                    "tag" => {
-                        self.near_miss(node, "tag", text, types.all.iter().flat_map(|it| &it.tags))
-                    }
+                    "tag" => self.near_miss_in(node, "tag", text, &self.lexicon.tags),
                     "side" => self.one_of(node, "side", text, crate::core::catalogue::SIDES),
                     _ => {}
                 }
@@ -211,25 +205,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn method_of_self(&mut self, owners: &Definitions, method: &str, args: &[usize]) {
+    /// With no `owners`, it may be any definition's.
+    fn method_of_self(&mut self, owners: Option<&Definitions>, method: &str, args: &[usize]) {
         let (program, outline) = (self.script.program, self.script.outline);
         let name = args.get(if method == "after" { 2 } else { 1 });
         for (node, name) in name.into_iter().flat_map(|it| outline.texts(*it)) {
-            let timers = || owners.iter().map(|it| program.definitions[*it].timer(name));
-            match (method, program.own_event(name, Some(self.script.pack))) {
-                ("after" | "cancel", _) if timers().all(|it| it.is_err()) => {
-                    // Of several definitions, the one that has a timer by nearly that name.
-                    let all = owners
-                        .iter()
-                        .flat_map(|it| &program.definitions[*it].timers);
-                    let nearest = Diagnostic::unknown("timer", name, all.map(|it| &it.0));
-                    let first = timers()
-                        .find_map(Result::err)
-                        .filter(|_| nearest.help.is_none());
-                    self.report(node, first.unwrap_or(nearest));
-                }
-                ("emit", Err(problem)) => self.missing(node, name, problem),
-                ("emit", Ok(event)) if args.len() > 2 => {
+            if matches!(method, "after" | "cancel") {
+                self.timer(node, owners, name);
+            }
+            let event = (method == "emit").then(|| program.own_event(name, Some(self.script.pack)));
+            match event {
+                Some(Err(problem)) => self.missing(node, name, problem),
+                Some(Ok(event)) if args.len() > 2 => {
                     self.named_arguments(
                         args[2],
                         &Vec::from_iter(&event.entry.fields),
@@ -239,6 +226,23 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
+    }
+
+    fn timer(&mut self, node: usize, owners: Option<&Definitions>, name: &str) {
+        let definitions = &self.script.program.definitions;
+        let own = owners.into_iter().flat_map(|it| it.iter());
+        let own = own.flat_map(|it| &definitions[*it].timers).map(|it| &*it.0);
+        // Of several definitions, the one that has a timer by nearly that name.
+        let nearest = match owners {
+            Some(_) if own.clone().any(|it| it == name) => return,
+            Some(_) => Diagnostic::unknown("timer", name, own),
+            None if self.lexicon.timers.contains(name) => return,
+            None => Diagnostic::unknown("timer", name, &self.lexicon.timers),
+        };
+        let first = owners.and_then(|it| it.first()).unwrap_or(&0);
+        let first = (definitions.get(*first).filter(|_| nearest.help.is_none()))
+            .and_then(|it| it.timer(name).err());
+        self.report(node, first.unwrap_or(nearest));
     }
 
     /// What a `stats` function returns.
@@ -290,15 +294,6 @@ impl<'a> Checker<'a> {
             return;
         };
         let types = &program.types;
-        let in_data = |table: &str| {
-            program
-                .data
-                .get(table)
-                .named("")
-                .unwrap_or_default()
-                .into_iter()
-                .map(|it| it.0)
-        };
         match self.kind(read) {
             Kind::Handle(owner) => {
                 let key = if owner == "type" { "id" } else { "name" };
@@ -307,16 +302,15 @@ impl<'a> Checker<'a> {
             }
             Kind::Member("type.id" | "type.kind") if self.awaits_absent() => {}
             Kind::Member("type.id") if self.names.has_options && types.index(text).is_none() => {}
+            Kind::Member("type.id")
+                if types.index(text).is_some_and(|it| *types.ids[it] == *text) => {}
             Kind::Member("type.id") => self.never_equal(written, "unit type", text, &types.ids),
             Kind::Member("type.kind") => {
                 (types.check_kind(text).err().into_iter()).for_each(|it| self.warn(written, it))
             }
-            Kind::Member("type.armor") => self.near_miss(
-                written,
-                "armour",
-                text,
-                types.all.iter().map(|it| &it.armor),
-            ),
+            Kind::Member("type.armor") => {
+                self.near_miss_in(written, "armour", text, &self.lexicon.armors)
+            }
             Kind::Member("house.faction") => {
                 self.near_miss(written, "faction", text, &program.factions)
             }
@@ -327,8 +321,11 @@ impl<'a> Checker<'a> {
                     .for_each(|it| self.never_equal(written, it.member(), text, &it.one_of));
             }
             Kind::Text(field) if field.shape.base == Base::Status => self.status(written, text),
-            Kind::Text(field) => match &field.data {
-                Some(table) => self.near_miss(written, &field.name, text, in_data(table)),
+            Kind::Text(field) => match field.data.as_ref().map(|it| program.data.get(it)) {
+                Some(Value::Table(table)) if table.get(text).is_nil() => {
+                    self.near_miss(written, &field.name, text, keys(table))
+                }
+                Some(_) => {}
                 None => self.never_equal(written, &field.name, text, &field.one_of),
             },
             _ => {}
@@ -343,6 +340,9 @@ impl<'a> Checker<'a> {
 
     fn cause(&mut self, node: usize, text: &str) {
         let program = self.script.program;
+        if program.by_name.contains_key(text) {
+            return;
+        }
         let full = program.full_name(text, self.script.pack);
         if full != text
             && program.by_name.contains_key(&full)

@@ -5,9 +5,13 @@
 //! only be nil, or never match, and then mostly only if it just misses one that exists: packs make up
 //! names of their own.
 
+use std::borrow::Borrow;
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::kinds::{Kind, Script, inside};
+use super::lexicon::Lexicon;
 use super::{doubts, walk};
 use crate::core::program::{Compiled, Definition};
 use crate::core::sandbox::outline::{Form, Outline, Usage};
@@ -35,16 +39,15 @@ pub(super) struct Names<'a> {
     pub optional_types: BTreeSet<&'a str>,
     /// Whether it asks which packs are loaded.
     pub has_options: bool,
-    /// Every string, in any pack, that is not merely the name of a status that is looked for.
-    pub strings: BTreeSet<&'a str>,
-    /// The statuses that any pack adds.
-    pub statuses: BTreeSet<&'a str>,
 }
 
 /// Judges the nodes of one script.
 pub(super) struct Checker<'a> {
     pub script: Script<'a>,
     pub names: &'a Names<'a>,
+    pub lexicon: &'a Lexicon<'a>,
+    /// The keys of any state that it both changes and reads.
+    pub working_keys: OnceCell<Rc<[&'a str]>>,
     /// The globals that it tests for before it uses them.
     pub probed: BTreeSet<&'a str>,
     /// By node: whether it is inside a handler.
@@ -65,9 +68,7 @@ pub(in crate::core::program) fn find(
     program: &Compiled,
     wanted: impl Fn(&Pack) -> bool,
 ) -> Vec<Finding> {
-    let all: Vec<_> = (program.packs.iter())
-        .map(|pack| Vec::from_iter(Outline::of_pack(pack)))
-        .collect();
+    let (all, lexicon) = (program.outlines(), Lexicon::of(program));
     let mut found = Vec::new();
     let certain = walk::for_each(program, Definition::in_use, |_, _| {});
     for (pack, own) in all
@@ -76,13 +77,10 @@ pub(in crate::core::program) fn find(
         .filter(|(at, _)| wanted(program.pack(*at)))
     {
         let mut names = Names::default();
-        own.iter().for_each(|(_, it)| names.learn_own(it));
-        all.iter()
-            .flatten()
-            .for_each(|(_, it)| names.learn_strings(it));
+        own.values().for_each(|it| names.learn_own(it));
         for (file, outline) in own {
             let script = Script::new(program, pack, file, outline, &names.set_globals);
-            found.extend(Checker::new(script, &names, &certain).run());
+            found.extend(Checker::new(script, &names, &lexicon, &certain).run());
         }
     }
     found
@@ -114,34 +112,15 @@ impl<'a> Names<'a> {
             }
         }
     }
-
-    fn learn_strings(&mut self, outline: &'a Outline) {
-        let mut looked_for = BTreeSet::<usize>::new();
-        for node in &outline.nodes {
-            match &node.form {
-                Form::Comparison(a, b) => looked_for.extend([a, b]),
-                Form::Call { callee, args, .. } => match (outline.key(*callee), args.get(1)) {
-                    (Some("has_status" | "remove_status"), Some(name)) => {
-                        _ = looked_for.insert(*name)
-                    }
-                    (Some("add_status"), Some(name)) => {
-                        self.statuses.extend(outline.texts(*name).map(|it| it.1))
-                    }
-                    _ => {}
-                },
-                _ => {}
-            }
-        }
-        for (at, node) in outline.nodes.iter().enumerate() {
-            if let (Form::Text(text), false) = (&node.form, looked_for.contains(&at)) {
-                self.strings.insert(text);
-            }
-        }
-    }
 }
 
 impl<'a> Checker<'a> {
-    fn new(script: Script<'a>, names: &'a Names<'a>, certain: &walk::Certain) -> Self {
+    fn new(
+        script: Script<'a>,
+        names: &'a Names<'a>,
+        lexicon: &'a Lexicon<'a>,
+        certain: &walk::Certain,
+    ) -> Self {
         let nodes = &script.outline.nodes;
         let handlers = (script.roles.0.iter()).filter_map(|(at, it)| it.is_handler.then_some(*at));
         let probed = nodes.iter().filter_map(|it| match (&it.form, it.usage) {
@@ -163,6 +142,8 @@ impl<'a> Checker<'a> {
             found: Vec::new(),
             script,
             names,
+            lexicon,
+            working_keys: OnceCell::new(),
         }
     }
 
@@ -264,6 +245,19 @@ impl<'a> Checker<'a> {
     /// Whether the node in hand runs only with a pack that is absent, which may bring any name.
     pub fn awaits_absent(&self) -> bool {
         self.awaits_absent[self.at]
+    }
+
+    /// The same as [`near_miss`](Self::near_miss), for a set, which need not be searched if it has the name.
+    pub fn near_miss_in<T: AsRef<str> + Borrow<str> + Ord>(
+        &mut self,
+        node: usize,
+        what: &str,
+        name: &str,
+        known: &BTreeSet<T>,
+    ) {
+        if !known.contains(name) {
+            self.near_miss(node, what, name, known);
+        }
     }
 
     /// Warns if a name that is not `known` just misses one that is.

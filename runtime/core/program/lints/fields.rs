@@ -1,5 +1,7 @@
 //! The globals and fields that a script reads and sets.
 
+use std::collections::BTreeSet;
+
 use super::code::Checker;
 use super::kinds::{Definitions, Kind};
 use crate::core::program::declare::visible;
@@ -9,7 +11,7 @@ use crate::core::sandbox::{KEEP_IN_STATE, unknown_global};
 use crate::packs::error::{Diagnostic, ErrorKind, did_you_mean, near_miss};
 use crate::packs::value::{Table, Value};
 
-fn keys(table: &Table) -> impl Iterator<Item = String> {
+pub(super) fn keys(table: &Table) -> impl Iterator<Item = String> {
     table.iter().map(|(key, _)| key.to_string())
 }
 
@@ -53,7 +55,7 @@ impl<'a> Checker<'a> {
         if let Usage::Set(value) = self.usage(node) {
             self.assignment(node, of, key, value);
         }
-        let (pack, types) = (program.pack(self.script.pack), &program.types.all);
+        let (pack, lexicon) = (program.pack(self.script.pack), self.lexicon);
         match self.kind(of) {
             Kind::Handle(owner) if !matches!(self.usage(node), Usage::Set(_)) => {
                 self.member(node, owner, key)
@@ -115,25 +117,21 @@ impl<'a> Checker<'a> {
                 }
             }
             Kind::Global("settings") => {
-                let known = visible(&program.packs, pack).flat_map(|it| it.settings().keys());
-                if !self.awaits_absent() {
-                    self.one_of(node, "setting", key, known);
+                let known = || visible(&program.packs, pack).map(|it| it.settings());
+                if !self.awaits_absent() && !known().any(|it| it.contains_key(key)) {
+                    let known = known().flat_map(|it| it.keys());
+                    self.report(node, Diagnostic::unknown("setting", key, known));
                 }
             }
+            Kind::Global("packs") if program.packs.get(key).is_some_and(|it| it.name() == key) => {}
             Kind::Global("packs") if !pack.text("mod.toml").is_some_and(|it| it.contains(key)) => {
                 self.near_miss(node, "pack", key, program.packs.iter().map(|it| it.name()));
             }
             Kind::Global("packs") => {}
             Kind::Global(library) => self.library(node, library, key),
-            Kind::Member("type.tags") => {
-                self.near_miss(node, "tag", key, types.iter().flat_map(|it| &it.tags))
-            }
-            Kind::Member("type.props") => self.near_miss(
-                node,
-                "prop",
-                key,
-                types.iter().flat_map(|it| keys(&it.props)),
-            ),
+            Kind::Member("type.tags") => self.near_miss_in(node, "tag", key, &lexicon.tags),
+            Kind::Member("type.props") => self.near_miss_in(node, "prop", key, &lexicon.props),
+            Kind::Declared(_, table) | Kind::Data(table) if !table.get(key).is_nil() => {}
             // Other keys may be given by a tuning or a handler.
             Kind::Declared(what, Value::Table(table)) if !self.names.own_keys.contains(key) => {
                 self.near_miss(node, what, key, keys(table))
@@ -197,21 +195,35 @@ impl<'a> Checker<'a> {
         let states = owners
             .iter()
             .map(|it| &self.script.program.definitions[*it].state);
+        if states.clone().any(|it| !it.get(key).is_nil()) {
+            return;
+        }
         let declared = states.flat_map(|it| it.named("").unwrap_or_default());
         let (tables, plain): (Vec<_>, Vec<_>) = declared.partition(|it| it.1.is_table());
         let mut known: Vec<_> = tables.iter().chain(&plain).map(|it| it.0).collect();
         let (set, read) = (&self.names.own_keys, &self.names.read_keys);
-        // A table changes without being assigned to.
-        let changes = |key: &str| {
-            self.names.assigned_keys.contains(key) || tables.iter().any(|it| it.0 == key)
-        };
-        let is_working = |key: &str| changes(key) && read.contains(key);
-        match (set.contains(key), read.contains(key)) {
-            _ if known.contains(&key) => return,
-            (true, true) => known.retain(|it| !is_working(it)),
-            _ => known.extend(self.state_keys().filter(|it| *it != key && is_working(it))),
+        let is_working = |key: &str| self.names.assigned_keys.contains(key) && read.contains(key);
+        if set.contains(key) && read.contains(key) {
+            // A table changes without being assigned to.
+            let tables = BTreeSet::from_iter(tables.iter().map(|it| it.0));
+            known.retain(|it| !(is_working(it) || tables.contains(it) && read.contains(it)));
+            return self.near_miss(node, "key of the state", key, known);
         }
-        self.near_miss(node, "key of the state", key, known);
+        let working = || {
+            let mut seen = BTreeSet::new();
+            (self
+                .state_keys()
+                .filter(|it| is_working(it) && seen.insert(*it)))
+            .collect()
+        };
+        let working = self.working_keys.get_or_init(working).clone();
+        let others = working.iter().copied().filter(|it| *it != key);
+        self.near_miss(
+            node,
+            "key of the state",
+            key,
+            known.into_iter().chain(others),
+        );
     }
 
     fn state_keys(&self) -> impl Iterator<Item = &'a str> {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::doubts;
 use super::roles::Roles;
@@ -11,7 +12,19 @@ use crate::core::vocabulary::{Base, Entry, EntryKind, Field, Shape};
 use crate::packs::value::Value;
 
 /// Indices of definitions, of which it belongs to one.
-pub(super) type Definitions = BTreeSet<usize>;
+pub(super) type Definitions = Rc<BTreeSet<usize>>;
+
+pub(super) fn only(definition: usize) -> Definitions {
+    Rc::new([definition].into())
+}
+
+/// A function in a loop may serve thousands, so they are not copied for each one more.
+fn joined(mut some: Definitions, more: &Definitions) -> Definitions {
+    if some != *more {
+        Rc::make_mut(&mut some).extend(more.iter());
+    }
+    some
+}
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Kind<'a> {
@@ -46,10 +59,13 @@ impl Kind<'_> {
     /// What a value is that may be either.
     pub fn or(self, other: &Self) -> Self {
         match (self, other) {
-            (Self::This(some), Self::This(more)) => Self::This(&some | more),
-            (Self::Params(some), Self::Params(more)) => Self::Params(&some | more),
-            (Self::State(some), Self::State(more)) => Self::State(&some | more),
-            (Self::Event(some), Self::Event(more)) => Self::Event(&some | more),
+            (Self::This(some), Self::This(more)) => Self::This(joined(some, more)),
+            (Self::Params(some), Self::Params(more)) => Self::Params(joined(some, more)),
+            (Self::State(some), Self::State(more)) => Self::State(joined(some, more)),
+            (Self::Event(mut some), Self::Event(more)) => {
+                some.extend(more);
+                Self::Event(some)
+            }
             (one, other) if one == *other => one,
             _ => Self::Unknown,
         }
@@ -287,9 +303,9 @@ impl<'a> Script<'a> {
             EntryKind::Command => Some(Kind::Nothing(name)),
             _ if *name == "unit.bonus" => {
                 let bonus = self.outline.text(*args.get(1)?)?;
-                Some(Kind::Held(
-                    [self.program.definition(bonus, Some(self.pack)).ok()?].into(),
-                ))
+                Some(Kind::Held(only(
+                    self.program.definition(bonus, Some(self.pack)).ok()?,
+                )))
             }
             _ if entry.shape.base == Base::Table && !entry.shape.list => Some(Kind::Answer(name)),
             _ => Kind::of_shape(entry.shape),

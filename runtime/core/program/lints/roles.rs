@@ -1,8 +1,8 @@
 //! Which functions of a script are handlers, and of what.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::kinds::Kind;
+use super::kinds::{Kind, only};
 use crate::core::program::{Compiled, Every, Handler, Stats, events};
 use crate::core::sandbox::outline::{Form, Outline};
 
@@ -58,7 +58,7 @@ impl<'a> Roles<'a> {
         } else {
             second
         };
-        let role = self.add(node, [Kind::This(BTreeSet::from([definition])), second]);
+        let role = self.add(node, [Kind::This(only(definition)), second]);
         role.is_handler = true;
         role.gives_stats |= key == "stats";
     }
@@ -100,7 +100,8 @@ impl<'a> Roles<'a> {
                 (alone_on_line.entry(node.line).and_modify(|it| *it = None)).or_insert(Some(at));
             }
         }
-        for (index, definition) in program.definitions.iter().enumerate() {
+        for index in program.residents(file.0, file.1) {
+            let definition = &program.definitions[index];
             let mut add = |handler: &Handler, key: &str, second: Kind<'a>| {
                 let at = &handler.location;
                 if (&*at.pack, &*at.file) == file

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::Names;
-use super::kinds::{Kind, Script};
+use super::kinds::{Kind, Script, only};
 use crate::core::program::{Compiled, Definition, Handler};
 use crate::core::sandbox::outline::{Form, Outline, Usage};
 use crate::core::vocabulary::{Entry, EntryKind};
@@ -59,6 +59,7 @@ struct Walk<'a> {
     program: &'a Compiled,
     /// By pack.
     names: &'a [Names<'a>],
+    /// In the order of their packs, then of their paths.
     files: Vec<File<'a>>,
     /// The keys under which any script keeps what may be a function.
     own_methods: BTreeSet<&'a str>,
@@ -72,8 +73,7 @@ pub(super) fn for_each(
     wanted: fn(&Definition) -> bool,
     mut found: impl FnMut(&Definition, Vec<Mention>),
 ) -> Certain {
-    let outlines = program.packs.iter().map(Outline::of_pack);
-    let outlines: Vec<Vec<_>> = outlines.map(Iterator::collect).collect();
+    let outlines = program.outlines();
     let mut names = Vec::from_iter(outlines.iter().map(|_| Names::default()));
     let (mut files, mut own_methods) = (Vec::new(), BTreeSet::new());
     for (pack, own) in outlines.iter().enumerate() {
@@ -146,8 +146,11 @@ impl<'a> Walk<'a> {
     }
 
     fn file(&self, pack: &str, path: &str) -> Option<usize> {
-        (self.files.iter())
-            .position(|it| it.path == path && self.program.pack(it.pack).name() == pack)
+        let wanted = (self.program.packs.place(pack)?, path);
+        (self
+            .files
+            .binary_search_by_key(&wanted, |it| (it.pack, it.path)))
+        .ok()
     }
 
     fn definition(&mut self, index: usize) -> Vec<Mention> {
@@ -172,13 +175,13 @@ impl<'a> Walk<'a> {
             return Vec::new();
         };
         let script = self.script(file);
-        let roles =
-            (script.roles.0.iter()).filter(|it| Some(script.outline.nodes[*it.0].line) == at.line);
+        let on_line = script.outline.begun_on(at.line.unwrap_or(0)).iter();
+        let roles = on_line.filter_map(|node| script.roles.0.get_key_value(node));
         let visits = roles.filter_map(|(node, role)| match &role.parameters {
             [Some(Kind::This(owners)), Some(second)] if owners.contains(&definition) => {
                 Some(Visit {
                     function: (file, *node),
-                    args: Some(vec![Kind::This([definition].into()), second.clone()]),
+                    args: Some(vec![Kind::This(only(definition)), second.clone()]),
                     is_protected: false,
                     is_certain: true,
                 })

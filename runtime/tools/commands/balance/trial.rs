@@ -46,7 +46,21 @@ pub struct Trial {
     pub ticks: u64,
     /// Of every house's units that have ranks to earn.
     pub careers: Vec<Career>,
+}
+
+/// Some battles in the order of their seeds, and the ways in which handlers failed in them.
+#[derive(Default)]
+struct Fought {
+    trials: Vec<Trial>,
     errors: Vec<HandlerError>,
+}
+
+impl Fought {
+    fn and(mut self, later: Self) -> Self {
+        self.trials.extend(later.trials);
+        self.errors = HandlerError::merged(self.errors.into_iter().chain(later.errors));
+        self
+    }
 }
 
 impl Plan {
@@ -65,34 +79,30 @@ impl Plan {
             let batches = seeds
                 .par_chunks(BATCH)
                 .map(|seeds| self.batch(variant, seeds, &bar));
-            let batches: Vec<_> = batches.collect::<Result<_, Error>>()?;
-            Ok(batches.into_iter().flatten().collect())
+            batches.try_reduce(Fought::default, |a, b| Ok(a.and(b)))
         };
-        let fought: Result<Vec<Vec<Trial>>, Error> =
+        let fought: Result<Vec<Fought>, Error> =
             pool.install(|| self.variants.par_iter().map(fight_variant).collect());
         bar.finish_and_clear();
-        let (mut trials, mut errors) = (fought?, Vec::new());
-        for trial in trials.iter_mut().flatten() {
-            (trial.errors.drain(..)).for_each(|it| it.add_to(&mut errors));
-        }
+        let (mut trials, errors): (Vec<_>, Vec<_>) =
+            fought?.into_iter().map(|it| (it.trials, it.errors)).unzip();
+        let errors = HandlerError::merged(errors.into_iter().flatten());
         careers::keep_promotable(trials.iter_mut().flatten().map(|it| &mut it.careers));
         Ok((trials, errors))
     }
 
-    fn batch(
-        &self,
-        variant: &Variant,
-        seeds: &[u64],
-        bar: &ProgressBar,
-    ) -> Result<Vec<Trial>, Error> {
+    fn batch(&self, variant: &Variant, seeds: &[u64], bar: &ProgressBar) -> Result<Fought, Error> {
         let rules = variant.edition.compile()?;
-        let mut trials = Vec::new();
+        let mut fought = Fought::default();
         for &seed in seeds {
             let mut battle = Battle::start(rules.clone(), Some(&self.scenario), seed, false)?;
-            trials.push(Trial::fight(&mut battle, self.last_tick));
+            fought = fought.and(Fought {
+                trials: vec![Trial::fight(&mut battle, self.last_tick)],
+                errors: HandlerError::all_in(&battle).collect(),
+            });
             bar.inc(1);
         }
-        Ok(trials)
+        Ok(fought)
     }
 }
 
@@ -120,7 +130,6 @@ impl Trial {
             surviving_value: house.army_value,
             ticks: battle.tick(),
             careers: roll.close(),
-            errors: HandlerError::all_in(battle).collect(),
         }
     }
 }

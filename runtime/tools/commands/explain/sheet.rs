@@ -106,16 +106,20 @@ impl Sheet {
 
 impl Bonus {
     fn new(battle: &Battle, held: Held) -> Self {
-        let definitions = battle.runtime().program().definitions_without_needs();
-        let definition = definitions.iter().find(|it| *it.name == *held.name);
+        let definition = battle
+            .runtime()
+            .program()
+            .definition_without_needs(&held.name);
         let param = |(key, value)| format!("{key} = {}", words::literal(battle.runtime(), value));
         let params: Vec<_> = held.params.iter().map(param).collect();
         Self {
             name: held.name.to_string(),
-            summary: definition.map_or(String::new(), |it| it.summary.to_string()),
+            summary: definition
+                .as_ref()
+                .map_or(String::new(), |it| it.summary.to_string()),
             params_text: params.join(", "),
             params: battle.runtime().json(&Value::Table(held.params)),
-            defined_at: definition.map(|it| it.location.clone()),
+            defined_at: definition.map(|it| it.location),
             granted_at: held.granted_at,
         }
     }

@@ -178,10 +178,9 @@ fn promotion(battle: &Battle, fields: &Table) -> Option<String> {
         fields.get("rank").as_whole()?,
     );
     let runtime = battle.runtime();
-    let definitions = runtime.program().definitions_without_needs();
     let type_id = runtime.type_of(unit)?;
     let first_rank = |bonus: &str| {
-        let grants = &definitions.iter().find(|it| it.name == bonus)?.grants;
+        let grants = runtime.program().definition_without_needs(bonus)?.grants;
         let reaching = grants
             .iter()
             .filter(|it| it.types.iter().any(|id| id == type_id));

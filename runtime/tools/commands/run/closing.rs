@@ -65,12 +65,14 @@ pub fn tables(battle: &Battle) -> String {
 /// The house's totals, then each of its types, the most damaging first.
 fn house_rows(battle: &Battle, house: &HouseView, units: &[UnitView]) -> Vec<Vec<String>> {
     let own = || units.iter().filter(|it| it.house == house.id);
+    let mut of_type = BTreeMap::<_, Vec<_>>::new();
+    own().for_each(|it| of_type.entry(&it.type_id).or_default().push(it));
     let (total, types) = battle.tallies(house.id);
     let mut types = Vec::from_iter(&types);
     types.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.damage));
     let by_type = types.into_iter().map(|(id, tally)| {
         let name = format!("  {}", type_name(battle.runtime(), id));
-        row(name, tally, own().filter(|it| it.type_id == *id).collect())
+        row(name, tally, of_type.remove(id).unwrap_or_default())
     });
     let total = row(house.name.clone(), &total, own().collect());
     std::iter::once(total).chain(by_type).collect()

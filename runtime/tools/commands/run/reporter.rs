@@ -10,7 +10,7 @@ use super::saves::{self, Start};
 use super::verify::Shadow;
 use super::{Args, closing};
 use crate::tools::battle::Battle;
-use crate::tools::commands::errors::{self, HandlerError};
+use crate::tools::commands::errors::{HandlerError, Teller};
 use crate::tools::game::Record;
 use crate::tools::terminal;
 use crate::tools::views::Views;
@@ -18,6 +18,7 @@ use crate::tools::views::Views;
 pub struct Reporter<'a> {
     args: &'a Args,
     pub log: Log,
+    pub teller: Teller,
     /// `None` under `--json`.
     account: Option<Account>,
     stopwatch: Stopwatch,
@@ -41,6 +42,7 @@ impl<'a> Reporter<'a> {
             shadow: shadow.transpose()?,
             args,
             log,
+            teller: Teller::default(),
             account: None,
             stopwatch: Stopwatch::default(),
             past_errors: Vec::new(),
@@ -96,7 +98,7 @@ impl<'a> Reporter<'a> {
         for record in &records {
             match self.account.as_mut().and_then(|it| it.line(battle, record)) {
                 Some(line) => terminal::print(line),
-                None => errors::report(record),
+                None => self.teller.tell(record),
             }
         }
         if let Some(line) = self.account.as_mut().and_then(|it| it.bulletin(battle)) {
@@ -109,13 +111,13 @@ impl<'a> Reporter<'a> {
     }
 
     fn errors(&self, battle: &Battle) -> Vec<HandlerError> {
-        let mut errors = self.past_errors.clone();
-        HandlerError::all_in(battle).for_each(|it| it.add_to(&mut errors));
-        errors
+        let past = self.past_errors.iter().cloned();
+        HandlerError::merged(past.chain(HandlerError::all_in(battle)))
     }
 
     /// The closing table, unless the result is to be JSON.
-    pub fn close_account(&self, battle: &Battle) {
+    pub fn close_account(&mut self, battle: &Battle) {
+        self.teller.close();
         if !self.args.json {
             terminal::print(closing::tables(battle));
             if self.args.profile {
@@ -141,7 +143,7 @@ impl<'a> Reporter<'a> {
             terminal::say(format!("Saved tick {tick} to {}", path.display()));
         }
         let errors = self.errors(battle);
-        errors.iter().for_each(HandlerError::report_count);
+        HandlerError::report_all(&errors, false);
         let verdict = self.shadow.as_ref().map(Shadow::report);
         if self.args.json {
             let mut result = closing::json(battle, &errors);

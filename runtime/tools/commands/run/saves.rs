@@ -80,7 +80,7 @@ impl Start {
             Some(save) => Origin::Save(Box::new(save.snapshot.clone())),
             None => Origin::Scenario(edition.scenario(&rules, args.battle.scenario.as_deref())?),
         };
-        rules.warnings().iter().for_each(terminal::report);
+        terminal::report_all(&rules.warnings());
         let start = Self {
             edition,
             dropped,

@@ -183,10 +183,12 @@ impl Divergence {
     }
 
     fn location(&self, battle: &Battle) -> Option<Location> {
-        let definitions = battle.runtime().program().definitions_without_needs();
-        let wanted = self.bonus.as_deref()?;
-        let found = definitions.iter().find(|it| *it.name == *wanted)?;
-        Some(found.location.clone())
+        let program = battle.runtime().program();
+        Some(
+            program
+                .definition_without_needs(self.bonus.as_deref()?)?
+                .location,
+        )
     }
 }
 

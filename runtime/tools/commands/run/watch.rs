@@ -202,6 +202,7 @@ impl Watch<'_> {
                     battle.parts_mut().0.report_dropped(dropped.clone());
                     edit.dropped.push(dropped);
                 }
+                self.reporter.teller.close();
                 announce(log, battle, edit)?;
             }
             Err(refusal) => {
@@ -230,7 +231,7 @@ impl Watch<'_> {
 
 /// Says what an edit changed. What it dropped follows, as warnings.
 fn announce(log: &mut Log, battle: &Battle, mut edit: Edit) -> anyhow::Result<()> {
-    edit.warnings.iter().for_each(terminal::report);
+    terminal::report_all(&edit.warnings);
     edit.changes.retain(|change| !edit.files.contains(change));
     let what = match &edit.files[..] {
         [] => "the code is the same as before".to_owned(),
@@ -244,6 +245,6 @@ fn announce(log: &mut Log, battle: &Battle, mut edit: Edit) -> anyhow::Result<()
 }
 
 fn refuse(log: &mut Log, tick: u64, problems: &[Diagnostic]) -> anyhow::Result<()> {
-    problems.iter().for_each(terminal::report);
+    terminal::report_all(problems);
     log.reload_failed(tick, problems)
 }

@@ -1,0 +1,127 @@
+//! Large packs, and packs that have a great deal to say.
+
+use crate::run::{game, logged};
+use crate::workspace::Workspace;
+
+/// The pack `big`, on top of `game`, whose script has a line for each number from 1.
+fn big(lines: usize, line: impl Fn(usize) -> String) -> Workspace {
+    let workspace = game();
+    let script = Vec::from_iter((1..=lines).map(line)).join("\n");
+    (workspace.pack("big", &["game"])).write("big/a.lua", script);
+    workspace
+}
+
+fn length(list: &serde_json::Value) -> usize {
+    list.as_array().unwrap().len()
+}
+
+#[test]
+fn the_terminal_gets_fifty_problems_and_json_gets_all() {
+    let workspace = big(2_000, |n| format!("bonus('b{n}', {{}})"));
+    let output = workspace.brevet(&["check", "big", "--json"]).exits(0);
+    assert_eq!(output.stderr.matches("nobody holds").count(), 50);
+    assert_eq!(length(&output.json()["warnings"]), 2_000);
+    output.says(&["Not shown: 1,950 more warnings.", "2,000 warnings"]);
+}
+
+#[test]
+fn warnings_crowd_out_no_error() {
+    let workspace = big(100, |n| match n {
+        100 => "grant('nothing')".to_owned(),
+        _ => format!("bonus('b{n}', {{}})"),
+    });
+    let output = workspace.brevet(&["check", "big"]).exits(1);
+    output.says(&[
+        "unknown bonus or rule `nothing`",
+        "Not shown: 50 more warnings.",
+    ]);
+}
+
+#[test]
+fn among_thousands_of_slips_the_first_get_a_guess_and_all_are_reported() {
+    let workspace = big(2_000, |n| {
+        format!("bonus('bonus_{n}', {{}}) grant('bonsu_{n}')")
+    });
+    let output = workspace.brevet(&["run", "big", "--json"]).exits(1);
+    let errors = &output.json()["errors"];
+    assert_eq!(length(errors), 2_000);
+    assert_eq!(errors[0]["help"], "did you mean `big.bonus_1`?");
+    let guesses = errors.to_string().matches("did you mean").count();
+    assert_eq!(guesses, 100);
+    assert_eq!(errors[1_999]["line"], 2_000);
+    output.says(&["Not shown: 1,950 more errors."]);
+}
+
+#[test]
+fn check_says_when_it_stops_looking_for_slips() {
+    let workspace = big(1_000, |n| {
+        let body =
+            format!("self.unit:add_status('on_{n}', 1) print(self.unit:has_status('off_{n}'))");
+        format!("bonus('b{n}', {{ every = 1, tick = function(self) {body} end }}) grant('b{n}')")
+    });
+    (workspace.brevet(&["check", "big"]).exits(0)).says(&["too many names are unknown"]);
+}
+
+#[test]
+fn a_long_chain_of_packs_loads_from_its_far_end() {
+    let workspace = game();
+    for n in 1..=300 {
+        let next = if n < 300 {
+            format!("p{}", n + 1)
+        } else {
+            "game".to_owned()
+        };
+        let script = format!("print({n}) override('game.edge', {{ priority = {n} }})");
+        (workspace.pack(&format!("p{n}"), &[&next])).write(&format!("p{n}/a.lua"), script);
+    }
+    workspace.brevet(&["check", "p1"]).says(&["No problems"]);
+    let run = ["run", "p1", "--ticks", "0", "--json", "--log", "log"];
+    workspace.brevet(&run).exits(0);
+    let prints = logged(&workspace.read("log"), "print");
+    let order = prints.iter().map(|it| it["text"].as_str().unwrap());
+    assert!(order.eq((1..=300).rev().map(|n| n.to_string())));
+}
+
+#[test]
+fn explain_gives_each_of_thousands_of_modifiers_its_line() {
+    let workspace = big(2_000, |n| {
+        format!("bonus('b{n:04}', {{ stats = {{ max_hp = {{ add = 1 }} }} }}) grant('b{n:04}')")
+    });
+    let sheet = workspace.brevet(&["explain", "big", "--unit", "depot", "--json"]);
+    let sheet = sheet.exits(0).json();
+    let mut stats = sheet["stats"].as_array().unwrap().iter();
+    let health = stats.find(|it| it["stat"] == "max_hp").unwrap();
+    assert_eq!(health["value"], 2_100.0);
+    let modifiers = health["modifiers"].as_array().unwrap().iter();
+    assert!(
+        modifiers
+            .map(|it| it["line"].as_u64().unwrap())
+            .eq(1..=2_000)
+    );
+}
+
+#[test]
+fn a_line_that_warns_at_every_tick_is_shown_ten_times_and_logged_always() {
+    let workspace = big(1, |_| {
+        "rule('r', { every = 1, tick = function() warn('at ' .. world.tick) end }) enable('r')"
+            .into()
+    });
+    let output = workspace.brevet(&["run", "big", "--ticks", "30", "--log", "log"]);
+    assert_eq!(output.stderr.matches("warning: at").count(), 10);
+    assert_eq!(logged(&workspace.read("log"), "warning").len(), 30);
+    output.exits(0).says(&["Not shown: 20 more problems"]);
+}
+
+#[test]
+fn of_hundreds_of_failures_fifty_are_shown() {
+    let workspace = big(200, |n| {
+        format!("rule('r{n}', {{ every = 1, tick = function() error('no') end }}) enable('r{n}')")
+    });
+    let commands = [&["run"][..], &["balance", "--battles", "2"]];
+    for command in commands {
+        let output = workspace.brevet(&[command, &["big", "--ticks", "2", "--json"]].concat());
+        assert_eq!(output.stderr.matches("failed: no").count(), 50);
+        assert_eq!(length(&output.json()["errors"]), 200);
+        output.exits(1).says(&["Not shown: 150 more failures."]);
+    }
+}
