@@ -100,7 +100,7 @@ pub use self::core::program::{
     DefinitionInfo, GrantInfo, Options, Program, ScriptNames, SettingInfo,
 };
 pub use self::core::runtime::{
-    Amendment, Carried, Failure, Notice, Progress, Runtime, Swap, Timing,
+    Amendment, Carried, Failure, Notice, Progress, Runtime, Swap, Timing, Work,
 };
 pub use self::core::save::{read_save, write_save};
 pub use self::core::state::{Cause, Command, Held, Modifier, Snapshot, View, World};

@@ -1,5 +1,8 @@
 //! The budgets that keep a script from breaking a battle.
 
+/// The fuel that an event or a command counts as.
+pub(crate) const STEP: u64 = 100;
+
 /// What scripts may spend. Everything is counted and nothing is timed, so every peer agrees.
 ///
 /// Start from [`Limits::default`] and change what you need. The limits are part of a program's
@@ -45,6 +48,13 @@ pub struct Limits {
     pub strikes: u32,
 }
 
+impl Limits {
+    /// The fuel for all that scripts cause in one tick.
+    pub(crate) fn tick_fuel(&self) -> u64 {
+        self.chain_size.saturating_mul(10 * STEP)
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {
@@ -59,7 +69,7 @@ impl Default for Limits {
             timers: 256,
             prints: 100,
             spawns: 1_000,
-            units: 20_000,
+            units: 100_000,
             attachments: 1_000,
             chain_depth: 500,
             chain_size: 50_000,

@@ -16,6 +16,7 @@ mod dispatch;
 mod experience;
 mod grants;
 mod handler;
+mod ledger;
 mod lifecycle;
 mod notices;
 mod progress;
@@ -24,6 +25,7 @@ mod reports;
 mod swap;
 mod timers;
 
+pub use budget::Work;
 pub use carried::Carried;
 pub use notices::{Amendment, Failure, Notice, Timing};
 pub use progress::Progress;

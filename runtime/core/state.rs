@@ -15,6 +15,8 @@ pub(crate) mod snapshot;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
@@ -45,6 +47,8 @@ pub struct View {
     graves: BTreeMap<UnitId, Grave>,
     /// In the order of their definitions.
     rules: Vec<Instance>,
+    /// Atomic only so that a view is `Sync`: scripts run under `&mut Runtime`.
+    owed: AtomicU64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -129,12 +133,31 @@ impl View {
             members: Vec::new(),
             graves: BTreeMap::new(),
             rules: Vec::new(),
+            owed: AtomicU64::new(0),
         }
     }
 
     /// Ticks since the match began.
     pub fn tick(&self) -> u64 {
         self.tick
+    }
+
+    /// Makes the script that is asking pay for the work of [`World::answer`], where that grows with
+    /// the arguments or the world. One fuel stands for about 15 ns. The script is stopped once the
+    /// answer is in, so keep one answer short.
+    ///
+    /// Every peer must charge the same. While no script is asking, it does nothing.
+    #[inline]
+    pub fn charge(&self, fuel: u64) {
+        let owed = self.owed.load(Relaxed).saturating_add(fuel);
+        self.owed.store(owed, Relaxed);
+    }
+
+    /// Runs something that may ask the host, and gives what that charged.
+    #[inline]
+    pub(crate) fn charged<R>(&self, ask: impl FnOnce() -> R) -> (R, u64) {
+        self.owed.store(0, Relaxed);
+        (ask(), self.owed.load(Relaxed))
     }
 
     /// A stat of a unit, given its `base`, with every bonus applied. It runs no Lua.

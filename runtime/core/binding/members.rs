@@ -149,15 +149,14 @@ fn ask(
     if call.purpose == Purpose::Stats {
         return Err(super::this::beyond_stats(&member.entry.name));
     }
-    let mut work = 0;
-    let answer = call
+    let (answer, mut work) = call
         .view
-        .ask(call.world, member, args, &mut work)
-        .map_err(raise)?;
+        .charged(|| call.view.ask(call.world, member, args));
+    let answer = answer.map_err(raise)?;
     if answer.is_table() {
         answer.walk(&mut |_| work += 1);
-        Sandbox::charge(lua, work)?;
     }
+    Sandbox::charge(lua, work)?;
     // A list is the script's own, to sort or shorten; another bonus's state is not.
     let frozen = matches!(answer, Value::Table(_));
     export(&call.bridge(&mut scratch.handles), &answer, frozen)

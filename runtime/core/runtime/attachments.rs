@@ -116,7 +116,7 @@ impl Runtime {
     /// loans unwinds without recursion.
     pub(super) fn release(&mut self, owner: Owner, cause: &Cause) {
         let units = self.attachments.units_of(owner);
-        (self.queue).push(units.map(IssuedCommand::release), Some(owner), || {
+        (self.queue).push(units.map(IssuedCommand::release), Some(owner), None, || {
             cause.clone()
         });
     }

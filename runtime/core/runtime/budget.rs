@@ -1,113 +1,150 @@
-//! The budgets that span handlers: chains of commands, and switching off a bonus that keeps
-//! running over.
-//!
-//! Blame matters. A rule that merely hears a runaway's events must not be punished for them, so a
-//! chain's limits fall on the bonus that triggers itself, and a flood on the heaviest call in it.
+//! The budgets that span calls: the work of a tick, chains of commands, and switching off a bonus
+//! that keeps running over.
 
-use crate::core::limits::Limits;
+use super::Runtime;
+use super::ledger::{Ledger, Payer};
+use crate::core::limits::{Limits, STEP};
 use crate::core::program::Compiled;
-use crate::core::state::Cause;
-use crate::packs::error::Diagnostic;
+use crate::core::state::{Cause, Owner};
+use crate::packs::error::{Diagnostic, Location};
 
-/// Fuel that takes about as long as raising an event.
-const FUEL_A_UNIT_OF_WORK: u64 = 100;
-/// How many times a loop's allowance all scripts together may do in a tick.
-const FLOOD_FACTOR: u64 = 10;
+/// What one bonus or rule has made the machine do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Work {
+    /// The bonus or rule.
+    pub bonus: String,
+    /// Where it is defined.
+    pub location: Location,
+    /// For its functions, their queries, and its commands with the ordinary answers to them.
+    pub fuel: u64,
+}
 
 pub(super) struct Budget {
     limits: Limits,
+    pub ledger: Ledger,
     /// By definition: times over budget.
     strikes: Vec<u32>,
-    tick: Work,
+    /// The steps of this tick that follow from bonuses that trigger themselves.
+    looped: u64,
     /// Definitions that have been switched off, and whose effects are still to be removed.
     to_clear: Vec<usize>,
 }
 
-/// The fuel that handlers have burnt in this tick, and all that has followed from their commands.
-#[derive(Clone, Copy, Default)]
-struct Work {
-    all: u64,
-    looped: u64,
-    /// The most that one call did, and whose call it was.
-    heaviest: (u64, usize),
+impl Runtime {
+    /// Bills the bonus behind `cause` for the host's work on its command, or on what that set in
+    /// motion. Use it where the work grows with the arguments or the world, as for a blast: the
+    /// command itself and its events are counted already. One fuel stands for about 15 ns.
+    ///
+    /// Every peer must charge the same. Work that the host itself caused is free.
+    pub fn charge(&mut self, cause: &Cause, fuel: u64) {
+        self.budget.charge(&self.view.program, cause, fuel);
+    }
+
+    /// What each bonus and rule has caused since the match began, or was last reloaded, resumed or
+    /// rewound. The heaviest comes first, and the idle are left out. It is counted, not timed.
+    pub fn work(&self) -> Vec<Work> {
+        let all = (self.view.program.definitions.iter()).zip(self.budget.ledger.totals());
+        let mut all = Vec::from_iter(all.filter(|it| it.1 > 0).map(|(definition, fuel)| Work {
+            bonus: definition.name.to_string(),
+            location: definition.location.clone(),
+            fuel,
+        }));
+        all.sort_by_key(|it| std::cmp::Reverse(it.fuel));
+        all
+    }
+
+    /// Switches off whoever is to blame, if scripts together are over a limit.
+    #[inline]
+    pub(super) fn enforce(&mut self) {
+        if self.budget.ledger.is_flooded() {
+            self.end_flood();
+        }
+    }
+
+    #[cold]
+    fn end_flood(&mut self) {
+        let (limits, strikes) = (&self.budget.limits, &self.budget.strikes);
+        let is_on = |definition: usize| strikes[definition] < limits.strikes.max(1);
+        let steps = limits.tick_fuel() / STEP;
+        let what = format!("scripts and their commands took more than {steps} steps in one tick");
+        let overrun =
+            Diagnostic::overrun(what).help("do less at once, or spread it over several ticks");
+        for definition in self.budget.ledger.blame(&self.view.program, is_on) {
+            self.switch_off(definition, overrun.clone());
+        }
+    }
+
+    /// Counts an overrun as the last strike.
+    pub(super) fn switch_off(&mut self, definition: usize, overrun: Diagnostic) {
+        if !self.budget.is_off(definition) {
+            self.budget.strikes[definition] = self.budget.limits.strikes.saturating_sub(1);
+        }
+        self.blame(Some(Owner::new(None, definition)), overrun);
+    }
 }
 
 impl Budget {
     pub fn new(program: &Compiled) -> Self {
+        let (limits, definitions) = (program.vm.limits.clone(), program.definitions.len());
         Self {
-            limits: program.vm.limits.clone(),
-            strikes: vec![0; program.definitions.len()],
-            tick: Work::default(),
+            ledger: Ledger::new(definitions, limits.tick_fuel()),
+            limits,
+            strikes: vec![0; definitions],
+            looped: 0,
             to_clear: Vec::new(),
         }
     }
 
     pub fn start_tick(&mut self) {
-        self.tick = Work::default();
-    }
-
-    /// Goes on with the totals of another program, whose definitions have other indices.
-    pub fn continue_tick(&mut self, old: &Self) {
-        (self.tick.all, self.tick.looped, self.tick.heaviest) =
-            (old.tick.all, old.tick.looped, (0, 0));
+        self.ledger.start_tick();
+        self.looped = 0;
     }
 
     #[inline]
-    pub fn count(&mut self, cause: &Cause, work: u64) {
-        self.tick.all += if cause.depth > 0 { work } else { 0 };
-        self.tick.looped += if cause.looped { work } else { 0 };
+    pub fn charge(&mut self, program: &Compiled, cause: &Cause, fuel: u64) {
+        if let Some(payer) = self.ledger.payer(program, cause) {
+            self.ledger.bill(payer.definition, fuel);
+        }
     }
 
-    /// Counts the handler that has just returned, and fails it if it feeds a loop that is too long.
+    /// Counts an event or a command.
     #[inline]
-    pub fn charge(
+    pub fn step(&mut self, program: &Compiled, cause: &Cause) {
+        self.charge(program, cause, STEP);
+        self.looped += u64::from(cause.looped);
+    }
+
+    /// Bills a handler that has run, in answer to an event if there is a `cause`. Gives who pays for
+    /// its commands, or an overrun if they feed a loop that is too long.
+    #[inline]
+    pub fn bill_handler(
         &mut self,
         program: &Compiled,
         definition: usize,
         cause: Option<&Cause>,
-        commands: u64,
-    ) -> Result<(), Diagnostic> {
-        let fuel = program.vm.sandbox.fuel_spent() / FUEL_A_UNIT_OF_WORK;
-        if commands + fuel > self.tick.heaviest.0 {
-            self.tick.heaviest = (commands + fuel, definition);
-        }
+        (fuel, commands): (u64, u64),
+    ) -> Result<Payer, Diagnostic> {
         let Some(cause) = cause.filter(|cause| cause.depth > 0) else {
-            self.tick.all += fuel;
-            return Ok(());
+            self.ledger.bill(definition, fuel);
+            return Ok(Payer::itself(definition));
         };
-        self.count(cause, 1 + commands + fuel);
+        self.looped += u64::from(cause.looped) * (1 + commands + fuel / STEP);
+        if commands == 0 || !cause.involves(program.definitions[definition].hash) {
+            return Ok((self.ledger).bill_answer(definition, fuel, fuel + commands * STEP));
+        }
+        self.ledger.bill(definition, fuel);
         let (depth, size) = (self.limits.chain_depth, self.limits.chain_size);
-        let what = if commands == 0 || !cause.involves(program.definitions[definition].hash) {
-            return Ok(());
-        } else if cause.depth >= depth {
+        let what = if cause.depth >= depth {
             format!("a chain of events is more than {depth} commands deep")
-        } else if self.tick.looped > size {
+        } else if self.looped > size {
             format!("a chain of events did more than {size} steps in one tick")
         } else {
-            return Ok(());
+            return Ok(Payer::itself(definition));
         };
         let help =
             "it answers events that its own commands lead to; look at `event.cause` and stop there";
         Err(Diagnostic::overrun(what).help(help))
-    }
-
-    /// If scripts have done far too much in this tick, gives the definition most to blame, with
-    /// the overrun that will be its last strike.
-    #[inline]
-    pub fn flood(&mut self) -> Option<(usize, Diagnostic)> {
-        let most = self.limits.chain_size.saturating_mul(FLOOD_FACTOR);
-        let (weight, definition) = self.tick.heaviest;
-        if self.tick.all <= most || weight == 0 {
-            return None;
-        }
-        (self.tick.all, self.tick.heaviest) = (most / 2, (0, 0));
-        if self.is_off(definition) {
-            return None;
-        }
-        self.strikes[definition] = self.limits.strikes.saturating_sub(1);
-        let what = format!("scripts and their commands took more than {most} steps in one tick");
-        let help = "do less at once, or spread it over several ticks";
-        Some((definition, Diagnostic::overrun(what).help(help)))
     }
 
     #[inline]

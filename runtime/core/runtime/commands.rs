@@ -16,9 +16,8 @@ impl Runtime {
     pub fn next_command(&mut self, world: &dyn World) -> Option<Command> {
         loop {
             self.announce_arrivals(world);
-            if let Some((definition, overrun)) = self.budget.flood() {
-                self.blame(Some(Owner::new(None, definition)), overrun);
-            }
+            self.budget.ledger.obey(None);
+            self.enforce();
             if let Some(definition) = self.budget.next_to_clear() {
                 self.clear_switched_off(definition);
             } else if let Some(queued) = self.queue.pop() {
@@ -36,16 +35,25 @@ impl Runtime {
     fn carry_out(
         &mut self,
         world: &dyn World,
-        (command, cause, owner): Waiting,
+        Waiting {
+            command,
+            cause,
+            owner,
+            payer,
+        }: Waiting,
     ) -> Option<Command> {
         let dead = command.acts_on.is_some_and(|unit| !self.view.alive(unit));
         let gone = command.receiver.is_some_and(|unit| {
             command.acts_on != Some(unit) && !self.view.units.contains_key(&unit)
         });
-        if dead || gone || command.spawns && self.refuse_spawn(owner) {
+        // What a bonus has added must still end when it is switched off.
+        let is_off = |it: Owner| it.definition != Owner::GONE && self.budget.is_off(it.definition);
+        let void = command.verb != Verb::Release && owner.is_some_and(is_off);
+        if dead || gone || void || command.spawns && self.refuse_spawn(owner) {
             return None;
         }
-        self.budget.count(&cause, 1);
+        self.budget.ledger.obey(payer.map(|it| (&cause, it)));
+        self.budget.step(&self.view.program, &cause);
         let (args, unit, site) = (command.args, command.acts_on, command.site);
         let name = |verb| match verb {
             Builtin::AddStatus => "add_status",

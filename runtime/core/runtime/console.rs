@@ -42,9 +42,9 @@ impl Runtime {
         let member = program.words.member(name).map_err(usage)?;
         let args = program.arguments(member, args, None).map_err(usage)?;
         if member.entry.kind != EntryKind::Command {
-            return self.view.ask(world, member, &args, &mut 0).map_err(usage);
+            return self.view.ask(world, member, &args).map_err(usage);
         }
-        (self.queue).push([IssuedCommand::new(member, args)], None, || {
+        (self.queue).push([IssuedCommand::new(member, args)], None, None, || {
             Cause::new(CONSOLE)
         });
         Ok(Value::Nil)
@@ -144,7 +144,8 @@ impl Runtime {
         // An ignored command is reported once for each place, and all lines typed here share one.
         (self.scratch.effects.commands.iter_mut()).for_each(|command| command.site = None);
         let commands = self.scratch.effects.commands.drain(..);
-        self.queue.push(commands, None, || Cause::new(CONSOLE));
+        self.queue
+            .push(commands, None, None, || Cause::new(CONSOLE));
         Ok(value)
     }
 }

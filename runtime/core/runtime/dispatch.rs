@@ -61,7 +61,7 @@ impl Runtime {
         fields: &[Value],
         carried: Option<&Carried>,
     ) {
-        self.budget.count(cause, 1);
+        self.budget.step(&self.view.program, cause);
         if self.reports.tracing {
             self.record_event(event, cause, fields);
         }
@@ -89,6 +89,7 @@ impl Runtime {
         }
         let (mut proceed, mut amendments) = (true, Vec::new());
         let (listeners, carried_bonuses) = self.listeners(id, true, fields, carried);
+        self.budget.ledger.hear(&program, cause);
         for listener in listeners {
             let heard = Heard {
                 entry: &event.entry,
@@ -165,6 +166,7 @@ impl Runtime {
             cause,
         };
         let (listeners, carried_bonuses) = self.listeners(event, false, fields, carried);
+        self.budget.ledger.hear(&program, cause);
         for listener in listeners {
             self.hear(world, &program, listener, &carried_bonuses, heard);
         }
@@ -282,6 +284,7 @@ impl Runtime {
                 fields: &[owner.unit.into()],
                 cause,
             };
+            self.budget.ledger.hear(&program, cause);
             self.act(world, (owner, None), handler, Some(heard), Argument::Event);
         }
     }

@@ -1,12 +1,16 @@
 //! Runs one function of a definition, and keeps what it did only if all of it succeeded.
 
 use super::carried::CarriedBonus;
+use super::ledger::Payer;
 use super::{Notice, Runtime};
 use crate::core::binding::{Actor, Argument, Call, Heard, Purpose, Scratch};
 use crate::core::program::Handler;
 use crate::core::state::{Cause, Owner, World};
 use crate::packs::error::{Diagnostic, Location};
 use crate::packs::value::Value;
+
+/// The fuel for getting into a call and out again.
+const CALL: u64 = 25;
 
 impl Runtime {
     /// Runs a handler, perhaps of a bonus that a shot has carried. False if it failed or did not run;
@@ -26,17 +30,28 @@ impl Runtime {
         };
         let cause = heard.map(|heard| heard.cause);
         let commands = self.scratch.effects.commands.len() as u64;
-        let charge =
-            |()| (self.budget).charge(&self.view.program, owner.definition, cause, commands);
-        if let Err(fault) = result.and_then(charge) {
-            self.fail(owner.definition, fault, &handler.location);
-            return false;
-        }
+        let cost = (self.last_cost(), commands);
+        let billed = (self.budget).bill_handler(&self.view.program, owner.definition, cause, cost);
+        let payer = match result.and(billed) {
+            Ok(payer) => payer,
+            Err(fault) => {
+                self.fail(owner.definition, fault, &handler.location);
+                self.enforce();
+                return false;
+            }
+        };
         if let Some(heard) = heard {
             (self.scratch.effects.commands.iter_mut()).for_each(|command| command.answer(heard));
         }
-        self.commit(world, owner, cause);
+        self.commit(world, owner, payer, cause);
+        self.enforce();
         true
+    }
+
+    /// The fuel that the last call has cost.
+    #[inline]
+    pub(super) fn last_cost(&self) -> u64 {
+        CALL + self.view.program.vm.sandbox.fuel_spent()
     }
 
     /// Calls a `stats` or `every` function. `None` if it failed or did not run.
@@ -54,6 +69,7 @@ impl Runtime {
         let run =
             |scratch: &mut Scratch, call: &Call| scratch.ask(call, handler, &Value::Nil, root);
         let result = self.enter(world, (owner, None), handler, purpose, None, run)?;
+        self.budget.ledger.bill(owner.definition, self.last_cost());
         result
             .map_err(|fault| self.fail(owner.definition, fault, &handler.location))
             .ok()
@@ -108,7 +124,6 @@ impl Runtime {
         self.reports.failed(name, &fault, program);
         if fault.is_overrun() && self.budget.strike(definition) {
             self.reports.switched_off(name, fault, program);
-            self.queue.drop_commands_of(definition);
         }
     }
 
@@ -124,7 +139,7 @@ impl Runtime {
     }
 
     #[inline]
-    fn commit(&mut self, world: &dyn World, owner: Owner, cause: Option<&Cause>) {
+    fn commit(&mut self, world: &dyn World, owner: Owner, payer: Payer, cause: Option<&Cause>) {
         let effects = &mut self.scratch.effects;
         let visible =
             !effects.commands.is_empty() || !effects.changes.is_empty() || effects.cancelled;
@@ -137,7 +152,7 @@ impl Runtime {
         }
         if !effects.commands.is_empty() {
             let cause = || Cause::through(cause, &definition.name, definition.hash);
-            (self.queue).push(effects.commands.drain(..), Some(owner), cause);
+            (self.queue).push(effects.commands.drain(..), Some(owner), Some(payer), cause);
         }
         if effects.changes_state() || effects.draws > 0 || !effects.timers.is_empty() {
             self.commit_own(world, owner);

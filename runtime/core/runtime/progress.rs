@@ -39,8 +39,10 @@ impl Runtime {
             let run = |scratch: &mut Scratch, call: &Call| {
                 scratch.ask(call, handler, &unit.into(), "progress")
             };
-            let progress = match self.enter(world, (owner, None), handler, Purpose::Read, None, run)
-            {
+            let answer = self.enter(world, (owner, None), handler, Purpose::Read, None, run);
+            let cost = answer.as_ref().map_or(0, |_| self.last_cost());
+            self.budget.ledger.note(owner.definition, cost);
+            let progress = match answer {
                 None | Some(Ok(Value::Nil)) => continue,
                 Some(Ok(Value::Bool(false))) => return None,
                 Some(answer) => answer.and_then(|it| self.read_progress(&it, xp, &next_rank)),

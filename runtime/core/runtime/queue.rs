@@ -3,12 +3,18 @@
 
 use std::collections::VecDeque;
 
-use crate::core::binding::{IssuedCommand, Verb};
+use super::ledger::Payer;
+use crate::core::binding::IssuedCommand;
 use crate::core::state::{Cause, Owner};
 use crate::packs::value::UnitId;
 
-/// A command with its cause and its issuer, who is `None` for the host's own calls and the console.
-pub(super) type Waiting = (IssuedCommand, Cause, Option<Owner>);
+pub(super) struct Waiting {
+    pub command: IssuedCommand,
+    pub cause: Cause,
+    /// Who gave it: `None` for the host's own calls and the console.
+    pub owner: Option<Owner>,
+    pub payer: Option<Payer>,
+}
 
 #[derive(Default)]
 pub(super) struct Queue {
@@ -25,9 +31,18 @@ impl Queue {
         &mut self,
         commands: impl IntoIterator<Item = IssuedCommand>,
         owner: Option<Owner>,
+        payer: Option<Payer>,
         cause: impl Fn() -> Cause,
     ) {
-        (self.commands).extend(commands.into_iter().map(|it| (it, cause(), owner)));
+        for command in commands {
+            let cause = cause();
+            (self.commands).push_back(Waiting {
+                command,
+                cause,
+                owner,
+                payer,
+            });
+        }
     }
 
     #[inline]
@@ -35,18 +50,16 @@ impl Queue {
         self.commands.pop_front()
     }
 
-    /// Drops a definition's commands, except those that end what it has added.
-    pub fn drop_commands_of(&mut self, definition: usize) {
-        self.commands.retain(|(command, _, owner)| {
-            command.verb == Verb::Release || owner.is_none_or(|it| it.definition != definition)
-        });
-    }
-
     /// Takes over the commands of another program, whose definitions are gone.
     pub fn inherit(&mut self, old: &mut Self) {
-        for (command, cause, owner) in old.commands.drain(..) {
-            let owner = owner.map(|it| Owner::new(it.unit, Owner::GONE));
-            self.commands.push_back((command, cause, owner));
+        for waiting in old.commands.drain(..) {
+            let owner = waiting.owner.map(|it| Owner::new(it.unit, Owner::GONE));
+            let payer = None;
+            (self.commands).push_back(Waiting {
+                owner,
+                payer,
+                ..waiting
+            });
         }
     }
 

@@ -115,7 +115,6 @@ impl Runtime {
         notices.retain(|it| matches!(it, Notice::Print { .. }));
         notices.into_iter().for_each(|it| reports.notify(it));
         next.reports = reports;
-        next.budget.continue_tick(&self.budget);
         std::mem::replace(self, next).into_program()
     }
 

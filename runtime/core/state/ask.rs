@@ -9,13 +9,12 @@ use crate::packs::error::Diagnostic;
 use crate::packs::value::{HouseId, Table, UnitId, Value};
 
 impl View {
-    /// Answers with checked `args`, and adds to `work` the number of units looked through.
+    /// Answers with checked `args`, and charges for the units looked through.
     pub(crate) fn ask(
         &self,
         world: &dyn World,
         member: &Member,
         args: &[Value],
-        work: &mut u64,
     ) -> Result<Value, Diagnostic> {
         let gone = |arg: &Value| {
             arg.as_unit()
@@ -28,7 +27,7 @@ impl View {
         };
         match answer {
             Value::List(units) if member.entry.shape.base == Base::Unit => {
-                *work += units.len() as u64;
+                self.charge(units.len() as u64);
                 self.filtered(world, member, args, &units)
             }
             answer => Ok(answer),

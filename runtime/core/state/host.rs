@@ -16,6 +16,8 @@ pub trait World {
     /// `args` holds the unit or house that is asked (nothing for `world.`), then the declared
     /// arguments. For a list of units, give every candidate in any order: the runtime applies the
     /// filter, drops the asker and the dead, and sorts.
+    ///
+    /// The script pays for the size of the answer. For any search behind it, call [`View::charge`].
     fn answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value;
 
     /// A stat before bonuses, for scripts' `unit:stat`. `None` means the stat's declared default.
@@ -114,6 +116,12 @@ impl Cause {
 
     pub(crate) fn value(&self) -> Value {
         Value::Text(self.name.clone())
+    }
+
+    /// What tells its chain from others, under any name.
+    #[inline]
+    pub(crate) fn chain(&self) -> (u32, u64) {
+        (self.depth, self.trail)
     }
 
     /// Whether the bonus with this hash of its name is already part of the chain.
