@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 pub use books::{Books, Replacement, Tally};
 pub use extras::{Extras, Figure};
 pub use looks::{Looks, Remark, StatAccount};
+pub(crate) use record::bytes_of_table;
 pub use record::{Operation, Record, Step};
 pub use scenario::Scenario;
 

@@ -1,5 +1,8 @@
 //! Large packs, and packs that have a great deal to say.
 
+use serde_json::json;
+
+use crate::play::client::{Play, until};
 use crate::run::{game, logged};
 use crate::workspace::Workspace;
 
@@ -124,4 +127,63 @@ fn of_hundreds_of_failures_fifty_are_shown() {
         assert_eq!(length(&output.json()["errors"]), 200);
         output.exits(1).says(&["Not shown: 150 more failures."]);
     }
+}
+
+/// A rule that raises an event with 100 kB in it, ten times a tick.
+const LOUD: &str = "event('shout', { fields = { 'text', 'more', 'n' } })
+    local text = string.rep('x', 50000)
+    rule('r', { every = 1, tick = function(self)
+      for n = 1, 10 do self:emit('shout', { text = text, more = text, n = n }) end
+    end }) enable('r')";
+
+#[test]
+fn the_page_keeps_a_large_event_without_its_bulk() {
+    let play = Play::of("big", big(1, |_| LOUD.into()), &[]);
+    play.call("step", json!({ "ticks": 1 }));
+    let lines = until("the events", || {
+        let lines = play.call("events", json!({ "topics": ["scripts"] }));
+        (length(&lines) == 10).then_some(lines)
+    });
+    let line = play.call("event", json!({ "id": lines[0]["id"] }));
+    assert!(line.to_string().len() < 1_000, "{line}");
+    assert!(
+        line["fields"]
+            .as_array()
+            .unwrap()
+            .contains(&json!(["n", "10"]))
+    );
+}
+
+#[test]
+fn a_test_fails_before_its_events_fill_the_memory() {
+    let workspace = big(1, |_| LOUD.into());
+    workspace.write(
+        "big/tests/a.lua",
+        "test('long', function(t) t:run(1000) t:ok(true) end)",
+    );
+    let output = workspace.brevet(&["test", "big"]).exits(1);
+    output.says(&["take over 256 MiB", "big.shout", "tests/a.lua:1"]);
+}
+
+#[test]
+fn warnings_from_many_lines_make_fifty_notes_and_no_more() {
+    let workspace = big(1, |_| {
+        let warnings = "warn('hm')\n".repeat(80);
+        format!("rule('r', {{ every = 1, tick = function() {warnings} end }}) enable('r')")
+    });
+    let play = Play::of("big", workspace, &[]);
+    play.call("step", json!({ "ticks": 5 }));
+    until("five ticks", || (play.tick() == 5).then_some(()));
+    let notes = play.call("notes", json!({}));
+    assert_eq!(notes[49]["id"], 50);
+    assert!(
+        notes[49]["title"]
+            .as_str()
+            .unwrap()
+            .starts_with("More warnings")
+    );
+    assert_eq!(
+        play.workspace.read("stderr").matches("warning: hm").count(),
+        49
+    );
 }

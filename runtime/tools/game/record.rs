@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
-use crate::{Diagnostic, Location, Notice, View};
+use crate::{Diagnostic, Key, Location, Notice, Table, Value, View};
 
 /// One thing that happened.
 #[derive(Clone, Debug)]
@@ -64,6 +64,32 @@ pub enum Operation {
     AtMost(f64),
 }
 
+/// About how much memory a value takes, if it shares none.
+pub(crate) fn bytes_of(value: &Value) -> usize {
+    size_of::<Value>()
+        + match value {
+            Value::Text(text) => text.len(),
+            Value::List(items) => items.iter().map(bytes_of).sum(),
+            Value::Table(table) => bytes_of_table(table),
+            _ => 0,
+        }
+}
+
+pub(crate) fn bytes_of_table(table: &Table) -> usize {
+    let key_bytes = |key: &Key| {
+        size_of::<Key>()
+            + if let Key::Name(name) = key {
+                name.len()
+            } else {
+                0
+            }
+    };
+    table
+        .iter()
+        .map(|(key, it)| key_bytes(key) + bytes_of(it))
+        .sum()
+}
+
 impl Record {
     /// One with no account.
     pub fn new(tick: u64, notice: Notice) -> Self {
@@ -71,6 +97,38 @@ impl Record {
             tick,
             notice,
             account: Vec::new(),
+        }
+    }
+
+    /// Cuts it down to a few kilobytes, for keeping thousands. Prints and problems are so already.
+    pub(crate) fn abridge(&mut self) {
+        const FIELD_BYTES: usize = 4096;
+        const FIELDS: usize = 64;
+        const STEPS: usize = 64;
+        if let Notice::Event { fields, .. } = &mut self.notice
+            && bytes_of_table(fields) > FIELD_BYTES
+        {
+            let mut room = FIELD_BYTES;
+            let kept = fields.iter().take(FIELDS).map(|(key, value)| {
+                let left = room.checked_sub(bytes_of(value) - size_of::<Value>());
+                room = left.unwrap_or(room);
+                (
+                    key.clone(),
+                    left.map_or_else(|| "(too large to keep)".into(), |_| value.clone()),
+                )
+            });
+            *fields = kept.collect();
+        }
+        if self.account.len() > STEPS {
+            let cut = STEPS / 2..self.account.len() - STEPS / 2;
+            let gap = Step {
+                step: "others".to_owned(),
+                detail: format!("{} steps, which only the log has", cut.len()),
+                value: self.account[cut.end - 1].value,
+                ..Step::default()
+            };
+            self.account.splice(cut, [gap]);
+            self.account.shrink_to_fit();
         }
     }
 

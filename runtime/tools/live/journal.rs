@@ -168,7 +168,7 @@ impl Journal {
         }
     }
 
-    fn add(&mut self, battle: &dyn Host, mut topic: Topic, record: Record) {
+    fn add(&mut self, battle: &dyn Host, mut topic: Topic, mut record: Record) {
         let remark = match &record.notice {
             Notice::Event { name, fields, .. } => battle.looks().remark(name, fields),
             _ => Remark::default(),
@@ -193,6 +193,7 @@ impl Journal {
                 false => lines.pop_first(),
             };
         }
+        record.abridge();
         let mut line = Line {
             id,
             topic,

@@ -11,12 +11,14 @@ use crate::{Diagnostic, Error, Location, Notice, Options, Packs, Table, Value};
 use crate::tools::battle::{Battle, Rules, Tools};
 use crate::tools::commands::api::Api;
 use crate::tools::commands::errors::blame;
-use crate::tools::game::{Host, Record};
+use crate::tools::game::{Host, Record, bytes_of_table};
 use crate::tools::live::edit;
 use crate::tools::views::Views;
 
 /// Lines of output kept from one test.
 const OUTPUT_LINES: usize = 200;
+/// Of the events and prints of one test, all of which `t:events` may ask for.
+const EVENT_BYTES: usize = 256 << 20;
 
 pub struct Stage {
     pub packs: Packs,
@@ -30,6 +32,7 @@ pub struct Stage {
     /// As the pack has them. A test may play under others.
     rules: Rules,
     events: RefCell<Vec<(String, Table)>>,
+    event_bytes: Cell<usize>,
     output: RefCell<Vec<String>>,
     failure: RefCell<Option<Diagnostic>>,
 }
@@ -46,6 +49,7 @@ impl Stage {
             battle: Battle::empty(rules.clone())?.into(),
             rules,
             events: RefCell::default(),
+            event_bytes: Cell::default(),
             output: RefCell::default(),
             failure: RefCell::default(),
         }))
@@ -54,6 +58,7 @@ impl Stage {
     /// Clears the field for the next test.
     pub fn reset(&self) -> Result<(), Error> {
         self.events.take();
+        self.event_bytes.take();
         self.failure.take();
         self.assertions.set(0);
         self.take.update(|take| take + 1);
@@ -116,7 +121,16 @@ impl Stage {
             _ => return,
         };
         fields.set("tick", record.tick);
-        self.events.borrow_mut().push((name, fields));
+        self.event_bytes.update(|it| it + bytes_of_table(&fields));
+        if self.event_bytes.get() <= EVENT_BYTES {
+            return self.events.borrow_mut().push((name, fields));
+        }
+        self.failure.borrow_mut().get_or_insert_with(|| {
+            let message = format!("its events and prints take over {} MiB", EVENT_BYTES >> 20);
+            let help =
+                format!("the last was `{name}`; play fewer ticks, or have the scripts say less");
+            Diagnostic::error(message).help(help).or_at(line())
+        });
     }
 
     /// Fails from the moment that any handler has.
