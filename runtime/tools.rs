@@ -11,6 +11,7 @@
 mod battle;
 mod commands;
 mod game;
+mod interrupt;
 mod library;
 mod live;
 mod setup;

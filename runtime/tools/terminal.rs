@@ -9,9 +9,10 @@ use std::process::ExitCode;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::words::count;
+use super::interrupt::Outlet;
 use crate::{Diagnostic, Error};
 use annotate_snippets::{Annotation, Group, Level, Origin, Renderer, Snippet};
+use indicatif::HumanCount;
 
 /// A generated or minified file can have lines that would fill the screen.
 const MAX_QUOTED: usize = 160;
@@ -22,6 +23,9 @@ pub(super) const MOST_REPORTED: usize = 50;
 
 /// Why some output was lost, if any was.
 static LOST: OnceLock<io::Error> = OnceLock::new();
+
+static OUT: Outlet = Outlet::new();
+static ERR: Outlet = Outlet::new();
 
 static READER_LEFT: AtomicBool = AtomicBool::new(false);
 
@@ -43,7 +47,7 @@ pub(super) fn is_unread() -> bool {
 
 /// The status with which to end: that of the command, unless its output was lost.
 pub(super) fn close(status: ExitCode) -> ExitCode {
-    written(io::stdout().flush());
+    written(OUT.run(|| io::stdout().flush()));
     match LOST.get() {
         Some(error) => fail(&anyhow::anyhow!("cannot write the output: {error}")),
         None => status,
@@ -52,7 +56,8 @@ pub(super) fn close(status: ExitCode) -> ExitCode {
 
 /// Writes a problem to standard error, in the manner of rustc.
 pub fn report(diagnostic: &Diagnostic) {
-    written(writeln!(anstream::stderr(), "{}\n", render(diagnostic)));
+    let text = render(diagnostic);
+    written(ERR.run(move || writeln!(anstream::stderr(), "{text}\n")));
 }
 
 /// Writes the first 50 of these problems, errors before warnings, and says how many are left out.
@@ -78,11 +83,18 @@ pub(super) fn abridge<'a>(
         let kind = usize::from(!it.is_error());
         let fits = room[kind] > 0;
         room[kind] -= usize::from(fits);
-        left_out[kind] += usize::from(!fits);
+        left_out[kind] += u64::from(!fits);
         fits
     });
     let kinds = left_out.into_iter().zip(["more error", "more warning"]);
-    let rest = Vec::from_iter(kinds.filter(|it| it.0 > 0).map(|it| count(it.0, it.1)));
+    let rest = Vec::from_iter(kinds.filter(|it| it.0 > 0).map(|it| {
+        format!(
+            "{} {}{}",
+            HumanCount(it.0),
+            it.1,
+            if it.0 == 1 { "" } else { "s" }
+        )
+    }));
     let rest = (!rest.is_empty()).then(|| format!("Not shown: {}.", rest.join(" and ")));
     (problems, rest)
 }
@@ -135,12 +147,21 @@ pub fn plain(text: &str) -> String {
 
 /// Writes a line to standard output, with its styles only if that is a terminal.
 pub fn print(line: impl Display) {
-    written(writeln!(anstream::stdout(), "{line}"));
+    let line = line.to_string();
+    written(OUT.run(move || writeln!(anstream::stdout(), "{line}")));
 }
 
 /// Writes a line for people to standard error, made [`plain`].
 pub fn say(line: impl Display) {
-    written(writeln!(io::stderr(), "{}", plain(&line.to_string())));
+    say_all([line]);
+}
+
+/// Several at one go.
+pub(super) fn say_all(lines: impl IntoIterator<Item = impl Display>) {
+    let text = String::from_iter(lines.into_iter().map(|it| plain(&it.to_string()) + "\n"));
+    if !text.is_empty() {
+        written(ERR.run(move || io::stderr().write_all(text.as_bytes())));
+    }
 }
 
 /// Reports why a command failed. The status is 1 if a pack is at fault, and 2 if the call is.

@@ -14,6 +14,7 @@ mod floods;
 mod ignored;
 mod import;
 mod install;
+mod interrupts;
 mod other_games;
 mod outputs;
 mod play;

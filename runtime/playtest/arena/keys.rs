@@ -67,7 +67,7 @@ impl<'a> Keys<'a> {
         for name in names {
             let name = name.as_ref();
             if !known.contains(&name.to_lowercase()) {
-                let known = known.iter().filter(|_| self.problems.len() < SUGGESTED);
+                let known = known.iter().take_while(|_| self.problems.len() < SUGGESTED);
                 self.blame(key, Diagnostic::unknown(what, name, known));
             }
         }

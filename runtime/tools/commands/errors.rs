@@ -96,11 +96,25 @@ pub struct Teller {
 }
 
 impl Teller {
-    pub fn tell(&mut self, record: &Record) {
-        match &record.notice {
-            Notice::Print { bonus, text, .. } => {
-                terminal::say(format!("{bonus}: {}", printed(text)))
+    pub fn tell<'a>(&mut self, records: impl IntoIterator<Item = &'a Record>) {
+        let mut prints = Vec::new();
+        for record in records {
+            match &record.notice {
+                Notice::Print { bonus, text, .. } => {
+                    prints.push(format!("{bonus}: {}", printed(text)))
+                }
+                notice if notice.is_traced() => {}
+                problem => {
+                    terminal::say_all(prints.drain(..));
+                    self.hear(problem);
+                }
             }
+        }
+        terminal::say_all(prints);
+    }
+
+    fn hear(&mut self, notice: &Notice) {
+        match notice {
             Notice::Warning(warning) => self.report(warning),
             // It happens once to each, and explains why the battle goes otherwise.
             Notice::SwitchedOff { diagnostic, .. } if self.told[1] < 2 * MOST_REPORTED => {

@@ -75,7 +75,7 @@ fn explain(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         false => text::page(&sheet),
     });
     let mut teller = errors::Teller::default();
-    battle.take_records().iter().for_each(|it| teller.tell(it));
+    teller.tell(&battle.take_records());
     teller.close();
     let failed = !battle.runtime().failures().is_empty();
     Ok(ExitCode::from(u8::from(failed)))

@@ -2,13 +2,12 @@
 
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::Diagnostic;
 use crate::tools::battle::Tools;
 use crate::tools::setup::BattleArgs;
-use crate::tools::terminal;
 use crate::tools::viewer::{Calls, Server, Session};
+use crate::tools::{interrupt, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,10 +25,7 @@ pub struct Args {
 }
 
 pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
-    let stop = Arc::new(AtomicBool::new(false));
-    let flag = stop.clone();
-    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
-
+    interrupt::listen(None)?;
     let watcher = tools.library().watch(&args.battle.packs.packs)?;
     let session = Session::open(tools, args.battle, args.paused)?;
     let server = Server::start(args.port, tools.page).map_err(|error| {
@@ -41,6 +37,6 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     if !args.no_open && open::that_detached(server.address()).is_err() {
         terminal::say("No browser would start: open that address in one.");
     }
-    session.serve(Calls::new(server), watcher, &stop);
+    session.serve(Calls::new(server), watcher);
     Ok(ExitCode::SUCCESS)
 }

@@ -15,7 +15,6 @@ mod watch;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::bail;
 
@@ -23,6 +22,7 @@ use self::reporter::Reporter;
 use self::saves::Start;
 use super::{errors, outputs};
 use crate::tools::battle::Tools;
+use crate::tools::interrupt::{self, interrupted};
 use crate::tools::setup::BattleArgs;
 use crate::tools::terminal;
 use crate::tools::views::Views;
@@ -60,25 +60,14 @@ pub struct Args {
     profile: bool,
 }
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
-
 pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     errors::documented(args.json, fight(tools, args))
 }
 
 fn fight(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
+    let reassure: fn() = || terminal::say("Saving the battle first.");
+    interrupt::listen(args.save.is_some().then_some(reassure))?;
     args.check_outputs()?;
-    // Without a handler Ctrl-C still ends the program, only with no closing table.
-    ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    })
-    .ok();
     if args.watch {
         return watch::run(tools, &args);
     }

@@ -15,6 +15,7 @@ use super::editions::Editions;
 use super::timeline::{Change, Moment, Timeline};
 use crate::tools::battle::Battle;
 use crate::tools::game::Host;
+use crate::tools::interrupt::interrupted;
 use crate::tools::views::Views;
 
 pub const TRIAL_SECONDS: u64 = 5;
@@ -198,7 +199,7 @@ impl Inquiry<'_> {
         let cures = |parts: &[Suspect]| matches!(self.replay(first, parts, is_new), Ok(Some(_)));
         let mut singles = likely.into_iter().map(|(_, suspect)| vec![suspect]);
         if let Some(single) = singles.find(|single| *single == all || cures(single)) {
-            return Some(single);
+            return (!interrupted()).then_some(single);
         }
         for suspect in all.clone() {
             let rest = Vec::from_iter(all.iter().filter(|it| **it != suspect).cloned());
@@ -206,7 +207,8 @@ impl Inquiry<'_> {
                 all = rest;
             }
         }
-        Some(all)
+        // An interrupted replay proves nothing.
+        (!interrupted()).then_some(all)
     }
 
     fn is_it(&self, other: &Failure) -> bool {
@@ -214,18 +216,22 @@ impl Inquiry<'_> {
     }
 
     /// Plays the battle again from `first`, without these parts. Gives its failures, or `None` if
-    /// one is fatal. It goes on to the end of the trials, or an edit that only hastened a failure
-    /// would be blamed for it.
+    /// one is fatal or the command is interrupted. It goes on to the end of the trials, or an edit
+    /// that only hastened a failure would be blamed for it.
     fn replay(
         &self,
         first: &Trial,
         parts: &[Suspect],
         is_fatal: impl Fn(&Failure) -> bool,
     ) -> Result<Option<Vec<Failure>>, Error> {
+        if interrupted() {
+            return Ok(None);
+        }
         let start = &first.before.0;
         let mut battle = Battle::resume(start.edition.compile()?, start.snapshot.clone(), false)?;
         let fails_by = |battle: &mut Battle, tick: u64| {
-            let has_failed = |it: &Battle| it.runtime().failures().iter().any(&is_fatal);
+            let has_failed =
+                |it: &Battle| interrupted() || it.runtime().failures().iter().any(&is_fatal);
             while battle.tick() < tick && battle.outcome().is_none() && !has_failed(battle) {
                 battle.step();
                 battle.take_records();

@@ -3,7 +3,6 @@
 mod answers;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
@@ -11,6 +10,7 @@ use anyhow::Context;
 use super::calls::Calls;
 use super::pace::Pace;
 use crate::tools::battle::{Battle, Tools};
+use crate::tools::interrupt::interrupted;
 use crate::tools::live::edit::{Edit, Refusal};
 use crate::tools::live::{Baseline, Comparison, Course, Edition, Kind, Live, Note, Notes};
 use crate::tools::setup::BattleArgs;
@@ -64,9 +64,9 @@ impl Session {
         Ok(session)
     }
 
-    /// Plays the battle and answers the page until `stop` is set.
-    pub fn serve(mut self, mut calls: Calls, mut watcher: Watcher, stop: &AtomicBool) {
-        while !stop.load(Ordering::Relaxed) {
+    /// Plays the battle and answers the page until it is interrupted.
+    pub fn serve(mut self, mut calls: Calls, mut watcher: Watcher) {
+        while !interrupted() {
             let patience = match self.is_behind() {
                 true => Duration::ZERO,
                 false => HEARTBEAT,

@@ -1,18 +1,40 @@
 //! `--log`: one JSON object to a line, flushed each tick so that other tools can follow it.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::{Diagnostic, Dropped};
 use anyhow::Context;
 use serde_json::{Value, json};
 
 use super::Args;
+use crate::tools::interrupt::Outlet;
 use crate::tools::live::Note;
 
 /// Does nothing if no log was asked for, or once its reader has left.
-pub struct Log(Option<(BufWriter<File>, PathBuf)>);
+pub struct Log(Option<(BufWriter<Sink>, PathBuf)>);
+
+struct Sink {
+    file: Arc<File>,
+    /// For a pipe or the like, which may keep a writer waiting.
+    outlet: Option<Outlet>,
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let Some(outlet) = &self.outlet else {
+            return self.file.write(bytes);
+        };
+        let (mut file, bytes) = (self.file.clone(), bytes.to_vec());
+        outlet.run(move || file.write(&bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 impl Log {
     /// With `--resume` an earlier log goes on.
@@ -20,12 +42,21 @@ impl Log {
         let Some(path) = &args.log else {
             return Ok(Self(None));
         };
-        let file = match args.resume {
-            Some(_) => File::options().append(true).create(true).open(path),
-            None => File::create(path),
+        let (outlet, own, goes_on) = (Outlet::new(), path.clone(), args.resume.is_some());
+        // A named pipe does not open until it has a reader.
+        let opened = outlet.run(move || match goes_on {
+            true => File::options().append(true).create(true).open(own),
+            false => File::create(own),
+        });
+        let file = match opened {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => return Ok(Self(None)),
+            other => other.with_context(|| format!("cannot write {}", path.display()))?,
         };
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Self(Some((BufWriter::new(file), path.clone()))))
+        let sink = Sink {
+            file: Arc::new(file),
+            outlet: (!path.is_file()).then_some(outlet),
+        };
+        Ok(Self(Some((BufWriter::new(sink), path.clone()))))
     }
 
     /// Joins a battle that is resumed at `tick` to what the log holds. If that goes further than
@@ -93,11 +124,21 @@ impl Log {
     }
 }
 
+/// A log may be of gigabytes, so it is read from its end.
 fn last_line(path: &Path) -> io::Result<Vec<u8>> {
-    let (mut file, mut last) = (BufReader::new(File::open(path)?), Vec::new());
-    while !file.fill_buf()?.is_empty() {
-        last.clear();
-        file.read_until(b'\n', &mut last)?;
+    let (mut file, mut tail) = (File::open(path)?, 4096);
+    let length = file.metadata()?.len();
+    loop {
+        let mut end = Vec::new();
+        file.seek(SeekFrom::Start(length.saturating_sub(tail)))?;
+        file.read_to_end(&mut end)?;
+        let last = end
+            .split_inclusive(|it| *it == b'\n')
+            .next_back()
+            .unwrap_or_default();
+        if last.len() < end.len() || tail >= length {
+            return Ok(last.to_vec());
+        }
+        tail *= 2;
     }
-    Ok(last)
 }

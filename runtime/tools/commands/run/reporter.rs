@@ -12,8 +12,8 @@ use super::{Args, closing};
 use crate::tools::battle::Battle;
 use crate::tools::commands::errors::{HandlerError, Teller};
 use crate::tools::game::Record;
-use crate::tools::terminal;
 use crate::tools::views::Views;
+use crate::tools::{interrupt, terminal};
 
 pub struct Reporter<'a> {
     args: &'a Args,
@@ -95,12 +95,16 @@ impl<'a> Reporter<'a> {
     pub fn tell(&mut self, battle: &mut Battle) -> anyhow::Result<Vec<Record>> {
         let (records, battle) = (battle.take_records(), &*battle);
         (self.log).write(records.iter().filter_map(|it| it.to_json(battle.runtime())))?;
-        for record in &records {
-            match self.account.as_mut().and_then(|it| it.line(battle, record)) {
-                Some(line) => terminal::print(line),
-                None => self.teller.tell(record),
-            }
+        let mut lines = Vec::new();
+        let mut untold = Vec::from_iter(&records);
+        untold.retain(|record| {
+            let line = self.account.as_mut().and_then(|it| it.line(battle, record));
+            line.map(|line| lines.push(line)).is_none()
+        });
+        if !lines.is_empty() {
+            terminal::print(lines.join("\n"));
         }
+        self.teller.tell(untold);
         if let Some(line) = self.account.as_mut().and_then(|it| it.bulletin(battle)) {
             terminal::print(line);
         }
@@ -138,9 +142,8 @@ impl<'a> Reporter<'a> {
                 saves::sibling(path)
             });
             let path = spared.as_ref().unwrap_or(path);
-            battle.save().write(path)?;
-            let tick = battle.tick();
-            terminal::say(format!("Saved tick {tick} to {}", path.display()));
+            let saved = format!("Saved tick {} to {}", battle.tick(), path.display());
+            interrupt::save(|| battle.save().write(path).map(|()| terminal::say(saved)))?;
         }
         let errors = self.errors(battle);
         HandlerError::report_all(&errors, false);

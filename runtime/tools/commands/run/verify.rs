@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 
 use crate::tools::battle::Battle;
 use crate::tools::game::Record;
+use crate::tools::interrupt::interrupted;
 use crate::tools::live::Edition;
 use crate::tools::terminal;
 use crate::tools::views::Views;
@@ -69,7 +70,7 @@ impl Shadow {
         let own_records = self.battle.take_records();
         let wanted = unbroken.checksum();
         let mut agrees = self.battle.checksum() == wanted;
-        if agrees && tick >= self.next_upset {
+        if agrees && tick >= self.next_upset && !interrupted() {
             self.upset()?;
             // Ever longer gaps: a hundred or so upsets, and time for slow drifts to show.
             self.next_upset = tick + 1 + (tick - self.first_tick) / 16;

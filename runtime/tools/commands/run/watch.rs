@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use super::Args;
 use super::log::Log;
 use super::reporter::Reporter;
 use super::saves::{self, Start};
-use super::{Args, interrupted};
 use crate::tools::battle::{Battle, Save, Tools};
 use crate::tools::game::Host;
+use crate::tools::interrupt::interrupted;
 use crate::tools::live::edit::Edit;
 use crate::tools::live::{Live, News};
 use crate::tools::views::Views;
@@ -171,6 +172,9 @@ impl Watch<'_> {
             // A battle that has fallen behind does not race to catch up.
             due = (due + Duration::from_secs(1) / self.live.battle().rate()).max(Instant::now());
             self.wait(due)?;
+            if stopped() {
+                break;
+            }
             let tick = self.live.battle().tick() + 1;
             self.reporter
                 .time(tick, || self.live.course.timeline.step());
