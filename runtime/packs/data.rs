@@ -8,7 +8,7 @@ mod merge;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -22,6 +22,8 @@ use crate::packs::value::Value;
 
 /// Parsing takes up to a hundred times the memory of the text.
 const MAX_TOML_BYTES: usize = 4 << 20;
+/// A table with fewer keys is not worth an index.
+const LARGE: usize = 32;
 /// More than anyone reads.
 const MAX_PROBLEMS: usize = 100;
 
@@ -43,6 +45,8 @@ pub struct Data {
     /// The key it is under; in a list, the list's.
     key: Arc<str>,
     node: Node,
+    /// For a large table: the places of its entries, in the order of their keys.
+    index: OnceLock<Box<[usize]>>,
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +93,7 @@ impl Data {
             line: None,
             key: Arc::default(),
             node,
+            index: OnceLock::new(),
         })
     }
 
@@ -109,7 +114,17 @@ impl Data {
 
     /// A table's value under `key`.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.entries().find(|it| it.0 == key).map(|it| it.1)
+        let entries = match &self.node {
+            Node::Table(entries) if entries.len() >= LARGE => entries,
+            _ => return self.entries().find(|it| it.0 == key).map(|it| it.1),
+        };
+        let index = self.index.get_or_init(|| {
+            let mut places = Box::from_iter(0..entries.len());
+            places.sort_by_key(|it| &entries[*it].key);
+            places
+        });
+        let found = index.binary_search_by_key(&key, |it| &entries[*it].key);
+        Some(&entries[index[found.ok()?]])
     }
 
     /// A table's keys and values in the order they were first written; none for anything else.
@@ -271,6 +286,7 @@ impl Source {
             line,
             key: Arc::clone(key),
             node: node.unwrap_or(Node::Whole(0)),
+            index: OnceLock::new(),
         }
     }
 }

@@ -187,3 +187,30 @@ fn warnings_from_many_lines_make_fifty_notes_and_no_more() {
         49
     );
 }
+
+#[test]
+fn in_a_large_table_that_two_files_add_to_each_fault_has_its_line() {
+    let workspace = big(0, |_| String::new());
+    let unit =
+        |n| format!("units.t{n} = {{ kind = 'vehicle', cost = 1, hp = 1, primary = 'w{n}' }}\n");
+    workspace.write("big/data/a.toml", String::from_iter((1..=100).map(unit)));
+    workspace.write(
+        "big/data/b.toml",
+        "units.t7.primary = 'gun'\nunits.T50.primary = 'later'",
+    );
+    let report = workspace
+        .brevet(&["check", "big", "--json"])
+        .exits(1)
+        .json();
+    let place = |it: &serde_json::Value| json!([it["file"], it["line"]]);
+    let in_a = (1..=100).filter(|n| ![7, 50].contains(n));
+    let wanted = (in_a.map(|n| json!(["data/a.toml", n]))).chain([json!(["data/b.toml", 2])]);
+    assert!(
+        report["errors"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(place)
+            .eq(wanted)
+    );
+}

@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Data, Node};
+use super::{Data, LARGE, Node};
 use crate::packs::error::{Diagnostic, Error};
 use crate::packs::files::Role;
 use crate::packs::{Packs, only_warnings, problems_of};
 
 /// The table in which a pack keeps figures of its own, under names of its own spelling.
 const PROPS: &str = "props";
-/// A table with fewer keys is indexed afresh each time.
-const LARGE: usize = 32;
 
 /// The merged data, and warnings about keys whose winner is decided only by a name.
 pub(in crate::packs) fn merge(packs: &Packs) -> Result<(Data, Vec<Diagnostic>), Error> {
@@ -39,6 +37,7 @@ pub(in crate::packs) fn merge(packs: &Packs) -> Result<(Data, Vec<Diagnostic>), 
         line: None,
         key: Arc::default(),
         node: Node::Table(whole),
+        index: Default::default(),
     };
     Ok((whole, only_warnings(merger.problems)?))
 }
