@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::core::catalogue::{Catalogue, UnitType};
+use crate::core::catalogue::Catalogue;
 use crate::core::vocabulary::{EntryKind, SECTIONS, Vocabulary};
 use crate::packs::error::{Diagnostic, Error};
 use crate::packs::value::{Table, Value};
@@ -205,9 +205,10 @@ impl Description {
     pub(crate) fn rough_catalogue(&self, data: &Data) -> (Catalogue, Vec<Diagnostic>) {
         let (mut catalogue, mut problems) = (self.catalogue.clone(), Vec::new());
         let table = self.type_table.as_ref().and_then(|name| data.get(name));
+        let ids = catalogue.types.iter().map(|it| it.id.to_lowercase());
+        let mut places = std::collections::BTreeMap::from_iter(ids.zip(0..));
         for (id, entry) in table.into_iter().flat_map(Data::entries) {
-            let is_it = |it: &UnitType| it.id.to_lowercase() == id.to_lowercase();
-            let place = catalogue.types.iter().position(is_it).unwrap_or_else(|| {
+            let place = *places.entry(id.to_lowercase()).or_insert_with(|| {
                 catalogue.types.push(types::blank(id));
                 catalogue.types.len() - 1
             });
