@@ -15,6 +15,7 @@ mod interrupt;
 mod library;
 mod live;
 mod setup;
+mod strain;
 pub mod terminal;
 mod viewer;
 mod views;

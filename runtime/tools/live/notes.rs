@@ -21,6 +21,8 @@ pub enum Kind {
     Failed,
     /// An edit has dropped state, timers or the like.
     Lost,
+    /// A bonus does too much for real time.
+    Slow,
     Warning,
 }
 
@@ -44,6 +46,15 @@ impl Note {
             lines: Vec::new(),
             problems,
         }
+    }
+
+    /// Of a bonus that does too much for real time.
+    pub fn slow((bonus, warning): (String, Diagnostic)) -> Self {
+        Self::new(
+            Kind::Slow,
+            format!("`{bonus}` slows the battle down"),
+            vec![warning],
+        )
     }
 
     /// Writes it to the terminal.

@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::tools::game::{Host, StatAccount};
 use crate::tools::live::{Chronicle, Mention, present_failures};
+use crate::tools::strain;
 use crate::tools::views::{UnitView, Views};
 use crate::tools::words::{figure, literal, thousands};
 use crate::{Held, Key, Location, Table, UnitId, Value};
@@ -140,10 +141,14 @@ fn stat(account: &StatAccount) -> Json {
 }
 
 pub fn profile(battle: &dyn Host, checksum: u64) -> Json {
-    let timings = battle.runtime().timings();
-    let timings = timings.iter().map(
-        |it| json!({ "bonus": it.bonus, "calls": it.calls, "micros": it.time.as_secs_f64() * 1e6 }),
-    );
+    let (timings, fuel) = (battle.runtime().timings(), strain::fuel(battle.runtime()));
+    let timings = timings.iter().map(|it| {
+        let (micros, fuel) = (
+            it.time.as_secs_f64() * 1e6,
+            fuel.get(&it.bonus).unwrap_or(&0),
+        );
+        json!({ "bonus": it.bonus, "calls": it.calls, "micros": micros, "fuel": fuel })
+    });
     let failures = present_failures(battle);
     let failures = failures
         .map(|it| json!({ "bonus": it.bonus, "count": it.count, "diagnostic": it.diagnostic }));

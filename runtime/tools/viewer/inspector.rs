@@ -12,6 +12,7 @@ use super::server::Server;
 use crate::tools::game::{Host, Record};
 use crate::tools::live::edit::{self, Edit, Refusal};
 use crate::tools::live::{Chronicle, Note, Notes};
+use crate::tools::strain::Strain;
 use crate::tools::views::Views;
 use crate::{Error, Finder, Watcher};
 
@@ -56,6 +57,7 @@ pub struct Inspector {
     /// Set by the thread that watches the files, which ends when it is the last to hold this.
     is_edited: Arc<AtomicBool>,
     notes: Notes,
+    strain: Strain,
     /// `None` while no page is open.
     visit: Option<Visit>,
     chronicle: Chronicle,
@@ -111,6 +113,7 @@ impl Inspector {
             how,
             is_edited,
             notes: Notes::default(),
+            strain: Strain::default(),
             visit: None,
             chronicle: Chronicle::default(),
             battles: 0,
@@ -126,8 +129,8 @@ impl Inspector {
     }
 
     /// Reloads what has been edited, and answers the page. Call it once a frame, between ticks, and
-    /// also while the game is paused. It never waits. What comes of an edit goes to standard error
-    /// as well as to the page.
+    /// also while the game is paused. It never waits. What comes of an edit, and any bonus that does
+    /// too much for real time, goes to standard error as well as to the page.
     pub fn poll(&mut self, game: &mut impl Host) {
         self.attend(game);
     }
@@ -141,6 +144,9 @@ impl Inspector {
             self.is_edited.store(false, Ordering::Relaxed);
             let note = self.reload(game).map_or_else(Refusal::note, Edit::note);
             self.tell(game, note);
+        }
+        for slow in self.strain.check(game.runtime()) {
+            self.tell(game, Note::slow(slow));
         }
         let Some(visit) = &self.visit else {
             return;
@@ -243,8 +249,52 @@ impl Inspector {
 mod tests {
     use super::*;
     use crate::tools::battle::{Battle, Rules, Tools};
+    use crate::tools::game::{HouseSetup, Spawn};
     use crate::tools::viewer::api::Call;
-    use crate::{Description, Options, Packs, Vocabulary};
+    use crate::{Description, Options, Pack, Packs, UnitType, Vocabulary};
+
+    /// The titles of the notes of a game with so many units, whose one rule spends 150,000 fuel a tick.
+    fn notes_with(units: usize) -> Vec<serde_json::Value> {
+        let script =
+            "rule('r', { every = 1, tick = function() for _ = 1, 150000 do end end }) enable('r')";
+        let files = [
+            ("mod.toml", "name = 'p'\nversion = '1.0.0'\napi = 1"),
+            ("a.lua", script),
+        ];
+        let packs = Packs::resolve([Pack::from_files(files).unwrap()]).unwrap();
+        // Real time then leaves 60,000 a tick.
+        let mut game = Description::new("g", Vocabulary::new(1000));
+        game.catalogue
+            .types
+            .push(UnitType::new("cart", "vehicle", 1, 1));
+        let tools = Arc::new(Tools::described(game));
+        let mut game =
+            Battle::empty(Rules::load(&tools, &packs, &Options::default()).unwrap()).unwrap();
+        let house = game.add_house(&HouseSetup::default()).unwrap();
+        for _ in 0..units {
+            game.spawn(&Spawn::new("cart", house)).unwrap();
+        }
+        let how = Attachment {
+            port: Some(0),
+            read_only: true,
+            ..Attachment::default()
+        };
+        let mut inspector = Inspector::start_with(&["p"], how).unwrap();
+        for _ in 0..=1024 {
+            inspector.poll(&mut game);
+            game.step();
+        }
+        let notes = inspector.notes.all().iter();
+        notes
+            .map(|it| serde_json::json!(it)["title"].take())
+            .collect()
+    }
+
+    #[test]
+    fn with_no_page_open_it_names_a_heavy_rule_unless_the_battle_is_large_enough_for_that() {
+        assert_eq!(notes_with(10), ["`p.r` slows the battle down"]);
+        assert!(notes_with(800).is_empty());
+    }
 
     #[test]
     fn read_only_it_shows_the_match_and_changes_nothing() {

@@ -14,7 +14,9 @@ use crate::tools::interrupt::interrupted;
 use crate::tools::live::edit::{Edit, Refusal};
 use crate::tools::live::{Baseline, Comparison, Course, Edition, Kind, Live, Note, Notes};
 use crate::tools::setup::BattleArgs;
+use crate::tools::strain::Strain;
 use crate::tools::terminal;
+use crate::tools::views::Views;
 use crate::{Diagnostic, Error, Watcher};
 
 /// The longest that an edit or a due tick goes unnoticed.
@@ -29,6 +31,7 @@ pub struct Session {
     args: BattleArgs,
     pace: Pace,
     notes: Notes,
+    strain: Strain,
     comparison: Option<Comparison>,
     /// Why there is no battle yet.
     broken: Vec<Diagnostic>,
@@ -49,6 +52,7 @@ impl Session {
             args,
             pace: Pace::new(paused, tools.game.vocabulary.ticks_per_second()),
             notes: Notes::default(),
+            strain: Strain::default(),
             comparison: None,
             broken: Vec::new(),
             live: None,
@@ -177,6 +181,8 @@ impl Session {
             news = live.course.gather();
         }
         news.notes.extend(undone);
+        let slow = self.strain.check(live.battle().runtime());
+        news.notes.extend(slow.into_iter().map(Note::slow));
         let timeline = &live.course.timeline;
         let key = [self.battles, timeline.generation(), live.version];
         if key != self.setup.0 {

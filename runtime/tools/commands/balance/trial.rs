@@ -3,7 +3,10 @@
 //! A battle depends only on its variant and its seed, and results are kept in the order of seeds,
 //! so the number of threads changes nothing.
 
-use crate::Error;
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use crate::{Diagnostic, Error};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -13,6 +16,8 @@ use crate::tools::commands::errors::HandlerError;
 use crate::tools::game::Scenario;
 use crate::tools::live::Edition;
 use crate::tools::setup::STACK_BYTES;
+use crate::tools::strain::Strain;
+use crate::tools::terminal;
 use crate::tools::views::Views;
 
 /// Battles fought on one compilation of the packs.
@@ -75,10 +80,20 @@ impl Plan {
         let bar = ProgressBar::new((self.variants.len() * self.battles) as u64).with_style(style);
         let seeds = (0..self.battles as u64).map(|at| self.first_seed.wrapping_add(at));
         let seeds: Vec<u64> = seeds.collect();
+        // Said at once, since it may be hours until such battles end.
+        let named = Mutex::new(HashSet::new());
+        let warn = |(bonus, warning): (String, Diagnostic)| {
+            if named
+                .lock()
+                .is_ok_and(|mut it| it.len() < terminal::MOST_REPORTED && it.insert(bonus))
+            {
+                bar.suspend(|| terminal::report(&warning));
+            }
+        };
         let fight_variant = |variant| {
             let batches = seeds
                 .par_chunks(BATCH)
-                .map(|seeds| self.batch(variant, seeds, &bar));
+                .map(|seeds| self.batch(variant, seeds, &bar, &warn));
             batches.try_reduce(Fought::default, |a, b| Ok(a.and(b)))
         };
         let fought: Result<Vec<Fought>, Error> =
@@ -91,13 +106,19 @@ impl Plan {
         Ok((trials, errors))
     }
 
-    fn batch(&self, variant: &Variant, seeds: &[u64], bar: &ProgressBar) -> Result<Fought, Error> {
+    fn batch(
+        &self,
+        variant: &Variant,
+        seeds: &[u64],
+        bar: &ProgressBar,
+        warn: &impl Fn((String, Diagnostic)),
+    ) -> Result<Fought, Error> {
         let rules = variant.edition.compile()?;
         let mut fought = Fought::default();
         for &seed in seeds {
             let mut battle = Battle::start(rules.clone(), Some(&self.scenario), seed, false)?;
             fought = fought.and(Fought {
-                trials: vec![Trial::fight(&mut battle, self.last_tick)],
+                trials: vec![Trial::fight(&mut battle, self.last_tick, warn)],
                 errors: HandlerError::all_in(&battle).collect(),
             });
             bar.inc(1);
@@ -107,12 +128,15 @@ impl Plan {
 }
 
 impl Trial {
-    fn fight(battle: &mut Battle, last_tick: u64) -> Self {
+    fn fight(battle: &mut Battle, last_tick: u64, warn: &impl Fn((String, Diagnostic))) -> Self {
+        let mut strain = Strain::default();
+        strain.check(battle.runtime());
         let mut roll = Roll::new(battle);
         while battle.outcome().is_none() && battle.tick() < last_tick {
             battle.step();
             battle.take_records();
             roll.call(battle);
+            strain.check(battle.runtime()).into_iter().for_each(warn);
         }
         let house = battle.houses().swap_remove(0);
         let winners = battle.outcome().map_or(Vec::new(), |it| it.winners);

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::tools::battle::Battle;
+use crate::tools::strain;
 use crate::tools::views::Views;
 use crate::tools::words::{columns, count, heading, thousands};
 
@@ -36,6 +37,7 @@ struct Share {
     bonus: String,
     calls: u64,
     ms: f64,
+    fuel: u64,
 }
 
 fn ms(time: Duration) -> f64 {
@@ -52,10 +54,12 @@ impl Stopwatch {
     pub fn profile(&self, battle: &Battle) -> Profile {
         let timings = battle.runtime().timings();
         let in_handlers = timings.iter().map(|it| it.time).sum();
+        let fuel = strain::fuel(battle.runtime());
         let shares = timings.iter().map(|it| Share {
             bonus: it.bonus.to_string(),
             calls: it.calls,
             ms: ms(it.time),
+            fuel: fuel.get(&it.bonus).copied().unwrap_or(0),
         });
         Profile {
             game: battle.rules().tools().game.name.clone(),
@@ -97,7 +101,13 @@ impl Profile {
                 }),
             ]
         };
-        let bonuses = (self.bonuses.iter()).map(|it| row(&it.bonus, it.ms, Some(it.calls)));
+        let bonuses = (self.bonuses.iter()).map(|it| {
+            [
+                row(&it.bonus, it.ms, Some(it.calls)),
+                vec![thousands(it.fuel as i64)],
+            ]
+            .concat()
+        });
         let rows = std::iter::once(row(&format!("{} itself", self.game), self.game_ms, None))
             .chain(bonuses);
         format!(
@@ -108,7 +118,7 @@ impl Profile {
             self.ticks as f64 / f64::from(self.rate) * 1000.0 / self.total_ms,
             self.slowest_tick,
             self.slowest_tick_ms,
-            columns(&["", ">Time", ">Share", ">Calls", ">A call"], rows),
+            columns(&["", ">Time", ">Share", ">Calls", ">A call", ">Fuel"], rows),
         )
     }
 }

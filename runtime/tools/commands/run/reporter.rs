@@ -12,6 +12,7 @@ use super::{Args, closing};
 use crate::tools::battle::Battle;
 use crate::tools::commands::errors::{HandlerError, Teller};
 use crate::tools::game::Record;
+use crate::tools::strain::Strain;
 use crate::tools::views::Views;
 use crate::tools::{interrupt, terminal};
 
@@ -21,6 +22,7 @@ pub struct Reporter<'a> {
     pub teller: Teller,
     /// `None` under `--json`.
     account: Option<Account>,
+    strain: Strain,
     stopwatch: Stopwatch,
     shadow: Option<Shadow>,
     /// Those of earlier battles under `--watch`.
@@ -43,6 +45,7 @@ impl<'a> Reporter<'a> {
             args,
             log,
             teller: Teller::default(),
+            strain: Strain::default(),
             account: None,
             stopwatch: Stopwatch::default(),
             past_errors: Vec::new(),
@@ -105,6 +108,7 @@ impl<'a> Reporter<'a> {
             terminal::print(lines.join("\n"));
         }
         self.teller.tell(untold);
+        (self.strain.check(battle.runtime()).iter()).for_each(|it| terminal::report(&it.1));
         if let Some(line) = self.account.as_mut().and_then(|it| it.bulletin(battle)) {
             terminal::print(line);
         }

@@ -7,7 +7,7 @@ import { noteCard } from "./format.js";
 
 const SHOWN = 3;
 const SHOWN_MS = 7000;
-const LASTING = ["refused", "undone", "failed", "lost"];
+const LASTING = ["refused", "undone", "failed", "lost", "slow"];
 
 /** @param {Note} note */
 export function toast(note) {

@@ -14,7 +14,7 @@
 /**
  * News of a reload or a fault.
  * @typedef {object} Note
- * @property {"reloaded" | "refused" | "undone" | "failed" | "lost" | "warning" | "declined" | "done"} kind
+ * @property {"reloaded" | "refused" | "undone" | "failed" | "lost" | "slow" | "warning" | "declined" | "done"} kind
  * @property {string} title
  * @property {number} [id]
  * @property {number} [tick]

@@ -1,4 +1,4 @@
-// Calls, time and failures for each bonus and rule.
+// Calls, time, fuel and failures for each bonus and rule.
 
 import { call } from "../api.js";
 import { byId, h, render } from "../dom.js";
@@ -10,13 +10,15 @@ import { keepFresh } from "../tabs.js";
 /**
  * @typedef {object} Profile
  * @property {string | null} checksum
- * @property {{ bonus: string, calls: number, micros: number }[]} timings Slowest first.
+ * @property {{ bonus: string, calls: number, micros: number, fuel: number }[]} timings Slowest first.
  * @property {{ bonus: string, count: number, diagnostic: Diagnostic }[]} failures
  */
 
+const BRIEF = new Intl.NumberFormat("en", { notation: "compact" });
+
 /** @param {Profile["timings"]} timings */
 function table(timings) {
-  const rows = timings.map(({ bonus, calls, micros }) =>
+  const rows = timings.map(({ bonus, calls, micros, fuel }) =>
     h(
       "tr",
       {},
@@ -24,9 +26,11 @@ function table(timings) {
       [figure(calls), (micros / 1000).toFixed(1), (micros / calls).toFixed(1)].map((text) =>
         h("td", {}, text),
       ),
+      h("td", {}, BRIEF.format(fuel)),
     ),
   );
-  const heads = ["Bonus or rule", "Calls", "ms", "µs a call"].map((text) => h("th", {}, text));
+  const titles = ["Bonus or rule", "Calls", "ms", "µs a call", "Fuel"];
+  const heads = titles.map((text) => h("th", {}, text));
   return h("table", {}, h("tr", {}, heads), rows);
 }
 
@@ -42,6 +46,7 @@ async function refresh() {
     }),
     timings.length > 0 ? table(timings) : empty("No handler has run yet."),
     empty("A bonus that has only `stats` never enters Lua, and is not listed."),
+    empty("Fuel is counted work, the same on every machine, since the last edit or rewind."),
     checksum && empty(`The battle's checksum at this tick is \`${checksum}\`.`),
   );
 }
