@@ -22,6 +22,7 @@ mod spelling;
 mod terrain;
 mod vocabulary;
 mod words;
+mod work;
 mod world;
 
 pub use battle::{Battle, BattleSnapshot, Input, Quote, Spawn, Trade};

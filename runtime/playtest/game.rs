@@ -118,7 +118,7 @@ impl Game for Battle {
     }
 
     fn save(&self) -> State {
-        self.state().clone()
+        self.state()
     }
 
     fn resume(

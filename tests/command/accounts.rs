@@ -68,6 +68,8 @@ fn every_hit_of_every_shipped_scenario_adds_up() {
             let cap = match scenario {
                 "large_1k" => " --ticks 150",
                 "large_10k" => " --ticks 20",
+                // It is `large_10k` five times over.
+                "large_50k" => continue,
                 _ => "",
             };
             let line = format!("run {pack} --scenario {scenario}{cap}");

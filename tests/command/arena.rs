@@ -306,7 +306,7 @@ fn a_bad_scenario_is_refused_at_its_line() {
     for (bad, message) in [
         ("size = [-5, 64]".to_owned(), "`size` cannot be -5"),
         ("seconds = 1e30".to_owned(), "`seconds` cannot be"),
-        (unit("count = 1000000000"), "from 0 to 20000"),
+        (unit("count = 1000000000"), "from 0 to 100000"),
         (unit("rank = 1000"), "`rank` cannot be 1000"),
         (
             order("unit = 'hero', dock = 'hero'"),

@@ -107,6 +107,18 @@ impl Runtime {
 }
 
 impl Carried {
+    /// How many values it holds, where 16 bytes of a string count as one more. A pack decides
+    /// that, so a host should limit the sum over its projectiles. Every peer counts the same.
+    pub fn size(&self) -> usize {
+        let mut size = self.0.len();
+        let mut count = |value: &Value| size += 1 + value.as_text().map_or(0, |it| it.len() / 16);
+        for bonus in &self.0 {
+            bonus.state.walk(&mut count);
+            (bonus.params.iter()).for_each(|(_, value)| value.walk(&mut count));
+        }
+        size
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

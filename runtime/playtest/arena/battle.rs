@@ -4,6 +4,7 @@
 //! scripts ([`Battle::ask`]), have the world change, tell the scripts ([`Battle::tell`]). The commands
 //! that scripts give in answer wait until [`Battle::settle`], so no mechanism is ever re-entered.
 
+mod allowance;
 mod behaviour;
 mod damage;
 mod explosives;
@@ -12,6 +13,7 @@ mod houses;
 mod input;
 mod inquiries;
 mod journal;
+mod memo;
 mod movement;
 mod obey;
 mod orders;
@@ -23,6 +25,8 @@ mod selling;
 mod setup;
 mod spawning;
 mod supply;
+#[cfg(test)]
+mod tests;
 mod trade;
 mod transport;
 mod views;
@@ -30,7 +34,7 @@ mod views;
 use std::collections::VecDeque;
 
 use brevet::tools::Record;
-use brevet::{Cause, EventId, Runtime, StatusId, Value, World};
+use brevet::{Cause, EventId, Runtime, StatusId, UnitId, Value, World};
 
 pub use input::Input;
 pub use production::Quote;
@@ -41,6 +45,7 @@ pub use trade::Trade;
 use super::parts::{Blast, Task};
 use super::queries::UnitRef;
 use super::world::Arena;
+use allowance::Allowance;
 use journal::Journal;
 
 pub struct Battle {
@@ -48,8 +53,11 @@ pub struct Battle {
     world: Arena,
     journal: Journal,
     causes: Causes,
+    allowance: Allowance,
     /// Death blasts yet to go off. Queueing them keeps a long chain of deaths off the stack.
     blasts: VecDeque<Blast>,
+    /// Units whose hit points and waits are yet to follow their stats.
+    changed: Vec<UnitId>,
     /// Scripts may have given commands since the last settling.
     unsettled: bool,
     /// The unit that is acting has taken its step for this tick.
@@ -67,6 +75,7 @@ impl Battle {
     fn new(mut rt: Runtime, world: Arena, tracing: bool) -> Self {
         rt.trace(tracing);
         Self {
+            allowance: Allowance::new(world.living()),
             rt,
             world,
             journal: Journal::default(),
@@ -76,6 +85,7 @@ impl Battle {
                 scenario: Cause::new("scenario"),
             },
             blasts: VecDeque::new(),
+            changed: Vec::new(),
             unsettled: false,
             stepped: false,
         }
@@ -91,7 +101,7 @@ impl Battle {
         self.settle();
         self.run_agenda();
         for shot in self.world.fly_shots() {
-            self.land(shot);
+            self.billed(&shot.strike.cause.clone(), |it| it.land(shot));
             self.settle();
         }
         for slot in 0..self.world.units().len() {
@@ -110,6 +120,7 @@ impl Battle {
             }
             self.world.decide_outcome(self.tick());
         }
+        self.world.drop_idle_tasks();
         self.finish();
     }
 
@@ -127,6 +138,7 @@ impl Battle {
         self.journal.take_records()
     }
 
+    #[inline]
     fn get(&self, slot: usize) -> UnitRef<'_> {
         UnitRef::new(&self.world, &self.rt, slot)
     }
@@ -159,21 +171,31 @@ impl Battle {
         }
     }
 
+    /// Does something at the cost of the bonus behind a cause, if there is one.
+    fn billed(&mut self, cause: &Cause, deed: impl FnOnce(&mut Self)) {
+        let start = self.world.work.open_bill();
+        deed(self);
+        self.rt.charge(cause, self.world.work.close_bill(start));
+    }
+
     /// Obeys commands and sets off blasts until nothing is left to do.
     fn settle(&mut self) {
         loop {
             if let Some(blast) = self.blasts.pop_front() {
-                self.explode(&blast, blast.at);
+                if self.may_explode(&blast.strike.cause) {
+                    self.billed(&blast.strike.cause, |it| it.explode(&blast, blast.at));
+                }
                 continue;
             }
             let command = self.rt.next_command(&self.world);
-            for unit in self.rt.take_changed() {
+            self.note_changes();
+            while let Some(unit) = self.changed.pop() {
                 if let Some(slot) = self.world.alive(unit) {
                     self.follow_stats(slot);
                 }
             }
             match command {
-                Some(command) => self.obey(&command),
+                Some(command) => self.billed(&command.cause, |it| it.obey(&command)),
                 None => break,
             }
         }
@@ -194,6 +216,7 @@ impl Battle {
     pub fn finish(&mut self) {
         self.settle();
         self.world.sweep();
+        self.allowance = Allowance::new(self.world.living());
         self.journal.collect(&mut self.rt);
     }
 
@@ -216,7 +239,9 @@ impl Battle {
                     Task::Order(order) => self.give_order(&order),
                     Task::Detonation { planter, target } => self.detonate(planter, target),
                     Task::Return(unit) => self.shift_back(unit),
-                    Task::Sale { unit, cause } => self.close_sale(unit, &cause),
+                    Task::Sale { unit, cause } => {
+                        self.billed(&cause, |it| it.close_sale(unit, &cause))
+                    }
                 }
                 self.settle();
             }

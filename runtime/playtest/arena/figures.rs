@@ -13,10 +13,14 @@ pub const MAX_FIGURE: i64 = i32::MAX as i64;
 pub const MAX_CREDITS: i64 = 1_000_000_000_000_000;
 /// The longest wait: 77 days.
 pub const MAX_TICKS: u64 = 100_000_000;
-/// The longest side of a map, and the longest distance, in cells.
+/// The longest side of a map, in cells.
+pub const MAX_SIDE: f64 = 8192.0;
+/// The longest distance in data, in cells.
 pub const MAX_CELLS: f64 = 1024.0;
 /// Living units.
-pub const MAX_UNITS: usize = 20_000;
+pub const MAX_UNITS: usize = 100_000;
+/// The units of one house, in one square of 4 by 4 cells, that others notice.
+pub const MAX_CROWD: usize = 128;
 /// A set of houses is the bits of a `u64`.
 pub const MAX_HOUSES: usize = 64;
 /// Routes are worked out between all their corners.
@@ -29,6 +33,14 @@ pub const MAX_QUEUE: usize = 1_000;
 pub const MAX_BURST: u32 = 1_000;
 /// Shots in the air. Any more hit at once.
 pub const MAX_SHOTS: usize = 100_000;
+/// Values of their shooters' bonuses that shots in the air carry. Any more hit at once, too.
+pub const MAX_CARRIED: usize = 2_000_000;
+/// The shots in one tick after which bursts go on in the next: in any battle, and for each unit.
+pub const SHOTS_IN_A_TICK: (u64, u64) = (50_000, 20);
+/// The hits of blasts in one tick after which there is no more splash: the same.
+pub const HITS_IN_A_TICK: (u64, u64) = (50_000, 20);
+/// Mines in the ground.
+pub const MAX_MINES: usize = 100_000;
 /// The rank of a new unit whose type has no ranks to earn.
 pub const MAX_RANK: u32 = 100;
 /// Those who walk out of one sale.
@@ -54,8 +66,12 @@ pub fn is_thousandths(thousandths: i64) -> bool {
 }
 
 /// A number cut toward zero as the runtime does it, forgiving floating-point dust.
+#[inline]
 pub fn cut(number: f64) -> i64 {
-    Value::Number(number).as_whole().unwrap_or(0)
+    match number as i64 {
+        whole if whole as f64 == number => whole,
+        _ => Value::Number(number).as_whole().unwrap_or(0),
+    }
 }
 
 /// A script's hit points or damage: from 0 to [`MAX_FIGURE`].

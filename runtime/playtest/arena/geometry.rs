@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::figures::MAX_CELLS;
+use super::figures::MAX_SIDE;
 
 /// Leptons in a cell.
 pub const CELL: i32 = 256;
 /// Further than any two points of a map lie apart.
-pub const ANYWHERE: i32 = 2 * MAX_CELLS as i32 * CELL;
+pub const ANYWHERE: i32 = 2 * MAX_SIDE as i32 * CELL;
 
 /// `number.round() as i32`, without the call that that is on most processors.
 pub fn round(number: f64) -> i32 {
@@ -80,8 +80,14 @@ impl Point {
     }
 
     /// The same direction at another length. No direction counts as east.
+    #[inline]
     pub fn resized(self, length: i32) -> Self {
-        let scale = match self.length() {
+        self.rescaled(self.length(), length)
+    }
+
+    #[inline]
+    fn rescaled(self, own_length: i32, length: i32) -> Self {
+        let scale = match own_length {
             0 => return Self::new(length, 0),
             own => f64::from(length) / f64::from(own),
         };
@@ -90,12 +96,12 @@ impl Point {
     }
 
     /// One step on the way to `goal`, and no further than it.
+    #[inline]
     pub fn toward(self, goal: Self, step: i32) -> Self {
         let way = goal - self;
-        if way.length() <= step {
-            goal
-        } else {
-            self + way.resized(step)
+        match way.length() {
+            length if length <= step => goal,
+            length => self + way.rescaled(length, step),
         }
     }
 }
@@ -142,15 +148,6 @@ impl Rect {
         Self {
             min: point,
             max: point,
-        }
-    }
-
-    /// Stretched to hold a point.
-    pub fn including(self, Point { x, y }: Point) -> Self {
-        let Self { min, max } = self;
-        Self {
-            min: Point::new(min.x.min(x), min.y.min(y)),
-            max: Point::new(max.x.max(x), max.y.max(y)),
         }
     }
 

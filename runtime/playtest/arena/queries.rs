@@ -7,7 +7,7 @@ mod refusals;
 mod stats;
 mod warheads;
 
-use brevet::{StatId, StatusId, UnitId, View};
+use brevet::{HouseId, StatId, StatusId, UnitId, View};
 
 pub use answers::answer_names;
 pub use refusals::{Refusal, Verdict, check_has_build, check_queue_has_room, check_room, require};
@@ -19,7 +19,7 @@ use super::geometry::{ANYWHERE, CELL, Point, leptons, round};
 use super::grid::Houses;
 use super::specs::TypeSpec;
 use super::words::words;
-use super::world::{Arena, Unit};
+use super::world::{Arena, Gait, Mark, Unit};
 
 /// A unit, with the world around it and the runtime's view of its bonuses.
 #[derive(Clone, Copy)]
@@ -57,16 +57,29 @@ impl<'a> UnitRef<'a> {
         self.world.alive(id).map(|slot| self.other(slot))
     }
 
+    #[inline]
     pub fn other_on_map(&self, id: UnitId) -> Option<Self> {
         self.world.on_map(id).map(|slot| self.other(slot))
     }
 
     /// Another unit, if this one may have it as its target.
+    #[inline]
     pub fn visible(&self, id: UnitId) -> Option<Self> {
-        let statuses = &words().statuses;
-        self.other_on_map(id).filter(|other| {
-            !other.has(statuses.hidden) || other.has(statuses.revealed) || self.is_friend(other)
-        })
+        self.sighting(id).map(|it| self.other(it.slot as usize))
+    }
+
+    /// The same, without reading the unit itself.
+    #[inline]
+    pub fn sighting(&self, id: UnitId) -> Option<&'a Mark> {
+        let (statuses, has) = (&words().statuses, |status| self.view.has_status(id, status));
+        let is_hidden = has(statuses.hidden) && !has(statuses.revealed);
+        let mark = self.world.mark_on_map(id)?;
+        (!is_hidden || self.is_friend_of(mark)).then_some(mark)
+    }
+
+    fn is_friend_of(&self, other: &Mark) -> bool {
+        self.world
+            .are_allied(self.house, HouseId(other.house.into()))
     }
 
     pub fn spec(&self) -> &'a TypeSpec {
@@ -77,6 +90,7 @@ impl<'a> UnitRef<'a> {
         self.view.stat(self.id, stat, base)
     }
 
+    #[inline]
     pub fn has(&self, status: StatusId) -> bool {
         self.view.has_status(self.id, status)
     }
@@ -106,12 +120,14 @@ impl<'a> UnitRef<'a> {
         }
     }
 
-    /// Its speed, in 256ths of a lepton a tick.
-    pub fn pace(&self) -> i64 {
-        let per_tick = self.speed() / f64::from(TICKS_PER_SECOND);
-        round(per_tick * f64::from(CELL) * 256.0)
-            .min(ANYWHERE << 8)
-            .into()
+    pub fn gait(&self) -> Gait {
+        let speed = self.speed();
+        let per_tick = speed / f64::from(TICKS_PER_SECOND);
+        Gait {
+            pace: round(per_tick * f64::from(CELL) * 256.0).min(ANYWHERE << 8),
+            moves: speed > 0.0,
+            crushes: self.is_crusher(),
+        }
     }
 
     /// In leptons.
@@ -160,8 +176,9 @@ impl<'a> UnitRef<'a> {
     }
 
     /// The point nearest to a goal at which it can be.
+    #[inline]
     pub fn approach(&self, goal: Point) -> Point {
-        self.world.terrain().approach(self.spec().movement, goal)
+        self.world.approach(self.spec().movement, goal)
     }
 
     pub fn distance(&self, other: &Self) -> i32 {

@@ -6,8 +6,8 @@ use brevet::{Diagnostic, Error};
 
 use super::data::Kind;
 use super::figures::{
-    MAX_CELLS, MAX_CREDITS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_TICKS, MAX_UNITS,
-    MAX_WATERS, TICKS_PER_SECOND,
+    MAX_CELLS, MAX_CREDITS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_SIDE, MAX_TICKS,
+    MAX_UNITS, MAX_WATERS, TICKS_PER_SECOND,
 };
 use super::keys::Keys;
 use super::rules::{Rules, top_rank};
@@ -134,8 +134,8 @@ impl Checker<'_> {
         let side = scenario
             .size
             .into_iter()
-            .find(|side| !(1.0..=MAX_CELLS).contains(side));
-        self.keys.within("size", side, 1.0..=MAX_CELLS);
+            .find(|side| !(1.0..=MAX_SIDE).contains(side));
+        self.keys.within("size", side, 1.0..=MAX_SIDE);
         self.at_most("house", scenario.house.len(), MAX_HOUSES);
         self.at_most("water", scenario.water.len(), MAX_WATERS);
         self.at_most("field", scenario.field.len(), MAX_FIELDS);
@@ -145,7 +145,7 @@ impl Checker<'_> {
             water
                 .size
                 .into_iter()
-                .for_each(|side| self.keys.within("size", side, 0.0..=MAX_CELLS));
+                .for_each(|side| self.keys.within("size", side, 0.0..=MAX_SIDE));
         }
         for (index, field) in scenario.field.iter().enumerate() {
             self.keys.enter(&["field", &index.to_string()]);
@@ -197,7 +197,7 @@ impl Checker<'_> {
             .names("docked", "earlier unit", &group.docked, &self.names);
         self.place("at", group.at);
         for side in group.area.into_iter().flatten() {
-            self.keys.within("area", side, 0.0..=MAX_CELLS);
+            self.keys.within("area", side, 0.0..=MAX_SIDE);
         }
         self.keys.within("count", group.count, 0..=MAX_UNITS as u64);
         if !self.inherited {

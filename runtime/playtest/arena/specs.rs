@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brevet::{Diagnostic, Error, Value};
+use rustc_hash::FxHashMap;
 
 use super::data::{
     Data, Engage, Falloff, Kind, Layer, Movement, Rounding, UnitData, WarheadData, WeaponData,
@@ -127,8 +128,8 @@ pub struct Specs {
     pub warnings: Vec<Diagnostic>,
     /// In the order of declaration.
     pub types: Vec<TypeSpec>,
-    weapons: BTreeMap<String, Weapon>,
-    warheads: BTreeMap<String, WarheadSpec>,
+    weapons: FxHashMap<String, Weapon>,
+    warheads: FxHashMap<String, WarheadSpec>,
     type_numbers: BTreeMap<String, usize>,
 }
 
@@ -156,8 +157,8 @@ impl Specs {
             data: Data::default(),
             warnings,
             types: Vec::new(),
-            weapons: BTreeMap::new(),
-            warheads: BTreeMap::new(),
+            weapons: FxHashMap::default(),
+            warheads: FxHashMap::default(),
             type_numbers: declared.iter().cloned().zip(0..).collect(),
         };
         for (id, warhead) in &data.warheads {

@@ -83,6 +83,7 @@ impl Terrain {
     }
 
     /// Whether a unit can be at this point.
+    #[inline]
     pub fn admits(&self, movement: Movement, point: Point) -> bool {
         self.map.contains(point)
             && match movement {
@@ -93,6 +94,7 @@ impl Terrain {
     }
 
     /// Whether a unit can go straight from one point to the other.
+    #[inline]
     pub fn is_open(&self, movement: Movement, from: Point, to: Point) -> bool {
         let mut water = self.water.iter();
         match movement {
@@ -104,11 +106,16 @@ impl Terrain {
     }
 
     /// The point nearest to `goal` at which a unit can be.
+    #[inline]
     pub fn approach(&self, movement: Movement, goal: Point) -> Point {
         let goal = self.map.nearest(goal);
-        if self.admits(movement, goal) {
-            return goal;
+        match self.admits(movement, goal) {
+            true => goal,
+            false => self.nearest_shore(movement, goal),
         }
+    }
+
+    fn nearest_shore(&self, movement: Movement, goal: Point) -> Point {
         let shores = self.water.iter().flat_map(|rect| {
             let Rect { min, max } = rect.grown(BERTH / 4);
             let inside = rect.nearest(goal);
@@ -156,8 +163,16 @@ impl Terrain {
 
     /// The end of a step, slid along the shore if the step would cross it. A unit that was put
     /// where it cannot be may go anywhere.
+    #[inline]
     pub fn step(&self, movement: Movement, from: Point, to: Point) -> Point {
         let to = self.map.nearest(to);
+        match self.water.is_empty() {
+            true => to,
+            false => self.step_by_water(movement, from, to),
+        }
+    }
+
+    fn step_by_water(&self, movement: Movement, from: Point, to: Point) -> Point {
         let allowed = |end: &Point| match movement {
             Movement::Land => self.is_open(movement, from, *end),
             _ => self.admits(movement, *end),

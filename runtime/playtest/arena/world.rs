@@ -7,18 +7,20 @@
 mod dropped;
 mod ground;
 mod houses;
+mod marks;
 mod soundness;
 mod state;
 mod transport;
 mod unit;
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use brevet::{Diagnostic, Error, HouseId, UnitId, Value};
-use rustc_hash::FxHashMap;
 
+pub use marks::Mark;
 pub use state::{FORMAT, Outcome, State};
-pub use unit::{Errand, Order, Unit};
+pub use unit::{Aim, Errand, Gait, Memo, Order, Sort, Unit};
 
 use super::data::{Layer, Movement};
 use super::geometry::Point;
@@ -27,22 +29,29 @@ use super::parts::{Attacker, Firing, House, Tally};
 use super::scenario::Stance;
 use super::specs::{Specs, TypeSpec};
 use super::terrain::Terrain;
+use super::work::Work;
 use houses::Roster;
+use marks::Marks;
 use unit::{Intent, Motion};
 
 /// New units first look about within this many ticks, so that they do not all act as one.
 const WAKING_TICKS: u32 = 8;
+/// The dead keep their places in the list until they are one in so many, since closing up is slow.
+const CLOSING_UP: usize = 8;
 
 pub struct Arena {
     pub state: State,
     pub specs: Rc<Specs>,
+    pub work: Work,
     terrain: Terrain,
     grid: Grid,
     /// By house.
     rosters: Vec<Roster>,
-    /// Only ever looked up, so its order does not matter.
-    slots: FxHashMap<UnitId, usize>,
+    marks: Marks,
+    /// The dead that are still in the list.
     dead: usize,
+    /// Those of them that still answer.
+    dying: Vec<UnitId>,
 }
 
 impl Arena {
@@ -56,6 +65,7 @@ impl Arena {
                 let message = format!("the unit type `{id}` is gone, but such a unit is alive");
                 Diagnostic::error(message).help("put it back, or start the battle afresh")
             })?;
+            unit.memo = Memo::default();
             arena.insert(unit);
         }
         Ok(arena)
@@ -66,11 +76,20 @@ impl Arena {
             terrain: Terrain::new(state.map(), &state.water),
             grid: Grid::new(state.map()),
             rosters: vec![Roster::default(); state.houses.len()],
-            slots: FxHashMap::default(),
+            marks: Marks::with_room(0),
             dead: 0,
+            dying: Vec::new(),
+            work: Work::default(),
             state,
             specs,
         }
+    }
+
+    /// The state without the dead.
+    pub fn saved(&self) -> State {
+        let mut state = self.state.clone();
+        state.units.retain(Unit::is_alive);
+        state
     }
 
     /// Puts a unit on the map, with 1 hit point. It is younger than all the others.
@@ -102,11 +121,12 @@ impl Arena {
             motion: Motion::default(),
             firing: Firing::default(),
             transport: None,
-            passengers: Vec::new(),
+            passengers: VecDeque::new(),
             dock: None,
             load: 0,
             shifted: None,
             being_sold: false,
+            memo: Memo::default(),
         });
         self[house].base.get_or_insert(at);
         self.tally(slot).fielded += 1;
@@ -115,8 +135,11 @@ impl Arena {
 
     fn insert(&mut self, unit: Unit) -> usize {
         let slot = self.state.units.len();
-        self.slots.insert(unit.id, slot);
+        if slot >= self.marks.room() {
+            self.mark_all();
+        }
         self.state.units.push(unit);
+        self.mark(slot);
         if self[slot].is_on_map() {
             self.grid.insert(self.entry(slot));
         }
@@ -124,24 +147,44 @@ impl Arena {
         slot
     }
 
+    /// Must follow every change to what a mark repeats.
+    fn mark(&mut self, slot: usize) {
+        self.marks.set(self[slot].mark(slot));
+    }
+
+    fn mark_all(&mut self) {
+        let mut marks = Marks::with_room(self.state.units.len());
+        for (slot, unit) in self.state.units.iter().enumerate() {
+            if unit.is_alive() || self.slot(unit.id).is_some() {
+                marks.set(unit.mark(slot));
+            }
+        }
+        self.marks = marks;
+    }
+
+    #[inline]
     fn entry(&self, slot: usize) -> Entry {
-        let Unit { id, house, at, .. } = self[slot];
-        let radius = self.spec(slot).radius;
+        let (unit, spec) = (&self[slot], self.spec(slot));
         Entry {
-            id,
-            house,
-            at,
-            radius,
+            id: unit.id,
+            at: unit.at,
+            radius: spec.radius,
+            house: unit.house.0 as u8,
+            flies: spec.movement == Movement::Air,
+            crushable: spec.crushable,
         }
     }
 
     pub fn change_type(&mut self, slot: usize, spec: usize) {
+        let before = self.entry(slot);
         self.remove_from_roster(slot);
         let (unit, type_id) = (&mut self.state.units[slot], &self.specs.types[spec].id);
         (unit.type_number, unit.type_id, unit.tallied_rank) = (spec, type_id.clone(), 0);
+        unit.memo = Memo::default();
+        self.mark(slot);
         self.add_to_roster(slot);
         if self[slot].is_on_map() {
-            self.grid.remove(self.entry(slot));
+            self.grid.remove(before);
             self.grid.insert(self.entry(slot));
         }
         let tally = self.tally(slot);
@@ -153,19 +196,22 @@ impl Arena {
         self.remove_from_roster(slot);
         self.lift(slot);
         (self[slot].at, self[slot].hp) = (self.position(slot), 0);
+        self.mark(slot);
         self.dead += 1;
+        self.dying.push(self[slot].id);
     }
 
-    /// Forgets the dead, which changes the slots of the living.
+    /// Forgets the dead, which may change the slots of the living.
     pub fn sweep(&mut self) {
-        if std::mem::take(&mut self.dead) > 0 {
+        self.dying.drain(..).for_each(|id| self.marks.remove(id));
+        if self.dead * CLOSING_UP > self.state.units.len() {
             self.state.units.retain(Unit::is_alive);
-            self.slots.clear();
-            self.slots
-                .extend(self.state.units.iter().map(|unit| unit.id).zip(0..));
+            self.dead = 0;
+            self.mark_all();
         }
     }
 
+    /// With some of the dead.
     pub fn units(&self) -> &[Unit] {
         &self.state.units
     }
@@ -175,16 +221,26 @@ impl Arena {
     }
 
     /// The slot of a unit that is alive, or died in this tick.
+    #[inline]
     pub fn slot(&self, id: UnitId) -> Option<usize> {
-        self.slots.get(&id).copied()
+        self.marks.get(id).map(|it| it.slot as usize)
     }
 
+    #[inline]
     pub fn alive(&self, id: UnitId) -> Option<usize> {
         self.slot(id).filter(|slot| self[*slot].is_alive())
     }
 
+    #[inline]
     pub fn on_map(&self, id: UnitId) -> Option<usize> {
-        self.slot(id).filter(|slot| self[*slot].is_on_map())
+        self.mark_on_map(id).map(|it| it.slot as usize)
+    }
+
+    #[inline]
+    pub fn mark_on_map(&self, id: UnitId) -> Option<&Mark> {
+        let mark = self.marks.get(id)?;
+        debug_assert_eq!(*mark, self[mark.slot as usize].mark(mark.slot as usize));
+        mark.is_on_map.then_some(mark)
     }
 
     pub fn find_unit(&self, unit: UnitId) -> Result<usize, Error> {
@@ -215,12 +271,27 @@ impl Arena {
         self.spec(slot).movement == Movement::Air && unit.dock.is_none() && unit.transport.is_none()
     }
 
+    /// The same, which seldom needs to look the unit up.
+    #[inline]
+    pub fn is_aloft(&self, entry: Entry) -> bool {
+        entry.flies
+            && self
+                .slot(entry.id)
+                .is_some_and(|slot| self.is_airborne(slot))
+    }
+
+    #[inline]
     pub fn layer(&self, slot: usize) -> Layer {
-        match self.spec(slot).movement {
-            _ if self.is_airborne(slot) => Layer::Air,
+        self.layer_of(&self[slot].mark(slot))
+    }
+
+    #[inline]
+    pub fn layer_of(&self, mark: &Mark) -> Layer {
+        match self.specs.types[mark.type_number as usize].movement {
+            Movement::Air if self.is_airborne(mark.slot as usize) => Layer::Air,
             Movement::Water => Layer::Water,
             Movement::Land | Movement::Air => Layer::Land,
-            _ if self.terrain.is_water(self[slot].at) => Layer::Water,
+            _ if self.terrain.is_water(mark.at) => Layer::Water,
             _ => Layer::Land,
         }
     }
@@ -246,6 +317,7 @@ impl Arena {
     }
 
     /// Counts the ranks that a unit has earned since it was last looked at.
+    #[inline]
     pub fn tally_ranks(&mut self, slot: usize, rank: u32, now: u64) {
         let (tallied, age) = (self[slot].tallied_rank, now.saturating_sub(self[slot].born));
         if rank > tallied {

@@ -30,8 +30,11 @@ impl Battle {
         }
         if self.world[slot].is_on_map() {
             self.set_moving(slot, self.stepped);
-            if let Some(to) = self.get(slot).nudge() {
-                self.place(slot, to);
+            if self.get(slot).makes_room() {
+                let pace = self.gait(slot).pace;
+                if let Some(to) = self.get(slot).nudge(pace) {
+                    self.place(slot, to);
+                }
             }
         }
     }
@@ -50,30 +53,34 @@ impl Battle {
 
     fn engage(&mut self, slot: usize, target: UnitId) {
         let unit = self.get(slot);
-        let Some(victim) = unit.visible(target) else {
+        let Some(mark) = unit.sighting(target) else {
             return self.lose_target(slot);
         };
         let may_move = unit.intent.order.is_some() || unit.intent.stance == Stance::Hunt;
-        if may_move && unit.demolishes(&victim) {
-            return self.plant_charge(slot, victim.slot);
+        let (distance, victim, mut there) =
+            (unit.at().distance(mark.at), mark.slot as usize, mark.at);
+        if may_move && unit.demolishes(&unit.other(victim)) {
+            return self.plant_charge(slot, victim);
         }
-        let weapon = unit.best_weapon(&victim);
-        let Some(weapon) = weapon.filter(|it| !it.heals() || victim.is_hurt()) else {
+        let aim = self.aim(slot, victim, unit.sort_of(mark));
+        let Some(aim) = aim.filter(|it| !it.heals || self.get(victim).is_hurt()) else {
             return self.lose_target(slot);
         };
-        let range = unit.range(weapon);
-        let in_range = unit.distance(&victim) <= range;
+        let in_range = distance <= aim.range;
         if !in_range && !may_move {
             return self.lose_target(slot);
         }
-        let (weapon, there, victim) = (weapon.clone(), victim.at(), victim.slot);
         self.set_in_range(slot, in_range);
-        if in_range {
+        if in_range
+            && self.get(slot).firing.ready_in(self.tick()) == 0
+            && let Some(weapon) = self.get(slot).weapon_of(aim).cloned()
+        {
             self.shoot(slot, victim, &weapon);
+            there = self.world[victim].at();
         }
         let unit = self.get(slot);
         let goal = match in_range {
-            true if may_move && unit.is_on_map() => unit.manoeuvre(&unit.other(victim), range),
+            true if may_move && unit.is_on_map() => unit.manoeuvre(victim, there, aim.range),
             true => None,
             false => unit.has_ammo().then_some(there),
         };

@@ -5,11 +5,12 @@ use brevet::{Cause, UnitId, Value};
 use super::Battle;
 use crate::arena::account::{Account, Operation};
 use crate::arena::data::Layer;
-use crate::arena::figures;
+use crate::arena::figures::{self, HITS_IN_A_TICK};
 use crate::arena::geometry::Point;
 use crate::arena::parts::{Attacker, Blast, Strike};
-use crate::arena::queries::Distance;
+use crate::arena::queries::{Distance, Verdict, require};
 use crate::arena::words::words;
+use crate::arena::work::HIT;
 
 /// Places in the fields of `damage_dealt`.
 const AMOUNT: usize = 4;
@@ -31,19 +32,41 @@ fn hit_fields(strike: &Strike, victim: UnitId) -> [Value; 8] {
 }
 
 impl Battle {
+    pub(super) fn check_blasts_left(&self) -> Verdict {
+        let (base, each) = HITS_IN_A_TICK;
+        let reason = format_args!(
+            "the blasts of one tick hit at most {base} units, and {each} more for each that is alive"
+        );
+        require(!self.allowance.blasts.is_spent(), reason)
+    }
+
+    /// False, with a warning, once this tick has had its fill of blasts.
+    pub(super) fn may_explode(&mut self, cause: &Cause) -> bool {
+        let verdict = self.check_blasts_left();
+        let warn = |reason| self.warn(cause, format_args!("some splash was ignored: {reason}"));
+        verdict.map_err(warn).is_ok()
+    }
+
     /// Hits everything within reach. `from` is where it is seen to come from.
     pub(super) fn explode(&mut self, blast: &Blast, from: Point) {
         let (strike, reach) = (&blast.strike, blast.reach);
         if self.rt.is_tracing() {
             self.journal.note_impact(strike, from, blast.at, reach);
         }
-        for (victim, from_centre) in self.world.caught_in(blast) {
+        let before = self.world.work.total();
+        let victims = self.world.caught_in(blast);
+        let search = self.world.work.total() - before;
+        self.allowance
+            .blasts
+            .spend(search.max(victims.len() as u64 * HIT));
+        for (victim, from_centre) in victims {
             self.hit(strike, victim, Some(Distance { from_centre, reach }));
         }
     }
 
     /// One hit, from the `before` handlers to the `on` handlers.
     pub(super) fn hit(&mut self, strike: &Strike, victim: usize, distance: Option<Distance>) {
+        self.world.work.add(1, HIT);
         let Some(fields) = self.ask_of_hit(strike, victim) else {
             return;
         };

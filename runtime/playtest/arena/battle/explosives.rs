@@ -3,7 +3,7 @@
 use brevet::{Cause, UnitId};
 
 use super::Battle;
-use crate::arena::figures::{self, THOUSANDTHS};
+use crate::arena::figures::{self, MAX_MINES, THOUSANDTHS};
 use crate::arena::parts::{Attacker, Mine, Task};
 use crate::arena::words::words;
 
@@ -48,7 +48,8 @@ impl Battle {
         let Some(weapon) = weapon.or(own).and_then(|id| specs.weapon(id)) else {
             return;
         };
-        if !unit.is_on_map() || self.world.state.mines.under(at).is_some() {
+        let mines = &self.world.state.mines;
+        if !unit.is_on_map() || mines.under(at).is_some() || mines.count() >= MAX_MINES {
             return;
         }
         let (event, damage) = (words().events.mine_laid, weapon.data.damage.max(0));

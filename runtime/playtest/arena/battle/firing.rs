@@ -3,12 +3,13 @@
 use brevet::{Cause, Value};
 
 use super::Battle;
-use crate::arena::figures;
+use crate::arena::figures::{self, MAX_CARRIED, MAX_SHOTS};
 use crate::arena::geometry::{CELL, Point};
 use crate::arena::parts::{Blast, Shot, Strike};
 use crate::arena::queries::UnitRef;
 use crate::arena::specs::Weapon;
 use crate::arena::words::words;
+use crate::arena::work::{HIT, JUDGE};
 
 /// How far a target may be from where a shot without splash lands, and still be hit.
 const NEAR_ENOUGH: i32 = CELL / 2;
@@ -43,7 +44,8 @@ impl Battle {
         while self.get(slot).may_fire() && self.fire_round(slot, victim, weapon) {
             self.settle();
             let (unit, target) = (&self.world[slot], &self.world[victim]);
-            if !unit.is_on_map() || !target.is_on_map() || unit.intent.target != Some(target.id) {
+            let is_on = unit.is_on_map() && target.is_on_map();
+            if !is_on || unit.intent.target != Some(target.id) || self.allowance.shots.is_spent() {
                 return;
             }
         }
@@ -117,9 +119,20 @@ impl Battle {
         fields: &[Value],
         cause: Cause,
     ) {
-        let (unit, to, events) = (self.get(slot), self.world[victim].at(), &words().events);
-        let has_room = self.world.state.shots.has_room();
-        let speed = weapon.speed(from.distance(to)).filter(|_| has_room);
+        self.allowance.shots.spend(1);
+        self.world.work.add(1, HIT);
+        let (to, events) = (self.world[victim].at(), &words().events);
+        let mut speed = weapon.speed(from.distance(to));
+        if speed
+            .take_if(|_| !self.world.state.shots.has_room())
+            .is_some()
+        {
+            let problem = format_args!(
+                "the air holds at most {MAX_SHOTS} shots, and {MAX_CARRIED} values of their shooters' bonuses, so more hit at once"
+            );
+            self.warn(&cause, problem);
+        }
+        let unit = self.get(slot);
         let account = self.rt.is_tracing().then(|| unit.explain_shot(weapon));
         let strike = Strike {
             attacker: Some(unit.as_attacker()),
@@ -143,7 +156,10 @@ impl Battle {
             speed: speed.unwrap_or_default(),
         };
         match speed {
-            Some(_) => self.world.state.shots.add(shot),
+            Some(_) => {
+                let carried = self.world.state.shots.add(shot);
+                self.world.work.add(carried, JUDGE);
+            }
             None => self.land(shot),
         }
     }
@@ -151,7 +167,9 @@ impl Battle {
     pub(super) fn land(&mut self, shot: Shot) {
         let (strike, at) = (shot.strike, shot.to);
         let splash = self.world.specs.splash(strike.warhead.as_deref());
-        if let Some(reach) = splash.filter(|_| !shot.heals) {
+        if let Some(reach) = splash.filter(|_| !shot.heals)
+            && self.may_explode(&strike.cause)
+        {
             let blast = Blast {
                 strike,
                 at,

@@ -15,8 +15,9 @@ const WARNING: (i32, u64) = (2 * CELL, 30);
 impl Battle {
     /// Takes this tick's step toward a goal. True once it is there, or as near as it can get.
     pub(super) fn advance(&mut self, slot: usize, goal: Point) -> bool {
+        let pace = self.gait(slot).pace;
         let unit = self.get(slot);
-        let (goal, pace) = (unit.approach(goal), unit.pace());
+        let goal = unit.approach(goal);
         if unit.at() == goal || self.stepped || pace == 0 {
             return unit.at() == goal;
         }
@@ -27,7 +28,7 @@ impl Battle {
         self.undock(slot);
         self.set_moving(slot, true);
         self.place(slot, to);
-        if self.world[slot].is_alive() && self.get(slot).is_crusher() {
+        if self.world[slot].is_alive() && self.gait(slot).crushes {
             self.drive_over(slot, heading);
         }
         to == goal
@@ -43,6 +44,7 @@ impl Battle {
         }
     }
 
+    #[inline]
     pub(super) fn set_moving(&mut self, slot: usize, moving: bool) {
         let unit = &mut self.world[slot];
         if std::mem::replace(&mut unit.motion.moving, moving) != moving {

@@ -7,12 +7,15 @@
 use brevet::{Cause, Command, Diagnostic, HouseId, UnitId, Value};
 
 use super::Battle;
-use crate::arena::figures::{self, MAX_FIELDS, MAX_UNITS, MAX_WATERS, THOUSANDTHS, rounds};
+use crate::arena::figures::{
+    self, MAX_FIELDS, MAX_MINES, MAX_UNITS, MAX_WATERS, THOUSANDTHS, rounds,
+};
 use crate::arena::geometry::{Point, leptons};
 use crate::arena::parts::{Blast, Strike, Which};
 use crate::arena::queries::{Refusal, Verdict, check_has_build, check_queue_has_room, check_room};
 use crate::arena::scenario::Field;
 use crate::arena::words::{HouseVerb, UnitVerb, VERBS, Verb, WorldVerb};
+use crate::arena::work::JUDGE;
 use crate::arena::world::{Errand, Order};
 
 impl Battle {
@@ -90,7 +93,9 @@ impl Battle {
             }
             UnitVerb::Stop => self.stop(slot, cause),
             UnitVerb::SetStance => {
-                let stance = first.as_text().unwrap_or_default().parse();
+                let name = first.as_text().unwrap_or_default();
+                self.world.work.add(name.len(), JUDGE);
+                let stance = name.parse();
                 let stance = stance.map_err(|it: Diagnostic| Refusal(it.to_string()))?;
                 self.set_stance(slot, stance, cause);
             }
@@ -118,6 +123,7 @@ impl Battle {
                 let has_mine = !first.is_nil() || unit.spec().data.mine.is_some();
                 unit.require(has_mine, "has no `mine`, and no weapon was named")?;
                 unit.require(unit.has_mine_left(), "is out of ammo")?;
+                check_room(self.world.state.mines.count(), MAX_MINES, "mines")?;
                 self.lay_mine(slot, first.as_text(), cause);
             }
             UnitVerb::Chronoshift => {
@@ -213,6 +219,7 @@ impl Battle {
                     reach: args[5].as_number().map_or(usual, leptons),
                     aloft: None,
                 };
+                self.check_blasts_left()?;
                 self.explode(&blast, blast.at);
             }
             WorldVerb::AddField => {

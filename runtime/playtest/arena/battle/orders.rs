@@ -81,6 +81,7 @@ impl Battle {
         self.set_target(slot, None, &self.causes.behaviour.clone());
     }
 
+    #[inline]
     pub(super) fn set_in_range(&mut self, slot: usize, in_range: bool) {
         let unit = &mut self.world[slot];
         if std::mem::replace(&mut unit.intent.in_range, in_range) != in_range {

@@ -9,18 +9,31 @@ use crate::arena::world::{Errand, Order};
 const MINEFIELD: (i32, i32) = (12 * CELL, 3 * CELL);
 /// A unit's next plan is put off by a tick for so many enemies that it had to pass over.
 const LOOKS_IN_A_TICK: u64 = 16;
+/// Whatever a plan's work was for, the next is at least a tick away for so much of it.
+const WORK_IN_A_TICK: u64 = 3_000;
 
 impl Battle {
+    /// Makes a plan that is due, unless this tick has had its fill of searches.
     pub(super) fn plan(&mut self, slot: usize) {
+        let Some(((), work)) = self.search(|it| it.make_plan(slot)) else {
+            return;
+        };
+        let soonest = self.tick() + work / WORK_IN_A_TICK;
+        let intent = &mut self.world[slot].intent;
+        intent.plan_at = intent.plan_at.max(soonest);
+    }
+
+    fn make_plan(&mut self, slot: usize) {
         let period = 12 + u64::from(self.world[slot].id.0 % 7);
         self.world[slot].intent.plan_at = self.tick() + period;
+        let moves = self.gait(slot).moves;
         let unit = self.get(slot);
         match (unit.intent.order, unit.intent.stance) {
             (Some(order @ (Order::Gather | Order::Deliver)), _) => {
                 self.world[slot].intent.errand = unit.ore_errand(order);
             }
             (Some(Order::Attack), Stance::Hunt) => _ = self.seek_dock(slot),
-            (None, Stance::Hunt) if unit.speed() > 0.0 => self.plan_hunt(slot),
+            (None, Stance::Hunt) if moves => self.plan_hunt(slot),
             (None, Stance::Hunt | Stance::Guard) => self.pick_target(slot, false),
             _ => {}
         }

@@ -11,6 +11,7 @@ use crate::arena::geometry::Point;
 use crate::arena::parts::Build;
 use crate::arena::queries::check_queue_has_room;
 use crate::arena::words::words;
+use crate::arena::work::HIT;
 
 /// What a type costs to build.
 #[derive(Clone, Debug)]
@@ -27,6 +28,7 @@ impl Battle {
         let (event, spec) = (words().events.price_quoted, &self.world.specs.types[spec]);
         let (cost, pace) = (spec.data.cost as f64, self.data().economy.build_ticks);
         let (time, id) = (cost.max(0.0) * pace / 1000.0, Value::Type(spec.id.clone()));
+        self.world.work.add(1, HIT);
         let mut fields = [house.into(), id, cost.into(), time.into(), 0.into()];
         if !self.ask(event, cause, &mut fields) {
             return None;

@@ -19,18 +19,18 @@ pub struct BattleSnapshot {
 impl Battle {
     /// It differs whenever anything in the battle does.
     pub(super) fn checksum(&self) -> u64 {
-        let world = serde_json::to_vec(&self.world.state).expect("the state is plain data");
+        let world = serde_json::to_vec(&self.state()).expect("the state is plain data");
         xxh3_64_with_seed(&world, self.rt.snapshot().checksum())
     }
 
-    pub fn state(&self) -> &State {
-        &self.world.state
+    pub fn state(&self) -> State {
+        self.world.saved()
     }
 
     pub fn snapshot(&self) -> BattleSnapshot {
         BattleSnapshot {
             runtime: self.rt.snapshot(),
-            world: self.world.state.clone(),
+            world: self.state(),
         }
     }
 
@@ -58,7 +58,7 @@ impl Battle {
 
     /// Goes on under new rules. On an error nothing has changed.
     pub fn reload(&mut self, rules: Rules) -> Result<Swap, Error> {
-        let world = Arena::new(self.world.state.clone(), rules.specs)?;
+        let world = Arena::new(self.state(), rules.specs)?;
         let mut swap = self.rt.swap(&world, rules.program)?;
         self.world = world;
         self.journal.forget_warnings();

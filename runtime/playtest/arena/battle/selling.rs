@@ -7,6 +7,7 @@ use crate::arena::account::{Operation, Step};
 use crate::arena::figures::{self, MAX_CREDITS, MAX_CREW};
 use crate::arena::parts::Task;
 use crate::arena::words::words;
+use crate::arena::work::JUDGE;
 
 /// What a unit sells for.
 #[derive(Clone, Debug)]
@@ -44,6 +45,7 @@ impl Battle {
         let (id, spec) = (self.world[slot].id, self.world.spec(slot));
         let ticks = self.data().economy.sell_ticks * u64::from(spec.is_structure());
         let crew = spec.data.crew.iter().map(|id| id.as_str().into());
+        self.world.work.add(crew.len(), JUDGE);
         let mut fields = [id.into(), ticks.into(), crew.map(Value::Type).collect()];
         let goes_ahead = self.ask(words().events.sale_started, cause, &mut fields);
         goes_ahead.then_some(fields)
@@ -53,7 +55,8 @@ impl Battle {
         let (house, here) = (self.world[slot].house, self.world.position(slot));
         for member in crew.iter().take(MAX_CREW) {
             if let Some(spec) = self.world.specs.type_in(member) {
-                self.create_or_warn(spec, house, self.world.spot_near(spec, here, 0), cause);
+                let at = self.find_spot(spec, here, 0);
+                self.create_or_warn(spec, house, at, cause);
             }
         }
     }

@@ -180,9 +180,18 @@ impl Battle {
 
     pub(super) fn give_order(&mut self, order: &OrderSpec) {
         let cause = &self.causes.scenario.clone();
+        let name = [&order.enter, &order.dock, &order.attack]
+            .into_iter()
+            .find(|it| it.is_some());
+        let mut others = self
+            .world
+            .named(name.unwrap_or(&None))
+            .into_iter()
+            .peekable();
         for slot in self.world.named(&order.unit) {
+            while others.next_if(|it| !self.world[*it].is_alive()).is_some() {}
             if self.world[slot].is_alive() {
-                self.order_unit(slot, order, cause);
+                self.order_unit(slot, order, others.peek().copied(), cause);
                 self.settle();
             }
         }
@@ -200,10 +209,14 @@ impl Battle {
         }
     }
 
-    /// Gives the command that a script would.
-    fn order_unit(&mut self, slot: usize, order: &OrderSpec, cause: &Cause) {
+    /// Gives the command that a script would. `other` is the oldest living unit of the name in it.
+    fn order_unit(&mut self, slot: usize, order: &OrderSpec, other: Option<usize>, cause: &Cause) {
         let place = |at: Option<[f64; 2]>| Some(at?.map(Value::from).to_vec());
-        let oldest = |name| Some(vec![self.world[*self.world.named(name).first()?].id.into()]);
+        let oldest = |name: &Option<String>| {
+            name.as_ref()
+                .and(other)
+                .map(|it| vec![self.world[it].id.into()])
+        };
         let stance = order.stance.map(|it| vec![it.name().into()]);
         let commands = [
             (UnitVerb::MoveTo, place(order.move_to)),

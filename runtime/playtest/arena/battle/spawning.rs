@@ -10,6 +10,7 @@ use crate::arena::geometry::{CELL, Point};
 use crate::arena::queries::{Verdict, check_room, require};
 use crate::arena::rules::top_rank;
 use crate::arena::scenario::{Group, Stance};
+use crate::arena::work::MAKE;
 
 /// A unit to add to a battle.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -134,6 +135,7 @@ impl Battle {
     ) -> Result<usize, Error> {
         check_room(self.world.living(), MAX_UNITS, "units")?;
         let type_id = &self.world.specs.types[spec].id;
+        self.world.work.add(1, MAKE);
         let id = self.rt.spawn(type_id, house, rank, cause)?;
         let slot = self.world.add_unit(id, spec, house, at, self.tick());
         self.world[slot].tallied_rank = self.rt.rank(id);
@@ -154,6 +156,13 @@ impl Battle {
         created.map_err(|error| self.warn(cause, error)).ok()
     }
 
+    /// A free spot near a point, or the nearest ground once this tick has had its fill of searches.
+    pub(super) fn find_spot(&mut self, spec: usize, near: Point, margin: i32) -> Point {
+        let found = self.search(|it| it.world.spot_near(spec, near, margin));
+        let movement = self.world.specs.types[spec].movement;
+        found.map_or_else(|| self.world.approach(movement, near), |(spot, _)| spot)
+    }
+
     /// Turns a unit into another type, at the same fraction of its health.
     pub(super) fn replace(&mut self, slot: usize, spec: usize, cause: &Cause) {
         self.tally_ranks(slot);
@@ -164,6 +173,7 @@ impl Battle {
         let change = Replacement::new(id, self.rt.rank(id), type_id.clone(), cause.is_promotion());
         self.journal.note_replacement(change);
         let (hp, max_hp) = (self.get(slot).hp(), self.get(slot).max_hp());
+        self.world.work.add(1, MAKE);
         self.world.change_type(slot, spec);
         // Handlers run inside `replace`, so they need a figure before the new bonuses are known.
         let rescale = |battle: &mut Self| {
@@ -182,6 +192,7 @@ impl Battle {
         self.journal.replacements()
     }
 
+    #[inline]
     pub(super) fn tally_ranks(&mut self, slot: usize) {
         let rank = self.rt.rank(self.world[slot].id);
         self.world.tally_ranks(slot, rank, self.tick());

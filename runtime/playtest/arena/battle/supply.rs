@@ -9,6 +9,7 @@ use crate::arena::words::words;
 
 impl Battle {
     /// Leaves a dock that is gone, and puts one tick into the next round.
+    #[inline]
     pub(super) fn resupply(&mut self, slot: usize) {
         if let Some(dock) = self.world[slot].dock
             && self.world.on_map(dock).is_none()
@@ -36,6 +37,7 @@ impl Battle {
         }
     }
 
+    #[inline]
     pub(super) fn undock(&mut self, slot: usize) {
         if self.world[slot].dock.take().is_some() {
             let fields = [self.world[slot].id.into(), Value::Nil];

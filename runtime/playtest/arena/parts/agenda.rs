@@ -37,7 +37,15 @@ impl Agenda {
         self.0.values().flatten()
     }
 
-    pub fn retain(&mut self, mut keep: impl FnMut(&Task) -> bool) {
-        self.0.values_mut().for_each(|it| it.retain(&mut keep));
+    pub fn count(&self) -> usize {
+        self.0.values().map(Vec::len).sum()
+    }
+
+    /// `keep` is also told when the task is due.
+    pub fn retain(&mut self, mut keep: impl FnMut(u64, &Task) -> bool) {
+        self.0.retain(|due, tasks| {
+            tasks.retain(|task| keep(*due, task));
+            !tasks.is_empty()
+        });
     }
 }

@@ -7,7 +7,7 @@ use brevet::{Carried, Cause, HouseId, UnitId};
 use serde::{Deserialize, Serialize};
 
 use crate::arena::account::{Account, Step};
-use crate::arena::figures::MAX_SHOTS;
+use crate::arena::figures::{MAX_CARRIED, MAX_SHOTS};
 use crate::arena::geometry::{Point, Rect};
 
 /// Who is behind a hit. Its house and type are kept for the tallies, since it may die first.
@@ -96,19 +96,46 @@ pub struct Shot {
 
 /// Those in the air, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Shots(Vec<Shot>);
+#[serde(from = "Vec<Shot>", into = "Vec<Shot>")]
+pub struct Shots {
+    all: Vec<Shot>,
+    /// The size of all that they carry.
+    carried: usize,
+}
+
+impl From<Vec<Shot>> for Shots {
+    fn from(all: Vec<Shot>) -> Self {
+        let carried = carried_by(&all);
+        Self { all, carried }
+    }
+}
+
+impl From<Shots> for Vec<Shot> {
+    fn from(shots: Shots) -> Self {
+        shots.all
+    }
+}
+
+fn carried_by<'a>(shots: impl IntoIterator<Item = &'a Shot>) -> usize {
+    let carried = shots.into_iter().flat_map(|it| &it.strike.carried);
+    carried.map(Carried::size).sum()
+}
 
 impl Shots {
     pub fn iter(&self) -> impl Iterator<Item = &Shot> {
-        self.0.iter()
+        self.all.iter()
     }
 
     pub fn has_room(&self) -> bool {
-        self.0.len() < MAX_SHOTS
+        self.all.len() < MAX_SHOTS && self.carried < MAX_CARRIED
     }
 
-    pub fn add(&mut self, shot: Shot) {
-        self.0.push(shot);
+    /// Gives the size of what it carries.
+    pub fn add(&mut self, shot: Shot) -> usize {
+        let size = carried_by([&shot]);
+        self.carried += size;
+        self.all.push(shot);
+        size
     }
 
     /// Moves them on by a tick, and takes out those that arrive. `locate` says where a target is,
@@ -125,11 +152,14 @@ impl Shots {
             shot.at = map.nearest(shot.at.toward(shot.to, shot.speed));
             shot.at == shot.to
         };
-        self.0.extract_if(.., arrives).collect()
+        let arrived: Vec<_> = self.all.extract_if(.., arrives).collect();
+        self.carried -= carried_by(&arrived);
+        arrived
     }
 
     pub fn retain_warheads(&mut self, mut keep: impl FnMut(&str) -> bool) {
-        (self.0).retain(|shot| shot.strike.warhead.as_deref().is_none_or(&mut keep));
+        (self.all).retain(|shot| shot.strike.warhead.as_deref().is_none_or(&mut keep));
+        self.carried = carried_by(&self.all);
     }
 }
 
@@ -166,6 +196,10 @@ pub struct Mines(BTreeMap<u32, Mine>);
 impl Mines {
     pub fn iter(&self) -> impl Iterator<Item = &Mine> {
         self.0.values()
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
     }
 
     pub fn under(&self, at: Point) -> Option<&Mine> {

@@ -7,6 +7,7 @@ use crate::arena::figures::rounds;
 use crate::arena::geometry::{ANYWHERE, Point, cells, leptons};
 use crate::arena::grid::Houses;
 use crate::arena::parts::Build;
+use crate::arena::work::{JUDGE, LOOK, MAKE};
 use crate::arena::world::Arena;
 
 /// Given the unit and the query's argument, which is nil for a field.
@@ -40,12 +41,16 @@ const OF_UNITS: &[(&str, OfUnit)] = &[
     ("unit.secondary", |it, _| weapon_in(it, 1)),
     ("unit.load", |it, _| rounds(it.load).into()),
     ("unit.passengers", |it, _| {
+        it.world.work.add(it.passengers().len(), LOOK);
         it.passengers().iter().copied().collect()
     }),
     ("unit.nearby", |it, radius| {
         let reach = leptons(radius.as_number().unwrap_or(0.0));
-        let found = it.world.grid().within(it.position(), reach, Houses::MAX);
-        found.map(|entry| entry.id).collect()
+        let (search, mut found) = (it.world.search(), Vec::new());
+        search.within(it.position(), reach, Houses::MAX, |it| {
+            found.push(it.id.into())
+        });
+        Value::List(found)
     }),
     // A unit that is long dead is further away than any other.
     ("unit.distance_to", |it, other| {
@@ -72,6 +77,7 @@ const OF_HOUSES: &[(&str, OfHouse)] = &[
     ("house.neutral", |it, id| it[id].neutral.into()),
     ("house.defeated", |it, id| it.is_beaten(id).into()),
     ("house.queue", |it, id| {
+        it.work.add(it[id].queue().len(), MAKE);
         it[id].queue().iter().map(queued).collect()
     }),
 ];
@@ -80,7 +86,10 @@ const OF_THE_WORLD: &[(&str, OfWorld)] = &[
     ("world.width", |it, _| it.size()[0].into()),
     ("world.height", |it, _| it.size()[1].into()),
     ("world.short_game", |it, _| it.state.short_game.into()),
-    ("world.props", |it, _| it.state.props.clone()),
+    ("world.props", |it, _| {
+        it.work.add(values_in(&it.state.props), JUDGE);
+        it.state.props.clone()
+    }),
     ("world.free_spot", |it, args| free_spot(it, args).into()),
 ];
 
@@ -93,6 +102,13 @@ pub fn answer_names() -> impl Iterator<Item = &'static str> {
 
 fn weapon_in(unit: UnitRef, place: usize) -> Value {
     unit.loadout()[place].map(|it| it.id.clone()).into()
+}
+
+fn values_in(value: &Value) -> usize {
+    1 + match value {
+        Value::Table(table) => table.iter().map(|(_, it)| values_in(it)).sum::<usize>(),
+        other => other.items().iter().map(values_in).sum(),
+    }
 }
 
 fn queued(build: &Build) -> Value {
@@ -114,8 +130,9 @@ fn free_spot(arena: &Arena, args: &[Value]) -> Option<Table> {
     Some([("x", x), ("y", y)].into_iter().collect())
 }
 
-impl World for Arena {
-    fn answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value {
+impl Arena {
+    #[inline]
+    fn unbilled_answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value {
         let (index, arg) = (query.index(), |at| args.get(at).unwrap_or(&Value::Nil));
         if let Some((_, answer)) = OF_UNITS.get(index) {
             let slot = Value::as_unit(arg(0)).and_then(|unit| self.slot(unit));
@@ -127,6 +144,15 @@ impl World for Arena {
         } else {
             OF_THE_WORLD[index - OF_UNITS.len() - OF_HOUSES.len()].1(self, args)
         }
+    }
+}
+
+impl World for Arena {
+    fn answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value {
+        let start = self.work.open_bill();
+        let answer = self.unbilled_answer(view, query, args);
+        view.charge(self.work.close_bill(start));
+        answer
     }
 
     fn base_stat(&self, view: &View, id: UnitId, stat: StatId, of: Option<&str>) -> Option<f64> {

@@ -6,16 +6,21 @@ use crate::arena::geometry::leptons;
 use crate::arena::parts::UsualWait;
 use crate::arena::specs::{Weapon, WeaponSpec};
 use crate::arena::words::words;
+use crate::arena::world::{Aim, Mark, Sort};
 
 impl<'a> UnitRef<'a> {
-    /// Its primary and secondary, in its present loadout.
-    pub fn loadout(&self) -> [Option<&'a Weapon>; 2] {
-        let loadouts = &self.spec().loadouts;
-        let number = match loadouts.len() as i64 - 1 {
+    fn loadout_number(&self) -> usize {
+        match self.spec().loadouts.len() as i64 - 1 {
             0 => 0,
             last => cut(self.stat(words().stats.loadout, 0.0)).clamp(0, last) as usize,
-        };
-        loadouts[number].each_ref().map(Option::as_ref)
+        }
+    }
+
+    /// Its primary and secondary, in its present loadout.
+    #[inline]
+    pub fn loadout(&self) -> [Option<&'a Weapon>; 2] {
+        let [primary, secondary] = &self.spec().loadouts[self.loadout_number()];
+        [primary.as_ref(), secondary.as_ref()]
     }
 
     pub fn weapons(&self) -> impl Iterator<Item = &'a Weapon> + use<'a> {
@@ -42,6 +47,32 @@ impl<'a> UnitRef<'a> {
         }
     }
 
+    #[inline]
+    pub fn sort_of(&self, target: &Mark) -> Sort {
+        Sort {
+            type_number: target.type_number,
+            layer: self.world.layer_of(target),
+            is_friend: self.is_friend_of(target),
+            is_itself: self.id == target.id,
+        }
+    }
+
+    /// Its best weapon for a target, in a form that can be kept.
+    pub fn aim(&self, target: usize, sort: Sort) -> Option<Aim> {
+        let weapon = self.best_weapon(&self.other(target))?;
+        Some(Aim {
+            sort,
+            loadout: self.loadout_number() as u32,
+            is_secondary: !self.loadout()[0].is_some_and(|it| Weapon::ptr_eq(it, weapon)),
+            heals: weapon.heals(),
+            range: self.range(weapon),
+        })
+    }
+
+    pub fn weapon_of(&self, aim: Aim) -> Option<&'a Weapon> {
+        self.spec().loadouts[aim.loadout as usize][usize::from(aim.is_secondary)].as_ref()
+    }
+
     /// The weapon with which it would harm an enemy or heal a friend, if it has one that does.
     pub fn useful_weapon(&self, target: &Self) -> Option<&'a Weapon> {
         let weapon = self.best_weapon(target)?;
@@ -50,6 +81,7 @@ impl<'a> UnitRef<'a> {
     }
 
     /// Whether it attacks this target with a charge.
+    #[inline]
     pub fn demolishes(&self, target: &Self) -> bool {
         self.spec().data.c4.is_some() && target.spec().is_structure() && self.slot != target.slot
     }
@@ -136,6 +168,7 @@ impl<'a> UnitRef<'a> {
     }
 
     /// The ticks that a round takes to come back, if one does now: at a dock, or standing still.
+    #[inline]
     pub fn reload_ticks(&self) -> Option<u64> {
         let usual = match self.dock {
             _ if self.firing.is_full() => return None,

@@ -1,5 +1,7 @@
 //! What a unit would choose by itself: a target, somewhere to go, or passengers to call.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use brevet::UnitId;
 
 use super::UnitRef;
@@ -10,6 +12,7 @@ use crate::arena::grid::{Entry, Houses, only};
 use crate::arena::scenario::Stance;
 use crate::arena::specs::{TypeSpec, WeaponSpec};
 use crate::arena::words::words;
+use crate::arena::work::{GLANCE, JUDGE};
 use crate::arena::world::{Errand, Order};
 
 /// How far beyond range and sight a hunter takes a target: about what it covers between plans.
@@ -27,12 +30,20 @@ const HEEDED: usize = 6;
 
 impl UnitRef<'_> {
     fn nearest(&self, reach: i32, of: Houses, wanted: impl FnMut(Entry) -> bool) -> Option<Entry> {
-        self.world.grid().nearest(self.at(), reach, of, wanted)
+        self.world.search().nearest(self.at(), reach, of, wanted)
     }
 
-    fn within(&self, reach: i32, of: Houses) -> impl Iterator<Item = Self> {
-        let entries = self.world.grid().within(self.at(), reach, of);
-        entries.filter_map(|entry| self.other_on_map(entry.id))
+    /// The slots of those within reach that `wanted` accepts, oldest first.
+    #[inline]
+    fn within(&self, reach: i32, of: Houses, wanted: impl Fn(Entry) -> bool) -> Vec<usize> {
+        let mut found = Vec::new();
+        self.world.search().within(self.at(), reach, of, |entry| {
+            if wanted(entry) {
+                found.extend(self.world.slot(entry.id));
+            }
+        });
+        found.sort_unstable();
+        found
     }
 
     pub fn nearest_enemy(&self) -> Option<Point> {
@@ -68,7 +79,13 @@ impl UnitRef<'_> {
             reach = reach.max(self.sight()) + if is_busy { 0 } else { FORESIGHT };
         }
         let wanted = |it: Entry| self.visible(it.id).is_some_and(|it| self.wants(&it, roams));
-        let among = |houses, looks: bool| looks.then(|| self.nearest(reach, houses, wanted))?;
+        let among = |houses, looks: bool| {
+            // The nearest of all mostly does, which spares judging those passed on the way to it.
+            let first = looks.then(|| self.nearest(reach, houses, |_| true))??;
+            Some(first)
+                .filter(|it| wanted(*it))
+                .or_else(|| self.nearest(reach, houses, wanted))
+        };
         let enemy = among(!self.allies(), self.is_armed());
         Some(enemy.or_else(|| among(self.allies(), self.is_healer()))?.id)
     }
@@ -125,22 +142,27 @@ impl UnitRef<'_> {
         is_behind.then(|| fighter.at.toward(self.at(), ESCORT / 2))
     }
 
-    /// Where it goes while its target is in range, if anywhere.
-    pub fn manoeuvre(&self, target: &Self, range: i32) -> Option<Point> {
-        let away = self.at() - target.at();
+    /// Where it goes while its target, which is `there`, is in range, if anywhere.
+    #[inline]
+    pub fn manoeuvre(&self, target: usize, there: Point, range: i32) -> Option<Point> {
+        let away = self.at() - there;
         if self.spec().data.circles && self.dock.is_none() {
             let ahead = away + away.across().resized(CELL);
-            return Some(target.at() + ahead.resized(range * 3 / 4));
+            return Some(there + ahead.resized(range * 3 / 4));
         }
-        let is_tempted = self.intent.order.is_none() && self.distance(target) <= CHARGE;
-        (is_tempted && self.can_crush(target)).then(|| target.at())
+        let is_tempted = self.intent.order.is_none() && self.at().distance(there) <= CHARGE;
+        (is_tempted && self.can_crush(&self.other(target))).then_some(there)
     }
 
     /// The next leg of a gatherer's round: to the nearest ore while it has room, then home.
     pub fn ore_errand(&self, order: Order) -> Option<Errand> {
         let load = rounds(self.load);
         let gathers = order == Order::Gather && load < self.capacity();
-        let field = gathers.then(|| self.world.state.fields.nearest(self.at()));
+        let fields = &self.world.state.fields;
+        let field = gathers.then(|| {
+            self.world.work.add(fields.all().len(), GLANCE);
+            fields.nearest(self.at())
+        });
         let refinery = || (load > 0).then(|| self.nearest_structure(|it| it.data.refinery))?;
         (field.flatten().map(Errand::Gather)).or_else(|| refinery().map(Errand::Deliver))
     }
@@ -159,10 +181,14 @@ impl UnitRef<'_> {
         if seats == 0 || self.intent.has_unloaded || !self.nearest_enemy().is_some_and(is_far) {
             return Vec::new();
         }
-        let neighbours = self.within(near, only(self.house));
-        let mut riders: Vec<_> = neighbours.filter(|it| it.wants_a_ride(self)).collect();
-        riders.sort_by_key(|it| (it.intent.errand != Some(Errand::Enter(self.id)), it.slot));
-        riders.iter().take(seats).map(|it| it.slot).collect()
+        let mut riders = self.within(near, only(self.house), |entry| {
+            self.world.work.add(1, JUDGE);
+            self.other_on_map(entry.id)
+                .is_some_and(|it| it.wants_a_ride(self))
+        });
+        riders.sort_by_key(|it| self.world[*it].intent.errand != Some(Errand::Enter(self.id)));
+        riders.truncate(seats);
+        riders
     }
 
     fn wants_a_ride(&self, transport: &Self) -> bool {
@@ -179,44 +205,61 @@ impl UnitRef<'_> {
             && self.approach(transport.at()).distance(transport.at()) <= transport.contact()
     }
 
-    /// The enemies within reach that it could crush, oldest first.
+    /// The enemies within reach that it could crush if it is a crusher, oldest first.
     pub fn crushable_within(&self, reach: i32) -> Vec<usize> {
-        let near = self.within(reach, !self.allies());
-        let near = near.filter(|it| self.can_crush(it)).map(|it| it.slot);
-        let mut near: Vec<_> = near.collect();
-        near.sort_unstable();
-        near
+        if self.is_airborne() {
+            return Vec::new();
+        }
+        self.within(reach, !self.allies(), |it| {
+            it.crushable && !self.world.is_aloft(it)
+        })
     }
 
-    /// Where a hunter is nudged to, out of the friends that it overlaps.
-    pub fn nudge(&self) -> Option<Point> {
+    /// Whether it is a hunter whose turn it is to make room.
+    #[inline]
+    pub fn makes_room(&self) -> bool {
         let is_loose = self.intent.stance == Stance::Hunt && self.dock.is_none();
-        if !is_loose || !self.has_turn(self.view.tick(), SPREAD_PERIOD) {
-            return None;
-        }
-        let most = ((self.pace() * SPREAD_PERIOD as i64) >> 8).min(CELL.into()) as i32;
+        is_loose && self.has_turn(self.view.tick(), SPREAD_PERIOD)
+    }
+
+    /// Where it is nudged to, out of the friends that it overlaps.
+    pub fn nudge(&self, pace: i32) -> Option<Point> {
+        let most = ((i64::from(pace) * SPREAD_PERIOD as i64) >> 8).min(CELL.into()) as i32;
         if most == 0 {
             return None;
         }
-        let (at, spec) = (self.at(), self.spec());
-        let grid = self.world.grid();
-        let near = grid.within(at, spec.radius + CELL, self.allies());
-        let overlapping = near.filter(|it| (at - it.at).is_shorter_than(spec.radius + it.radius));
-        let pushes = overlapping.filter_map(|it| self.push_from(it)).take(HEEDED);
+        let (at, spec, search) = (self.at(), self.spec(), self.world.search());
+        let (is_airborne, radius) = (self.is_airborne(), spec.radius);
+        let (mut overlaps, mut heeded) = ([(Point::default(), 0); HEEDED], 0);
+        let reach = radius + search.grid.widest().min(CELL);
+        _ = search.in_square(at, reach, self.allies(), |it| {
+            // Written whether it counts or not, since a branch would be guessed wrong too often.
+            overlaps[heeded] = (at - it.at, radius + it.radius);
+            heeded += usize::from(
+                (at - it.at).is_shorter_than(radius + it.radius)
+                    & (it.id != self.id)
+                    & (at.distance(it.at) <= radius + CELL)
+                    & (self.world.is_aloft(it) == is_airborne),
+            );
+            if heeded < HEEDED {
+                Continue(())
+            } else {
+                Break(())
+            }
+        });
+        let pushes = overlaps[..heeded].iter().map(|it| self.push(it.0, it.1));
         let goal = pushes.fold(at, |sum, push| sum + push);
         let terrain = self.world.terrain();
         (goal != at).then(|| terrain.step(spec.movement, at, at.toward(goal, most)))
     }
 
-    fn push_from(&self, other: Entry) -> Option<Point> {
-        if other.id == self.id || self.is_airborne() != self.other_on_map(other.id)?.is_airborne() {
-            return None;
-        }
-        let apart = self.at() - other.at;
-        let overlap = self.spec().radius + other.radius - apart.length();
+    /// Away from a unit that is `apart` from it, where the two need `room`.
+    #[inline]
+    fn push(&self, apart: Point, room: i32) -> Point {
+        let overlap = room - apart.length();
         // Units on one spot, or in one file, part by their ids.
         let id = self.id.0;
         let bias = Point::new((id % 5) as i32 * 4 - 8, (id % 7) as i32 * 4 - 11);
-        Some((apart + bias).resized(overlap / 2 + 1))
+        (apart + bias).resized(overlap / 2 + 1)
     }
 }

@@ -1,6 +1,6 @@
-//! Takes out of a battle whatever names data that is gone.
+//! Takes out of a battle whatever names data, or a unit, that is gone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use brevet::{Diagnostic, Dropped};
 
@@ -33,6 +33,26 @@ impl Holder {
 }
 
 impl Arena {
+    /// Once they pile up, drops the tasks that will do nothing: those for the dead, and returns that
+    /// a later shift has put off. That leaves at most three for each unit.
+    pub fn drop_idle_tasks(&mut self) {
+        if self.state.agenda.count() <= 1_000 + 6 * self.living() {
+            return;
+        }
+        let (mut agenda, mut returning) = (std::mem::take(&mut self.state.agenda), BTreeSet::new());
+        agenda.retain(|due, task| match *task {
+            Task::Arrival(_) | Task::Order(_) => true,
+            Task::Detonation { target: unit, .. } | Task::Sale { unit, .. } => {
+                self.alive(unit).is_some()
+            }
+            Task::Return(unit) => {
+                let shift = self.alive(unit).and_then(|slot| self[slot].shifted);
+                shift.is_some_and(|(_, latest)| latest == due) && returning.insert(unit)
+            }
+        });
+        self.state.agenda = agenda;
+    }
+
     /// Gives what it took out.
     pub fn drop_what_is_gone(&mut self) -> Vec<Dropped> {
         let (specs, state) = (&self.specs, &mut self.state);
@@ -54,7 +74,7 @@ impl Arena {
         }
         state.mines.retain_weapons(|id| keeps(Holder::Mine, id));
         state.shots.retain_warheads(|id| keeps(Holder::Shot, id));
-        state.agenda.retain(|task| match task {
+        state.agenda.retain(|_, task| match task {
             Task::Order(order) => order.build.iter().all(|id| keeps(Holder::Order, id)),
             Task::Arrival(group) if !keeps(Holder::Arrival, &group.type_id) => {
                 let (mut houses, name) = (state.houses.iter_mut(), group.house.to_lowercase());

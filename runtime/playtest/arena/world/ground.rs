@@ -1,26 +1,43 @@
 //! Places: where there is room, where a step leads, and what a shot or a blast reaches.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use brevet::Error;
 
-use super::Arena;
-use crate::arena::data::Movement;
+use super::{Arena, Mark};
+use crate::arena::data::{Layer, Movement};
 use crate::arena::geometry::{CELL, Point, Rect, ring};
-use crate::arena::grid::{Entry, Grid, Houses};
+use crate::arena::grid::{Entry, Houses, Search};
 use crate::arena::parts::{Blast, Shot};
 use crate::arena::scenario::Stance;
 use crate::arena::specs::TypeSpec;
 use crate::arena::terrain::Terrain;
+use crate::arena::work::{GLANCE, LOOK};
 
 /// A way round water is worked out afresh in one tick of so many, as its goal may move.
 const ROUTE_PERIOD: u64 = 32;
+/// The work after which a search for a free spot gives up. Only a vast crowd takes that much.
+const LONGEST_SEARCH: u64 = 2_000_000;
 
 impl Arena {
     pub fn terrain(&self) -> &Terrain {
         &self.terrain
     }
 
-    pub fn grid(&self) -> &Grid {
-        &self.grid
+    pub fn search(&self) -> Search<'_> {
+        let (grid, work) = (&self.grid, &self.work);
+        Search { grid, work }
+    }
+
+    /// The point nearest to `goal` at which a unit can be.
+    #[inline]
+    pub fn approach(&self, movement: Movement, goal: Point) -> Point {
+        let (point, waters) = (self.terrain.approach(movement, goal), self.water().len());
+        self.work.add(waters, GLANCE);
+        if point != goal {
+            self.work.add(waters * waters, LOOK);
+        }
+        point
     }
 
     /// The map's width and height, in cells.
@@ -37,6 +54,7 @@ impl Arena {
         let (min, max) = (map.nearest(at), map.nearest(at + size));
         self.state.water.push(Rect { min, max });
         self.terrain = Terrain::new(map, &self.state.water);
+        self.work.add((4 * self.water().len()).pow(3), GLANCE);
     }
 
     pub fn add_field(&mut self, at: Point, radius: f64, ore: i64) {
@@ -62,20 +80,27 @@ impl Arena {
         margin: i32,
     ) -> Option<Point> {
         const WIDEST: i32 = 4 * CELL;
-        let ground = self.terrain.approach(spec.movement, near) - near;
+        let ground = self.approach(spec.movement, near) - near;
         if ground.x.abs().max(ground.y.abs()) > 2 * cells * CELL {
             return None;
         }
-        let room = spec.radius + margin;
+        let (room, flies) = (spec.radius + margin, spec.movement == Movement::Air);
+        let reach = room + self.grid.widest().min(WIDEST);
+        let last_work = self.work.total() + LONGEST_SEARCH;
         let is_free = |spot: &Point| {
-            // In a crowd the short look finds what is in the way, which spares the long one.
-            let look = |reach| self.grid.within(*spot, reach, Houses::MAX);
-            let mut near = look(room).chain(look(room + WIDEST));
-            let is_level = |slot| self.is_airborne(slot) == (spec.movement == Movement::Air);
-            let is_in_the_way = |it: Entry| {
-                it.at.distance(*spot) < room + it.radius && self.slot(it.id).is_some_and(is_level)
+            let check = |it: Entry| {
+                self.work.add(1, LOOK);
+                let distance = it.at.distance(*spot);
+                let overlaps = distance <= reach && distance < room + it.radius;
+                match overlaps && self.is_aloft(it) == flies {
+                    true => Break(()),
+                    false => Continue(()),
+                }
             };
-            self.terrain.admits(spec.movement, *spot) && !near.any(is_in_the_way)
+            self.work.add(5 + self.water().len(), GLANCE);
+            self.work.total() < last_work
+                && self.terrain.admits(spec.movement, *spot)
+                && (self.search().in_square(*spot, reach, Houses::MAX, check)).is_continue()
         };
         (0..=cells).find_map(|step| {
             let spots = ring(step).map(|it| near + Point::new(it.x * CELL, it.y * CELL));
@@ -87,30 +112,34 @@ impl Arena {
     pub fn spot_near(&self, spec: usize, near: Point, margin: i32) -> Point {
         const SEARCHED: i32 = 12;
         let spec = &self.specs.types[spec];
-        let near = self.terrain.approach(spec.movement, near);
+        let near = self.approach(spec.movement, near);
         self.free_spot(spec, near, SEARCHED, margin).unwrap_or(near)
     }
 
     /// Moves a unit that is on the map. True if it is then in another cell.
+    #[inline]
     pub fn relocate(&mut self, slot: usize, to: Point) -> bool {
         let entry = self.entry(slot);
-        self.grid.relocate(entry, to);
-        self[slot].at = to;
+        let unit = &mut self.state.units[slot];
+        self.grid.relocate(entry, to, &mut unit.memo.place);
+        unit.at = to;
+        self.marks.relocate(entry.id, to);
         entry.at.cell() != to.cell()
     }
 
     /// Where this tick's step toward a goal ends, and the point that it heads for; `None` if the way
     /// is barred. `pace` is in 256ths of a lepton.
+    #[inline]
     pub fn next_step(
         &mut self,
         slot: usize,
         goal: Point,
-        pace: i64,
+        pace: i32,
         now: u64,
     ) -> Option<[Point; 2]> {
         let (movement, terrain) = (self.spec(slot).movement, &self.terrain);
         let unit = &mut self.state.units[slot];
-        let (from, stride) = (unit.at, pace + i64::from(unit.motion.carry));
+        let (from, stride) = (unit.at, pace + i32::from(unit.motion.carry));
         unit.motion.carry = (stride & 0xff) as u8;
         unit.motion.waypoint = (!terrain.is_open(movement, from, goal)).then(|| {
             let is_good = |it: &Point| *it != from && !unit.has_turn(now, ROUTE_PERIOD);
@@ -118,7 +147,7 @@ impl Arena {
             let turn = kept.or_else(|| terrain.waypoint(movement, from, goal));
             turn.unwrap_or(goal)
         });
-        let (step, heading) = ((stride >> 8) as i32, unit.motion.waypoint.unwrap_or(goal));
+        let (step, heading) = (stride >> 8, unit.motion.waypoint.unwrap_or(goal));
         let to = terrain.step(movement, from, from.toward(heading, step));
         (to != from || step == 0).then_some([to, heading])
     }
@@ -146,8 +175,8 @@ impl Arena {
     /// Moves every shot on by a tick, and takes out those that arrive.
     pub fn fly_shots(&mut self) -> Vec<Shot> {
         let mut shots = std::mem::take(&mut self.state.shots);
-        let place = |slot: usize| (self[slot].at, self.is_airborne(slot));
-        let arrived = shots.fly(self.terrain.map, |id| self.on_map(id).map(place));
+        let place = |it: &Mark| (it.at, self.layer_of(it) == Layer::Air);
+        let arrived = shots.fly(self.terrain.map, |id| self.mark_on_map(id).map(place));
         self.state.shots = shots;
         arrived
     }
@@ -171,13 +200,16 @@ impl Arena {
     pub fn caught_in(&self, blast: &Blast) -> Vec<(usize, i32)> {
         let (strike, at) = (&blast.strike, blast.at);
         let shooter = strike.attacker_id().filter(|_| strike.weapon.is_some());
-        let near = self.grid.within(at, blast.reach, Houses::MAX);
-        let victims = near.filter(|it| Some(it.id) != shooter).filter_map(|it| {
-            let slot = self.on_map(it.id)?;
-            let is_level = blast.aloft.is_none_or(|it| it == self.is_airborne(slot));
-            is_level.then_some((slot, it.at.distance(at)))
-        });
-        let mut victims: Vec<_> = victims.collect();
+        let mut victims = Vec::new();
+        let mut catch = |it: Entry| {
+            if Some(it.id) != shooter && blast.aloft.is_none_or(|aloft| aloft == self.is_aloft(it))
+            {
+                victims.extend(self.slot(it.id).map(|slot| (slot, it.at.distance(at))));
+            }
+        };
+        self.search()
+            .within(at, blast.reach, Houses::MAX, &mut catch);
+        self.search().buried_within(at, blast.reach, catch);
         victims.sort_unstable();
         victims
     }

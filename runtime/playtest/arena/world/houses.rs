@@ -14,6 +14,7 @@ use crate::arena::grid::only;
 use crate::arena::parts::House;
 use crate::arena::scenario::Stance;
 use crate::arena::specs::TypeSpec;
+use crate::arena::work::LOOK;
 
 /// What a house has alive.
 #[derive(Clone, Default)]
@@ -21,8 +22,7 @@ pub struct Roster {
     units: usize,
     /// Those that keep it in a Short Game.
     keepers: usize,
-    /// Oldest first.
-    structures: Vec<UnitId>,
+    structures: BTreeSet<UnitId>,
 }
 
 /// What a house has to make money with.
@@ -99,8 +99,7 @@ impl Arena {
         roster.units += 1;
         roster.keepers += usize::from(spec.keeps_alive);
         if spec.is_structure() {
-            let place = roster.structures.partition_point(|id| *id < unit.id);
-            roster.structures.insert(place, unit.id);
+            roster.structures.insert(unit.id);
         }
         let house = &mut self.state.houses[unit.house.0 as usize];
         house.has_fielded = true;
@@ -112,9 +111,7 @@ impl Arena {
         let roster = &mut self.rosters[unit.house.0 as usize];
         roster.units -= 1;
         roster.keepers -= usize::from(self.specs.types[unit.type_number].keeps_alive);
-        if let Ok(place) = roster.structures.binary_search(&unit.id) {
-            roster.structures.remove(place);
-        }
+        roster.structures.remove(&unit.id);
     }
 
     fn units_of(&self, house: HouseId) -> impl Iterator<Item = &Unit> {
@@ -125,6 +122,7 @@ impl Arena {
     /// A house's structures that are not being sold, oldest first.
     pub fn structures(&self, house: HouseId) -> impl Iterator<Item = usize> {
         let ids = self.rosters[house.0 as usize].structures.iter();
+        let ids = ids.inspect(|_| self.work.add(1, LOOK));
         let slots = ids.filter_map(|id| self.on_map(*id));
         slots.filter(|slot| !self[*slot].being_sold)
     }
@@ -210,6 +208,7 @@ impl Arena {
     }
 
     pub fn send_guards_hunting(&mut self, house: HouseId) {
+        self.work.add(self.living(), LOOK);
         for unit in &mut self.state.units {
             if unit.house == house && unit.intent.stance == Stance::Guard {
                 unit.intent.stance = Stance::Hunt;

@@ -7,7 +7,7 @@ use brevet::{HouseId, UnitId};
 use super::state::State;
 use super::unit::{Errand, Unit};
 use crate::arena::figures::{
-    MAX_CELLS, MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_WATERS, is_thousandths,
+    MAX_FIELDS, MAX_FIGURE, MAX_HOUSES, MAX_NESTING, MAX_SIDE, MAX_WATERS, is_thousandths,
 };
 use crate::arena::geometry::{ANYWHERE, CELL, Point, Rect, is_distance, leptons};
 use crate::arena::parts::{House, Mine, OreField, Shot, Task};
@@ -15,7 +15,7 @@ use crate::arena::parts::{House, Mine, OreField, Shot, Task};
 impl State {
     /// Names the first part of it that no battle could have produced.
     pub fn flaw(&self) -> Option<&'static str> {
-        let side = CELL..=leptons(MAX_CELLS);
+        let side = CELL..=leptons(MAX_SIDE);
         if !side.contains(&self.size.x) || !side.contains(&self.size.y) {
             return Some("map");
         }
@@ -72,7 +72,7 @@ impl State {
                 let mut outward = std::iter::successors(Some(&unit.id), |id| rides.get(id));
                 let is_aboard = |id| rides.get(id) == Some(&unit.id);
                 outward.nth(MAX_NESTING).is_none()
-                    && unit.passengers.is_sorted_by(|a, b| a < b)
+                    && unit.passengers.iter().is_sorted_by(|a, b| a < b)
                     && unit.passengers.iter().all(is_aboard)
             })
     }

@@ -32,7 +32,7 @@ pub struct State {
     pub(super) water: Vec<Rect>,
     pub fields: OreFields,
     pub(super) houses: Vec<House>,
-    /// Oldest first. The dead stay until the end of their tick.
+    /// Oldest first. In a running battle it also holds some of the dead.
     pub(super) units: Vec<Unit>,
     pub shots: Shots,
     pub mines: Mines,

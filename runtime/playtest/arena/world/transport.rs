@@ -4,6 +4,7 @@ use super::Arena;
 use crate::arena::data::Movement;
 use crate::arena::figures::MAX_NESTING;
 use crate::arena::geometry::{CELL, Point};
+use crate::arena::work::LOOK;
 
 /// How far from its transport a passenger can step ashore.
 const GANGWAY: i32 = 2 * CELL;
@@ -16,11 +17,15 @@ impl Arena {
 
     /// Where a unit is, or what it rides in.
     pub fn position(&self, slot: usize) -> Point {
-        self[self.carriers(slot).last().unwrap_or(slot)].at
+        match self[slot].transport {
+            None => self[slot].at,
+            Some(_) => self[self.carriers(slot).last().unwrap_or(slot)].at,
+        }
     }
 
     pub fn passengers(&self, transport: usize) -> Vec<usize> {
         let ids = self[transport].passengers.iter();
+        self.work.add(ids.len(), LOOK);
         ids.filter_map(|id| self.alive(*id)).collect()
     }
 
@@ -58,7 +63,7 @@ impl Arena {
     /// Where a passenger could get out.
     pub fn landing(&self, passenger: usize) -> Option<Point> {
         let (spec, here) = (self.spec(passenger), self.position(passenger));
-        let ground = self.terrain.approach(spec.movement, here);
+        let ground = self.approach(spec.movement, here);
         let is_near =
             ground.distance(here) <= GANGWAY && self.terrain.admits(spec.movement, ground);
         let spot = || self.free_spot(spec, ground, GANGWAY / CELL, 0);
@@ -69,7 +74,12 @@ impl Arena {
     pub(super) fn lift(&mut self, slot: usize) {
         let entry = self.entry(slot);
         match self[slot].transport.and_then(|it| self.slot(it)) {
-            Some(transport) => self[transport].passengers.retain(|id| *id != entry.id),
+            Some(transport) => {
+                let passengers = &mut self[transport].passengers;
+                if let Ok(place) = passengers.binary_search(&entry.id) {
+                    passengers.remove(place);
+                }
+            }
             None => self.grid.remove(entry),
         }
     }
@@ -77,6 +87,7 @@ impl Arena {
     pub fn board(&mut self, slot: usize, transport: usize) {
         self.lift(slot);
         self[slot].transport = Some(self[transport].id);
+        self.mark(slot);
         let id = self[slot].id;
         let passengers = &mut self[transport].passengers;
         passengers.insert(passengers.partition_point(|other| *other < id), id);
@@ -85,6 +96,7 @@ impl Arena {
     pub fn step_out(&mut self, slot: usize, spot: Point) {
         self.lift(slot);
         (self[slot].transport, self[slot].at) = (None, spot);
+        self.mark(slot);
         self.grid.insert(self.entry(slot));
     }
 }

@@ -1,10 +1,13 @@
 //! A unit, as plain data.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use brevet::{HouseId, UnitId};
 use serde::{Deserialize, Serialize};
 
+use super::marks::Mark;
+use crate::arena::data::Layer;
 use crate::arena::geometry::Point;
 use crate::arena::parts::{Attacker, Firing};
 use crate::arena::scenario::Stance;
@@ -60,13 +63,15 @@ pub struct Unit {
     pub firing: Firing,
     pub(super) transport: Option<UnitId>,
     /// Oldest first.
-    pub(super) passengers: Vec<UnitId>,
+    pub(super) passengers: VecDeque<UnitId>,
     pub dock: Option<UnitId>,
     /// Ore, in thousandths.
     pub load: i64,
     /// Where a chronoshift took it from, and the tick at which it returns.
     pub shifted: Option<(Point, u64)>,
     pub being_sold: bool,
+    #[serde(skip)]
+    pub memo: Memo,
 }
 
 impl Unit {
@@ -83,11 +88,23 @@ impl Unit {
         self.at
     }
 
+    #[inline]
+    pub(super) fn mark(&self, slot: usize) -> Mark {
+        Mark {
+            id: self.id,
+            slot: slot as u32,
+            at: self.at,
+            type_number: self.type_number as u32,
+            house: self.house.0 as u8,
+            is_on_map: self.is_on_map(),
+        }
+    }
+
     pub fn transport(&self) -> Option<UnitId> {
         self.transport
     }
 
-    pub fn passengers(&self) -> &[UnitId] {
+    pub fn passengers(&self) -> &VecDeque<UnitId> {
         &self.passengers
     }
 
@@ -116,6 +133,45 @@ impl Unit {
             type_id: self.type_id.clone(),
         }
     }
+}
+
+/// What has been worked out from a unit's type and stats. It is emptied when either changes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memo {
+    pub gait: Option<Gait>,
+    pub aim: Option<Aim>,
+    /// For the grid.
+    pub(super) place: u16,
+}
+
+/// How a unit moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gait {
+    /// In 256ths of a lepton a tick.
+    pub pace: i32,
+    /// It has a speed, however low.
+    pub moves: bool,
+    pub crushes: bool,
+}
+
+/// How a unit shoots at one sort of target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Aim {
+    pub sort: Sort,
+    pub loadout: u32,
+    pub is_secondary: bool,
+    pub heals: bool,
+    /// In leptons.
+    pub range: i32,
+}
+
+/// All about a target that bears on the choice of weapon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sort {
+    pub type_number: u32,
+    pub layer: Layer,
+    pub is_friend: bool,
+    pub is_itself: bool,
 }
 
 /// What a unit is up to.
