@@ -1,5 +1,8 @@
 //! Whole battles through the command: how they scale, how soon an edit is live, and whether memory
 //! stays flat. Memory is the process's peak resident size, which only Linux reports here.
+//!
+//! `BREVET_BASELINE` may hold the path of another build of the command, to compare a tick with.
+//! Arguments choose among `scaling`, `crowding`, `activity`, `reloading` and `soaking`.
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
@@ -11,10 +14,13 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value as Json;
 
 const TICKS_A_SECOND: u64 = 15;
-const SIZES: [&str; 2] = ["large_1k", "large_10k"];
+const SIZES: [&str; 3] = ["large_1k", "large_10k", "large_50k"];
+/// Battles that are compared take turns, so that a slow spell of the machine falls on all.
+const ROUNDS: usize = 3;
+const OWN: &str = env!("CARGO_BIN_EXE_brevet");
 
-fn brevet(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_brevet"));
+fn brevet(program: &str, args: &[&str]) -> Command {
+    let mut command = Command::new(program);
     command
         .arg("run")
         .args(args)
@@ -30,9 +36,12 @@ fn peak_megabytes(child: &Child) -> Option<f64> {
 }
 
 /// A battle's result, and the most memory it took.
-fn fight(args: &[&str]) -> Result<(Json, f64)> {
+fn fight(program: &str, args: &[&str]) -> Result<(Json, f64)> {
     let result = tempfile::NamedTempFile::new()?;
-    let mut child = brevet(args).stdout(result.reopen()?).spawn()?;
+    let mut child = brevet(program, args)
+        .stdout(result.reopen()?)
+        .spawn()
+        .with_context(|| format!("cannot run {program}"))?;
     let mut peak = f64::NAN;
     while child.try_wait()?.is_none() {
         peak = peak_megabytes(&child).unwrap_or(peak);
@@ -40,49 +49,118 @@ fn fight(args: &[&str]) -> Result<(Json, f64)> {
     }
     ensure!(
         child.wait()?.success(),
-        "`brevet run {}` failed",
+        "`{program} run {}` failed",
         args.join(" ")
     );
     Ok((serde_json::from_reader(BufReader::new(result))?, peak))
 }
 
-fn scaling() -> Result<()> {
-    let mut figures = Vec::new();
-    for scenario in SIZES {
-        let (result, memory) = fight(&["ra", "--scenario", scenario, "--profile"])?;
-        let figure = |key: &str| result["profile"][key].as_f64().context("no profile");
-        let tick = figure("total_ms")? / figure("ticks")?;
-        let (speed, arena) = (
-            1000.0 / TICKS_A_SECOND as f64 / tick,
-            100.0 * figure("arena_ms")? / figure("total_ms")?,
-        );
-        let (slowest, left) = (
-            figure("slowest_tick_ms")?,
-            result["units"].as_array().map_or(0, Vec::len),
-        );
-        println!(
-            "{scenario}: {tick:.2} ms a tick ({speed:.1} times real time, {arena:.0}% in the arena), the slowest {slowest:.1} ms, {memory:.0} MB, {left} units left"
-        );
-        figures.push((tick, memory));
+/// One battle's figures. Times are in milliseconds.
+struct Timing {
+    tick: f64,
+    arena: f64,
+    slowest: f64,
+    megabytes: f64,
+    left: usize,
+}
+
+fn time(program: &str, scenario: &str) -> Result<Timing> {
+    let (result, megabytes) = fight(program, &["ra", "--scenario", scenario, "--profile"])?;
+    let figure = |key: &str| result["profile"][key].as_f64().context("no profile");
+    Ok(Timing {
+        tick: figure("total_ms")? / figure("ticks")?,
+        arena: figure("arena_ms")? / figure("ticks")?,
+        slowest: figure("slowest_tick_ms")?,
+        megabytes,
+        left: result["units"].as_array().map_or(0, Vec::len),
+    })
+}
+
+/// Prints and gives the median round of each battle, which is a label, a program and a scenario.
+fn compare(battles: &[(&str, &str, &str)]) -> Result<Vec<Timing>> {
+    let mut rounds = Vec::from_iter(battles.iter().map(|_| Vec::new()));
+    for _ in 0..ROUNDS {
+        for ((_, program, scenario), timings) in battles.iter().zip(&mut rounds) {
+            timings.push(time(program, scenario)?);
+        }
     }
-    println!(
-        "ten times the units: {:.1} times the time, {:.1} times the memory",
-        figures[1].0 / figures[0].0,
-        figures[1].1 / figures[0].1
+    let medians = battles.iter().zip(rounds).map(|((label, ..), mut timings)| {
+        timings.sort_by(|a, b| a.tick.total_cmp(&b.tick));
+        let it = timings.swap_remove(ROUNDS / 2);
+        let (speed, arena) = (1000.0 / TICKS_A_SECOND as f64 / it.tick, 100.0 * it.arena / it.tick);
+        println!(
+            "{label}: {:.2} ms a tick ({speed:.1} times real time, {arena:.0}% in the arena), the slowest {:.1} ms, {:.0} MB, {} units left",
+            it.tick, it.slowest, it.megabytes, it.left
+        );
+        it
+    });
+    Ok(medians.collect())
+}
+
+fn print_growth(what: &str, from: &Timing, to: &Timing) {
+    let (time, memory) = (to.tick / from.tick, to.megabytes / from.megabytes);
+    println!("{what}: {time:.1} times the time, {memory:.1} times the memory");
+}
+
+fn scaling() -> Result<()> {
+    let baseline = std::env::var("BREVET_BASELINE").ok();
+    let mut battles = SIZES.map(|it| (it, OWN, it)).to_vec();
+    battles.extend(
+        baseline
+            .as_deref()
+            .map(|it| ("the baseline's large_10k", it, SIZES[1])),
     );
+    let timings = compare(&battles)?;
+    print_growth("10,000 units against 1,000", &timings[0], &timings[1]);
+    print_growth("50,000 units against 10,000", &timings[1], &timings[2]);
+    if let [_, own, _, other] = &timings[..] {
+        let (tick, arena) = (other.tick / own.tick, other.arena / own.arena);
+        println!(
+            "against the baseline: a tick is {tick:.2} times as fast, and the arena's share {arena:.2} times"
+        );
+    }
+    Ok(())
+}
+
+/// Two armies of tanks, each on one spot, within range of one another.
+fn crowding(folder: &Path) -> Result<()> {
+    let write = |units: usize| {
+        let army = |house, kind, x| {
+            format!(
+                "{{ house = '{house}', type = '{kind}', at = [{x}, 32], area = [0, 0], count = {} }}",
+                units / 2
+            )
+        };
+        let (allies, soviet) = (army("allies", "2tnk", 30), army("soviet", "3tnk", 34));
+        let houses =
+            "[{ name = 'allies', faction = 'allies' }, { name = 'soviet', faction = 'soviet' }]";
+        let file = folder.join(format!("crowd_{units}.toml"));
+        let text =
+            format!("seconds = 2\njitter = 0\nhouse = {houses}\nunit = [{allies}, {soviet}]");
+        std::fs::write(&file, text).map(|()| file.to_string_lossy().into_owned())
+    };
+    let (few, many) = (write(1_000)?, write(10_000)?);
+    let timings = compare(&[
+        ("a crowd of 1,000", OWN, &few),
+        ("a crowd of 10,000", OWN, &many),
+    ])?;
+    print_growth("ten times the crowd", &timings[0], &timings[1]);
     Ok(())
 }
 
 /// Shows that the large battle is a real one: how many units fire in each ten seconds.
 fn activity(folder: &Path) -> Result<()> {
     let log = folder.join("large.jsonl");
-    fight(&[
-        "ra",
-        "--scenario",
-        SIZES[0],
-        "--log",
-        &log.to_string_lossy(),
-    ])?;
+    fight(
+        OWN,
+        &[
+            "ra",
+            "--scenario",
+            SIZES[0],
+            "--log",
+            &log.to_string_lossy(),
+        ],
+    )?;
     let mut shooters: Vec<HashSet<u64>> = Vec::new();
     for line in BufReader::new(std::fs::File::open(log)?).lines() {
         let event: Json = serde_json::from_str(&line?)?;
@@ -122,7 +200,7 @@ fn reloading(folder: &Path, scenario: &str) -> Result<()> {
         )
     };
     save(0)?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_brevet"));
+    let mut command = Command::new(OWN);
     command
         .arg("run")
         .arg(folder)
@@ -158,8 +236,11 @@ fn reloading(folder: &Path, scenario: &str) -> Result<()> {
 
 fn soaking() -> Result<()> {
     let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/battle/soak");
-    let (_, warm) = fight(&[pack, "--ticks", &(10 * 60 * TICKS_A_SECOND).to_string()])?;
-    let (result, end) = fight(&[pack])?;
+    let (_, warm) = fight(
+        OWN,
+        &[pack, "--ticks", &(10 * 60 * TICKS_A_SECOND).to_string()],
+    )?;
+    let (result, end) = fight(OWN, &[pack])?;
     ensure!(
         result["ticks"] == 60 * 60 * TICKS_A_SECOND,
         "the battle ended early"
@@ -173,10 +254,26 @@ fn soaking() -> Result<()> {
 
 fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    scaling()?;
-    activity(folder.path())?;
-    SIZES
+    let folder = folder.path();
+    let reloads = || SIZES[..2].iter().try_for_each(|it| reloading(folder, it));
+    let parts: [(&str, &dyn Fn() -> Result<()>); 5] = [
+        ("scaling", &scaling),
+        ("crowding", &|| crowding(folder)),
+        ("activity", &|| activity(folder)),
+        ("reloading", &reloads),
+        ("soaking", &soaking),
+    ];
+    // Cargo adds `--bench`.
+    let chosen = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
+    for name in &chosen {
+        ensure!(
+            parts.iter().any(|it| it.0 == name),
+            "this benchmark has no part `{name}`"
+        );
+    }
+    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|it| it == name);
+    parts
         .iter()
-        .try_for_each(|scenario| reloading(folder.path(), scenario))?;
-    soaking()
+        .filter(|it| is_chosen(it.0))
+        .try_for_each(|it| it.1())
 }
