@@ -19,6 +19,7 @@ mod names;
 mod overrides;
 mod ranks;
 mod source;
+mod type_set;
 pub(crate) mod vm;
 mod words;
 

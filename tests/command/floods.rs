@@ -214,3 +214,18 @@ fn in_a_large_table_that_two_files_add_to_each_fault_has_its_line() {
             .eq(wanted)
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn thousands_of_grants_to_thousands_of_types_fit_in_memory() {
+    // Listing each grant's types by name would take 36 million strings, or 2 GB.
+    let workspace = big(1, |_| {
+        "bonus('b', {}) for n = 1, 6000 do grant('b', { kind = 'vehicle' }) end".into()
+    });
+    let unit = |n| format!("units.t{n} = {{ kind = 'vehicle', cost = 1, hp = 1 }}\n");
+    workspace.write("big/data/a.toml", String::from_iter((1..=6000).map(unit)));
+    let line = "ulimit -v 1000000; exec \"$0\" explain big --unit t6000 --json";
+    let capped = workspace.program("sh", &["-c", line, env!("CARGO_BIN_EXE_brevet")]);
+    let sheet = crate::workspace::Output::of(capped).exits(0).json();
+    assert_eq!(sheet["bonuses"][0]["name"], "big.b");
+}

@@ -33,10 +33,7 @@ impl Program {
 }
 
 fn definitions(old: &Program, new: &Program) -> Vec<String> {
-    let (before, after) = (
-        old.definitions_without_needs(),
-        new.definitions_without_needs(),
-    );
+    let (before, after) = (old.definitions_in_brief(), new.definitions_in_brief());
     let kind = |it: &DefinitionInfo| if it.is_rule { "rule" } else { "bonus" };
     let gone = before
         .iter()
@@ -51,6 +48,7 @@ fn definitions(old: &Program, new: &Program) -> Vec<String> {
             },
         )
         .collect();
+    let has_same_types = old.0.types.ids == new.0.types.ids;
     for now in &after {
         let definition = &new.0.definitions[new.0.by_name[&now.name]];
         let old_name = definition.stored_name(|name| old.0.by_name.contains_key(name));
@@ -63,7 +61,7 @@ fn definitions(old: &Program, new: &Program) -> Vec<String> {
             .map(|(program, it)| (program, &program.definitions[program.by_name[&it.name]]));
         let mut lines = params::between(sides);
         differences("", &figures(sides[0].1), &figures(sides[1].1), &mut lines);
-        lines.extend(usage(was, now).map(String::from));
+        lines.extend(usage(sides, has_same_types).map(String::from));
         changes.extend(lines.iter().map(|line| format!("{}: {line}", now.name)));
     }
     changes
@@ -89,15 +87,27 @@ fn figures(definition: &Definition) -> Value {
     Value::Table(figures.into_iter().collect())
 }
 
-fn usage(was: &DefinitionInfo, now: &DefinitionInfo) -> Option<&'static str> {
-    let [before, after] = [was, now].map(|it| {
-        let grants = it.grants.iter();
-        grants.map(|it| (&it.types, &it.factions, it.rank))
-    });
-    match (was.in_use, now.in_use) {
+fn usage(sides: params::Sides, has_same_types: bool) -> Option<&'static str> {
+    let [(old, was), (new, now)] = sides;
+    let (before, after) = (Vec::from_iter(was.grants()), Vec::from_iter(now.grants()));
+    let is_alike = before.len() == after.len()
+        && before.iter().zip(&after).all(|((a, some), (b, others))| {
+            let ids = || {
+                some.iter()
+                    .map(|it| &old.types.ids[it])
+                    .eq(others.iter().map(|it| &new.types.ids[it]))
+            };
+            (&a.factions, a.rank.unwrap_or(0)) == (&b.factions, b.rank.unwrap_or(0))
+                && if has_same_types {
+                    some == others
+                } else {
+                    ids()
+                }
+        });
+    match (was.in_use(), now.in_use()) {
         (false, true) => Some("now in use"),
         (true, false) => Some("no longer in use"),
-        _ => (!before.eq(after)).then_some("granted differently"),
+        _ => (!is_alike).then_some("granted differently"),
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::declare::{Statement, Verb};
+use super::type_set::TypeSet;
 use super::{Compiled, Definition, Shared, Step};
 use crate::core::catalogue::{Selector, names, texts};
 use crate::packs::error::{Diagnostic, Location};
@@ -14,8 +15,7 @@ pub(crate) struct Use {
     verb: Verb,
     pub pack: usize,
     pub location: Location,
-    /// The types that it matches, in order.
-    pub types: Shared<[usize]>,
+    pub types: TypeSet,
     matches_all: bool,
     pub factions: Option<Vec<String>>,
     pub rank: Option<u32>,
@@ -23,7 +23,7 @@ pub(crate) struct Use {
 }
 
 /// The types that each way of selecting comes to, since many calls select alike.
-type Selections = BTreeMap<String, Shared<[usize]>>;
+type Selections = BTreeMap<String, TypeSet>;
 
 /// Who a unit is, as far as grants go.
 #[derive(Clone, Copy)]
@@ -60,14 +60,8 @@ impl Use {
         self.verb == Verb::Revoke
     }
 
-    pub fn shares_a_type(&self, other: &Use) -> bool {
-        let mut sides = [&self.types, &other.types];
-        sides.sort_by_key(|it| it.len());
-        (sides[0].iter()).any(|it| sides[1].binary_search(it).is_ok())
-    }
-
     pub fn selects(&self, type_index: usize, faction: Option<&str>) -> bool {
-        self.types.binary_search(&type_index).is_ok()
+        self.types.contains(type_index)
             && self
                 .factions
                 .as_ref()
@@ -87,6 +81,34 @@ impl Use {
 }
 
 impl Definition {
+    /// Each grant, with its types less those that it was revoked from in every faction.
+    pub fn grants(&self) -> impl Iterator<Item = (&Use, TypeSet)> {
+        let is_general = |it: &&Use| it.is_revocation() && it.factions.is_none();
+        let revocations = Vec::from_iter(self.uses.iter().filter(is_general));
+        // What is taken from the grants of one pack and rank.
+        let mut revoked = BTreeMap::new();
+        self.uses
+            .iter()
+            .filter(|it| it.is_grant())
+            .map(move |grant| {
+                if revocations.is_empty() {
+                    return (grant, grant.types.clone());
+                }
+                let taken = revoked.entry((grant.pack, grant.rank)).or_insert_with(|| {
+                    let reaching = revocations.iter().filter(|it| it.revokes(grant));
+                    reaching
+                        .map(|it| it.types.clone())
+                        .reduce(|a, b| a.with(&b))
+                });
+                (
+                    grant,
+                    taken
+                        .as_ref()
+                        .map_or(grant.types.clone(), |it| grant.types.without(it)),
+                )
+            })
+    }
+
     /// The params with which a unit holds this bonus, given the `with` of each loan it has of it.
     /// `None` if it does not hold it.
     pub fn held_by(&self, holder: Holder, loans: &[&Table]) -> Option<Shared<Params>> {
@@ -267,7 +289,7 @@ fn add_use(
         verb: statement.verb,
         pack: statement.pack,
         location: statement.location.clone(),
-        matches_all: types.len() == program.types.all.len(),
+        matches_all: types.count() == program.types.all.len(),
         types,
         factions: names(options, "faction")?
             .map(|list| texts(list).map(str::to_lowercase).collect()),
@@ -278,7 +300,7 @@ fn add_use(
     Ok(())
 }
 
-fn selected_types(program: &Compiled, options: &Value) -> Result<Shared<[usize]>, Diagnostic> {
+fn selected_types(program: &Compiled, options: &Value) -> Result<TypeSet, Diagnostic> {
     let types = &program.types;
     let wanted = Selector::new(options, "to", types)?;
     let excepted = match options.get("except") {
@@ -292,7 +314,7 @@ fn selected_types(program: &Compiled, options: &Value) -> Result<Shared<[usize]>
     };
     let mut selected = wanted.all(types);
     selected.retain(|index| !(excepted.as_ref()).is_some_and(|it| it.matches(types, *index)));
-    Ok(selected.into())
+    Ok(TypeSet::new(&selected, types.all.len()))
 }
 
 fn rank(value: &Value) -> Result<Option<u32>, Diagnostic> {

@@ -1,5 +1,7 @@
 //! What a program defines, for tools that list it.
 
+use std::collections::BTreeSet;
+
 use super::lints::needs;
 use super::{Compiled, Definition, Options, Program};
 use crate::core::catalogue::UnitType;
@@ -72,24 +74,51 @@ impl Program {
     /// Every bonus and rule, in name order.
     pub fn definitions(&self) -> Vec<DefinitionInfo> {
         let needs = self.0.needs.get_or_init(|| needs::all(&self.0));
-        let mut all = self.definitions_without_needs();
-        (all.iter_mut()).for_each(|it| it.needs.clone_from(&needs[&*it.name]));
-        all
+        let in_full = |index: &usize| {
+            let definition = &self.0.definitions[*index];
+            DefinitionInfo {
+                grants: grants(&self.0, definition),
+                needs: needs[&definition.name].clone(),
+                ..in_brief(definition)
+            }
+        };
+        self.0.by_name.values().map(in_full).collect()
     }
 
-    /// Finding the needs means reading all the code.
-    pub(crate) fn definitions_without_needs(&self) -> Vec<DefinitionInfo> {
+    /// Without `needs`, which means reading all the code, and `grants`, each of which may list every type.
+    pub(crate) fn definitions_in_brief(&self) -> Vec<DefinitionInfo> {
         let all = self.0.by_name.values().map(|it| &self.0.definitions[*it]);
-        all.map(|it| describe(&self.0, it)).collect()
+        all.map(in_brief).collect()
     }
 
     /// One of those, by its full name.
     #[cfg(feature = "tools")]
-    pub(crate) fn definition_without_needs(&self, name: &str) -> Option<DefinitionInfo> {
-        Some(describe(
-            &self.0,
-            &self.0.definitions[*self.0.by_name.get(name)?],
-        ))
+    pub(crate) fn definition_in_brief(&self, name: &str) -> Option<DefinitionInfo> {
+        Some(in_brief(&self.0.definitions[*self.0.by_name.get(name)?]))
+    }
+
+    /// The rank and the factions of each grant of a bonus that reaches a type.
+    #[cfg(feature = "tools")]
+    pub(crate) fn grants_to(&self, bonus: &str, type_id: &str) -> Vec<(u32, &[String])> {
+        let Some((bonus, index)) = (self.0.by_name.get(bonus)).zip(self.0.types.index(type_id))
+        else {
+            return Vec::new();
+        };
+        let reaching = (self.0.definitions[*bonus].grants()).filter(|it| it.1.contains(index));
+        (reaching.map(|(it, _)| {
+            (
+                it.rank.unwrap_or(0),
+                it.factions.as_deref().unwrap_or_default(),
+            )
+        }))
+        .collect()
+    }
+
+    /// The factions that any grant is limited to, in lower case.
+    pub fn granted_factions(&self) -> BTreeSet<&str> {
+        let uses = self.0.definitions.iter().flat_map(|it| &it.uses);
+        let factions = uses.filter(|it| it.is_grant()).flat_map(|it| &it.factions);
+        factions.flatten().map(String::as_str).collect()
     }
 
     /// The options that it was compiled with.
@@ -149,27 +178,18 @@ impl Program {
     }
 }
 
-fn describe(program: &Compiled, definition: &Definition) -> DefinitionInfo {
-    let revocations = Vec::from_iter(definition.uses.iter().filter(|it| it.is_revocation()));
-    let grants = definition
-        .uses
-        .iter()
-        .filter(|it| it.is_grant())
-        .map(|grant| {
-            let reached = |index: &usize| {
-                !(revocations.iter().rev()).any(|it| it.revokes(grant) && it.selects(*index, None))
-            };
-            GrantInfo {
-                types: (grant.types.iter().copied())
-                    .filter(reached)
-                    .map(|index| program.types.ids[index].to_string())
-                    .collect(),
-                factions: grant.factions.clone().unwrap_or_default(),
-                rank: grant.rank.unwrap_or(0),
-                with: grant.with.clone(),
-                location: grant.location.clone(),
-            }
-        });
+fn grants(program: &Compiled, definition: &Definition) -> Vec<GrantInfo> {
+    let grants = definition.grants().map(|(grant, types)| GrantInfo {
+        types: (types.iter().map(|it| program.types.ids[it].to_string())).collect(),
+        factions: grant.factions.clone().unwrap_or_default(),
+        rank: grant.rank.unwrap_or(0),
+        with: grant.with.clone(),
+        location: grant.location.clone(),
+    });
+    grants.collect()
+}
+
+fn in_brief(definition: &Definition) -> DefinitionInfo {
     DefinitionInfo {
         name: definition.name.to_string(),
         is_rule: definition.is_rule,
@@ -178,7 +198,7 @@ fn describe(program: &Compiled, definition: &Definition) -> DefinitionInfo {
         location: definition.location.clone(),
         params: definition.params.clone(),
         tuned: definition.tuned_for_all().values.clone(),
-        grants: grants.collect(),
+        grants: Vec::new(),
         needs: Vec::new(),
         tunes: (definition.uses.iter().filter(|it| it.is_tuning()))
             .map(|it| (it.location.clone(), it.with.clone()))

@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use super::declare::Statement;
 use super::definition::reader::entries;
 use super::grants::Use;
+use super::type_set::TypeSet;
 use super::{Compiled, Definition};
 use crate::core::sandbox::outline::Form;
 use crate::packs::Pack;
@@ -36,12 +37,13 @@ fn find_all(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
     for definition in &program.definitions {
         found.extend(unused(program, definition, &mentions));
         found.extend(clashing_tunings(program, definition));
+        let granted = granted(definition);
         let own = definition
             .uses
             .iter()
             .filter(|it| program.pack(it.pack).is_root());
         found.extend(own.filter_map(|it| {
-            Some(idle(program, definition, it, is_whole)?.at(it.location.clone()))
+            Some(idle(program, definition, it, &granted, is_whole)?.at(it.location.clone()))
         }));
     }
     let in_code = code::find(program, Pack::is_root).into_iter();
@@ -123,11 +125,23 @@ fn unused(
     )
 }
 
+/// For each pack and rank, which is all that a revocation tells apart: one grant, and the types of all.
+fn granted(definition: &Definition) -> Vec<(&Use, TypeSet)> {
+    let mut groups = BTreeMap::<_, (_, TypeSet)>::new();
+    for grant in definition.uses.iter().filter(|it| it.is_grant()) {
+        (groups.entry((grant.pack, grant.rank)))
+            .and_modify(|(_, types)| *types = types.with(&grant.types))
+            .or_insert((grant, grant.types.clone()));
+    }
+    groups.into_values().collect()
+}
+
 /// A grant, revocation or tuning that can have no effect.
 fn idle(
     program: &Compiled,
     definition: &Definition,
     it: &Use,
+    granted: &[(&Use, TypeSet)],
     is_whole: bool,
 ) -> Option<Diagnostic> {
     let name = &definition.name;
@@ -146,27 +160,23 @@ fn idle(
         );
     }
     if it.is_revocation() {
-        let takes = |grant: &Use| grant.is_grant() && it.revokes(grant) && it.shares_a_type(grant);
+        let takes = |(grant, types): &(&Use, TypeSet)| it.revokes(grant) && it.types.meets(types);
         let help = "`revoke` takes away what a pack loaded earlier has granted; within one pack, use `except`";
-        return (is_whole && !definition.uses.iter().any(takes))
+        return (is_whole && !granted.iter().any(takes))
             .then(|| Diagnostic::warning(format!("this revokes no grant of `{name}`")).help(help));
     }
     if definition.is_rule {
         return None;
     }
     let what = if it.is_grant() { "grant" } else { "tuning" };
-    if it.types.is_empty() {
+    if it.types.count() == 0 {
         let help = "a type must match all of `to`, `kind` and `tag`, and not be in `except`";
         return Some(
             Diagnostic::warning(format!("this {what} of `{name}` matches no unit")).help(help),
         );
     }
     let rank = it.rank.filter(|_| is_whole)?;
-    let tops = || {
-        it.types
-            .iter()
-            .map(|index| program.thresholds[*index].len())
-    };
+    let tops = || it.types.iter().map(|index| program.thresholds[index].len());
     let top = tops()
         .all(|top| top < rank as usize)
         .then(|| tops().max())??;
@@ -193,7 +203,7 @@ fn clashing_tunings(program: &Compiled, definition: &Definition) -> Vec<Diagnost
             !was.is_nil() && was != *value
         })?;
         let sides = [earlier, later].map(|it| (it.pack, &it.location));
-        (share_a_faction && earlier.shares_a_type(later)).then(|| {
+        (share_a_faction && earlier.types.meets(&later.types)).then(|| {
             won_by_chance(
                 program,
                 sides,

@@ -85,15 +85,13 @@ impl<'a> Spelling<'a> {
             return Some(Diagnostic::unknown("faction", &faction, of_types));
         }
         // Where only a grant has the other name, the slip may be the grant's.
-        let definitions = self.program.definitions();
-        let grants = definitions.iter().flat_map(|it| &it.grants);
-        let granted: Vec<_> = grants.flat_map(|it| &it.factions).collect();
+        let granted = self.program.granted_factions();
         if let Some(meant) = near_miss(&faction, &granted) {
             return Some(unread("faction", &faction, meant));
         }
         let help = Diagnostic::unknown("faction", &faction, of_types).help?;
         let message = format!("no type, grant or script names the faction `{faction}`");
-        (!granted.contains(&&faction)).then(|| Diagnostic::warning(message).help(help))
+        (!granted.contains(&*faction)).then(|| Diagnostic::warning(message).help(help))
     }
 
     /// What is wrong with the status of an order, if anything.
@@ -124,10 +122,7 @@ impl<'a> Spelling<'a> {
         let in_data = named_outside_tags(&data);
         let is_used =
             |name: &String| self.usage().quoted.contains(name) || self.usage().words.contains(name);
-        let definitions = self.program.definitions();
-        let grants = definitions.iter().flat_map(|it| &it.grants);
-        let granted = grants.flat_map(|it| &it.factions);
-        let factions: Names = granted.map(|it| it.to_lowercase()).collect();
+        let factions = self.program.granted_factions();
         let mut keys = Keys::new(source);
         for (id, unit) in units {
             keys.enter(&["units", id]);

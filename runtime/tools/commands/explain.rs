@@ -5,7 +5,6 @@
 mod sheet;
 mod text;
 
-use std::collections::BTreeSet;
 use std::process::ExitCode;
 
 use std::sync::Arc;
@@ -105,23 +104,19 @@ impl Args {
         program: &Program,
         id: &str,
     ) -> anyhow::Result<Option<String>> {
-        let definitions = program.definitions_without_needs();
-        let grants = || definitions.iter().flat_map(|it| &it.grants);
         let Some(asked) = &self.faction else {
             let table = tools.game.type_table.as_deref().unwrap_or_default();
             let builders = program.data().get(table).get(id).get("factions").items();
-            let own = grants().filter(|it| it.types.iter().any(|it| **it == *id));
-            let granted = own.flat_map(|it| &it.factions).map(String::as_str);
+            let definitions = program.definitions_in_brief();
+            let own = (definitions.iter()).flat_map(|it| program.grants_to(&it.name, id));
+            let granted = own.flat_map(|it| it.1).map(String::as_str);
             let mut likely = builders.iter().filter_map(Value::as_text).chain(granted);
             return Ok(likely.next().map(str::to_owned));
         };
-        let known = program
-            .factions()
-            .iter()
-            .chain(grants().flat_map(|it| &it.factions));
-        let known: BTreeSet<String> = known.cloned().collect();
+        let mut known = program.granted_factions();
+        known.extend(program.factions().iter().map(String::as_str));
         let asked = asked.to_lowercase();
-        if !known.is_empty() && !known.contains(&asked) {
+        if !known.is_empty() && !known.contains(&*asked) {
             bail!(Diagnostic::unknown("faction", &asked, known));
         }
         Ok(Some(asked))

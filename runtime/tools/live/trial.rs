@@ -52,7 +52,7 @@ impl Trial {
         let files = edited.packs.changes(&editions.latest.packs);
         let files = files.iter().map(|it| Part::File(it.file().clone()));
         let keys = edited.differing_keys(&editions.latest).into_iter();
-        let definitions = program.definitions_without_needs();
+        let definitions = program.definitions_in_brief();
         let parts = files.chain(keys.map(|key| Part::Value(key.to_owned())));
         let names = Names::new(&definitions);
         let parts = parts.map(|part| {

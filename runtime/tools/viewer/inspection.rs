@@ -99,10 +99,7 @@ fn holdings(battle: &dyn Host, held: &[Held]) -> Json {
             .collect()
     };
     let describe = |held: &Held| {
-        let definition = battle
-            .runtime()
-            .program()
-            .definition_without_needs(&held.name);
+        let definition = battle.runtime().program().definition_in_brief(&held.name);
         let timers = held
             .timers
             .iter()

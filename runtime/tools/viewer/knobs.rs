@@ -20,7 +20,7 @@ pub fn list(battle: &dyn Host, command: &[String]) -> Json {
 
     let held = held(battle);
     let is_held = |it: &DefinitionInfo| held.contains_key(&it.name);
-    let mut definitions = program.definitions_without_needs();
+    let mut definitions = program.definitions_in_brief();
     definitions.retain(|it| it.in_use || is_held(it));
     definitions.sort_by_cached_key(|it| (!is_held(it), it.is_rule));
     let definitions = definitions.iter().map(|definition| {

@@ -8,7 +8,7 @@ use crate::packs::error::Location;
 use crate::packs::value::{Table, Value};
 
 /// One definition in the old program and in the new.
-type Sides<'a> = [(&'a Compiled, &'a Definition); 2];
+pub(super) type Sides<'a> = [(&'a Compiled, &'a Definition); 2];
 
 pub(super) fn between(sides: Sides) -> Vec<String> {
     let [(_, was), (_, now)] = sides;

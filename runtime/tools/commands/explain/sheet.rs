@@ -106,10 +106,7 @@ impl Sheet {
 
 impl Bonus {
     fn new(battle: &Battle, held: Held) -> Self {
-        let definition = battle
-            .runtime()
-            .program()
-            .definition_without_needs(&held.name);
+        let definition = battle.runtime().program().definition_in_brief(&held.name);
         let param = |(key, value)| format!("{key} = {}", words::literal(battle.runtime(), value));
         let params: Vec<_> = held.params.iter().map(param).collect();
         Self {

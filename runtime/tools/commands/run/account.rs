@@ -180,11 +180,8 @@ fn promotion(battle: &Battle, fields: &Table) -> Option<String> {
     let runtime = battle.runtime();
     let type_id = runtime.type_of(unit)?;
     let first_rank = |bonus: &str| {
-        let grants = runtime.program().definition_without_needs(bonus)?.grants;
-        let reaching = grants
-            .iter()
-            .filter(|it| it.types.iter().any(|id| id == type_id));
-        reaching.map(|it| i64::from(it.rank)).min()
+        let grants = runtime.program().grants_to(bonus, type_id);
+        grants.iter().map(|it| i64::from(it.0)).min()
     };
     let held = runtime.bonuses(unit);
     let gained = held.iter().filter(|it| first_rank(&it.name) == Some(rank));

@@ -187,7 +187,7 @@ impl Divergence {
         let program = battle.runtime().program();
         Some(
             program
-                .definition_without_needs(self.bonus.as_deref()?)?
+                .definition_in_brief(self.bonus.as_deref()?)?
                 .location,
         )
     }

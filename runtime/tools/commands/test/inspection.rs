@@ -73,7 +73,7 @@ pub fn explain(
 pub fn rule(_: &Lua, scene: &Scene, name: String) -> mlua::Result<Any> {
     let battle = scene.stage.battle();
     let (runtime, own) = (battle.runtime(), format!("{}.{name}", scene.pack));
-    let definitions = runtime.program().definitions_without_needs();
+    let definitions = runtime.program().definitions_in_brief();
     let rules = || {
         definitions
             .iter()
