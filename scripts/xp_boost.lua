@@ -3,7 +3,8 @@ rule("xp_boost", {
   params = { percent = 50 },
   before = {
     xp_gained = function(self, award)
-      if award.unit:has_status("invulnerable") or award.unit:has_status("chronoshifted") then
+      local unit = award.unit
+      if unit:has_status("invulnerable") or unit:has_status("chronoshifted") then
         award.amount = award.amount * (100 + self.params.percent) / 100
       end
     end,

@@ -4,6 +4,7 @@
 ---@param hp integer
 ---@return integer
 return function(unit, hp)
-  local cost = unit.type.props.xp_worth or unit.type.cost
+  local unit_type = unit.type
+  local cost = unit_type.props.xp_worth or unit_type.cost
   return math.floor(hp * math.max(cost, 0) / unit.max_hp)
 end
