@@ -11,6 +11,7 @@ pub(crate) mod runtime;
 pub(crate) mod sandbox;
 pub(crate) mod save;
 pub(crate) mod state;
+mod stored;
 mod syntax;
 mod unit_map;
 mod value;

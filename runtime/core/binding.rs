@@ -1,33 +1,38 @@
 //! Lua's view of a match.
 //!
-//! Lua holds only code and constants. A handler sees the world through cached, frozen handles and
-//! through two reused proxies, `self` and its event, and everything it does goes into [`Effects`],
-//! which the runtime keeps only if the handler returns. Callbacks find the running [`Call`] in
-//! scoped thread-local storage, so the world is lent with no `unsafe` and no `'static` bound.
+//! Lua holds only code and constants. To a handler, `self`, its event and units are frozen tables;
+//! in fact they are objects whose fields are fetched as they are read. Everything it does goes into
+//! [`Effects`], which the runtime keeps only if the handler returns. Natives find the running
+//! [`Call`] in scoped thread-local storage, so the world is lent with no `'static` bound.
 
+mod call;
 mod command;
 mod event;
-
 mod handles;
 mod members;
-mod stage;
+mod scope;
 mod state;
 mod this;
+mod unfilled;
 
-use mlua::Lua;
+use mlua::{Lua, Table};
 use scoped_tls_hkt::scoped_thread_local;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+pub(crate) use call::Argument;
 pub(crate) use command::{IssuedCommand, Verb};
-use handles::HandleCache;
-pub(crate) use stage::{Argument, Scratch};
+pub(crate) use scope::Scratch;
+use scope::{Scope, Shelf, in_call};
+pub(crate) use unfilled::SMALL;
 
 use crate::core::catalogue::Catalogue;
-use crate::core::program::vm::{Binder, Bound, Keys};
+use crate::core::program::vm::{Binder, Bound};
 use crate::core::program::{Options, Params, Program, Words};
-use crate::core::sandbox::{Sandbox, raise, raised};
+use crate::core::sandbox::luau::{Object, Pinned, Returned, Slot, Stack, object_metatable};
+use crate::core::sandbox::{Dice, meter};
 use crate::core::state::{Cause, View, World};
-use crate::core::value::{Linked, Links};
+use crate::core::stored::{Change, Stored};
+use crate::core::value::Links;
 use crate::core::vocabulary::{Entry, Vocabulary};
 use crate::packs::Packs;
 use crate::packs::error::{Diagnostic, Error, Location};
@@ -35,6 +40,10 @@ use crate::packs::value::{UnitId, Value};
 
 scoped_thread_local!(static CALL: for<'a> &'a Call<'a>);
 scoped_thread_local!(static mut SCRATCH: Scratch);
+
+/// A native's first two arguments: for a metamethod, its owner and the key.
+const FIRST: Slot = Slot::nth(1);
+const SECOND: Slot = Slot::nth(2);
 
 /// What a function of a script is being called for, and so what it may do.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +61,7 @@ pub(crate) enum Purpose {
 pub(crate) struct Actor<'a> {
     pub definition: usize,
     pub params: &'a Params,
-    pub state: &'a Value,
+    pub state: &'a Stored,
     pub links: &'a Links,
     /// How many random numbers it has drawn in earlier calls.
     pub draws: u64,
@@ -90,20 +99,12 @@ pub(crate) struct Effects {
     /// A field's index and new value, and the line that set it.
     pub changes: Vec<(usize, Value, Option<Location>)>,
     pub cancelled: bool,
-    /// The new state, if it differs.
-    pub state: Option<Linked>,
-    /// Or, where its keys are as they were: the place and new value of each that differs.
-    pub state_edits: Vec<(usize, Value)>,
+    /// What became of the state, with its new links, if it differs.
+    pub state: Option<(Change, Links)>,
     pub draws: u64,
     /// Output: plain text, or a warning.
     pub prints: Vec<Result<String, Diagnostic>>,
     spawns: usize,
-}
-
-impl Effects {
-    pub fn changes_state(&self) -> bool {
-        self.state.is_some() || !self.state_edits.is_empty()
-    }
 }
 
 impl Program {
@@ -119,7 +120,7 @@ impl Program {
         options: &Options,
     ) -> Result<Self, Error> {
         let binder = Binder {
-            random,
+            dice: Dice(random),
             output,
             bind,
         };
@@ -128,64 +129,69 @@ impl Program {
 }
 
 fn bind(lua: &Lua, words: &Words) -> mlua::Result<Bound> {
-    let all = words.members.iter().map(|it| &it.entry).enumerate();
-    let hot = all.filter(|(_, it)| it.hot && it.owner() == "unit");
-    let hot = hot.map(|(at, it)| Ok((at, lua.create_string(it.member())?)));
+    let (unit_members, [house_metatable, world_metatable]) = members::bind(lua, words)?;
+    let ((this_hooks, methods), (event_hooks, cancel)) = (this::bind(lua)?, event::bind(lua)?);
+    let object = |object: Object, hooks: &Table| {
+        let metatable = object_metatable(lua, hooks, read)?;
+        Ok::<_, mlua::Error>(Stack::with(lua, |stack| {
+            stack.push_object(object, &metatable);
+            stack.pin(stack.top())
+        }))
+    };
     Ok(Bound {
-        unit_metatable: members::metatable(lua, words, "unit")?,
-        house_metatable: members::metatable(lua, words, "house")?,
-        world_metatable: members::metatable(lua, words, "world")?,
-        stats_unit_metatable: this::stats_unit_metatable(lua)?,
-        hot_fields: hot.collect::<mlua::Result<_>>()?,
-        keys: Keys {
-            unit: lua.create_string("unit")?,
-            params: lua.create_string("params")?,
-            state: lua.create_string("state")?,
-        },
-        event: event::metamethods(lua)?,
-        this: this::metamethods(lua)?,
+        unit_members,
+        unit_metatable: object_metatable(lua, &members::unit_hooks(lua)?, read)?,
+        house_metatable: Pinned::new(lua, house_metatable)?,
+        world_metatable,
+        stats_unit_metatable: Pinned::new(lua, this::stats_unit_metatable(lua)?)?,
+        unfilled_metatable: Pinned::new(lua, unfilled::metatable(lua)?)?,
+        this: (object(handles::SELF, &this_hooks)?, methods),
+        event: (object(handles::EVENT, &event_hooks)?, cancel),
+        shelf: Pinned::new(lua, lua.create_table()?)?,
     })
 }
 
-/// Runs the body of a callback that needs a match to be going on.
-fn in_call<R>(body: impl FnOnce(&Call, &mut Scratch) -> mlua::Result<R>) -> mlua::Result<R> {
-    if !SCRATCH.is_set() {
-        let help =
-            "use it inside a handler, such as `on = { match_started = function(self) ... end }`";
-        return Err(raise(
-            Diagnostic::error("there is no match yet while scripts load").help(help),
-        ));
-    }
-    CALL.with(|call| SCRATCH.with(|scratch| body(call, scratch)))
+/// Pushes a field of any object.
+#[inline]
+fn read(stack: Stack, object: Object) -> Result<(), Diagnostic> {
+    let name = stack.text(SECOND).unwrap_or_default();
+    in_call(stack, |scope| match scope.scratch.handles.unit_of(object) {
+        Some(unit) => scope.read_unit(unit, name),
+        None if object == handles::SELF => scope.read_self(name),
+        None => scope.read_event(name),
+    })
 }
 
-fn too_many(lua: &Lua, most: usize, what: &str) -> mlua::Error {
-    Sandbox::over_budget(lua, format!("more than {most} {what} in one handler"))
+#[cold]
+fn too_many(most: usize, what: &str) -> Diagnostic {
+    meter::stop(Diagnostic::overrun(format!(
+        "more than {most} {what} in one handler"
+    )))
 }
 
 impl Call<'_> {
     /// Fails unless this call is for a handler.
-    fn must_act(&self, what: &str) -> mlua::Result<()> {
+    #[inline]
+    fn must_act(&self, what: &str) -> Result<(), Diagnostic> {
         if self.purpose == Purpose::Act {
             return Ok(());
         }
         let message = format!(
             "{what} is not allowed in a `stats`, `every`, `migrate` or `progress` function"
         );
-        Err(raise(Diagnostic::error(message).help(
-            "do it in a handler, and keep the result in `self.state`",
-        )))
+        Err(Diagnostic::error(message)
+            .help("do it in a handler, and keep the result in `self.state`"))
     }
 }
 
-fn output(lua: &Lua, line: &Result<String, Diagnostic>) -> mlua::Result<bool> {
+fn output(line: &Result<String, Diagnostic>) -> Result<bool, Diagnostic> {
     if !SCRATCH.is_set() {
         return Ok(false);
     }
-    in_call(|call, scratch| {
-        let most = call.view.program.vm.limits.prints;
+    let most = CALL.with(|call| call.view.program.vm.limits.prints);
+    SCRATCH.with(|scratch| {
         if scratch.effects.prints.len() >= most {
-            return Err(too_many(lua, most, "prints"));
+            return Err(too_many(most, "prints"));
         }
         scratch.effects.prints.push(line.clone());
         Ok(true)
@@ -196,14 +202,14 @@ fn output(lua: &Lua, line: &Result<String, Diagnostic>) -> mlua::Result<bool> {
 ///
 /// It is a hash of the match's seed, the bonus, its unit, the tick and a count of draws. So
 /// editing one bonus leaves the luck of the others alone, and the only state is the count.
-fn random() -> mlua::Result<f64> {
+fn random() -> Result<f64, Diagnostic> {
     if !SCRATCH.is_set() {
         let help = "roll the dice inside a handler, where each bonus has its own seeded stream";
-        return Err(raise(
+        return Err(
             Diagnostic::error("random numbers cannot be drawn while scripts load").help(help),
-        ));
+        );
     }
-    in_call(|call, scratch| {
+    CALL.with(|call| {
         if call.purpose == Purpose::Stats {
             call.must_act("a random number")?;
         }
@@ -212,8 +218,10 @@ fn random() -> mlua::Result<f64> {
             (program.definitions[it.definition].hash, it.draws)
         });
         let unit = call.unit.map_or(0, |unit| u64::from(unit.0));
-        let draw = earlier.wrapping_add(scratch.effects.draws);
-        scratch.effects.draws += 1;
+        let draw = SCRATCH.with(|scratch| {
+            scratch.effects.draws += 1;
+            earlier.wrapping_add(scratch.effects.draws - 1)
+        });
         let words = [name, unit, call.view.tick, draw, call.purpose as u64].map(u64::to_le_bytes);
         let bits =
             xxh3_64_with_seed(words.as_flattened(), call.view.seed) >> (64 - f64::MANTISSA_DIGITS);

@@ -15,15 +15,18 @@ pub struct Limits {
     pub handler_fuel: u64,
     /// Fuel for one script, with the modules it requires, at load.
     pub load_fuel: u64,
-    /// Bytes that one handler or script may allocate.
+    /// Bytes that one handler or script may ask for, at a fixed price for each thing it makes.
     pub call_memory: usize,
-    /// Bytes in the whole VM.
+    /// The same for all that scripts made at load, with the running call.
     pub memory: usize,
     /// Bytes in one string.
     pub string_bytes: usize,
     /// Values in one bonus's state, or in anything else that a script hands over. Each 16 bytes
     /// of a string count as one more.
     pub state_values: usize,
+    /// Bytes that all bonuses and rules together keep in a match: their state, timers, statuses
+    /// and loans.
+    pub state_memory: usize,
     /// Tables inside one another in the same.
     pub state_depth: usize,
     /// Commands from one handler.
@@ -64,6 +67,7 @@ impl Default for Limits {
             memory: 512 << 20,
             string_bytes: 64 << 10,
             state_values: 20_000,
+            state_memory: 128 << 20,
             state_depth: 16,
             commands: 20_000,
             timers: 256,

@@ -12,6 +12,7 @@ mod definition;
 mod events;
 mod globals;
 mod grants;
+mod import;
 mod info;
 mod lints;
 mod modifiers;
@@ -29,10 +30,13 @@ use std::sync::OnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use arguments::LARGEST;
-pub(crate) use convert::{Bridge, Live, export, export_state, import, import_paid, import_state};
+pub(crate) use convert::{
+    AtLoad, Bridge, ENTRY, export, export_key, export_linked, export_text, key_of, new_table,
+};
 pub(crate) use definition::{Definition, Every, Handler, Stats};
 pub(crate) use events::Event;
 pub(crate) use grants::{Holder, Params};
+pub(crate) use import::{import, import_argument, import_part, import_state};
 pub use info::{DefinitionInfo, GrantInfo, SettingInfo};
 pub(crate) use modifiers::Step;
 pub(crate) use ranks::{MOST_RANKS, rank_at, xp_at};
@@ -42,6 +46,7 @@ pub(crate) use words::{Builtin, Member, Provider, SELF_KEYS, Words, cannot_set};
 
 use crate::core::catalogue::{Catalogue, Types};
 use crate::core::limits::Limits;
+use crate::core::sandbox::meter::Bulk;
 use crate::core::sandbox::raised;
 use crate::core::vocabulary::{Entry, Vocabulary};
 use crate::packs::Packs;
@@ -82,8 +87,8 @@ pub(crate) struct Compiled {
     pub vm: Vm,
     /// Each pack's globals.
     pub environments: Vec<mlua::Table>,
-    /// By pack: the bytes in the longest numeral that its scripts made as they loaded.
-    pub longest_numerals: Vec<u64>,
+    /// By pack: what its scripts made as they loaded, and so have at hand in every call.
+    pub bulks: Vec<Bulk>,
     /// By full name.
     pub settings: BTreeMap<String, Value>,
     /// In the order that they run: by priority, then load order, then name.
@@ -126,6 +131,10 @@ impl Program {
         let mut problems = Vec::new();
         let mut declared = declare::run_scripts(&mut program, &mut problems)?;
         let scripts_ran = problems.is_empty();
+        if program.vm.sandbox.is_exhausted() {
+            // Reading each definition would only fail for the same reason.
+            return Err(Error::Pack(program.in_reading_order(problems)));
+        }
         events::declare(&mut program, &declared, &mut problems);
         definition::read_all(&mut program, &declared, &mut problems);
         if !scripts_ran {
@@ -218,7 +227,7 @@ impl Compiled {
             causes: catalogue.causes,
             vm: vm.map_err(vm_error)?,
             environments: Vec::new(),
-            longest_numerals: Vec::new(),
+            bulks: Vec::new(),
             definitions: Vec::new(),
             by_name: BTreeMap::new(),
             renamed: BTreeMap::new(),

@@ -19,6 +19,7 @@ mod handler;
 mod ledger;
 mod lifecycle;
 mod notices;
+mod output;
 mod progress;
 mod queue;
 mod reports;
@@ -107,9 +108,7 @@ impl Runtime {
         self.reports.feed_tap(self.view.tick);
         self.view.tick += 1;
         self.budget.start_tick();
-        for unit in self.view.sweep_graves() {
-            self.scratch.handles.forget_unit(unit);
-        }
+        self.view.sweep_graves();
     }
 
     /// The living units whose stats have changed since this was last called, for a host that

@@ -7,43 +7,53 @@
 //! - `library` is everything a script can reach, made deterministic and made to pay for its work.
 //! - `rewrite` closes the holes that are in the language itself, and `compile` caches the result.
 //! - `syntax` gives the tree that it works on, and `outline` all that the rest need of that.
-//! - `meter` counts fuel and memory, and runs the collector between calls.
+//! - `meter` counts fuel and memory, which scripts pay through `helpers` and `slots`.
+//! - `luau` is the quick way into the VM, and `collector` frees its garbage between calls.
 //! - `fault` turns Lua's errors into diagnostics.
 //!
-//! A table of the host's may have three metamethods in its metatable, which scripts cannot forge:
+//! A value of the host's may have three metamethods in its metatable, which scripts cannot forge:
 //! `__order` gives its place among the keys of a table, as a number no other handle shares;
-//! `__fields` gives a plain table to iterate in its place; `__tostring` names it.
+//! `__fields` gives a plain table to iterate in its place; `__tostring` names it. A table whose
+//! `__metatable` is [`UNFILLED`] passes for a plain one, and its `__fields` makes it so.
 
 #![allow(missing_docs, reason = "only the test runner sees it from outside")]
 
+mod collector;
 mod compile;
 mod fault;
+mod helpers;
 mod library;
-mod locale;
+pub(crate) mod luau;
 mod mask;
-mod meter;
+mod math;
+pub(crate) mod meter;
 pub(crate) mod outline;
 mod power;
 mod rewrite;
+mod run;
+pub(crate) mod slots;
 mod syntax;
 #[cfg(feature = "tools")]
 mod testing;
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use mlua::chunk::ChunkMode;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, StdLib, Table};
-
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::core::limits::Limits;
 use crate::packs::error::{Diagnostic, Location};
 
+use collector::Collector;
 use fault::Scripts;
-pub(crate) use fault::{KEEP_IN_STATE, raise, raised, unknown_global};
+pub(crate) use fault::{KEEP_IN_STATE, raise, raised, read_only, unknown_global};
 use library::Library;
-use locale::PlainLocale;
-use meter::Meter;
+use luau::{Pinned, PlainLocale, Stack};
+pub(crate) use math::{Dice, roll};
+
+/// As in `objects.lua`.
+pub(crate) const UNFILLED: f64 = 0.0;
 
 /// A line of a script, cheap enough to note for every command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,32 +63,73 @@ pub(crate) struct Site {
     line: u32,
 }
 
-/// A VM with its budgets. Clones share it, so a callback that owned one would leak the VM.
-#[derive(Clone)]
+/// A VM with its budgets.
 pub struct Sandbox {
     lua: Lua,
-    meter: Arc<Meter>,
+    limits: Limits,
+    collector: Collector,
+    on_error: Pinned,
+    /// What loading has taken so far. Atomic only so that a sandbox is `Sync`.
+    loaded_fuel: AtomicU64,
+    loaded_memory: AtomicU64,
+}
+
+impl<'a> Stack<'a> {
+    /// The chunk and line of the innermost script that is running.
+    fn innermost(self) -> Option<(&'a [u8], u32)> {
+        let is_script = |chunk: &&[u8]| !chunk.starts_with(b"[");
+        (self.frames())
+            .find_map(|(source, line)| Some((source.strip_prefix(b"=").filter(is_script)?, line)))
+    }
+
+    pub(crate) fn caller(self) -> Option<Location> {
+        let (chunk, line) = self.innermost()?;
+        Some(fault::in_chunk(
+            &String::from_utf8_lossy(chunk),
+            Some(line as usize),
+        ))
+    }
+
+    pub(crate) fn site(self) -> Option<Site> {
+        let (chunk, line) = self.innermost()?;
+        Some(Site {
+            chunk: xxh3_64(chunk),
+            line,
+        })
+    }
 }
 
 impl Sandbox {
-    /// `random` gives a number from 0 up to 1, or an error where no dice may be rolled.
-    pub fn new(limits: &Limits, random: fn() -> mlua::Result<f64>) -> mlua::Result<Self> {
-        let _locale = PlainLocale::enter();
+    pub(crate) fn new(limits: &Limits, dice: Dice) -> mlua::Result<Self> {
         let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE;
-        let lua = Lua::new_with(libraries, LuaOptions::new())?;
-        let meter = Meter::install(&lua, limits);
+        let lua = unmetered(|| Lua::new_with(libraries, LuaOptions::new()))?;
+        let collector = Collector::stopped(&lua);
+        luau::set_interrupt(&lua);
         lua.set_app_data(Scripts::default());
-        lua.set_app_data(Library::build(&lua, limits, random)?);
-        Ok(Self { lua, meter })
+        lua.set_app_data(slots::Slots::default());
+        lua.set_app_data(unmetered(|| Library::build(&lua, limits, dice))?);
+        Ok(Self {
+            on_error: Pinned::new(&lua, luau::native(&lua, fault::on_error)?)?,
+            lua,
+            limits: limits.clone(),
+            collector,
+            loaded_fuel: AtomicU64::new(0),
+            loaded_memory: AtomicU64::new(0),
+        })
     }
 
     pub fn lua(&self) -> &Lua {
         &self.lua
     }
 
+    /// Calls one of the library's own functions.
+    fn tell<R: FromLuaMulti>(&self, function: &str, args: impl IntoLuaMulti) -> mlua::Result<R> {
+        unmetered(|| Library::function(&self.lua, function)?.call(args))
+    }
+
     /// One pack's globals: the library, and everything in `provided`.
     pub fn environment(&self, provided: &Table) -> mlua::Result<Table> {
-        Library::function(&self.lua, "environment")?.call(provided)
+        self.tell("environment", provided)
     }
 
     /// Compiles a script without running it. `chunk` is `pack/file.lua`.
@@ -99,9 +150,9 @@ impl Sandbox {
         source: &str,
         helpers: &str,
     ) -> Result<Function, Diagnostic> {
-        let script = compile::script(chunk, source, self.meter.limits().string_bytes)?;
+        let script = compile::script(chunk, source, self.limits.string_bytes)?;
         let link = || {
-            let helpers: mlua::MultiValue = Library::function(&self.lua, helpers)?.call(())?;
+            let helpers: mlua::MultiValue = self.tell(helpers, ())?;
             self.lua
                 .load(&script.bytecode[..])
                 .set_name(format!("={chunk}"))
@@ -109,75 +160,22 @@ impl Sandbox {
                 .set_environment(env.clone())
                 .call(helpers)
         };
-        let function = link().map_err(|error| fault::diagnose(&self.lua, &error, None))?;
-        // Any literal may be one.
-        self.meter.saw_numeral(script.longest_string.0 as u64);
+        let function = unmetered(link).map_err(|error| fault::diagnose(&self.lua, &error, None))?;
         Scripts::add(&self.lua, chunk, env, script);
         Ok(function)
     }
 
-    /// Runs a top-level script, with the modules it requires, under the budgets for loading.
-    pub fn load(&self, script: &Function) -> Result<(), Diagnostic> {
-        self.run(script, self.meter.limits().load_fuel, || script.call(()))
-    }
-
-    /// Ends loading. Freezes the environments, `roots`, what load-time locals hold, and all that
-    /// these lead to, short of tables with a metatable of the host's.
-    pub fn seal(&self, roots: &[mlua::Value]) -> mlua::Result<()> {
-        let roots = self.lua.create_sequence_from(roots)?;
-        Library::function(&self.lua, "seal")?.call::<()>(roots)?;
-        self.meter.start_collecting(&self.lua);
-        Ok(())
-    }
-
-    /// Runs a handler under its budgets.
-    #[inline]
-    pub fn call<R: FromLuaMulti>(
-        &self,
-        handler: &Function,
-        args: impl IntoLuaMulti,
-    ) -> Result<R, Diagnostic> {
-        let fuel = self.meter.limits().handler_fuel;
-        self.run(handler, fuel, || handler.call(args))
-    }
-
-    #[inline]
-    fn run<R>(
-        &self,
-        function: &Function,
-        fuel: u64,
-        call: impl FnOnce() -> mlua::Result<R>,
-    ) -> Result<R, Diagnostic> {
-        let _locale = PlainLocale::enter();
-        let outer = self.meter.open(&self.lua, fuel);
-        let result = call();
-        match (self.meter.close(&self.lua, outer), result) {
-            (None, Ok(value)) => Ok(value),
-            (Some(overrun), _) => Err(overrun.or_at(Self::defined_at(function))),
-            (None, Err(error)) => Err(fault::diagnose(&self.lua, &error, Some(function))),
-        }
-    }
-
-    /// Says how long a numeral the next call starts with, which makes its steps dearer. Gives the
-    /// longest that has been at hand since this was last said.
-    #[inline]
-    pub fn start_with_numerals(&self, longest_bytes: u64) -> u64 {
-        self.meter.replace_longest_numeral(longest_bytes)
-    }
-
-    /// The fuel that the last call used.
-    pub fn fuel_spent(&self) -> u64 {
-        self.meter.spent()
-    }
-
-    /// Makes the running script pay for work done on its behalf.
+    /// Makes the running script pay fuel for work done on its behalf.
     pub fn charge(lua: &Lua, fuel: u64) -> mlua::Result<()> {
-        Meter::of(lua).charge(lua, fuel)
+        meter::pay(fuel, 0, 0)
+            .map_err(|overrun| raise(meter::stop(overrun.or_at(Self::caller(lua)))))
     }
 
     /// Stops the running script with an error that `pcall` cannot swallow.
     pub fn over_budget(lua: &Lua, what: String) -> mlua::Error {
-        Meter::of(lua).stop(lua, Diagnostic::overrun(what))
+        raise(meter::stop(
+            Diagnostic::overrun(what).or_at(Self::caller(lua)),
+        ))
     }
 
     /// The line that the innermost running script has reached.
@@ -193,20 +191,6 @@ impl Sandbox {
             })
         };
         (0..).map_while(frame).flatten()
-    }
-
-    /// The innermost as a [`Site`].
-    pub(crate) fn site(lua: &Lua) -> Option<Site> {
-        let frame = |level| {
-            lua.inspect_stack(level, |frame| {
-                let source = frame.source().source?;
-                Some(Site {
-                    chunk: xxh3_64(fault::script_chunk(&source)?.as_bytes()),
-                    line: frame.current_line()? as u32,
-                })
-            })
-        };
-        (1..).map_while(frame).flatten().next()
     }
 
     /// Where a site is, if that is in one of the scripts.
@@ -226,4 +210,10 @@ impl Sandbox {
         let text: mlua::LuaString = Library::function(lua, "show")?.call(value)?;
         Ok(text.to_string_lossy())
     }
+}
+
+/// Runs the sandbox's own Lua, which no script pays for.
+fn unmetered<R>(body: impl FnOnce() -> R) -> R {
+    let _locale = PlainLocale::enter();
+    meter::aside(body).0
 }

@@ -8,6 +8,7 @@ mod attachments;
 mod holdings;
 mod host;
 mod inspect;
+mod kept;
 mod listing;
 mod roster;
 mod schedule;
@@ -28,10 +29,11 @@ pub(crate) use schedule::{Beat, Schedule, Timers, Wake};
 pub use snapshot::Snapshot;
 
 use crate::core::program::{Compiled, Params, Shared, Step};
+use crate::core::stored::Stored;
 use crate::core::unit_map::UnitMap;
 use crate::core::value::Links;
 use crate::core::vocabulary::{StatId, StatusId};
-use crate::packs::value::{HouseId, Table, UnitId, Value};
+use crate::packs::value::{HouseId, Table, UnitId};
 
 /// The runtime's state, read-only. A [`World`](crate::World) gets one to answer with, because its
 /// own answers, such as `max_hp`, depend on stats.
@@ -47,6 +49,7 @@ pub struct View {
     graves: BTreeMap<UnitId, Grave>,
     /// In the order of their definitions.
     rules: Vec<Instance>,
+    pub(crate) kept: kept::Kept,
     /// Atomic only so that a view is `Sync`: scripts run under `&mut Runtime`.
     owed: AtomicU64,
 }
@@ -75,7 +78,7 @@ pub(crate) struct Unit {
 pub(crate) struct Instance {
     pub definition: usize,
     pub params: Shared<Params>,
-    pub state: Value,
+    pub state: Stored,
     pub links: Links,
     pub draws: u64,
     pub steps: Option<Shared<[Step]>>,
@@ -124,6 +127,7 @@ pub(crate) struct Standing {
 impl View {
     pub(crate) fn new(program: Shared<Compiled>, seed: u64) -> Self {
         Self {
+            kept: kept::Kept::new(program.definitions.len()),
             program,
             seed,
             tick: 0,
@@ -213,6 +217,12 @@ impl View {
             .copied()
     }
 
+    /// Whether a unit is on the field or still remembered.
+    #[inline]
+    pub(crate) fn knows(&self, id: UnitId) -> bool {
+        self.units.contains_key(&id) || self.graves.contains_key(&id)
+    }
+
     #[inline]
     pub(crate) fn standing(&self, id: UnitId) -> Option<Standing> {
         match self.units.get(&id) {
@@ -262,16 +272,18 @@ impl View {
         }
     }
 
+    #[inline]
     pub(crate) fn instance(&self, owner: Owner) -> Option<&Instance> {
-        self.instances(owner.unit)
-            .iter()
-            .find(|it| it.definition == owner.definition)
+        let all = self.instances(owner.unit);
+        all.get(place(all, owner.definition).ok()?)
     }
 
-    pub(crate) fn instance_mut(&mut self, owner: Owner) -> Option<&mut Instance> {
-        self.instances_mut(owner.unit)?
-            .iter_mut()
-            .find(|it| it.definition == owner.definition)
+    /// Only for what does not change its size; the rest goes through [`edit`](Self::edit).
+    #[inline]
+    fn instance_mut(&mut self, owner: Owner) -> Option<&mut Instance> {
+        let all = self.instances_mut(owner.unit)?;
+        let at = place(all, owner.definition).ok()?;
+        all.get_mut(at)
     }
 
     /// Every instance on a unit, or every rule.
@@ -286,4 +298,10 @@ impl View {
         holders.sort_unstable();
         holders
     }
+}
+
+/// Where a definition's instance is among a holder's, or else where it belongs.
+#[inline]
+fn place(instances: &[Instance], definition: usize) -> Result<usize, usize> {
+    instances.binary_search_by_key(&definition, |it| it.definition)
 }

@@ -15,6 +15,18 @@ impl Value {
         matches!(self, Self::List(_) | Self::Table(_))
     }
 
+    /// What a table holds under a key; nil if it has none, or if this is no table.
+    pub(crate) fn at(&self, key: &Key) -> &Self {
+        let found = match (self, key) {
+            (Self::List(items), Key::Index(index @ 1..)) => {
+                usize::try_from(index - 1).ok().and_then(|it| items.get(it))
+            }
+            (Self::Table(table), key) => table.at(key),
+            _ => None,
+        };
+        found.unwrap_or(&Self::Nil)
+    }
+
     /// What an error calls it.
     pub(crate) fn wording(&self) -> &'static str {
         match self {

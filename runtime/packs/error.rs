@@ -116,6 +116,8 @@ pub(crate) struct Detail {
     pub kind: ErrorKind,
     /// The names that lead to the fault in a table that a script wrote, outermost first.
     pub path: Vec<String>,
+    /// The fuel that finding its help took.
+    pub effort: u32,
 }
 
 /// It is not stored, and a diagnostic that is read back is still the same one.
@@ -177,7 +179,13 @@ impl Diagnostic {
         known: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
         let mut error = Self::error(format!("unknown {what} `{name}`"));
-        error.help = suggest(name, known);
+        let mut effort = 0usize;
+        let compared = known.into_iter().inspect(|other| {
+            effort +=
+                40 + name.len().min(64) * other.as_ref().len().min(64) + other.as_ref().len() / 64;
+        });
+        error.help = suggest(name, compared);
+        error.detail.effort = effort.try_into().unwrap_or(u32::MAX);
         error.of_kind(ErrorKind::UnknownName).under(name)
     }
 

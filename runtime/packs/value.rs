@@ -170,7 +170,7 @@ impl<T: Into<Value>> FromIterator<T> for Value {
 }
 
 /// A key of a [`Table`].
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Key {
@@ -224,9 +224,9 @@ impl Table {
         }
     }
 
-    /// Replaces the value of the key at this place in the order.
-    pub(crate) fn set_at(&mut self, place: usize, value: Value) {
-        self.0[place].1 = value;
+    pub(crate) fn at(&self, key: &Key) -> Option<&Value> {
+        let found = self.0.binary_search_by(|(other, _)| other.cmp(key));
+        Some(&self.0[found.ok()?].1)
     }
 
     /// The keys and values, in key order.

@@ -139,17 +139,22 @@ fn huge_strings() {
 #[test]
 fn hoarding_memory() {
     let pieces = "local t, s = {}, ('x'):rep(60000) for i = 1, 50000 do t[i] = s end";
-    let copies = format!(
-        "(function(...) {} end)(unpack(t, 1, 8000))",
-        "t = { t, ... } ".repeat(20000)
-    );
+    let copies = |count| {
+        let body = "t = { t, ... } ".repeat(count);
+        format!("{pieces}; (function(...) {body} end)(unpack(t, 1, 8000))")
+    };
+    // So long a function cannot even begin.
+    is_stopped(&copies(20000), "fuel");
     for body in [
         "local t = {} while true do t = { t, 1, 2, 3, 4, 5, 6, 7, 8 } end",
-        &format!("{pieces} pcall(table.concat, t)"),
-        &format!("{pieces}; {copies}"),
+        &copies(200),
     ] {
         is_stopped(body, "memory");
     }
+    is_stopped(
+        &format!("{pieces} pcall(table.concat, t)"),
+        "a string may hold",
+    );
 }
 
 #[test]

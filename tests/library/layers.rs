@@ -9,7 +9,7 @@ type Sources = BTreeMap<String, String>;
 
 const TOP: [&str; 4] = ["packs", "core", "tools", "playtest"];
 /// The modules of `core`, from the bottom.
-const CORE: &str = "value limits unit_map catalogue dropped vocabulary description sandbox syntax program state binding runtime save";
+const CORE: &str = "value stored limits unit_map catalogue dropped vocabulary description sandbox syntax program state binding runtime save";
 
 /// Words, `::` and single marks.
 fn tokens(mut rest: &str) -> Vec<&str> {

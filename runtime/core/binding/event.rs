@@ -1,215 +1,215 @@
 //! The event that a handler is passed.
 
-use mlua::Lua;
+use mlua::{Lua, Table};
 
-use super::stage::{Shown, Stage};
-use super::{Call, HandleCache, Heard, Scratch, in_call, raise};
-use crate::core::program::vm::{Metamethods, key_text, protected};
-use crate::core::program::{export, import};
-use crate::core::sandbox::Sandbox;
+use super::{Heard, Returned, SECOND, Scope, Shelf, in_call};
+use crate::core::program::vm::key_text;
+use crate::core::program::{export, export_text, import};
+use crate::core::sandbox::luau::{Item, Pinned, Slot, Stack, native};
+use crate::core::sandbox::meter;
 use crate::packs::error::Diagnostic;
 use crate::packs::value::Value;
 
-/// The slot of `cause`, which every event has beside its declared fields.
-const CAUSE: usize = usize::MAX;
+/// Every event has it, beside its declared fields.
+const CAUSE: &str = "cause";
 
-pub(super) fn metamethods(lua: &Lua) -> mlua::Result<Metamethods> {
-    let fetch = lua.create_function(|_, (_, key): (mlua::Value, mlua::Value)| {
-        in_call(|call, scratch| read(call, scratch, slot(call, &key)?, key.as_string()))
-    })?;
-    let assign = lua.create_function(
-        |_, (_, key, value): (mlua::Value, mlua::Value, mlua::Value)| {
-            in_call(|call, scratch| write(call, scratch, slot(call, &key)?, &value))
-        },
-    )?;
-    let fields = lua.create_function(|lua, ()| {
-        in_call(|call, scratch| {
-            let all = lua.create_table()?;
-            all.raw_set("cause", read(call, scratch, CAUSE, None)?)?;
-            for (slot, field) in heard(call)?.entry.fields.iter().enumerate() {
-                all.raw_set(field.name.as_str(), read(call, scratch, slot, None)?)?;
-            }
-            Ok(all)
-        })
-    })?;
-    let cancel = lua.create_function(|_, ()| {
-        in_call(|call, scratch| {
-            must_be_before(heard(call)?, "cancel")?;
-            scratch.effects.cancelled = true;
-            Ok(())
-        })
-    })?;
-    let fallback = protected(lua, [("__index", fetch)])?;
-    Ok(Metamethods {
-        fallback,
-        assign,
-        fields,
-        methods: vec![("cancel", cancel)],
+/// The metamethods of the event, but for reading a field, and its method `cancel`.
+pub(super) fn bind(lua: &Lua) -> mlua::Result<(Table, Pinned)> {
+    let hooks = [
+        ("__newindex", native(lua, assign)?),
+        ("__fields", native(lua, fields)?),
+    ];
+    Ok((
+        lua.create_table_from(hooks)?,
+        Pinned::new(lua, native(lua, cancel)?)?,
+    ))
+}
+
+fn assign(stack: Stack) -> Returned {
+    in_call(stack, |scope| scope.write_event(Slot::nth(3)).map(|()| 0))
+}
+
+fn fields(stack: Stack) -> Returned {
+    in_call(stack, |scope| {
+        let names = scope.heard()?.names();
+        scope.push_fields(names, Scope::read_field)
     })
 }
 
-/// Brings the fields that this handler is known to read up to date.
-pub(super) fn fill(call: &Call, stage: &mut Stage, handles: &mut HandleCache) -> mlua::Result<()> {
-    let heard = heard(call)?;
-    for shown in &mut stage.fields {
-        if shown.slot != CAUSE {
-            shown.show(call, &stage.event.hidden, heard.field(shown.slot), handles)?;
-        } else if shown.value.as_text() != Some(heard.cause.name()) {
-            shown.show(call, &stage.event.hidden, &heard.cause.value(), handles)?;
-        }
-    }
-    Ok(())
+fn cancel(stack: Stack) -> Returned {
+    in_call(stack, |scope| {
+        scope.heard()?.must_be_before("cancel")?;
+        scope.scratch.effects.cancelled = true;
+        meter::overhead(3).map(|()| 0)
+    })
 }
 
 impl<'a> Heard<'a> {
-    fn field(&self, slot: usize) -> &'a Value {
-        match self.fields.get(slot) {
-            Some(value) if !(self.before && self.entry.fields[slot].afterwards) => value,
+    fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        (self.entry.fields.iter().map(|it| it.name.as_str())).chain([CAUSE])
+    }
+
+    #[inline]
+    fn index_of(&self, name: &[u8]) -> Option<usize> {
+        // Most names differ in their length or first letter, which takes no call to tell.
+        let is_it = |it: &[u8]| it.len() == name.len() && it.first() == name.first() && it == name;
+        self.entry
+            .fields
+            .iter()
+            .position(|it| is_it(it.name.as_bytes()))
+    }
+
+    #[inline]
+    fn field(&self, index: usize) -> &'a Value {
+        match self.fields.get(index) {
+            Some(value) if !(self.before && self.entry.fields[index].afterwards) => value,
             _ => &Value::Nil,
         }
     }
-}
 
-fn heard<'a>(call: &Call<'a>) -> mlua::Result<Heard<'a>> {
-    call.heard
-        .ok_or_else(|| mlua::Error::runtime("no event is being heard"))
-}
+    fn is_writable(&self, index: usize) -> bool {
+        self.before && index < self.fields.len() && self.entry.fields[index].writable
+    }
 
-fn slot(call: &Call, key: &mlua::Value) -> mlua::Result<usize> {
-    let entry = heard(call)?.entry;
-    let name = key.as_string().and_then(|name| name.to_str().ok());
-    let found = name.and_then(|name| entry.field(&name).or((name == "cause").then_some(CAUSE)));
-    found.ok_or_else(|| {
-        let known = entry
-            .fields
-            .iter()
-            .map(|field| field.name.as_str())
-            .chain(["cause"]);
-        raise(Diagnostic::unknown(
-            &format!("`{}` field", entry.name),
+    #[cold]
+    fn unknown(&self, key: Item) -> Diagnostic {
+        Diagnostic::unknown(
+            &format!("`{}` field", self.entry.name),
             &key_text(key),
-            known,
-        ))
-    })
-}
-
-/// Fetches a field that the hidden table lacks. Given its `key`, it is shown from now on.
-fn read(
-    call: &Call,
-    scratch: &mut Scratch,
-    slot: usize,
-    key: Option<&mlua::LuaString>,
-) -> mlua::Result<mlua::Value> {
-    if let Some((_, table)) = scratch.open_fields.iter().find(|(open, _)| *open == slot) {
-        return Ok(mlua::Value::Table(table.clone()));
+            self.names(),
+        )
     }
-    let heard = heard(call)?;
-    let value = match scratch
-        .effects
-        .changes
-        .iter()
-        .rfind(|(changed, ..)| *changed == slot)
-    {
-        Some((_, value, _)) => value.clone(),
-        None if slot == CAUSE => heard.cause.value(),
-        None => heard.field(slot).clone(),
-    };
-    let (stage, handles) = scratch.stage()?;
-    if let Some(key) = key.filter(|_| stage.fields.iter().all(|shown| shown.slot != slot)) {
-        let mut shown = Shown {
-            slot,
-            key: key.clone(),
-            value: Value::Nil,
-        };
-        shown.show(call, &stage.event.hidden, &value, handles)?;
-        stage.fields.push(shown);
-    }
-    let exported = export(&call.bridge(handles), &value, !writable(heard, slot))?;
-    if let Some(table) = exported.as_table().filter(|_| value.is_table()) {
-        scratch.open_fields.push((slot, table.clone()));
-    }
-    Ok(exported)
-}
 
-fn writable(heard: Heard, slot: usize) -> bool {
-    heard.before && slot < heard.fields.len() && heard.entry.fields[slot].writable
-}
+    fn must_be_before(&self, verb: &str) -> Result<(), Diagnostic> {
+        if self.before {
+            return Ok(());
+        }
+        let name = &self.entry.name;
+        let error = Diagnostic::error(format!(
+            "an `on` handler cannot {verb} `{name}`: it has happened"
+        ));
+        Err(match self.entry.before {
+            true => error.help("move this handler from `on` to `before`"),
+            false => error,
+        })
+    }
 
-fn write(call: &Call, scratch: &mut Scratch, slot: usize, value: &mlua::Value) -> mlua::Result<()> {
-    let heard = heard(call)?;
-    must_be_before(heard, "change")?;
-    if !writable(heard, slot) {
-        let name = heard
-            .entry
-            .fields
-            .get(slot)
-            .map_or("cause", |field| &field.name);
-        let open = (0..heard.fields.len()).filter(|slot| writable(heard, *slot));
-        let open: Vec<_> = open
-            .map(|slot| format!("`{}`", heard.entry.fields[slot].name))
-            .collect();
+    #[cold]
+    fn read_only(&self, key: Item) -> Diagnostic {
+        let open = (0..self.fields.len()).filter(|it| self.is_writable(*it));
+        let open = Vec::from_iter(open.map(|it| format!("`{}`", self.entry.fields[it].name)));
         let help = match open.is_empty() {
             true => "this event can only be cancelled".to_owned(),
             false => format!("a handler may set {}", open.join(" and ")),
         };
-        return Err(raise(
-            Diagnostic::error(format!("`{name}` of `{}` is read-only", heard.entry.name))
-                .help(help),
-        ));
-    }
-    scratch.open_fields.retain(|(open, _)| *open != slot);
-    let checked = change(call, scratch, slot, value)?;
-    if let Some(table) = value.as_table().filter(|_| checked.is_table()) {
-        Sandbox::charge(call.view.program.vm.lua(), table.raw_len() as u64)?;
-        scratch.open_fields.push((slot, table.clone()));
-    }
-    let (stage, handles) = scratch.stage()?;
-    match stage.fields.iter_mut().find(|shown| shown.slot == slot) {
-        Some(shown) => shown.show(call, &stage.event.hidden, &checked, handles),
-        None => Ok(()),
+        let (key, name) = (key_text(key), &self.entry.name);
+        Diagnostic::error(format!("`{key}` of `{name}` is read-only")).help(help)
     }
 }
 
-/// Checks a field's new value and records the change. Gives the value as the host will see it.
-pub(super) fn change(
-    call: &Call,
-    scratch: &mut Scratch,
-    slot: usize,
-    value: &mlua::Value,
-) -> mlua::Result<Value> {
-    let heard = heard(call)?;
-    if !writable(heard, slot) {
-        return Ok(Value::Nil);
+impl<'a> Scope<'a> {
+    #[inline]
+    fn heard(&self) -> Result<&'a Heard<'a>, Diagnostic> {
+        (self.call.heard.as_ref()).ok_or_else(|| Diagnostic::error("no event is being heard"))
     }
-    let (program, field) = (&call.view.program, &heard.entry.fields[slot]);
-    let (value, _) = import(&call.bridge(&mut scratch.handles), value, &field.name)?;
-    let value = program
-        .conform(&value, field, &heard.entry.name, call.pack)
-        .map_err(raise)?;
-    let changes = &mut scratch.effects.changes;
-    let earlier = changes
-        .iter()
-        .position(|(changed, ..)| *changed == slot)
-        .map(|at| changes.remove(at));
-    let location = call
-        .tracing
-        .then(|| Sandbox::caller(program.vm.lua()))
-        .flatten();
-    changes.push((slot, value.clone(), location.or_else(|| earlier?.2)));
-    Ok(value)
-}
 
-fn must_be_before(heard: Heard, verb: &str) -> mlua::Result<()> {
-    if heard.before {
-        return Ok(());
+    /// Pushes a field of the event, or its method.
+    #[inline]
+    pub fn read_event(&mut self, name: &[u8]) -> Result<(), Diagnostic> {
+        if name != b"cancel" {
+            return self.read_field(name);
+        }
+        self.stack.push_pinned(&self.bound().event.1);
+        meter::overhead(3)
     }
-    let error = Diagnostic::error(format!(
-        "an `on` handler cannot {verb} `{}`: it has happened",
-        heard.entry.name
-    ));
-    Err(raise(if heard.entry.before {
-        error.help("move this handler from `on` to `before`")
-    } else {
-        error
-    }))
+
+    #[inline]
+    fn read_field(&mut self, name: &[u8]) -> Result<(), Diagnostic> {
+        let heard = self.heard()?;
+        meter::overhead(4 + heard.entry.fields.len() as u64 / 4)?;
+        let Some(index) = heard.index_of(name) else {
+            return match name == CAUSE.as_bytes() {
+                true => export_text(self.stack, heard.cause.name().as_bytes()),
+                false => Err(heard.unknown(self.stack.get(SECOND))),
+            };
+        };
+        let value = heard.field(index);
+        match value.is_table() || !self.scratch.effects.changes.is_empty() {
+            true => self.read_changeable(heard, index),
+            false => export(self, value, true),
+        }
+    }
+
+    /// A table stays the same one through the call, since the handler may change it in place.
+    fn read_changeable(&mut self, heard: &Heard, index: usize) -> Result<(), Diagnostic> {
+        if self.scratch.open_fields.contains(&index) {
+            self.push_shelved(Shelf::Field(index));
+            return Ok(());
+        }
+        let changed = self.scratch.effects.changes.iter().find(|it| it.0 == index);
+        let changed = changed.map(|it| it.1.clone());
+        let value = changed.as_ref().unwrap_or(heard.field(index));
+        export(self, value, !heard.is_writable(index))?;
+        if value.is_table() {
+            self.open_field(index, self.stack.top());
+        }
+        Ok(())
+    }
+
+    fn open_field(&mut self, index: usize, table: Slot) {
+        self.shelve(Shelf::Field(index), table);
+        self.scratch.open_fields.push(index);
+    }
+
+    fn write_event(&mut self, value: Slot) -> Result<(), Diagnostic> {
+        let (heard, key) = (self.heard()?, self.stack.get(SECOND));
+        let name = self.stack.text(SECOND).unwrap_or_default();
+        let index = heard.index_of(name);
+        if index.is_none() && name != CAUSE.as_bytes() {
+            return Err(heard.unknown(key));
+        }
+        heard.must_be_before("change")?;
+        let index = index
+            .filter(|it| heard.is_writable(*it))
+            .ok_or_else(|| heard.read_only(key))?;
+        self.scratch.open_fields.retain(|it| *it != index);
+        if self.change(heard, index, value)? {
+            meter::pay(self.stack.border(value) as u64, 0, 0)?;
+            self.open_field(index, value);
+        }
+        Ok(())
+    }
+
+    /// Checks a field's new value and records the change. True if it is a table.
+    fn change(&mut self, heard: &Heard, index: usize, value: Slot) -> Result<bool, Diagnostic> {
+        let (call, field) = (self.call, &heard.entry.fields[index]);
+        let (value, size) = import(self, value, &field.name)?;
+        meter::overhead(16 + 8 * size as u64 + heard.entry.fields.len() as u64 / 2)?;
+        let value = call
+            .view
+            .program
+            .conform(&value, field, &heard.entry.name, call.pack)?;
+        let changes = &mut self.scratch.effects.changes;
+        let earlier = changes
+            .iter()
+            .position(|it| it.0 == index)
+            .map(|at| changes.remove(at));
+        let location = call.tracing.then(|| self.stack.caller()).flatten();
+        let is_table = value.is_table();
+        changes.push((index, value, location.or_else(|| earlier?.2)));
+        Ok(is_table)
+    }
+
+    /// Reads the tables that the handler may have changed in place.
+    #[inline]
+    pub fn take_back_fields(&mut self) -> Result<(), Diagnostic> {
+        while let Some(index) = self.scratch.open_fields.pop() {
+            let (heard, len) = (self.heard()?, self.stack.len());
+            if heard.is_writable(index) {
+                self.change(heard, index, self.push_shelved(Shelf::Field(index)))?;
+                self.stack.truncate(len);
+            }
+        }
+        Ok(())
+    }
 }

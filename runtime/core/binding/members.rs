@@ -1,185 +1,362 @@
 //! The fields, queries and commands of units, houses and `world`, bound from the vocabulary.
 
-use mlua::{Function, Lua, Table, Variadic};
+use std::sync::Arc;
+
+use mlua::{Lua, Table};
 use smallvec::SmallVec;
 
-use super::{Call, Purpose, Scratch, in_call, raise, too_many};
-use crate::core::binding::IssuedCommand;
-use crate::core::program::vm::{key_text, protected};
-use crate::core::program::{Member, Words, cannot_set, export, import_paid};
-use crate::core::sandbox::Sandbox;
+use super::{FIRST, IssuedCommand, Purpose, Returned, SECOND, Scope, in_call, too_many};
+use crate::core::program::vm::{Access, GameData, Members, key_text, protected};
+use crate::core::program::{
+    Bridge, Builtin, Member, Provider, Words, cannot_set, export, export_text, import_argument,
+    new_table,
+};
+use crate::core::sandbox::luau::{Item, Pinned, Stack, native, numbered_native};
+use crate::core::sandbox::meter;
 use crate::core::vocabulary::EntryKind;
 use crate::packs::error::Diagnostic;
-use crate::packs::value::Value;
+use crate::packs::value::{UnitId, Value};
 
-/// Finds methods without leaving Lua, and passes fields on by number.
-const INDEX: &str = "
-    local methods, fields, read, unknown = ...
-    return function(handle, key)
-        local method = methods[key]
-        if method then return method end
-        local field = fields[key]
-        if field then return read(handle, field) end
-        return unknown(key)
-    end";
+const OWNERS: [&str; 3] = ["unit", "house", "world"];
+const UNIT: usize = 0;
+const HOUSE: usize = 1;
+const WORLD: usize = 2;
 
-/// The metatable of every handle of one `owner`: `unit`, `house` or `world`.
-pub(super) fn metatable(lua: &Lua, words: &Words, owner: &'static str) -> mlua::Result<Table> {
-    let (methods, fields) = (lua.create_table()?, lua.create_table()?);
-    let mut known = Vec::new();
-    for (at, member) in words
-        .members
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.entry.owner() == owner)
-    {
-        known.push(member.entry.member().to_owned());
-        match member.entry.kind {
-            EntryKind::Field => fields.raw_set(member.entry.member(), at)?,
-            _ => methods.raw_set(member.entry.member(), method(lua, at, member)?)?,
-        }
+/// The overhead of reading a field, of checking a call, and of keeping a command until its turn.
+const FIELD: u64 = 4;
+const CALL: u64 = 16;
+const COMMAND: u64 = 50;
+
+/// What natives need of the vocabulary even at load, when they have no program.
+struct Known {
+    /// By owner. A unit's are with the program, where a call finds them sooner.
+    members: [Members; 3],
+    /// The full names of the host's words, and whether it offers each.
+    words: Arc<[(String, bool)]>,
+}
+
+/// Gives the members of units, and the metatables of houses and of `world`.
+pub(super) fn bind(lua: &Lua, words: &Words) -> mlua::Result<(Members, [Table; 2])> {
+    let mut members: [Members; 3] = Default::default();
+    for (at, member) in words.members.iter().enumerate() {
+        let Some(owner) = OWNERS.iter().position(|it| *it == member.entry.owner()) else {
+            continue;
+        };
+        let access = match member.entry.kind {
+            EntryKind::Field => Access::Field(at),
+            _ => Access::Method(Pinned::new(lua, numbered_native(lua, at, invoke)?)?),
+        };
+        members[owner].insert(member.entry.member().as_bytes().into(), access);
     }
-    let read = lua.create_function(|lua, (handle, at): (Table, usize)| {
-        in_call(|call, scratch| {
-            let receiver = call.bridge(&mut scratch.handles).handle(&handle);
-            ask(
-                lua,
-                call,
-                scratch,
-                &call.view.program.words.members[at],
-                receiver.as_slice(),
-            )
-        })
-    })?;
-    let members = known.clone();
+    let offered = words.members.iter().map(|it| (it.entry.name.clone(), true));
     let withheld = words.vocabulary.host_words().filter(|it| it.id.is_none());
-    let withheld = Vec::from_iter(withheld.map(|it| it.name.clone()));
-    let unknown = lua.create_function(move |_, key: mlua::Value| -> mlua::Result<()> {
-        let key = key_text(&key);
-        let problem = Diagnostic::unknown(&format!("{owner} field"), &key, &known);
-        Err(raise(match withheld.contains(&format!("{owner}.{key}")) {
-            true => problem.help("this game does not offer it"),
-            false => problem,
-        }))
-    })?;
-    let index: Function = lua
-        .load(INDEX)
-        .set_name("=[runtime]")
-        .call((methods, fields, read, unknown))?;
-    let assign = lua.create_function(
-        move |_, (_, key): (Table, mlua::Value)| -> mlua::Result<()> {
-            let key = key_text(&key);
-            Err(raise(cannot_set(owner, &key, members.contains(&key))))
-        },
-    )?;
-    let text = lua.create_function(move |_, handle: Table| match owner {
-        "unit" => {
-            let type_id: String = handle.raw_get::<Table>("type")?.raw_get("id")?;
-            Ok(format!("{type_id}#{}", handle.raw_get::<u32>("id")?))
-        }
-        "house" => handle.raw_get("name"),
-        _ => Ok(owner.to_owned()),
-    })?;
-    let order = lua.create_function(|_, handle: Table| {
-        in_call(|call, scratch| {
-            // Houses sort before types, which sort by their index, and units after them.
-            Ok(match call.bridge(&mut scratch.handles).handle(&handle) {
-                Some(Value::Unit(unit)) => f64::from(u32::MAX) + f64::from(unit.0),
-                Some(Value::House(house)) => f64::from(house.0) - f64::from(u32::MAX),
-                _ => 0.0,
-            })
+    let words = offered
+        .chain(withheld.map(|it| (it.name.clone(), false)))
+        .collect();
+    let of_units = std::mem::take(&mut members[UNIT]);
+    lua.set_app_data(Known { members, words });
+    let hook = |owner, name| {
+        Ok::<_, mlua::Error>(match name {
+            "__index" => (name, numbered_native(lua, owner, index)?),
+            "__newindex" => (name, numbered_native(lua, owner, assign)?),
+            "__tostring" => (name, numbered_native(lua, owner, text)?),
+            _ => (name, native(lua, order)?),
         })
-    })?;
-    let entries = [
-        ("__index", index),
-        ("__newindex", assign),
-        ("__tostring", text),
-        ("__order", order),
+    };
+    let house = [
+        hook(HOUSE, "__index")?,
+        hook(HOUSE, "__newindex")?,
+        hook(HOUSE, "__tostring")?,
+        hook(HOUSE, "__order")?,
     ];
-    protected(lua, entries)
+    let world = [
+        hook(WORLD, "__index")?,
+        hook(WORLD, "__newindex")?,
+        hook(WORLD, "__tostring")?,
+        hook(WORLD, "__order")?,
+        ("__fields", native(lua, world_fields)?),
+    ];
+    Ok((of_units, [protected(lua, house)?, protected(lua, world)?]))
 }
 
-/// The arguments of most calls, taken with no allocation. The last is there to notice one too many.
-type FewArguments = (mlua::Value, mlua::Value, mlua::Value, mlua::Value);
-
-fn method(lua: &Lua, at: usize, member: &Member) -> mlua::Result<Function> {
-    match usize::from(member.has_receiver) + member.entry.fields.len() {
-        ..=3 => lua.create_function(move |lua, given: FewArguments| {
-            invoke(lua, at, &<[_; 4]>::from(given))
-        }),
-        _ => lua.create_function(move |lua, given: Variadic<mlua::Value>| invoke(lua, at, &given)),
-    }
+/// The metamethods of a unit's object, but for reading a field.
+pub(super) fn unit_hooks(lua: &Lua) -> mlua::Result<Table> {
+    lua.create_table_from([
+        ("__newindex", numbered_native(lua, UNIT, assign)?),
+        ("__tostring", numbered_native(lua, UNIT, text)?),
+        ("__order", native(lua, order)?),
+        ("__fields", native(lua, unit_fields)?),
+    ])
 }
 
-fn invoke(lua: &Lua, at: usize, given: &[mlua::Value]) -> mlua::Result<mlua::Value> {
-    in_call(|call, scratch| {
-        let member = &call.view.program.words.members[at];
-        let bridge = call.bridge(&mut scratch.handles);
-        let mut raw = SmallVec::<[Value; 4]>::new();
-        let count = given
-            .iter()
-            .rposition(|value| !value.is_nil())
-            .map_or(0, |last| last + 1);
-        for (place, value) in given[..count].iter().enumerate() {
-            raw.push(match bridge.simple(value) {
-                Some(value) => value,
-                None => import_paid(&bridge, value, member.argument_name(place))?,
-            });
-        }
-        let args = call
-            .view
-            .program
-            .arguments(member, &raw, call.pack)
-            .map_err(raise)?;
-        if member.entry.kind == EntryKind::Query {
-            return ask(lua, call, scratch, member, &args);
-        }
-        issue(lua, call, scratch, IssuedCommand::new(member, args))?;
-        Ok(mlua::Nil)
+fn with_known<R>(stack: Stack, body: impl FnOnce(&Known) -> R) -> R {
+    body(
+        &stack
+            .lua()
+            .app_data_ref()
+            .expect("every program has members"),
+    )
+}
+
+/// The names of an owner's words, each with whether the host offers it.
+fn names(known: &Known, owner: usize) -> impl Iterator<Item = (&str, bool)> + Clone {
+    let words = known.words.iter();
+    words.filter_map(move |(name, offered)| {
+        Some((
+            name.strip_prefix(OWNERS[owner])?.strip_prefix('.')?,
+            *offered,
+        ))
     })
 }
 
-fn ask(
-    lua: &Lua,
-    call: &Call,
-    scratch: &mut Scratch,
-    member: &Member,
-    args: &[Value],
-) -> mlua::Result<mlua::Value> {
-    if call.purpose == Purpose::Stats {
-        return Err(super::this::beyond_stats(&member.entry.name));
-    }
-    let (answer, mut work) = call
-        .view
-        .charged(|| call.view.ask(call.world, member, args));
-    let answer = answer.map_err(raise)?;
-    if answer.is_table() {
-        answer.walk(&mut |_| work += 1);
-    }
-    Sandbox::charge(lua, work)?;
-    // A list is the script's own, to sort or shorten; another bonus's state is not.
-    let frozen = matches!(answer, Value::Table(_));
-    export(&call.bridge(&mut scratch.handles), &answer, frozen)
+#[cold]
+fn unknown(stack: Stack, owner: usize, key: Item) -> Diagnostic {
+    let key = key_text(key);
+    with_known(stack, |known| {
+        let offered = names(known, owner).filter(|it| it.1).map(|it| it.0);
+        let problem = Diagnostic::unknown(&format!("{} field", OWNERS[owner]), &key, offered);
+        match names(known, owner).any(|it| it == (&key, false)) {
+            true => problem.help("this game does not offer it"),
+            false => problem,
+        }
+    })
 }
 
-/// Adds a command to the handler's effects, within its budgets.
-pub(super) fn issue(
-    lua: &Lua,
-    call: &Call,
-    scratch: &mut Scratch,
-    mut command: IssuedCommand,
-) -> mlua::Result<()> {
-    call.must_act("a command")?;
-    let (effects, limits) = (&mut scratch.effects, &call.view.program.vm.limits);
-    effects.spawns += usize::from(command.spawns);
-    if effects.spawns > limits.spawns {
-        return Err(too_many(lua, limits.spawns, "spawns"));
+/// Of a house or of `world`.
+fn index(stack: Stack, owner: usize) -> Returned {
+    let name = stack.text(SECOND).unwrap_or_default();
+    meter::overhead(FIELD)?;
+    if owner == WORLD && name == b"data" {
+        push_data(stack);
+        return Ok(1);
     }
-    if effects.commands.len() >= limits.commands {
-        return Err(too_many(lua, limits.commands, "commands"));
+    let field = with_known(stack, |known| match known.members[owner].get(name) {
+        Some(Access::Field(at)) => Ok(Some(*at)),
+        Some(Access::Method(method)) => {
+            stack.push_pinned(method);
+            Ok(None)
+        }
+        None => Err(()),
+    });
+    let Some(at) = field.map_err(|()| unknown(stack, owner, stack.get(SECOND)))? else {
+        return Ok(1);
+    };
+    in_call(stack, |scope| {
+        let (member, receiver) = (
+            &scope.call.view.program.words.members[at],
+            scope.handle(stack.get(FIRST)),
+        );
+        scope.may_ask(member)?;
+        scope.answer(member, receiver.as_slice()).map(|()| 1)
+    })
+}
+
+fn push_data(stack: Stack) {
+    let data = stack.lua().app_data_ref::<GameData>();
+    data.expect("every program has data").0.push(stack);
+}
+
+fn world_fields(stack: Stack) -> Returned {
+    let fields = new_table(stack, 0, 3)?;
+    for name in [&b"data"[..], b"type", b"types"] {
+        stack.push_text(name);
+        stack.push_text(name);
+        if !stack.raw_get(FIRST) {
+            stack.drop_from(stack.top());
+            push_data(stack);
+        }
+        stack.raw_set(fields);
     }
-    // Each line of a console is another, so none is a repeat.
-    command.site = call.actor.and_then(|_| Sandbox::site(lua));
-    effects.commands.push(command);
-    Ok(())
+    stack.set_frozen(fields, true);
+    Ok(1)
+}
+
+fn assign(stack: Stack, owner: usize) -> Returned {
+    let key = key_text(stack.get(SECOND));
+    let is_field = with_known(stack, |known| {
+        names(known, owner).any(|it| it == (&key, true))
+    });
+    Err(cannot_set(OWNERS[owner], &key, is_field))
+}
+
+fn text(stack: Stack, owner: usize) -> Returned {
+    meter::overhead(CALL)?;
+    let text = match owner {
+        WORLD => OWNERS[WORLD].to_owned(),
+        _ => in_call(stack, |scope| {
+            let view = scope.call.view;
+            Ok(match scope.handle(stack.get(FIRST)) {
+                Some(Value::Unit(id)) => {
+                    format!("{}#{}", view.type_of(id).unwrap_or_default(), id.0)
+                }
+                Some(Value::House(id)) => view.houses[id.0 as usize].name.clone(),
+                _ => String::new(),
+            })
+        })?,
+    };
+    export_text(stack, text.as_bytes()).map(|()| 1)
+}
+
+/// Houses sort before types, which sort by their index, and units after them.
+fn order(stack: Stack) -> Returned {
+    in_call(stack, |scope| {
+        stack.push_number(match scope.unit_or_house(stack.get(FIRST)) {
+            Some(Value::Unit(unit)) => f64::from(u32::MAX) + f64::from(unit.0),
+            Some(Value::House(house)) => f64::from(house.0) - f64::from(u32::MAX),
+            _ => 0.0,
+        });
+        meter::overhead(FIELD).map(|()| 1)
+    })
+}
+
+/// Whether a walk of a unit shows this field.
+#[inline]
+fn is_listed(member: &Member) -> bool {
+    use Builtin::{Alive, Rank, UnitHouse, UnitId, UnitType};
+    let is_basic = matches!(
+        member.provider,
+        Provider::Runtime(UnitId | UnitHouse | UnitType | Alive | Rank)
+    );
+    is_basic || member.entry.hot
+}
+
+fn unit_fields(stack: Stack) -> Returned {
+    in_call(stack, |scope| {
+        let Some(Value::Unit(unit)) = scope.handle(stack.get(FIRST)) else {
+            return Ok(0);
+        };
+        let members = scope.call.view.program.words.members.iter();
+        let listed = members.filter(|it| is_listed(it) && it.entry.owner() == "unit");
+        meter::overhead(CALL)?;
+        scope.push_fields(listed.map(|it| it.entry.member()), |scope, name| {
+            scope.read_unit(unit, name)
+        })
+    })
+}
+
+/// A query or a command, by its index among the members.
+fn invoke(stack: Stack, at: usize) -> Returned {
+    in_call(stack, |scope| {
+        let program = &scope.call.view.program;
+        let member = &program.words.members[at];
+        let mut given = SmallVec::<[Value; 4]>::new();
+        for (place, slot) in stack.slots_from(1).enumerate() {
+            given.push(import_argument(scope, slot, || {
+                member.argument_name(place)
+            })?);
+        }
+        meter::overhead(CALL + 2 * given.len() as u64)?;
+        let args = program.arguments(member, &given, scope.call.pack)?;
+        if member.entry.kind == EntryKind::Command {
+            return scope.issue(IssuedCommand::new(member, args)).map(|()| 0);
+        }
+        scope.may_ask(member)?;
+        match (member.provider, &args[..]) {
+            (Provider::Runtime(Builtin::Bonus), [Value::Unit(unit), Value::Text(name)]) => {
+                scope.push_bonus(*unit, name)?;
+            }
+            _ => scope.answer(member, &args)?,
+        }
+        Ok(1)
+    })
+}
+
+impl Scope<'_> {
+    /// Pushes a field or a method of a unit.
+    #[inline]
+    pub fn read_unit(&mut self, unit: UnitId, name: &[u8]) -> Result<(), Diagnostic> {
+        let view = self.call.view;
+        let member = match self.bound().unit_members.get(name) {
+            Some(Access::Field(at)) => &view.program.words.members[*at],
+            Some(Access::Method(method)) => {
+                self.stack.push_pinned(method);
+                return meter::overhead(FIELD);
+            }
+            None => return Err(unknown(self.stack, UNIT, self.stack.get(SECOND))),
+        };
+        if !is_listed(member) {
+            self.may_ask(member)?;
+        }
+        match (member.provider, view.units.get(&unit)) {
+            (Provider::HostQuery(query), Some(_)) if !member.entry.shape.list => {
+                let args = [Value::Unit(unit)];
+                let (answer, fuel) = view.charged(|| self.call.world.answer(view, query, &args));
+                return self.give(&answer, fuel);
+            }
+            (Provider::Runtime(Builtin::UnitType), Some(it)) => {
+                view.program.vm.types[it.type_index].push(self.stack)
+            }
+            (Provider::Runtime(Builtin::UnitHouse), Some(it)) => self.push_house(it.house),
+            (Provider::Runtime(Builtin::Rank), Some(it)) => self.stack.push_number(it.rank.into()),
+            (Provider::Runtime(Builtin::Alive), it) => {
+                self.stack.push_bool(it.is_some_and(|it| it.alive))
+            }
+            _ => return self.answer(member, &[Value::Unit(unit)]),
+        }
+        meter::overhead(FIELD)
+    }
+
+    #[inline]
+    fn may_ask(&self, member: &Member) -> Result<(), Diagnostic> {
+        match self.call.purpose {
+            Purpose::Stats => Err(super::this::beyond_stats(&member.entry.name)),
+            _ => Ok(()),
+        }
+    }
+
+    fn answer(&mut self, member: &Member, args: &[Value]) -> Result<(), Diagnostic> {
+        let view = self.call.view;
+        match view.charged(|| view.ask(self.call.world, member, args)) {
+            (Ok(answer), fuel) => self.give(&answer, fuel),
+            (Err(error), fuel) => meter::pay(fuel, 0, 0).and(Err(error)),
+        }
+    }
+
+    /// Pushes an answer for which `fuel` was charged.
+    #[inline]
+    fn give(&mut self, answer: &Value, mut fuel: u64) -> Result<(), Diagnostic> {
+        if answer.is_table() {
+            answer.walk(&mut |_| fuel = fuel.saturating_add(1));
+        }
+        meter::pay(fuel, FIELD + 2, 0)?;
+        // A list is the script's own, to sort or shorten.
+        export(self, answer, matches!(answer, Value::Table(_)))
+    }
+
+    /// Pushes the params and state of a unit's bonus, frozen, or nil.
+    fn push_bonus(&mut self, unit: UnitId, name: &str) -> Result<(), Diagnostic> {
+        let (stack, view) = (self.stack, self.call.view);
+        let definition = view.program.definition(name, None)?;
+        let Some(instance) = view.instance(crate::core::state::Owner::new(Some(unit), definition))
+        else {
+            stack.push_nil();
+            return Ok(());
+        };
+        let both = new_table(stack, 0, 2)?;
+        stack.push_text(b"params");
+        export(self, &instance.params.values.clone().into(), true)?;
+        stack.raw_set(both);
+        stack.push_text(b"state");
+        self.push_stored(&instance.state, true)?;
+        stack.raw_set(both);
+        stack.set_frozen(both, true);
+        meter::overhead(4 * instance.params.size.values as u64)
+    }
+
+    /// Adds a command to the handler's effects, within its budgets.
+    pub fn issue(&mut self, mut command: IssuedCommand) -> Result<(), Diagnostic> {
+        self.call.must_act("a command")?;
+        let (effects, limits) = (&mut self.scratch.effects, &self.call.view.program.vm.limits);
+        effects.spawns += usize::from(command.spawns);
+        if effects.spawns > limits.spawns {
+            return Err(too_many(limits.spawns, "spawns"));
+        }
+        if effects.commands.len() >= limits.commands {
+            return Err(too_many(limits.commands, "commands"));
+        }
+        // Each line of a console is another, so none is a repeat.
+        command.site = self.call.actor.and_then(|_| self.stack.site());
+        effects.commands.push(command);
+        meter::overhead(COMMAND)
+    }
 }

@@ -2,285 +2,192 @@
 
 use mlua::{Lua, Table};
 
-use super::{Actor, Call, Purpose, Scratch, in_call, members, raise, state, too_many};
-use crate::core::binding::IssuedCommand;
-use crate::core::program::vm::{Metamethods, address, key_text, protected};
+use super::{FIRST, IssuedCommand, Purpose, Returned, SECOND, Scope, Shelf, in_call, too_many};
+use crate::core::program::vm::{Constant, key_text, protect, protected};
 use crate::core::program::{
-    Bridge, Live, Params, SELF_KEYS, cannot_set, export, export_state, import_paid,
+    Params, SELF_KEYS, cannot_set, export, export_text, import_argument, new_table,
 };
+use crate::core::sandbox::luau::{Item, Pinned, Slot, Stack, native};
+use crate::core::sandbox::meter;
 use crate::packs::error::Diagnostic;
 use crate::packs::value::Value;
 
 const FIELDS: [&str; 4] = ["name", "unit", "params", "state"];
 
-type Given = (mlua::Value, mlua::Value, mlua::Value, mlua::Value);
-
-pub(super) fn metamethods(lua: &Lua) -> mlua::Result<Metamethods> {
-    let fetch = lua.create_function(|_, (_, key): (mlua::Value, mlua::Value)| {
-        in_call(|call, scratch| read(call, scratch, &key_text(&key)))
-    })?;
-    let assign = lua.create_function(
-        |_, (_, key, value): (mlua::Value, mlua::Value, mlua::Value)| {
-            in_call(|call, scratch| write(call, scratch, &key_text(&key), value))
-        },
-    )?;
-    let fields = lua.create_function(|lua, ()| {
-        in_call(|call, scratch| {
-            let fields = FIELDS.map(|name| Ok((name, read(call, scratch, name)?)));
-            lua.create_table_from(fields.into_iter().collect::<mlua::Result<Vec<_>>>()?)
-        })
-    })?;
-    let method =
-        |name: &'static str,
-         body: fn(&Lua, &Call, &mut Scratch, [Value; 3]) -> mlua::Result<()>| {
-            let function = lua.create_function(move |lua, given: Given| {
-                in_call(|call, scratch| {
-                    let args = arguments(call, scratch, name, given)?;
-                    body(lua, call, scratch, args)
-                })
-            });
-            function.map(|function| (name, function))
-        };
-    let methods = vec![
-        method("after", after)?,
-        method("cancel", cancel)?,
-        method("emit", emit)?,
+/// The metamethods of `self`, but for reading a field, and its methods.
+pub(super) fn bind(lua: &Lua) -> mlua::Result<(Table, [Pinned; 3])> {
+    let hooks = [
+        ("__newindex", native(lua, assign)?),
+        ("__fields", native(lua, fields)?),
     ];
-    let fallback = protected(lua, [("__index", fetch)])?;
-    Ok(Metamethods {
-        fallback,
-        assign,
-        fields,
-        methods,
+    let methods = [
+        Pinned::new(lua, native(lua, after)?)?,
+        Pinned::new(lua, native(lua, cancel)?)?,
+        Pinned::new(lua, native(lua, emit)?)?,
+    ];
+    Ok((lua.create_table_from(hooks)?, methods))
+}
+
+fn assign(stack: Stack) -> Returned {
+    if stack.text(SECOND) != Some(b"state") {
+        return Err(cannot_set("self", &key_text(stack.get(SECOND)), false));
+    }
+    in_call(stack, |scope| scope.replace_state(Slot::nth(3)).map(|()| 0))
+}
+
+fn fields(stack: Stack) -> Returned {
+    in_call(stack, |scope| {
+        scope.push_fields(FIELDS.into_iter(), Scope::read_self)
     })
 }
 
-pub(super) fn actor<'a>(call: &Call<'a>) -> mlua::Result<Actor<'a>> {
-    call.actor
-        .ok_or_else(|| mlua::Error::runtime("no bonus is running"))
-}
+impl Scope<'_> {
+    /// Pushes a field or a method of `self`.
+    #[inline]
+    pub fn read_self(&mut self, name: &[u8]) -> Result<(), Diagnostic> {
+        let (actor, methods) = (self.actor()?, &self.bound().this.1);
+        meter::overhead(4)?;
+        match name {
+            b"unit" => match self.call.unit {
+                None => self.stack.push_nil(),
+                Some(_) if self.call.purpose == Purpose::Stats => {
+                    self.push_once(Shelf::StatsUnit, Self::push_unit_for_stats)?;
+                }
+                Some(unit) => self.push_unit(unit),
+            },
+            b"params" => self.push_params(actor.params)?,
+            b"state" => self.push_once(Shelf::State, Self::lend_state)?,
+            b"name" => {
+                let name = &self.call.view.program.definitions[actor.definition].name;
+                export_text(self.stack, name.as_bytes())?;
+            }
+            b"after" => self.stack.push_pinned(&methods[0]),
+            b"cancel" => self.stack.push_pinned(&methods[1]),
+            b"emit" => self.stack.push_pinned(&methods[2]),
+            _ => {
+                let key = key_text(self.stack.get(SECOND));
+                return Err(Diagnostic::unknown("field of `self`", &key, SELF_KEYS));
+            }
+        }
+        Ok(())
+    }
 
-/// Brings the parts of `self` that this handler is known to read up to date.
-pub(super) fn fill(call: &Call, scratch: &mut Scratch) -> mlua::Result<()> {
-    let keys = &call.view.program.vm.bound.keys;
-    let (stage, handles) = scratch.stage()?;
-    if let Some((shown, id)) = stage.unit.as_mut().zip(call.unit) {
-        let table = handles.unit(call, id)?;
-        if std::mem::replace(shown, id) != id {
-            stage.this.hidden.raw_set(&keys.unit, table)?;
-        }
-    }
-    if let Some(shown) = &mut stage.params {
-        let params = actor(call)?.params;
-        if params
-            .table
-            .get()
-            .is_none_or(|(_, address)| address != shown)
-        {
-            let table = params_table(&call.bridge(handles), params)?;
-            *shown = address(&table);
-            stage.this.hidden.raw_set(&keys.params, table)?;
-        }
-    }
-    match (stage.reads_state, call.purpose) {
-        (false, _) => Ok(()),
-        (true, Purpose::Act) => state::lend(call, scratch),
-        (true, _) => read(call, scratch, "state").map(drop),
-    }
-}
-
-/// Fetches a part of `self`, and has it filled in for this handler from now on.
-fn read(call: &Call, scratch: &mut Scratch, key: &str) -> mlua::Result<mlua::Value> {
-    if key == "state" && call.purpose == Purpose::Act {
-        scratch.stage()?.0.reads_state = true;
-        if scratch.state.is_none() {
-            state::lend(call, scratch)?;
-        }
-        return Ok(scratch
-            .state
-            .as_ref()
-            .map_or(mlua::Nil, |it| mlua::Value::Table(it.table().clone())));
-    }
-    let actor = actor(call)?;
-    let (stage, handles) = scratch.stage()?;
-    let bridge = call.bridge(handles);
-    let value = match key {
-        "name" => export(
-            &bridge,
-            &call.view.program.definitions[actor.definition]
-                .name
-                .clone()
-                .into(),
-            true,
-        )?,
-        "unit" if call.purpose == Purpose::Stats => return unit_for_stats(call),
-        "unit" => {
-            stage.unit = call.unit;
-            export(&bridge, &call.unit.into(), true)?
-        }
-        "params" => {
-            let table = params_table(&bridge, actor.params)?;
-            stage.params = Some(address(&table));
-            mlua::Value::Table(table)
-        }
-        "state" => {
-            stage.reads_state = true;
-            export_state(&bridge, actor.state, actor.links, true)?
-        }
-        _ => {
-            return Err(raise(Diagnostic::unknown(
-                "field of `self`",
-                key,
-                SELF_KEYS,
-            )));
-        }
-    };
-    stage.this.hidden.raw_set(key, &value)?;
-    Ok(value)
-}
-
-fn write(call: &Call, scratch: &mut Scratch, key: &str, value: mlua::Value) -> mlua::Result<()> {
-    match value {
-        mlua::Value::Table(table) if key == "state" && !table.has_metatable() => {
-            call.must_act("changing state")?;
-            let (stage, _) = scratch.stage()?;
-            (stage.reads_state, stage.flat_state) = (true, None);
-            stage.this.hidden.raw_set(key, &table)?;
-            scratch.state = Some(state::Lent::Fresh(table));
+    #[inline]
+    fn push_params(&mut self, params: &Params) -> Result<(), Diagnostic> {
+        let stack = self.stack;
+        let push = |scope: &mut Self| {
+            export(scope, &params.values.clone().into(), true)?;
+            protect(stack, |stack| {
+                scope.call.view.program.vm.params_metatable.push(stack)
+            });
             Ok(())
+        };
+        if params.has_handles {
+            // A handle is good for one call.
+            return self.push_once(Shelf::Params, push);
         }
-        _ if key == "state" => Err(raise(Diagnostic::error(
-            "`self.state` must be a plain table",
-        ))),
-        _ => Err(raise(cannot_set("self", key, false))),
+        (params
+            .table
+            .get_or_init(|| Constant::new(stack, || push(self))))
+        .push(stack);
+        Ok(())
     }
-}
 
-fn params_table(bridge: &Bridge<impl Live>, params: &Params) -> mlua::Result<Table> {
-    if let Some((table, _)) = params.table.get() {
-        return Ok(table.clone());
+    fn push_unit_for_stats(&mut self) -> Result<(), Diagnostic> {
+        let (stack, view) = (self.stack, self.call.view);
+        let Some(unit) = self.call.unit.and_then(|id| view.units.get(&id)) else {
+            stack.push_nil();
+            return Ok(());
+        };
+        let table = new_table(stack, 0, 2)?;
+        stack.push_text(b"rank");
+        stack.push_number(unit.rank.into());
+        stack.raw_set(table);
+        stack.push_text(b"type");
+        view.program.vm.types[unit.type_index].push(stack);
+        stack.raw_set(table);
+        protect(stack, |stack| {
+            stack.push_pinned(&self.bound().stats_unit_metatable)
+        });
+        Ok(())
     }
-    let (table, mut constant) = (bridge.vm.lua().create_table()?, true);
-    for (key, value) in params.values.iter() {
-        value.walk(&mut |value| constant &= !matches!(value, Value::Unit(_) | Value::House(_)));
-        table.raw_set(key.to_string(), export(bridge, value, true)?)?;
+
+    /// The arguments of one of its methods, which have these names.
+    fn arguments(
+        &mut self,
+        method: &str,
+        names: [&'static str; 3],
+    ) -> Result<[Value; 3], Diagnostic> {
+        self.call.must_act("a timer or an event")?;
+        if !matches!(self.stack.get(FIRST), Item::Object(_) | Item::Table(_)) {
+            let help = format!("call it with a colon: `self:{method}(...)`");
+            return Err(Diagnostic::error(format!("`{method}` needs `self`")).help(help));
+        }
+        meter::overhead(30)?;
+        let mut argument =
+            |at: u16| import_argument(self, Slot::nth(at + 2), || names[usize::from(at)]);
+        Ok([argument(0)?, argument(1)?, argument(2)?])
     }
-    table.set_metatable(Some(bridge.vm.params_metatable.clone()))?;
-    table.set_readonly(true);
-    if constant {
-        let _ = params.table.set((table.clone(), address(&table)));
+
+    fn set_timer(&mut self, name: &Value, start: Option<(u64, Value)>) -> Returned {
+        let program = &self.call.view.program;
+        let name = (name.as_text()).ok_or_else(|| name.mismatch("a timer's name", "a string"))?;
+        let definition = &program.definitions[self.actor()?.definition];
+        meter::overhead(20 + definition.timers.len() as u64 / 4)?;
+        let (timer, most) = (definition.timer(name)?, program.vm.limits.timers);
+        if self.scratch.effects.timers.len() >= most {
+            return Err(too_many(most, "timers"));
+        }
+        self.scratch.effects.timers.push((timer, start));
+        Ok(0)
     }
-    Ok(table)
 }
 
 /// The error for a `stats` function that reads something which could change behind its back.
-pub(super) fn beyond_stats(what: &str) -> mlua::Error {
+#[cold]
+pub(super) fn beyond_stats(what: &str) -> Diagnostic {
     let help = "it may read params, state, `self.unit.rank` and `self.unit.type`; have a handler copy anything else into `self.state`";
-    raise(Diagnostic::error(format!("a `stats` function cannot read `{what}`")).help(help))
-}
-
-fn unit_for_stats(call: &Call) -> mlua::Result<mlua::Value> {
-    let program = &call.view.program;
-    let Some(unit) = call.unit.and_then(|id| call.view.units.get(&id)) else {
-        return Ok(mlua::Nil);
-    };
-    let table = program.vm.lua().create_table()?;
-    table.raw_set("rank", unit.rank)?;
-    table.raw_set("type", &program.vm.types[unit.type_index])?;
-    table.set_metatable(Some(program.vm.bound.stats_unit_metatable.clone()))?;
-    table.set_readonly(true);
-    Ok(mlua::Value::Table(table))
+    Diagnostic::error(format!("a `stats` function cannot read `{what}`")).help(help)
 }
 
 pub(super) fn stats_unit_metatable(lua: &Lua) -> mlua::Result<Table> {
-    let refuse = lua.create_function(|_, (_, key): (Table, mlua::Value)| -> mlua::Result<()> {
-        Err(beyond_stats(&format!("unit.{}", key_text(&key))))
-    })?;
-    protected(lua, [("__index", refuse)])
-}
-
-fn arguments(
-    call: &Call,
-    scratch: &mut Scratch,
-    method: &str,
-    given: Given,
-) -> mlua::Result<[Value; 3]> {
-    call.must_act("a timer or an event")?;
-    if !given.0.is_table() {
-        let help = format!("call it with a colon: `self:{method}(...)`");
-        return Err(raise(
-            Diagnostic::error(format!("`{method}` needs `self`")).help(help),
-        ));
-    }
-    let bridge = call.bridge(&mut scratch.handles);
-    let names = if method == "after" {
-        ["ticks", "name", "value"]
-    } else {
-        ["name", "fields", "argument"]
+    let refuse = |stack: Stack| {
+        Err(beyond_stats(&format!(
+            "unit.{}",
+            key_text(stack.get(SECOND))
+        )))
     };
-    let [a, b, c] = [
-        (given.1, names[0]),
-        (given.2, names[1]),
-        (given.3, names[2]),
-    ]
-    .map(|(value, name)| import_paid(&bridge, &value, name));
-    Ok([a?, b?, c?])
+    protected(lua, [("__index", native(lua, refuse)?)])
 }
 
-fn after(
-    lua: &Lua,
-    call: &Call,
-    scratch: &mut Scratch,
-    [ticks, name, value]: [Value; 3],
-) -> mlua::Result<()> {
-    let ticks = ticks.duration("`ticks` of `self:after`").map_err(raise)?;
-    set_timer(lua, call, scratch, &name, Some((ticks, value)))
+fn after(stack: Stack) -> Returned {
+    in_call(stack, |scope| {
+        let [ticks, name, value] = scope.arguments("after", ["ticks", "name", "value"])?;
+        let ticks = ticks.duration("`ticks` of `self:after`")?;
+        scope.set_timer(&name, Some((ticks, value)))
+    })
 }
 
-fn cancel(
-    lua: &Lua,
-    call: &Call,
-    scratch: &mut Scratch,
-    [name, ..]: [Value; 3],
-) -> mlua::Result<()> {
-    set_timer(lua, call, scratch, &name, None)
+fn cancel(stack: Stack) -> Returned {
+    in_call(stack, |scope| {
+        let [name, ..] = scope.arguments("cancel", ["name", "fields", "argument"])?;
+        scope.set_timer(&name, None)
+    })
 }
 
-fn set_timer(
-    lua: &Lua,
-    call: &Call,
-    scratch: &mut Scratch,
-    name: &Value,
-    start: Option<(u64, Value)>,
-) -> mlua::Result<()> {
-    let program = &call.view.program;
-    let name = name
-        .as_text()
-        .ok_or_else(|| raise(name.mismatch("a timer's name", "a string")))?;
-    let timer = program.definitions[actor(call)?.definition]
-        .timer(name)
-        .map_err(raise)?;
-    let most = program.vm.limits.timers;
-    if scratch.effects.timers.len() >= most {
-        return Err(too_many(lua, most, "timers"));
-    }
-    scratch.effects.timers.push((timer, start));
-    Ok(())
-}
-
-fn emit(
-    lua: &Lua,
-    call: &Call,
-    scratch: &mut Scratch,
-    [name, fields, _]: [Value; 3],
-) -> mlua::Result<()> {
-    let name = name
-        .as_text()
-        .ok_or_else(|| raise(name.mismatch("an event's name", "a string")))?;
-    let args = call
-        .view
-        .program
-        .emission(name, &fields, call.unit, call.pack)
-        .map_err(raise)?;
-    members::issue(lua, call, scratch, IssuedCommand::emit(args))
+fn emit(stack: Stack) -> Returned {
+    in_call(stack, |scope| {
+        let [name, fields, _] = scope.arguments("emit", ["name", "fields", "argument"])?;
+        let name = (name.as_text()).ok_or_else(|| name.mismatch("an event's name", "a string"))?;
+        let (call, program) = (scope.call, &scope.call.view.program);
+        let event = &program.own_event(name, call.pack)?.entry;
+        // Its fields are checked now, and looked up again when it is raised.
+        meter::overhead(20 + 20 * event.fields.len() as u64)?;
+        let fields = program.event_fields(event, &fields, call.unit, call.pack)?;
+        scope.issue(IssuedCommand::emit(vec![
+            event.name.as_str().into(),
+            fields.into(),
+        ]))?;
+        Ok(0)
+    })
 }

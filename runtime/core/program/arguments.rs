@@ -136,19 +136,6 @@ impl Compiled {
         Err(Diagnostic::unknown(&field.name, &id, known))
     }
 
-    /// Checks a `self:emit`. Gives the event's full name and its fields by name.
-    pub fn emission(
-        &self,
-        name: &str,
-        fields: &Value,
-        emitter: Option<UnitId>,
-        pack: Option<usize>,
-    ) -> Result<Vec<Value>, Diagnostic> {
-        let entry = &self.own_event(name, pack)?.entry;
-        let checked = self.event_fields(entry, fields, emitter, pack)?;
-        Ok(vec![entry.name.as_str().into(), checked.into()])
-    }
-
     pub fn event_fields(
         &self,
         entry: &Entry,

@@ -1,406 +1,194 @@
-//! Values into Lua and back.
+//! Values into Lua. The running script pays for them.
 
-use mlua::Value as Lua;
-use rustc_hash::FxHashMap;
-
-use super::vm::{Vm, address, type_handle};
+use super::vm::Vm;
 use crate::core::catalogue::Types;
-use crate::core::sandbox::{Sandbox, raise};
-use crate::core::value::{Linked, Links};
+use crate::core::sandbox::luau::{Item, Slot, Stack};
+use crate::core::sandbox::meter::{self, Bulk};
+use crate::core::sandbox::slots;
+use crate::core::stored::KeyRef;
+use crate::core::value::Links;
 use crate::packs::error::Diagnostic;
-use crate::packs::value::{Key, Value};
+use crate::packs::value::Value;
 
-/// The tables of a match's units and houses. At load there are none, which is `()`.
-pub(crate) trait Live {
-    fn table_of(&self, _unit_or_house: &Value) -> mlua::Result<Option<mlua::Table>> {
-        Ok(None)
-    }
-
-    fn at_address(&self, _: usize) -> Option<Value> {
-        None
-    }
-}
-
-impl Live for () {}
-
-/// What a conversion needs.
-pub(crate) struct Bridge<'a, L = ()> {
-    pub vm: &'a Vm,
-    pub types: &'a Types,
-    pub live: L,
-}
-
-impl<'a> Bridge<'a> {
-    pub fn at_load(vm: &'a Vm, types: &'a Types) -> Self {
-        let live = ();
-        Self { vm, types, live }
-    }
-}
-
-impl<L: Live> Bridge<'_, L> {
-    /// The value that a handle stands for.
-    pub fn handle(&self, table: &mlua::Table) -> Option<Value> {
-        let address = address(table);
-        let as_type = || Some(self.types.value(*self.vm.type_by_address.get(&address)?));
-        self.live.at_address(address).or_else(as_type)
-    }
-
-    /// A boolean, a number other than a zero with a sign, a unit or a house, which need no checks.
-    #[inline]
-    pub fn simple(&self, value: &Lua) -> Option<Value> {
-        match value {
-            Lua::Boolean(flag) => Some(Value::Bool(*flag)),
-            Lua::Integer(number) => Some(Value::Number(*number as f64)),
-            Lua::Number(number) if number.is_finite() && *number != 0.0 => {
-                Some(Value::Number(*number))
-            }
-            Lua::Table(table) => self.live.at_address(address(table)),
-            _ => None,
-        }
-    }
-}
-
-/// A value for Lua. Its tables are new, and `frozen` ones cannot be changed.
-pub(crate) fn export(bridge: &Bridge<impl Live>, value: &Value, frozen: bool) -> mlua::Result<Lua> {
-    let lua = bridge.vm.lua();
-    let table = match value {
-        Value::Nil => return Ok(Lua::Nil),
-        Value::Bool(flag) => return Ok(Lua::Boolean(*flag)),
-        Value::Number(number) => return Ok(Lua::Number(*number)),
-        Value::Text(text) => return lua.create_string(&**text).map(Lua::String),
-        Value::Unit(_) | Value::House(_) => {
-            return Ok(bridge.live.table_of(value)?.map_or(Lua::Nil, Lua::Table));
-        }
-        Value::Type(id) => return type_handle(bridge.vm, bridge.types, id).map(Lua::Table),
-        Value::List(items) => {
-            let table = lua.create_table_with_capacity(items.len(), 0)?;
-            for (at, item) in items.iter().enumerate() {
-                table.raw_seti(at + 1, export(bridge, item, frozen)?)?;
-            }
-            table
-        }
-        Value::Table(entries) => {
-            let table = lua.create_table_with_capacity(0, entries.iter().len())?;
-            for (key, item) in entries.iter() {
-                let item = export(bridge, item, frozen)?;
-                match key {
-                    Key::Index(index) => table.raw_set(*index as f64, item)?,
-                    Key::Name(name) => table.raw_set(&**name, item)?,
-                }
-            }
-            table
-        }
-    };
-    if frozen {
-        table.set_readonly(true);
-    }
-    Ok(Lua::Table(table))
-}
-
-/// A script's value as plain data, with its size. An error names the key's path, from `root`.
-pub(crate) fn import(
-    bridge: &Bridge<impl Live>,
-    value: &Lua,
-    root: &str,
-) -> mlua::Result<(Value, usize)> {
-    let mut reader = Reader::new(bridge, None);
-    Ok((reader.whole(value, root)?, reader.size))
-}
-
-/// The same for a state, in which a table that stands twice stays one.
-pub(crate) fn import_state(
-    bridge: &Bridge<impl Live>,
-    value: &Lua,
-    root: &str,
-) -> mlua::Result<Linked> {
-    let mut reader = Reader::new(bridge, Some(Trail::default()));
-    let value = reader.whole(value, root)?;
-    Ok((value, reader.trail.unwrap_or_default().links.into()))
-}
-
-/// A state for Lua, with one table wherever its links say so.
-pub(crate) fn export_state(
-    bridge: &Bridge<impl Live>,
-    state: &Value,
-    links: &Links,
-    frozen: bool,
-) -> mlua::Result<Lua> {
-    let root = export(bridge, state, frozen)?;
-    let key_of = |key: &Key| match key {
-        Key::Index(index) => Ok(Lua::Number(*index as f64)),
-        Key::Name(name) => bridge.vm.lua().create_string(&**name).map(Lua::String),
-    };
-    // A save may hold any path, and handles are not ours to write to.
-    let table_at = |path: &[Key]| {
-        path.iter()
-            .try_fold(root.as_table()?.clone(), |table, key| {
-                let inner: mlua::Table = table.raw_get(key_of(key).ok()?).ok()?;
-                (!inner.has_metatable() && inner.is_readonly() == frozen).then_some(inner)
-            })
-    };
-    for (later, first) in links {
-        if let Some((key, outer)) = later.split_last()
-            && let Some((outer, table)) = table_at(outer).zip(table_at(first))
-        {
-            outer.set_readonly(false);
-            outer.raw_set(key_of(key)?, table)?;
-            outer.set_readonly(frozen);
-        }
-    }
-    Ok(root)
-}
-
-/// The same for an argument, which the running script pays for by its size.
-pub(crate) fn import_paid(
-    bridge: &Bridge<impl Live>,
-    value: &Lua,
-    root: &str,
-) -> mlua::Result<Value> {
-    let (value, size) = import(bridge, value, root)?;
-    if size > 1 {
-        Sandbox::charge(bridge.vm.lua(), size as u64)?;
-    }
-    Ok(value)
-}
-
-/// Bytes of a string that count as one value.
-const BYTES_A_VALUE: usize = 16;
+/// The overhead of putting one value into a table.
+pub(crate) const ENTRY: u64 = 5;
 /// Above this, a float no longer holds every whole number.
 const LARGEST_KEY: f64 = 9e15;
 
-struct Reader<'a, L> {
-    bridge: &'a Bridge<'a, L>,
-    size: usize,
-    /// The addresses of the tables being read, outermost first.
-    open: smallvec::SmallVec<[usize; 8]>,
-    trail: Option<Trail>,
-}
+/// What a conversion needs. What is provided is right at load, when there are no units or houses.
+pub(crate) trait Bridge<'a> {
+    fn stack(&self) -> Stack<'a>;
 
-/// Where each table of a state was first met.
-#[derive(Default)]
-struct Trail {
-    /// By address: that of the table around it, and its key there.
-    places: FxHashMap<usize, (usize, Key)>,
-    links: Vec<(Vec<Key>, Vec<Key>)>,
-}
+    fn vm(&self) -> &Vm;
 
-impl Trail {
-    /// Notes that a table stands under a key of another. False if it was met before.
-    fn meet(&mut self, table: usize, outer: usize, key: &Key) -> bool {
-        if let std::collections::hash_map::Entry::Vacant(place) = self.places.entry(table) {
-            place.insert((outer, key.clone()));
-            return true;
-        }
-        let later = [self.path(outer), vec![key.clone()]].concat();
-        self.links.push((later, self.path(table)));
-        false
+    fn types(&self) -> &Types;
+
+    fn push_handle(&mut self, _unit_or_house: &Value) {
+        self.stack().push_nil();
     }
 
-    fn path(&self, table: usize) -> Vec<Key> {
-        let steps =
-            std::iter::successors(self.places.get(&table), |(outer, _)| self.places.get(outer));
-        let mut path: Vec<_> = steps.map(|(_, key)| key.clone()).collect();
-        path.reverse();
-        path
+    fn unit_or_house(&self, _: Item) -> Option<Value> {
+        None
+    }
+
+    /// Makes a table whole, if it is one that is filled in as it is read.
+    fn fill(&mut self, _: Slot) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
+    /// The value that a handle stands for.
+    #[inline]
+    fn handle(&self, item: Item) -> Option<Value> {
+        self.unit_or_house(item).or_else(|| match item {
+            Item::Table(address) => Some(self.types().value(self.vm().type_at(address)?)),
+            _ => None,
+        })
     }
 }
 
-struct Refusal {
-    reason: Reason,
-    /// The keys that lead to the fault, innermost first.
-    path: Vec<Key>,
+pub(crate) struct AtLoad<'a> {
+    pub stack: Stack<'a>,
+    pub vm: &'a Vm,
+    pub types: &'a Types,
 }
 
-enum Reason {
-    Unfit(String, &'static str),
-    TooLarge,
-    TooDeep,
-}
-
-fn refuse<T>(reason: Reason) -> Result<T, Box<Refusal>> {
-    Err(Box::new(Refusal {
-        reason,
-        path: Vec::new(),
-    }))
-}
-
-fn unfit<T>(fault: impl Into<String>, help: &'static str) -> Result<T, Box<Refusal>> {
-    refuse(Reason::Unfit(fault.into(), help))
-}
-
-const PLAIN: &str = "use booleans, numbers, strings, units, houses and plain tables of those";
-
-impl<'a, L: Live> Reader<'a, L> {
-    fn new(bridge: &'a Bridge<'a, L>, trail: Option<Trail>) -> Self {
-        Self {
-            bridge,
-            size: 0,
-            open: smallvec::SmallVec::new(),
-            trail,
-        }
+impl<'a> Bridge<'a> for AtLoad<'a> {
+    fn stack(&self) -> Stack<'a> {
+        self.stack
     }
 
-    fn whole(&mut self, value: &Lua, root: &str) -> mlua::Result<Value> {
-        (self.read(value)).map_err(|it| it.into_error(self.bridge.vm, root))
+    fn vm(&self) -> &Vm {
+        self.vm
     }
 
-    /// Reads what stands under a key of the innermost open table.
-    fn entry(&mut self, key: &Key, value: &Lua) -> Result<Value, Box<Refusal>> {
-        let is_first = match (&mut self.trail, value, self.open.last()) {
-            (Some(trail), Lua::Table(table), Some(outer))
-                if !self.open.contains(&address(table)) && self.bridge.handle(table).is_none() =>
-            {
-                trail.meet(address(table), *outer, key)
-            }
-            _ => true,
-        };
-        if is_first {
-            return self.read(value);
-        }
-        // One link stands for all that is inside it.
-        let trail = self.trail.take();
-        let copy = self.read(value);
-        self.trail = trail;
-        copy
-    }
-
-    fn count(&mut self, size: usize) -> Result<(), Box<Refusal>> {
-        self.size += size;
-        if self.size > self.bridge.vm.limits.state_values {
-            refuse(Reason::TooLarge)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn read(&mut self, value: &Lua) -> Result<Value, Box<Refusal>> {
-        self.count(1)?;
-        match value {
-            Lua::Nil => Ok(Value::Nil),
-            Lua::Boolean(flag) => Ok(Value::Bool(*flag)),
-            Lua::Integer(number) => Ok(Value::Number(*number as f64)),
-            Lua::Number(number) if number.is_finite() => Ok(Value::Number(*number + 0.0)),
-            Lua::Number(number) if number.is_nan() => {
-                unfit("is NaN", "look for 0 / 0, or arithmetic on infinity")
-            }
-            Lua::Number(_) => unfit("is infinite", "look for a division by zero, or `math.huge`"),
-            Lua::String(text) => self.text(text).map(Value::Text),
-            Lua::Table(table) => match self.bridge.handle(table) {
-                Some(handle) => Ok(handle),
-                // A copy of `self.params` is as good as any plain table.
-                None if table
-                    .metatable()
-                    .is_none_or(|it| it == self.bridge.vm.params_metatable) =>
-                {
-                    self.table(table)
-                }
-                None => unfit(
-                    "is an event, `self`, `world` or a table with a metatable",
-                    "copy the fields you need into a plain table",
-                ),
-            },
-            other => unfit(format!("is a {}", other.type_name()), PLAIN),
-        }
-    }
-
-    fn text(&mut self, text: &mlua::LuaString) -> Result<std::sync::Arc<str>, Box<Refusal>> {
-        let Ok(text) = text.to_str() else {
-            return unfit(
-                "holds text that is not UTF-8",
-                "cut strings between characters, not inside one",
-            );
-        };
-        self.count(text.len() / BYTES_A_VALUE)?;
-        Ok((*text).into())
-    }
-
-    fn key(&mut self, key: &Lua) -> Result<Key, Box<Refusal>> {
-        match key {
-            Lua::String(name) => self.text(name).map(Key::Name),
-            Lua::Integer(index) if (*index as f64).abs() < LARGEST_KEY => {
-                Ok(Key::Index(*index as f64 as i64))
-            }
-            Lua::Number(index) if index.fract() == 0.0 && index.abs() < LARGEST_KEY => {
-                Ok(Key::Index(*index as i64))
-            }
-            _ => unfit(
-                "has a key that is neither a string nor a whole number",
-                "to key by a unit, use `unit.id`",
-            ),
-        }
-    }
-
-    fn table(&mut self, table: &mlua::Table) -> Result<Value, Box<Refusal>> {
-        if self.open.contains(&address(table)) {
-            return unfit(
-                "is a cycle: it refers to a table that holds it",
-                "keep an id or a key instead of the table",
-            );
-        }
-        if self.open.len() >= self.bridge.vm.limits.state_depth {
-            return refuse(Reason::TooDeep);
-        }
-        // Sorted before it is read, so that the same fault is found first in every process.
-        let mut raw: smallvec::SmallVec<[(Key, Lua); 8]> = smallvec::SmallVec::new();
-        let mut refusal = None;
-        let _ = table.for_each(|key: Lua, value: Lua| {
-            let room = self.bridge.vm.limits.state_values.saturating_sub(self.size);
-            match if raw.len() > room {
-                refuse(Reason::TooLarge)
-            } else {
-                self.key(&key)
-            } {
-                Ok(key) => raw.push((key, value)),
-                Err(found) => refusal = Some(found),
-            }
-            refusal
-                .as_ref()
-                .map_or(Ok(()), |_| Err(mlua::Error::StackError))
-        });
-        if let Some(refusal) = refusal {
-            return Err(refusal);
-        }
-        raw.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-
-        self.open.push(address(table));
-        let mut entries = Vec::with_capacity(raw.len());
-        for (key, value) in raw {
-            match self.entry(&key, &value) {
-                Ok(value) => entries.push((key, value)),
-                Err(mut refusal) => {
-                    refusal.path.push(key);
-                    return Err(refusal);
-                }
-            }
-        }
-        self.open.pop();
-        Ok(Value::from_sorted(entries))
+    fn types(&self) -> &Types {
+        self.types
     }
 }
 
-impl Refusal {
-    fn into_error(self, vm: &Vm, root: &str) -> mlua::Error {
-        let path = self
-            .path
-            .iter()
-            .rev()
-            .fold(root.to_owned(), |path, key| match key {
-                Key::Index(index) => format!("{path}[{index}]"),
-                Key::Name(name) => format!("{path}.{name}"),
-            });
-        let over = |what| Sandbox::over_budget(vm.lua(), what);
-        match self.reason {
-            Reason::Unfit(fault, help) => {
-                raise(Diagnostic::error(format!("`{path}` {fault}")).help(help))
-            }
-            Reason::TooLarge => over(format!(
-                "`{root}` holds more than {} values",
-                vm.limits.state_values
-            )),
-            Reason::TooDeep => over(format!(
-                "`{path}` is more than {} tables deep",
-                vm.limits.state_depth
-            )),
-        }
+/// Pushes a value. Its tables are new, and `frozen` ones cannot be changed.
+#[inline]
+pub(crate) fn export<'a>(
+    bridge: &mut impl Bridge<'a>,
+    value: &Value,
+    frozen: bool,
+) -> Result<(), Diagnostic> {
+    let stack = bridge.stack();
+    match value {
+        Value::Nil => stack.push_nil(),
+        Value::Bool(flag) => stack.push_bool(*flag),
+        Value::Number(number) => stack.push_number(*number),
+        Value::Text(text) => return export_text(stack, text.as_bytes()),
+        Value::Unit(_) | Value::House(_) => bridge.push_handle(value),
+        Value::Type(id) => bridge.vm().push_type(stack, bridge.types(), id),
+        Value::List(_) | Value::Table(_) => return export_table(bridge, value, frozen),
     }
+    Ok(())
+}
+
+fn export_table<'a>(
+    bridge: &mut impl Bridge<'a>,
+    value: &Value,
+    frozen: bool,
+) -> Result<(), Diagnostic> {
+    let stack = bridge.stack();
+    let keyed = match value {
+        Value::Table(entries) => Some(entries.iter()),
+        _ => None,
+    };
+    let table = new_table(
+        stack,
+        value.items().len(),
+        keyed.as_ref().map_or(0, |it| it.len()),
+    )?;
+    let listed = (1..).map(KeyRef::Index).zip(value.items());
+    for (key, item) in listed.chain(keyed.into_iter().flatten().map(|it| (it.0.into(), it.1))) {
+        export_key(stack, key)?;
+        export(bridge, item, frozen)?;
+        stack.raw_set(table);
+    }
+    stack.set_frozen(table, frozen);
+    Ok(())
+}
+
+/// Pushes an empty table, and pays for filling it with so many listed and keyed values.
+#[inline]
+pub(crate) fn new_table(stack: Stack, listed: usize, keyed: usize) -> Result<Slot, Diagnostic> {
+    let table = stack.push_table(listed, keyed);
+    slots::made(stack, table, listed as u64, keyed as u64)?;
+    meter::overhead(ENTRY * (listed + keyed) as u64).map(|()| table)
+}
+
+#[inline]
+pub(crate) fn export_text(stack: Stack, text: &[u8]) -> Result<(), Diagnostic> {
+    /// Luau has one copy of each string, so a name that is read again and again takes no memory.
+    const NAME_BYTES: usize = 40;
+    stack.push_text(text);
+    meter::hold(Bulk::of_text(text));
+    match text.len() > NAME_BYTES {
+        true => meter::pay(0, 0, text.len() as u64),
+        false => Ok(()),
+    }
+}
+
+#[inline]
+pub(crate) fn export_key(stack: Stack, key: KeyRef) -> Result<(), Diagnostic> {
+    match key {
+        KeyRef::Index(index) => stack.push_number(index as f64),
+        KeyRef::Name(name) => export_text(stack, name)?,
+    }
+    Ok(())
+}
+
+/// The key that an item is, if plain data can have it.
+#[inline]
+pub(crate) fn key_of(item: Item) -> Option<KeyRef> {
+    match item {
+        Item::Text(name) => Some(KeyRef::Name(name)),
+        Item::Number(index) if index == (index as i64) as f64 && index.abs() < LARGEST_KEY => {
+            Some(KeyRef::Index(index as i64))
+        }
+        _ => None,
+    }
+}
+
+/// Pushes a state whole, with one table wherever its links say so.
+pub(crate) fn export_linked<'a>(
+    bridge: &mut impl Bridge<'a>,
+    state: &Value,
+    links: &Links,
+    frozen: bool,
+) -> Result<(), Diagnostic> {
+    export(bridge, state, frozen)?;
+    let (stack, root) = (bridge.stack(), bridge.stack().top());
+    // A save may hold any path, and handles are not ours to write to.
+    let push_table_at = |path: &[crate::packs::value::Key]| {
+        let mut inner = state;
+        stack.push_copy(root);
+        for key in path {
+            let outer = stack.top();
+            inner = inner.at(key);
+            (inner.is_table() && matches!(stack.get(outer), Item::Table(_))).then_some(())?;
+            export_key(stack, key.into()).ok()?;
+            stack.raw_get(outer);
+            stack.drop_second();
+        }
+        let is_plain = stack.metatable(stack.top()).is_none();
+        (is_plain && matches!(stack.get(stack.top()), Item::Table(_))).then(|| stack.top())
+    };
+    for (later, first) in links {
+        meter::overhead(ENTRY * (later.len() + first.len()) as u64)?;
+        let len = stack.len();
+        if let Some((key, outer)) = later.split_last()
+            && let Some((outer, table)) = push_table_at(outer).zip(push_table_at(first))
+        {
+            stack.set_frozen(outer, false);
+            export_key(stack, key.into())?;
+            stack.push_copy(table);
+            stack.raw_set(outer);
+            stack.set_frozen(outer, frozen);
+        }
+        stack.truncate(len);
+    }
+    Ok(())
 }

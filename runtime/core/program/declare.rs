@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use mlua::{Function, Lua, MultiValue};
 use scoped_tls_hkt::scoped_thread_local;
 
-use super::{Bridge, Compiled, export, import, import_paid, import_state, vm, vm_error};
-
-use crate::core::sandbox::{Sandbox, raise, raised};
+use super::{AtLoad, Compiled, import, import_argument, import_state, vm, vm_error};
+use crate::core::sandbox::luau::{Slot, Stack};
+use crate::core::sandbox::meter::{self, Bulk};
+use crate::core::sandbox::{Sandbox, raise};
+use crate::core::stored::Size;
 use crate::core::value::Linked;
 use crate::packs::error::{Diagnostic, Error, Location};
 use crate::packs::value::Value;
@@ -60,7 +62,7 @@ struct Loading {
     pack: usize,
     statements: Vec<Statement>,
     /// By chunk name; `None` while it is still loading.
-    modules: BTreeMap<String, Option<mlua::Value>>,
+    modules: BTreeMap<String, Option<(mlua::Value, Bulk)>>,
     output: Vec<(usize, Result<String, Diagnostic>)>,
 }
 
@@ -76,17 +78,18 @@ pub(super) fn run_scripts(
     problems: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Statement>, Error> {
     let versions = (program.packs.iter()).map(|pack| (pack.name(), pack.version()));
-    let versions =
-        export(&program.bridge(), &Value::Table(versions.collect()), true).map_err(vm_error)?;
-    let environments =
-        (0..program.packs.iter().len()).map(|pack| environment(program, pack, &versions));
-    program.environments = environments
+    let versions = program
+        .vm
+        .constant(&program.types, &Value::Table(versions.collect()));
+    let versions = versions.value(program.vm.lua());
+    let (environments, mut bulks): (Vec<_>, Vec<_>) = (0..program.packs.iter().len())
+        .map(|pack| environment(program, pack, &versions))
         .collect::<mlua::Result<_>>()
         .map_err(vm_error)?;
-    let (mut loading, mut longest_numerals) = (Loading::default(), Vec::new());
-    let sandbox = &program.vm.sandbox;
+    program.environments = environments;
+    let (mut loading, sandbox) = (Loading::default(), &program.vm.sandbox);
     for (index, pack) in program.packs.iter().enumerate() {
-        for file in pack.scripts() {
+        for file in pack.scripts().take_while(|_| !sandbox.is_exhausted()) {
             loading.pack = index;
             let chunk = format!("{}/{file}", pack.name());
             let script = sandbox.compile(
@@ -96,22 +99,21 @@ pub(super) fn run_scripts(
             );
             let run = |script| {
                 PROGRAM.set(program, || {
-                    LOADING.set(&mut loading, || sandbox.load(&script))
+                    LOADING.set(&mut loading, || sandbox.load(&script, &mut bulks[index]))
                 })
             };
             if let Err(fault) = script.and_then(run) {
                 problems.push(fault.or_at(Location::new(pack.name(), file, None)));
             }
         }
-        longest_numerals.push(sandbox.start_with_numerals(0));
     }
-    program.longest_numerals = longest_numerals;
+    program.bulks = bulks;
     let code = loading
         .statements
         .iter()
         .map(|statement| statement.code.clone());
     let roots: Vec<_> = code
-        .chain(loading.modules.into_values().flatten())
+        .chain(loading.modules.into_values().flatten().map(|it| it.0))
         .filter(|it| !it.is_nil())
         .collect();
     sandbox.seal(&roots).map_err(vm_error)?;
@@ -126,11 +128,12 @@ pub(super) fn run_scripts(
     Ok(loading.statements)
 }
 
+/// A pack's globals, and the bulk among them.
 fn environment(
     program: &Compiled,
     pack: usize,
     versions: &mlua::Value,
-) -> mlua::Result<mlua::Table> {
+) -> mlua::Result<(mlua::Table, Bulk)> {
     let lua = program.vm.lua();
     let provided = lua.create_table_from(program.vm.globals.iter().cloned())?;
     for (name, verb) in VERBS {
@@ -148,41 +151,70 @@ fn environment(
         "warn",
         output(program, |lua, text| Err(warning(lua, text)))?,
     )?;
-    provided.raw_set("settings", settings(program, pack)?)?;
+    let (settings, bulk) = settings(program, pack)?;
+    provided.raw_set("settings", settings)?;
     provided.raw_set("packs", versions)?;
-    program.vm.sandbox.environment(&provided)
+    Ok((program.vm.sandbox.environment(&provided)?, bulk))
 }
 
 impl Compiled {
-    fn bridge(&self) -> Bridge<'_> {
-        Bridge::at_load(&self.vm, &self.types)
+    /// Pushes a script's value, for `read` to make plain data of.
+    fn reading<R>(
+        &self,
+        stack: Stack,
+        value: &mlua::Value,
+        read: impl FnOnce(&mut AtLoad, Slot) -> Result<R, Diagnostic>,
+        kept: impl FnOnce(&R) -> &Value,
+    ) -> Result<R, Diagnostic> {
+        let (vm, types) = (&self.vm, &self.types);
+        stack.push_value(value);
+        let data = read(&mut AtLoad { stack, vm, types }, stack.top())?;
+        // Each definition has its own copy, even of a table that all share.
+        meter::pay(0, 0, 2 * Size::of_value(kept(&data)).bytes as u64).map(|()| data)
     }
 
     /// A script's value as plain data.
     pub(super) fn plain(&self, value: &mlua::Value, root: &str) -> Result<Value, Diagnostic> {
-        let imported = import(&self.bridge(), value, root);
-        imported.map(|(value, _)| value).map_err(raised)
+        let read = |bridge: &mut AtLoad, slot| Ok(import(bridge, slot, root)?.0);
+        (self.vm.sandbox).read(|stack| self.reading(stack, value, read, |it| it))
     }
 
     /// A definition's starting state.
     pub(super) fn state(&self, value: &mlua::Value) -> Result<Linked, Diagnostic> {
-        import_state(&self.bridge(), value, "state").map_err(raised)
+        let read = |bridge: &mut AtLoad, slot| import_state(bridge, slot, "state");
+        (self.vm.sandbox).read(|stack| self.reading(stack, value, read, |it| &it.0))
+    }
+
+    /// The same as [`plain`](Self::plain), for the script that is running.
+    fn options(&self, value: &mlua::Value, root: &'static str) -> mlua::Result<Value> {
+        let read = |bridge: &mut AtLoad, slot| import_argument(bridge, slot, || root);
+        Stack::with(self.vm.lua(), |stack| {
+            self.reading(stack, value, read, |it| it)
+        })
+        .map_err(raise)
     }
 }
 
 /// A pack reads its own settings and, where it has none of that name, its dependencies'.
-fn settings(program: &Compiled, pack: usize) -> mlua::Result<mlua::Table> {
-    let (lua, reader) = (program.vm.lua(), program.pack(pack));
-    let table = lua.create_table()?;
-    for owner in visible(&program.packs, reader) {
-        for name in owner.settings().keys() {
-            let value = &program.settings[&format!("{}.{name}", owner.name())];
-            table.raw_set(name.as_str(), export(&program.bridge(), value, true)?)?;
-        }
+fn settings(program: &Compiled, pack: usize) -> mlua::Result<(mlua::Value, Bulk)> {
+    let owners = visible(&program.packs, program.pack(pack));
+    let values = owners.flat_map(|owner| {
+        let value = |name: &String| program.settings[&format!("{}.{name}", owner.name())].clone();
+        owner
+            .settings()
+            .keys()
+            .map(move |name| (name.as_str(), value(name)))
+    });
+    let settings = program
+        .vm
+        .constant(&program.types, &Value::Table(values.collect()));
+    let value = settings.value(program.vm.lua());
+    if let Some(table) = value.as_table() {
+        table.set_readonly(false);
+        table.set_metatable(Some(vm::strict_metatable(program.vm.lua(), "setting")?))?;
+        table.set_readonly(true);
     }
-    table.set_metatable(Some(vm::strict_metatable(lua, "setting")?))?;
-    table.set_readonly(true);
-    Ok(table)
+    Ok((value, settings.bulk))
 }
 
 /// A pack's dependencies and then the pack itself, in load order.
@@ -202,7 +234,7 @@ fn only_at_load(function: &str, help: &str) -> mlua::Result<()> {
 
 fn declare(
     lua: &Lua,
-    function: &str,
+    function: &'static str,
     verb: Verb,
     given: (mlua::Value, mlua::Value, mlua::Value),
 ) -> mlua::Result<()> {
@@ -228,9 +260,10 @@ fn declare(
         true => (body, Value::Nil),
         false => (
             mlua::Nil,
-            PROGRAM.with(|program| import_paid(&program.bridge(), &body, function))?,
+            PROGRAM.with(|program| program.options(&body, function))?,
         ),
     };
+    meter::pay(0, 100, name.len() as u64).map_err(raise)?;
     let location = Sandbox::caller(lua).unwrap_or_default();
     LOADING.with(|loading| {
         if loading.statements.len() >= MOST_STATEMENTS {
@@ -267,6 +300,7 @@ fn require(from: usize, name: mlua::Value) -> mlua::Result<mlua::Value> {
         .as_string()
         .ok_or_else(|| misuse("require", "\"lib.name\""))?
         .to_string_lossy();
+    meter::overhead(100 + name.len() as u64).map_err(raise)?;
     PROGRAM.with(|program| {
         let (pack, file) = program
             .packs
@@ -274,7 +308,10 @@ fn require(from: usize, name: mlua::Value) -> mlua::Result<mlua::Value> {
             .map_err(raise)?;
         let chunk = format!("{}/{file}", pack.name());
         match LOADING.with(|loading| loading.modules.get(&chunk).cloned()) {
-            Some(Some(module)) => return Ok(module),
+            Some(Some((module, bulk))) => {
+                meter::hold(bulk);
+                return Ok(module);
+            }
             Some(None) => {
                 let help = "move what both modules need into a third";
                 return Err(raise(
@@ -299,7 +336,8 @@ fn run_module(script: &Function, chunk: String, pack: usize) -> mlua::Result<mlu
         loading.modules.insert(chunk.clone(), None);
         std::mem::replace(&mut loading.pack, pack)
     });
-    let result = script.call(()).map(|module: mlua::Value| {
+    let (result, bulk) = meter::bulk_of(|| script.call(()));
+    let result = result.map(|module: mlua::Value| {
         if module.is_nil() {
             mlua::Value::Boolean(true)
         } else {
@@ -309,7 +347,7 @@ fn run_module(script: &Function, chunk: String, pack: usize) -> mlua::Result<mlu
     LOADING.with(|loading| {
         loading.pack = requirer;
         match &result {
-            Ok(module) => loading.modules.insert(chunk, Some(module.clone())),
+            Ok(module) => loading.modules.insert(chunk, Some((module.clone(), bulk))),
             Err(_) => loading.modules.remove(&chunk),
         }
     });
@@ -340,8 +378,10 @@ fn output(
             text.truncate(text.floor_char_boundary(LONGEST));
             text += "...";
         }
+        // It is copied, kept, and at last written to a terminal.
+        meter::overhead(100 + 30 * values.len() as u64 + text.len() as u64).map_err(raise)?;
         let line = line(lua, text);
-        if in_match(lua, &line)? || !LOADING.is_set() {
+        if in_match(&line).map_err(raise)? || !LOADING.is_set() {
             return Ok(());
         }
         LOADING.with(|loading| {

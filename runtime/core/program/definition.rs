@@ -10,6 +10,8 @@ use super::grants::Use;
 use super::words::not_offered;
 
 use super::{Compiled, names};
+use crate::core::sandbox::luau::Pinned;
+use crate::core::stored::Stored;
 use crate::core::value::Links;
 use crate::packs::error::{Diagnostic, ErrorKind, Location};
 use crate::packs::value::{Table, Value};
@@ -29,6 +31,8 @@ pub(crate) struct Definition {
     pub priority: i64,
     pub params: Table,
     pub state: Value,
+    /// The same, as each holder starts with it.
+    pub first_state: Stored,
     pub links: Links,
     pub stats: Stats,
 
@@ -54,9 +58,7 @@ pub(crate) struct Definition {
 /// A function of a definition.
 #[derive(Clone)]
 pub(crate) struct Handler {
-    pub function: mlua::Function,
-    /// Its place among all the handlers of the program.
-    pub index: usize,
+    pub function: Arc<Pinned>,
     /// The pack that supplied it, which an override makes differ from the definition's.
     pub pack: usize,
     pub location: Location,
@@ -112,10 +114,9 @@ pub(super) fn read_all(
             ),
         }
     }
-    let mut handlers = 0;
     let mut definitions: Vec<_> = layers
         .iter()
-        .map(|(name, layers)| reader::read(program, name, layers, &mut handlers))
+        .map(|(name, layers)| reader::read(program, name, layers))
         .collect();
     definitions.sort_by(|a, b| (a.priority, a.pack, &a.name).cmp(&(b.priority, b.pack, &b.name)));
     program.by_name = definitions

@@ -1,72 +1,101 @@
 //! The globals that are the same in every pack: `world`, `seconds` and `chance`.
 
+use std::sync::Arc;
+
 use mlua::Value as Lua;
 use rustc_hash::FxHashMap;
 
-use super::{Bridge, Vm, Words, export};
+use super::vm::Constant;
+use super::{Vm, Words, new_table};
 use crate::core::catalogue::Types;
-use crate::core::sandbox::{Sandbox, raise};
+use crate::core::sandbox::luau::{Item, Returned, Slot, Stack, native, numbered_native};
+use crate::core::sandbox::{meter, roll};
 use crate::packs::error::Diagnostic;
-use crate::packs::value::{Value, cut};
+use crate::packs::value::cut;
+
+/// For `world.type` and `world.types`, which answer at load and in `stats` as well.
+struct TypeTables {
+    all: Arc<[Constant]>,
+    by_id: FxHashMap<Arc<str>, usize>,
+}
 
 pub(super) fn shared(
     vm: &Vm,
     words: &Words,
     types: &Types,
-    data: &Value,
 ) -> mlua::Result<Vec<(&'static str, Lua)>> {
     let lua = vm.lua();
-    let random = vm.binder.random;
-    let rate = f64::from(words.vocabulary.ticks_per_second);
-    let seconds =
-        lua.create_function(move |_, count: Lua| Ok(cut(number(&count, "seconds")? * rate)))?;
-    let chance = lua.create_function(move |_, percent: Lua| {
-        Ok(number(&percent, "chance")? > random()? * 100.0)
-    })?;
+    lua.set_app_data(TypeTables {
+        all: vm.types.clone(),
+        by_id: types.ids.iter().cloned().zip(0..).collect(),
+    });
+    let world = lua.create_table()?;
+    world.raw_set("type", native(lua, find_type)?)?;
+    world.raw_set("types", native(lua, list_types)?)?;
+    world.set_metatable(Some(vm.bound.world_metatable.clone()))?;
+    world.set_readonly(true);
+    let rate = words.vocabulary.ticks_per_second as usize;
     Ok(vec![
-        ("world", Lua::Table(world(vm, types, data)?)),
-        ("seconds", Lua::Function(seconds)),
-        ("chance", Lua::Function(chance)),
+        ("world", Lua::Table(world)),
+        (
+            "seconds",
+            Lua::Function(numbered_native(lua, rate, seconds)?),
+        ),
+        ("chance", Lua::Function(native(lua, chance)?)),
     ])
 }
 
-fn number(value: &Lua, function: &str) -> mlua::Result<f64> {
-    let given = match value {
-        Lua::Integer(number) => return Ok(*number as f64),
-        Lua::Number(number) if number.is_finite() => return Ok(*number),
-        Lua::Number(_) => "NaN or infinity",
+fn number(stack: Stack, function: &str) -> Result<f64, Diagnostic> {
+    let given = match stack.get(Slot::nth(1)) {
+        Item::Number(number) if number.is_finite() => return Ok(number),
+        Item::Number(_) => "NaN or infinity",
         other => other.type_name(),
     };
-    Err(raise(Diagnostic::error(format!(
+    Err(Diagnostic::error(format!(
         "`{function}` takes a number, not {given}"
-    ))))
+    )))
 }
 
-/// `data`, `type` and `types` are constants, so they answer at load and in `stats` as well.
-fn world(vm: &Vm, types: &Types, data: &Value) -> mlua::Result<mlua::Table> {
-    let lua = vm.lua();
-    let all = vm.types.clone();
-    let by_id: FxHashMap<_, _> = types.ids.iter().cloned().zip(all.clone()).collect();
-    let find = lua.create_function(move |_, id: Lua| match id {
-        Lua::String(id) => Ok(by_id
-            .get(id.to_string_lossy().to_lowercase().as_str())
-            .cloned()),
-        other => Err(raise(Diagnostic::error(format!(
-            "`world.type` takes a type's id, not {}",
-            other.type_name()
-        )))),
-    })?;
-    let list = lua.create_function(move |lua, ()| {
-        Sandbox::charge(lua, all.len() as u64)?;
-        lua.create_sequence_from(&all)
-    })?;
-    let empty = Value::List(Vec::new());
-    let world = lua.create_table()?;
-    let data = if data.is_nil() { &empty } else { data };
-    world.raw_set("data", export(&Bridge::at_load(vm, types), data, true)?)?;
-    world.raw_set("type", find)?;
-    world.raw_set("types", list)?;
-    world.set_metatable(Some(vm.bound.world_metatable.clone()))?;
-    world.set_readonly(true);
-    Ok(world)
+fn seconds(stack: Stack, rate: usize) -> Returned {
+    stack.push_number(cut(number(stack, "seconds")? * rate as f64));
+    meter::overhead(3).map(|()| 1)
+}
+
+fn chance(stack: Stack) -> Returned {
+    stack.push_bool(number(stack, "chance")? > roll(stack)? * 100.0);
+    Ok(1)
+}
+
+fn with_types<R>(stack: Stack, body: impl FnOnce(&TypeTables) -> R) -> R {
+    body(&stack.lua().app_data_ref().expect("every program has types"))
+}
+
+fn find_type(stack: Stack) -> Returned {
+    let id = match stack.get(Slot::nth(1)) {
+        Item::Text(id) => id,
+        other => {
+            let message = format!("`world.type` takes a type's id, not {}", other.type_name());
+            return Err(Diagnostic::error(message));
+        }
+    };
+    meter::overhead(8 + id.len() as u64)?;
+    let id = String::from_utf8_lossy(id).to_lowercase();
+    with_types(stack, |types| match types.by_id.get(id.as_str()) {
+        Some(index) => types.all[*index].push(stack),
+        None => stack.push_nil(),
+    });
+    Ok(1)
+}
+
+fn list_types(stack: Stack) -> Returned {
+    with_types(stack, |types| {
+        meter::pay(types.all.len() as u64, 4, 0)?;
+        let list = new_table(stack, types.all.len(), 0)?;
+        for (index, table) in (1..).zip(types.all.iter()) {
+            stack.push_number(f64::from(index));
+            table.push(stack);
+            stack.raw_set(list);
+        }
+        Ok(1)
+    })
 }

@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 
 use super::declare::{Statement, Verb};
 use super::type_set::TypeSet;
+use super::vm::Constant;
 use super::{Compiled, Definition, Shared, Step};
 use crate::core::catalogue::{Selector, names, texts};
+use crate::core::stored::Size;
 use crate::packs::error::{Diagnostic, Location};
 use crate::packs::value::{Table, Value};
 
@@ -41,10 +43,13 @@ pub(crate) struct Params {
     pub holder: Option<(usize, u32)>,
     /// The grant or `enable` that put it to work; `None` for a loan.
     pub source: Option<Location>,
-    /// As `self.params`, with the table's address.
-    pub table: OnceLock<(mlua::Table, usize)>,
-    /// The modifiers, while the state is as it started.
-    pub first_steps: OnceLock<Shared<[Step]>>,
+    pub size: Size,
+    /// Whether a unit or a house is among them, as it may be in a loan.
+    pub has_handles: bool,
+    /// As `self.params`.
+    pub table: OnceLock<Constant>,
+    /// The modifiers while the state is as it started, and the fuel that finding them took.
+    pub first_steps: OnceLock<(Shared<[Step]>, u64)>,
 }
 
 impl Use {
@@ -179,7 +184,13 @@ impl Definition {
         for (key, value) in layers.chain([&self.forced]).flat_map(Table::iter) {
             values.set(key.clone(), value.clone());
         }
+        let mut has_handles = false;
+        for (_, value) in values.iter() {
+            value.walk(&mut |it| has_handles |= matches!(it, Value::Unit(_) | Value::House(_)));
+        }
         Shared::new(Params {
+            size: Size::of_table(&values),
+            has_handles,
             values,
             holder: holder.map(|it| (it.type_index, it.rank)),
             source,

@@ -95,7 +95,7 @@ fn lua_table(program: &Compiled, literal: &str) -> Result<Value, Diagnostic> {
         "set",
         &format!("return {literal}"),
     );
-    let table = chunk.and_then(|chunk| sandbox.call(&chunk, ()))?;
+    let table = chunk.and_then(|chunk| sandbox.call(&chunk, (), program.bulks[0]))?;
     program.plain(&table, "value")
 }
 

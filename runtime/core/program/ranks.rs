@@ -44,10 +44,9 @@ fn ask(
     let Some(function) = statement.code.as_function() else {
         return Ok(None);
     };
-    let answer = program
-        .vm
-        .sandbox
-        .call(function, &program.vm.types[type_index])?;
+    let (vm, unit_type) = (&program.vm, &program.vm.types[type_index]);
+    let bulk = program.bulks[statement.pack].and(unit_type.bulk);
+    let answer = vm.sandbox.call(function, unit_type.value(vm.lua()), bulk)?;
     let totals = match program.plain(&answer, "ranks")? {
         Value::Nil => return Ok(None),
         Value::Bool(false) => Vec::new(),

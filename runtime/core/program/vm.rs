@@ -1,65 +1,109 @@
 //! A program's Lua state, with the constant tables that every call shares.
 
-use mlua::{Function, Lua, LuaString, Table};
+use std::sync::Arc;
+
+use mlua::{Function, Lua, Table};
 use rustc_hash::FxHashMap;
 
-use super::{Bridge, Words, export, globals};
+use super::{AtLoad, Words, export, globals};
 use crate::core::catalogue::{Types, UnitType};
 use crate::core::limits::Limits;
-use crate::core::sandbox::{Sandbox, raise};
+use crate::core::sandbox::luau::{Item, Pinned, Stack};
+use crate::core::sandbox::meter::{self, Bulk};
+use crate::core::sandbox::{Dice, Sandbox, raise};
 use crate::packs::error::Diagnostic;
 use crate::packs::value::Value;
 
 pub(crate) struct Vm {
     pub sandbox: Sandbox,
     pub limits: Limits,
-    pub types: Vec<Table>,
-    pub params_metatable: Table,
+    pub types: Arc<[Constant]>,
+    pub params_metatable: Constant,
     pub bound: Bound,
     pub(super) binder: Binder,
     /// What `world`, `seconds` and `chance` are in every pack.
     pub(super) globals: Vec<(&'static str, mlua::Value)>,
-    pub(super) type_by_address: FxHashMap<usize, usize>,
-    type_metatable: Table,
+    type_by_address: FxHashMap<usize, usize>,
+    type_metatable: Pinned,
+}
+
+/// A table that is made once for many calls. None pays for making it, since which is the first
+/// differs between a match and its resumed copy.
+pub(crate) struct Constant {
+    pinned: Pinned,
+    pub address: usize,
+    pub bulk: Bulk,
 }
 
 /// Scripts capture functions at load that work only in a match. A program knows no match, so it is
 /// handed these.
 #[derive(Clone, Copy)]
 pub(crate) struct Binder {
-    pub random: fn() -> mlua::Result<f64>,
+    pub dice: Dice,
     /// Records `print` or `warn` for the running handler. False if none is running.
-    pub output: fn(&Lua, &Result<String, Diagnostic>) -> mlua::Result<bool>,
+    pub output: fn(&Result<String, Diagnostic>) -> Result<bool, Diagnostic>,
     pub bind: fn(&Lua, &Words) -> mlua::Result<Bound>,
 }
 
 /// What the binding makes once for a program, which only keeps it.
 pub(crate) struct Bound {
-    pub unit_metatable: Table,
-    pub house_metatable: Table,
+    pub unit_members: Members,
+    pub unit_metatable: Pinned,
+    pub house_metatable: Pinned,
     pub world_metatable: Table,
-    pub stats_unit_metatable: Table,
-    /// The host's fields that are kept in each unit's table, as indices of members and their keys.
-    pub hot_fields: Vec<(usize, LuaString)>,
-    pub keys: Keys,
-    pub event: Metamethods,
-    pub this: Metamethods,
+    pub stats_unit_metatable: Pinned,
+    pub unfilled_metatable: Pinned,
+    /// `self`, with its methods `after`, `cancel` and `emit`.
+    pub this: (Pinned, [Pinned; 3]),
+    /// The event, with its method `cancel`.
+    pub event: (Pinned, Pinned),
+    /// A table for the Lua values that a call keeps between its callbacks.
+    pub shelf: Pinned,
 }
 
-/// The keys of `self`, made once.
-pub(crate) struct Keys {
-    pub unit: LuaString,
-    pub params: LuaString,
-    pub state: LuaString,
+/// What can be read of a unit, a house or `world`, by name.
+pub(crate) type Members = FxHashMap<Box<[u8]>, Access>;
+
+pub(crate) enum Access {
+    /// With its index among the members of the vocabulary.
+    Field(usize),
+    Method(Pinned),
 }
 
-/// The metamethods of one sort of proxy.
-pub(crate) struct Metamethods {
-    /// The metatable of the hidden table, which fetches what is not in it yet.
-    pub fallback: mlua::Table,
-    pub assign: Function,
-    pub fields: Function,
-    pub methods: Vec<(&'static str, Function)>,
+/// `world.data`.
+pub(crate) struct GameData(pub Constant);
+
+impl Constant {
+    /// Keeps the table that `push` leaves on top.
+    pub fn new(stack: Stack, push: impl FnOnce() -> Result<(), Diagnostic>) -> Self {
+        let (pushed, spent) = meter::aside(push);
+        pushed.expect("only a budget can fail an export, and there is none");
+        let table = stack.top();
+        let constant = Self {
+            pinned: stack.pin(table),
+            address: if let Item::Table(address) = stack.get(table) {
+                address
+            } else {
+                0
+            },
+            bulk: spent.bulk,
+        };
+        stack.drop_from(table);
+        constant
+    }
+
+    #[inline]
+    pub fn push(&self, stack: Stack) {
+        stack.push_pinned(&self.pinned);
+        meter::hold(self.bulk);
+    }
+
+    pub fn value(&self, lua: &Lua) -> mlua::Value {
+        Stack::with(lua, |stack| {
+            stack.push_pinned(&self.pinned);
+            stack.value(stack.top())
+        })
+    }
 }
 
 impl Vm {
@@ -70,25 +114,36 @@ impl Vm {
         types: &Types,
         data: &Value,
     ) -> mlua::Result<Self> {
-        let sandbox = Sandbox::new(limits, binder.random)?;
-        let lua = sandbox.lua();
+        let sandbox = Sandbox::new(limits, binder.dice)?;
+        let lua = sandbox.lua().clone();
+        let params_metatable = mlua::Value::Table(strict_metatable(&lua, "param")?);
         let mut vm = Self {
             limits: limits.clone(),
-            types: Vec::new(),
+            types: [].into(),
             globals: Vec::new(),
             type_by_address: FxHashMap::default(),
-            type_metatable: type_metatable(lua)?,
-            params_metatable: strict_metatable(lua, "param")?,
-            bound: (binder.bind)(lua, words)?,
+            type_metatable: Pinned::new(&lua, type_metatable(&lua)?)?,
+            params_metatable: Stack::with(&lua, |stack| {
+                Constant::new(stack, || {
+                    stack.push_value(&params_metatable);
+                    Ok(())
+                })
+            }),
+            bound: (binder.bind)(&lua, words)?,
             binder,
             sandbox,
         };
-        for (index, unit_type) in types.all.iter().enumerate() {
-            let table = type_table(&Bridge::at_load(&vm, types), unit_type, index)?;
-            vm.type_by_address.insert(address(&table), index);
-            vm.types.push(table);
-        }
-        vm.globals = globals::shared(&vm, words, types, data)?;
+        vm.types = Stack::with(&lua, |stack| {
+            let all = types.all.iter().enumerate();
+            all.map(|(index, it)| vm.type_table(stack, types, it, index))
+                .collect()
+        });
+        vm.type_by_address = vm.types.iter().map(|it| it.address).zip(0..).collect();
+        let empty = Value::List(Vec::new());
+        lua.set_app_data(GameData(
+            vm.constant(types, if data.is_nil() { &empty } else { data }),
+        ));
+        vm.globals = globals::shared(&vm, words, types)?;
         Ok(vm)
     }
 
@@ -99,28 +154,68 @@ impl Vm {
     pub fn lua(&self) -> &Lua {
         self.sandbox.lua()
     }
+
+    /// A frozen value without units or houses.
+    pub fn constant(&self, types: &Types, value: &Value) -> Constant {
+        Stack::with(self.lua(), |stack| {
+            let mut bridge = AtLoad {
+                stack,
+                vm: self,
+                types,
+            };
+            Constant::new(stack, || export(&mut bridge, value, true))
+        })
+    }
+
+    fn type_table(
+        &self,
+        stack: Stack,
+        types: &Types,
+        unit_type: &UnitType,
+        index: usize,
+    ) -> Constant {
+        let fields = Value::Table(unit_type.fields(index).into_iter().collect());
+        Constant::new(stack, || {
+            export(
+                &mut AtLoad {
+                    stack,
+                    vm: self,
+                    types,
+                },
+                &fields,
+                true,
+            )?;
+            protect(stack, |stack| stack.push_pinned(&self.type_metatable));
+            Ok(())
+        })
+    }
+
+    /// Pushes a type's table. One that a reload removed, which only the dead can still be of, is blank.
+    pub fn push_type(&self, stack: Stack, types: &Types, id: &str) {
+        match types.index(id).and_then(|index| self.types.get(index)) {
+            Some(table) => table.push(stack),
+            None => {
+                // If this is more than is left, the next step fails.
+                _ = meter::pay(0, 400, 1_000);
+                (self.type_table(stack, types, &UnitType::new(id, "", 0, 1), types.all.len()))
+                    .push(stack);
+            }
+        }
+    }
+
+    /// The index of the type whose table this is.
+    #[inline]
+    pub fn type_at(&self, address: usize) -> Option<usize> {
+        self.type_by_address.get(&address).copied()
+    }
 }
 
-fn type_table(bridge: &Bridge, unit_type: &UnitType, index: usize) -> mlua::Result<Table> {
-    let table = bridge.vm.lua().create_table()?;
-    for (key, value) in unit_type.fields(index) {
-        table.raw_set(key, export(bridge, &value, true)?)?;
-    }
-    table.set_metatable(Some(bridge.vm.type_metatable.clone()))?;
-    table.set_readonly(true);
-    Ok(table)
-}
-
-/// A type's table. One that a reload removed, which only the dead can still be of, gets a blank.
-pub(crate) fn type_handle(vm: &Vm, types: &Types, id: &str) -> mlua::Result<Table> {
-    match types.index(id).and_then(|index| vm.types.get(index)) {
-        Some(table) => Ok(table.clone()),
-        None => type_table(
-            &Bridge::at_load(vm, types),
-            &UnitType::new(id, "", 0, 1),
-            types.all.len(),
-        ),
-    }
+/// Gives the table on top the metatable that `push` pushes, and freezes it.
+pub(crate) fn protect(stack: Stack, push: impl FnOnce(Stack)) {
+    let table = stack.top();
+    push(stack);
+    stack.set_metatable(table);
+    stack.set_frozen(table, true);
 }
 
 fn type_metatable(lua: &Lua) -> mlua::Result<Table> {
@@ -133,14 +228,10 @@ fn type_metatable(lua: &Lua) -> mlua::Result<Table> {
     )
 }
 
-pub(crate) fn address(table: &Table) -> usize {
-    table.to_pointer() as usize
-}
-
 /// A frozen metatable that scripts cannot reach.
 pub(crate) fn protected<const N: usize>(
     lua: &Lua,
-    entries: [(&str, impl mlua::IntoLua); N],
+    entries: [(&str, Function); N],
 ) -> mlua::Result<Table> {
     let metatable = lua.create_table_from(entries)?;
     metatable.raw_set("__metatable", false)?;
@@ -155,22 +246,28 @@ pub(crate) fn strict_metatable(lua: &Lua, what: &'static str) -> mlua::Result<Ta
 
 fn unknown_key(lua: &Lua, what: &'static str) -> mlua::Result<Function> {
     lua.create_function(
-        move |_, (table, key): (Table, mlua::Value)| -> mlua::Result<()> {
+        move |lua, (table, key): (Table, mlua::Value)| -> mlua::Result<()> {
             let mut known = Vec::new();
             table.for_each(|name: String, _: mlua::Value| {
                 known.push(name);
                 Ok(())
             })?;
-            Err(raise(Diagnostic::unknown(what, &key_text(&key), known)))
+            let key = Stack::with(lua, |stack| {
+                stack.push_value(&key);
+                key_text(stack.get(stack.top()))
+            });
+            Err(raise(Diagnostic::unknown(what, &key, known)))
         },
     )
 }
 
 /// A key as an error quotes it.
-pub(crate) fn key_text(key: &mlua::Value) -> String {
+pub(crate) fn key_text(key: Item) -> String {
+    /// No real name is this long.
+    const LONGEST: usize = 200;
     match key {
-        mlua::Value::String(text) => text.to_string_lossy(),
-        mlua::Value::Integer(number) => number.to_string(),
+        Item::Text(text) => String::from_utf8_lossy(&text[..text.len().min(LONGEST)]).into_owned(),
+        Item::Number(number) if number.fract() == 0.0 => number.to_string(),
         other => format!("<{}>", other.type_name()),
     }
 }

@@ -22,8 +22,7 @@ impl Runtime {
     ) {
         let what = Attached::Status(self.view.program.words.statuses[status.0].clone());
         let until = ticks.map(|ticks| self.view.tick + u64::from(ticks.max(1)));
-        let owner = None;
-        self.attach(world, unit, Attachment { what, owner, until }, cause);
+        self.attach(world, unit, Attachment::new(what, None, until), cause);
     }
 
     /// Removes a status that the host added. The same status from a bonus stays.
@@ -44,6 +43,7 @@ impl Runtime {
         let Some(unit) = (self.view.units.get(&id)).filter(|it| it.alive && owner_is_there) else {
             return;
         };
+        (self.budget).charge(&self.view.program, cause, unit.attachments.edit_price());
         let earlier = unit
             .attachments
             .iter()
@@ -89,8 +89,11 @@ impl Runtime {
         ends: impl Fn(&Attachment) -> bool,
     ) {
         self.announce_arrivals(world);
-        let unit = self.view.units.get(&id);
-        if !unit.is_some_and(|it| it.attachments.iter().any(&ends)) {
+        let Some(unit) = self.view.units.get(&id) else {
+            return;
+        };
+        (self.budget).charge(&self.view.program, cause, unit.attachments.edit_price());
+        if !unit.attachments.iter().any(&ends) {
             return;
         }
         let mut ended = Vec::new();

@@ -1,8 +1,11 @@
 //! The budgets that span calls: the work of a tick, chains of commands, and switching off a bonus
 //! that keeps running over.
 
+use std::collections::BTreeSet;
+
 use super::Runtime;
 use super::ledger::{Ledger, Payer};
+use crate::core::dropped::Dropped;
 use crate::core::limits::{Limits, STEP};
 use crate::core::program::Compiled;
 use crate::core::state::{Cause, Owner};
@@ -29,6 +32,8 @@ pub(super) struct Budget {
     looped: u64,
     /// Definitions that have been switched off, and whose effects are still to be removed.
     to_clear: Vec<usize>,
+    /// Those that have lost their state in this tick.
+    evicted: BTreeSet<usize>,
 }
 
 impl Runtime {
@@ -59,6 +64,50 @@ impl Runtime {
     pub(super) fn enforce(&mut self) {
         if self.budget.ledger.is_flooded() {
             self.end_flood();
+        }
+        if self.view.kept.total() > self.budget.limits.state_memory as u64 {
+            self.free_state();
+        }
+    }
+
+    /// Takes the bonus that keeps the most from all its holders, until the rest fit.
+    #[cold]
+    fn free_state(&mut self) {
+        let (program, most) = (self.compiled(), self.budget.limits.state_memory);
+        loop {
+            // Their statuses and loans are on their way out.
+            let (kept, evicted) = (&self.view.kept, &self.budget.evicted);
+            let leaving: u64 = evicted.iter().map(|it| kept.of(*it)).sum();
+            if kept.total() - leaving <= most as u64 {
+                return;
+            }
+            let staying = (0..program.definitions.len()).filter(|it| !evicted.contains(it));
+            let Some(heaviest) = staying.max_by_key(|it| kept.of(*it)) else {
+                return;
+            };
+            let (definition, bytes) = (&program.definitions[heaviest], kept.of(heaviest));
+            let what = format!(
+                "the match keeps more than {most} bytes of state, {bytes} of them for `{}`",
+                definition.name
+            );
+            let help = "keep less for each unit: what never changes belongs in a local of the script, and what all share in a rule";
+            self.budget.evicted.insert(heaviest);
+            self.switch_off(heaviest, Diagnostic::overrun(what).help(help));
+            let (cause, mut holders) = (Cause::new(&definition.name), 0);
+            for unit in self.view.holders() {
+                let owner = Owner::new(unit, heaviest);
+                if self.view.instance(owner).is_some() {
+                    self.remove_instance(owner, &cause);
+                    self.holdings.total_up(&mut self.view, unit);
+                    holders += 1;
+                }
+            }
+            let what = format!(
+                "the state of `{}`, which has outgrown the match",
+                definition.name
+            );
+            let what = Diagnostic::warning(what).at(definition.location.clone());
+            self.report_dropped(Dropped::new("state", &definition.name, holders, what));
         }
     }
 
@@ -93,12 +142,14 @@ impl Budget {
             strikes: vec![0; definitions],
             looped: 0,
             to_clear: Vec::new(),
+            evicted: BTreeSet::new(),
         }
     }
 
     pub fn start_tick(&mut self) {
         self.ledger.start_tick();
         self.looped = 0;
+        self.evicted.clear();
     }
 
     #[inline]

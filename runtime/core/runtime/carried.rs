@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Runtime;
 use crate::core::binding::Actor;
-use crate::core::program::{Compiled, Params, Shared};
-use crate::core::state::{Cause, World};
+use crate::core::program::{Params, Shared};
+use crate::core::state::{Cause, Owner, View, World};
+use crate::core::stored::{Size, Stored};
 use crate::core::value::Links;
 use crate::core::vocabulary::EventId;
 use crate::packs::value::{Table, UnitId, Value};
@@ -24,7 +25,7 @@ pub struct Carried(Vec<Bonus>);
 struct Bonus {
     name: Arc<str>,
     params: Table,
-    state: Value,
+    state: Stored,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     links: Links,
 }
@@ -110,36 +111,35 @@ impl Carried {
     /// How many values it holds, where 16 bytes of a string count as one more. A pack decides
     /// that, so a host should limit the sum over its projectiles. Every peer counts the same.
     pub fn size(&self) -> usize {
-        let mut size = self.0.len();
-        let mut count = |value: &Value| size += 1 + value.as_text().map_or(0, |it| it.len() / 16);
-        for bonus in &self.0 {
-            bonus.state.walk(&mut count);
-            (bonus.params.iter()).for_each(|(_, value)| value.walk(&mut count));
-        }
-        size
+        let size = |it: &Bonus| it.state.size() + Size::of_table(&it.params);
+        self.0.iter().map(|it| size(it).values as usize).sum()
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Those of its bonuses that `program` has, for an event whose subject is `subject`.
+    /// Those of its bonuses that the program has, for an event of this actor and subject.
     pub(super) fn carried_bonuses(
         &self,
-        program: &Compiled,
+        view: &View,
+        actor: UnitId,
         subject: Option<UnitId>,
     ) -> Vec<CarriedBonus<'_>> {
         let carried_bonuses = self.0.iter().filter_map(|bonus| {
-            let index = program.definition_for_stored(&bonus.name, false)?;
-            let definition = &program.definitions[index];
+            let index = view.program.definition_for_stored(&bonus.name, false)?;
+            let definition = &view.program.definitions[index];
+            let held = view
+                .instance(Owner::new(Some(actor), index))
+                .map(|it| &it.params);
+            let merge =
+                || definition.merge([&definition.fitting(&bonus.params)].into_iter(), None, None);
             let is_sound = bonus.state.is_table();
             is_sound.then(|| CarriedBonus {
                 definition: index,
-                params: definition.merge(
-                    [&definition.fitting(&bonus.params)].into_iter(),
-                    None,
-                    None,
-                ),
+                params: held
+                    .filter(|it| it.values == bonus.params)
+                    .map_or_else(merge, Shared::clone),
                 bonus,
                 // Nothing counts the draws of a bonus that is gone, so each victim has a stream.
                 draws: u64::from(subject.map_or(0, |it| it.0)) << 32,

@@ -82,7 +82,7 @@ impl Runtime {
                 }
                 let until = (args.last()?.as_whole()).map(|ticks| self.view.tick + ticks as u64);
                 let what = self.attached(verb, &args)?;
-                self.attach(world, unit?, Attachment { what, owner, until }, &cause);
+                self.attach(world, unit?, Attachment::new(what, owner, until), &cause);
             }
             Verb::Runtime(verb) => {
                 let what = self.attached(verb, &args)?;

@@ -3,7 +3,8 @@
 use super::Runtime;
 use crate::core::binding::{Call, IssuedCommand, Purpose};
 use crate::core::program::Compiled;
-use crate::core::sandbox::KEEP_IN_STATE;
+use crate::core::sandbox::luau::Pinned;
+use crate::core::sandbox::{KEEP_IN_STATE, raised};
 use crate::core::state::{Cause, World};
 use crate::core::vocabulary::{EntryKind, EventId, usage};
 use crate::packs::error::{Diagnostic, Error, ErrorKind, did_you_mean, near_miss};
@@ -137,9 +138,11 @@ impl Runtime {
             heard: None,
             tracing: false,
         };
+        let function = function.and_then(|it| Pinned::new(program.vm.lua(), it).map_err(raised));
         let result = function.and_then(|it| self.scratch.run_for_all(&call, &it, &unit.into()));
         let output = &mut self.scratch.effects.prints;
-        self.reports.called(&CONSOLE.into(), None, output, &program);
+        self.reports
+            .called(&CONSOLE.into(), self.view.tick, None, output, &program);
         let value = result.map_err(without_self)?;
         // An ignored command is reported once for each place, and all lines typed here share one.
         (self.scratch.effects.commands.iter_mut()).for_each(|command| command.site = None);

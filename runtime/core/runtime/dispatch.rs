@@ -250,7 +250,7 @@ impl Runtime {
         let mut carried_bonuses = Vec::new();
         if let Some((carried, actor)) = carried.zip(unit_in(0)) {
             found.retain(|it| it.role != 0);
-            carried_bonuses = carried.carried_bonuses(program, unit_in(1));
+            carried_bonuses = carried.carried_bonuses(&self.view, actor, unit_in(1));
             for carried_bonus in &carried_bonuses {
                 let definition = &program.definitions[carried_bonus.definition];
                 let (priority, owner) = (
@@ -299,7 +299,7 @@ impl Runtime {
         cause: &Cause,
     ) -> Option<Table> {
         let program = self.compiled();
-        let index = program.events.iter().position(|it| it.entry.name == name)?;
+        let index = *program.events_by_name.get(name)?;
         let declared = &program.events[index].entry.fields;
         let names = || declared.iter().map(|it| it.name.as_str());
         let mut fields: Vec<_> = names().map(|name| named.get(name).clone()).collect();

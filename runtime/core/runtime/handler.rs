@@ -11,6 +11,8 @@ use crate::packs::value::Value;
 
 /// The fuel for getting into a call and out again.
 const CALL: u64 = 25;
+/// The fuel for noting a failure.
+const REPORT: u64 = 100;
 
 impl Runtime {
     /// Runs a handler, perhaps of a bonus that a shot has carried. False if it failed or did not run;
@@ -23,7 +25,7 @@ impl Runtime {
         heard: Option<Heard>,
         argument: Argument,
     ) -> bool {
-        let run = |scratch: &mut Scratch, call: &Call| scratch.run::<()>(call, handler, argument);
+        let run = |scratch: &mut Scratch, call: &Call| scratch.run(call, handler, argument);
         let Some(result) = self.enter(world, (owner, carried), handler, Purpose::Act, heard, run)
         else {
             return false;
@@ -51,16 +53,18 @@ impl Runtime {
     /// The fuel that the last call has cost.
     #[inline]
     pub(super) fn last_cost(&self) -> u64 {
-        CALL + self.view.program.vm.sandbox.fuel_spent()
+        CALL + self.scratch.spent
     }
 
-    /// Calls a `stats` or `every` function. `None` if it failed or did not run.
+    /// Calls a `stats` or `every` function. `None` if it failed or did not run. Up to `free` fuel
+    /// of it is not billed.
     pub(super) fn call_for_value(
         &mut self,
         world: &dyn World,
         owner: Owner,
         handler: &Handler,
         purpose: Purpose,
+        free: u64,
     ) -> Option<Value> {
         let root = match purpose {
             Purpose::Stats => "stats",
@@ -69,10 +73,10 @@ impl Runtime {
         let run =
             |scratch: &mut Scratch, call: &Call| scratch.ask(call, handler, &Value::Nil, root);
         let result = self.enter(world, (owner, None), handler, purpose, None, run)?;
-        self.budget.ledger.bill(owner.definition, self.last_cost());
-        result
-            .map_err(|fault| self.fail(owner.definition, fault, &handler.location))
-            .ok()
+        (self.budget.ledger).bill(owner.definition, self.last_cost().saturating_sub(free));
+        let value = result.map_err(|fault| self.fail(owner.definition, fault, &handler.location));
+        self.enforce();
+        value.ok().filter(|_| !self.budget.is_off(owner.definition))
     }
 
     /// Makes a call on behalf of an instance, unless that is gone or switched off.
@@ -111,7 +115,8 @@ impl Runtime {
         if started.is_some() || !self.scratch.effects.prints.is_empty() {
             let (program, prints) = (&self.view.program, &mut self.scratch.effects.prints);
             let name = &program.definitions[owner.definition].name;
-            self.reports.called(name, started, prints, program);
+            self.reports
+                .called(name, self.view.tick, started, prints, program);
         }
         Some(result)
     }
@@ -122,6 +127,7 @@ impl Runtime {
         let (program, fault) = (&self.view.program, fault.or_at(fallback.clone()));
         let name = &program.definitions[definition].name;
         self.reports.failed(name, &fault, program);
+        self.budget.ledger.bill(definition, REPORT);
         if fault.is_overrun() && self.budget.strike(definition) {
             self.reports.switched_off(name, fault, program);
         }
@@ -154,7 +160,7 @@ impl Runtime {
             let cause = || Cause::through(cause, &definition.name, definition.hash);
             (self.queue).push(effects.commands.drain(..), Some(owner), Some(payer), cause);
         }
-        if effects.changes_state() || effects.draws > 0 || !effects.timers.is_empty() {
+        if effects.state.is_some() || effects.draws > 0 || !effects.timers.is_empty() {
             self.commit_own(world, owner);
         }
     }
@@ -166,22 +172,16 @@ impl Runtime {
             let start = start.map(|(ticks, value)| (self.view.tick + ticks, value));
             (self.schedule).set_timer(&mut self.view, owner, index, start);
         }
-        let Some(instance) = self.view.instance_mut(owner) else {
-            return;
-        };
-        instance.draws = instance.draws.wrapping_add(effects.draws);
-        if !effects.changes_state() {
-            return;
-        }
-        match (effects.state.take(), &mut instance.state) {
-            (Some(new), state) => (*state, instance.links) = new,
-            (None, Value::Table(state)) => effects
-                .state_edits
-                .drain(..)
-                .for_each(|(place, value)| state.set_at(place, value)),
-            (None, _) => {}
-        }
-        if self.view.program.definitions[owner.definition].follows_state() {
+        let (state, draws) = (effects.state.take(), effects.draws);
+        let is_changed = self.view.edit(owner, |instance| {
+            instance.draws = instance.draws.wrapping_add(draws);
+            let (change, links) = state?;
+            instance.state.apply(change);
+            instance.links = links;
+            Some(())
+        });
+        let follows_state = || self.view.program.definitions[owner.definition].follows_state();
+        if is_changed.flatten().is_some() && follows_state() {
             // Those functions are calls too, and would overwrite the changes to the event.
             let (changes, cancelled) = (std::mem::take(&mut effects.changes), effects.cancelled);
             self.refresh_stats(owner);

@@ -34,8 +34,7 @@ impl Runtime {
     /// Gives a new unit its bonuses and stats, or with no unit starts the rules.
     pub(super) fn arrive(&mut self, unit: Option<UnitId>, cause: Cause) {
         for (definition, params) in self.holdings.wanted(&self.view, unit) {
-            self.holdings
-                .add(&mut self.view, Owner::new(unit, definition), params);
+            self.add_instance(Owner::new(unit, definition), params);
         }
         (self.view.owners(unit).into_iter()).for_each(|owner| self.find_steps(owner));
         self.holdings.total_up(&mut self.view, unit);

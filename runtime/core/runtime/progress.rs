@@ -25,15 +25,16 @@ impl Runtime {
     /// A living unit's way to its next promotion; `None` if none is to come. It changes nothing.
     ///
     /// The first `progress` function to answer decides, among the unit's bonuses and then the
-    /// rules. If none does, the thresholds of `ranks` do.
+    /// rules. If none does within the fuel of one handler, the thresholds of `ranks` do.
     pub fn progress(&mut self, world: &dyn World, unit: UnitId) -> Option<Progress> {
         let program = self.compiled();
         let state = self.view.units.get(&unit).filter(|it| it.alive)?;
         let (xp, rank, thresholds) = (state.xp, state.rank, &program.thresholds[state.type_index]);
         let next_rank = format!("rank {}", rank + 1);
+        let mut fuel = program.vm.limits.handler_fuel;
         for owner in [self.view.owners(Some(unit)), self.view.owners(None)].concat() {
             let definition = &program.definitions[owner.definition];
-            let Some(handler) = &definition.progress else {
+            let Some(handler) = definition.progress.as_ref().filter(|_| fuel > 0) else {
                 continue;
             };
             let run = |scratch: &mut Scratch, call: &Call| {
@@ -42,6 +43,7 @@ impl Runtime {
             let answer = self.enter(world, (owner, None), handler, Purpose::Read, None, run);
             let cost = answer.as_ref().map_or(0, |_| self.last_cost());
             self.budget.ledger.note(owner.definition, cost);
+            fuel = fuel.saturating_sub(cost);
             let progress = match answer {
                 None | Some(Ok(Value::Nil)) => continue,
                 Some(Ok(Value::Bool(false))) => return None,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::notices::{Amendment, Failure, Notice, Timing};
+use super::output::Output;
 use crate::core::dropped::Dropped;
 use crate::core::program::Compiled;
 use crate::core::sandbox::Site;
@@ -14,7 +15,11 @@ use crate::packs::value::Value;
 
 /// Output that the host has not taken is dropped beyond this, so a host need never take any.
 const MOST_WAITING: usize = 100_000;
+const MOST_WAITING_BYTES: usize = 16 << 20;
 const MOST_FAILURES: usize = 10_000;
+
+/// A pack, a file and a line.
+type Place = (String, String, Option<u32>);
 
 #[derive(Default)]
 pub(super) struct Reports {
@@ -27,8 +32,11 @@ pub(super) struct Reports {
     /// `None` unless profiling.
     timings: Option<BTreeMap<Arc<str>, (u64, Duration)>>,
     failures: Vec<Failure>,
-    /// Failures before this index were of earlier code, so a like one is news.
-    first_current: usize,
+    /// The index of each failure of the present code, by its bonus and place. Any other is news.
+    current: BTreeMap<(Arc<str>, Option<Place>), usize>,
+    output: Output,
+    /// Of the prints among the notices.
+    waiting_bytes: usize,
     dropped: Vec<Dropped>,
     /// The line and the name of each command that has been ignored under the present code.
     ignored: BTreeSet<(Site, String)>,
@@ -53,6 +61,7 @@ impl Reports {
     pub fn take_notices(&mut self, tick: u64) -> Vec<Notice> {
         self.feed_tap(tick);
         self.tap.iter_mut().for_each(|tap| tap.seen = 0);
+        self.waiting_bytes = 0;
         std::mem::take(&mut self.notices)
     }
 
@@ -91,6 +100,10 @@ impl Reports {
 
     /// Copies the new notices, and takes away those that only the tap asked for.
     pub fn feed_tap(&mut self, tick: u64) {
+        if self.output.has_left_out() && self.notices.len() < MOST_WAITING {
+            self.notices
+                .extend(self.output.take_warnings().map(Notice::Warning));
+        }
         let Some(tap) = &mut self.tap else {
             return;
         };
@@ -112,16 +125,20 @@ impl Reports {
         (self.tracing, self.tap, self.notices) = (earlier.tracing, earlier.tap, earlier.notices);
     }
 
-    pub fn failed(&mut self, bonus: &str, diagnostic: &Diagnostic, program: &Compiled) {
-        let same =
-            |it: &&mut Failure| it.bonus == bonus && it.diagnostic.location == diagnostic.location;
-        if let Some(failure) = self.failures[self.first_current..].iter_mut().find(same) {
-            failure.count += 1;
+    pub fn failed(&mut self, bonus: &Arc<str>, diagnostic: &Diagnostic, program: &Compiled) {
+        let at = diagnostic.location.as_ref();
+        let key = (
+            bonus.clone(),
+            at.map(|it| (it.pack.clone(), it.file.clone(), it.line)),
+        );
+        if let Some(index) = self.current.get(&key) {
+            self.failures[*index].count += 1;
         } else if self.failures.len() < MOST_FAILURES {
+            self.current.insert(key, self.failures.len());
             let explained = program
                 .explain(diagnostic)
                 .unwrap_or_else(|| diagnostic.clone());
-            let (bonus, diagnostic) = (bonus.to_owned(), program.packs.quote(explained));
+            let (bonus, diagnostic) = (bonus.to_string(), program.packs.quote(explained));
             self.failures.push(Failure {
                 bonus: bonus.clone(),
                 diagnostic: diagnostic.clone(),
@@ -216,6 +233,7 @@ impl Reports {
     pub fn called(
         &mut self,
         bonus: &Arc<str>,
+        tick: u64,
         started: Option<Instant>,
         output: &mut Vec<Result<String, Diagnostic>>,
         program: &Compiled,
@@ -226,6 +244,13 @@ impl Reports {
         }
         let room = MOST_WAITING.saturating_sub(self.notices.len());
         for line in output.drain(..).take(room) {
+            let bytes = line
+                .as_ref()
+                .map_or_else(|it| it.message.len(), String::len);
+            if self.waiting_bytes > MOST_WAITING_BYTES || !self.output.admits(bonus, tick, bytes) {
+                continue;
+            }
+            self.waiting_bytes += bytes;
             let bonus = bonus.to_string();
             self.notify(match line {
                 Ok(text) => Notice::Print { bonus, text },
@@ -236,7 +261,7 @@ impl Reports {
 
     /// Passes on what new scripts printed as they loaded. From now on, old failures are news again.
     pub fn loaded(&mut self, program: &Compiled) {
-        self.first_current = self.failures.len();
+        self.current.clear();
         self.ignored.clear();
         let prints = program.prints.iter().cloned();
         (self.notices).extend(prints.map(|(bonus, text)| Notice::Print { bonus, text }));

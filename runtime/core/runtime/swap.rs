@@ -118,14 +118,15 @@ impl Runtime {
         std::mem::replace(self, next).into_program()
     }
 
-    /// Works out stats again under the program that they were stored with. Any failure in that has
-    /// been counted before.
+    /// Works out stats again under the program that they were stored with. Their work, and any
+    /// failure, have been counted before.
     fn find_all_stats(&mut self) {
         for unit in self.view.holders() {
             for owner in self.view.owners(unit) {
                 let strikes = self.budget.strikes()[owner.definition];
                 self.find_steps(owner);
                 self.budget.restore_strikes(owner.definition, strikes);
+                self.budget.start_tick();
             }
             self.holdings.total_up(&mut self.view, unit);
         }
@@ -148,6 +149,7 @@ impl Runtime {
 
     fn migrate(&mut self, world: &dyn World, origin: &Origin) -> Result<(), Error> {
         let program = self.compiled();
+        let mut fuel = program.vm.limits.tick_fuel();
         for (index, definition) in program.definitions.iter().enumerate() {
             let version = origin.version_to_migrate(&program, definition);
             let migration = definition.migrate.as_ref().zip(version);
@@ -163,34 +165,45 @@ impl Runtime {
                 let Some(instance) = self.view.instance(owner) else {
                     continue;
                 };
-                let mut state = (instance.state.clone(), instance.links.clone());
+                let mut state = (instance.state.to_value(), instance.links.clone());
                 if let Some((handler, version)) = migration {
-                    state = self.run_migration(world, owner, handler, &state, version)?;
+                    state =
+                        self.run_migration(world, owner, handler, (&state, version), &mut fuel)?;
                 }
                 if let Some(old_defaults) = old_defaults {
                     state.0 = rebuild::with_new_keys(state.0, old_defaults, &definition.state);
                 }
-                if let Some(instance) = self.view.instance_mut(owner) {
-                    (instance.state, instance.links) = state;
+                (self.view).edit(owner, |it| (it.state, it.links) = (state.0.into(), state.1));
+                if self.view.kept.total() > 2 * program.vm.limits.state_memory as u64 {
+                    // The rest is not worth building.
+                    self.enforce();
                 }
             }
         }
         Ok(())
     }
 
+    /// `fuel` is what is left for all the migrations of this reload.
     fn run_migration(
         &mut self,
         world: &dyn World,
         owner: Owner,
         handler: &Handler,
-        state: &Linked,
-        version: &str,
+        (state, version): (&Linked, &str),
+        fuel: &mut u64,
     ) -> Result<Linked, Error> {
         let run = |scratch: &mut Scratch, call: &Call| {
-            scratch.run_migration(call, &handler.function, state, version)
+            scratch.run_migration(call, handler, state, version)
         };
-        let mut problem = match self.enter(world, (owner, None), handler, Purpose::Read, None, run)
-        {
+        let result = self.enter(world, (owner, None), handler, Purpose::Read, None, run);
+        self.budget.ledger.note(owner.definition, self.last_cost());
+        *fuel = fuel.saturating_sub(self.last_cost());
+        let mut problem = match result {
+            _ if *fuel == 0 => {
+                let most = self.view.program.vm.limits.tick_fuel();
+                Diagnostic::overrun(format!("migrations took more than {most} fuel in all"))
+                    .help("change only what must change now, and the rest in a handler")
+            }
             Some(Ok(state)) if state.0.is_table() => return Ok(state),
             Some(Ok((other, _))) => other.mismatch("what it returns", "the new state, or nothing"),
             Some(Err(fault)) => fault,
@@ -255,10 +268,14 @@ impl Runtime {
         for instance in self.view.instances(unit) {
             let definition = &self.view.program.definitions[instance.definition];
             let owner = Owner::new(unit, instance.definition);
-            let remembers = instance.state != definition.state
+            let remembers = instance.state != definition.first_state
                 || !instance.timers.named().is_empty()
                 || self.attachments.units_of(owner).next().is_some();
-            if remembers && wanted.iter().all(|it| it.0 != instance.definition) {
+            if remembers
+                && wanted
+                    .binary_search_by_key(&instance.definition, |it| it.0)
+                    .is_err()
+            {
                 dropped.no_longer_held(definition, unit);
             }
         }
@@ -266,8 +283,7 @@ impl Runtime {
         let fits = held.eq(wanted.iter().map(|(definition, _)| *definition));
         for (definition, params) in wanted {
             let owner = Owner { unit, definition };
-            if let Some(instance) = self.view.instance_mut(owner) {
-                instance.params = params;
+            if self.view.edit(owner, |it| it.params = params).is_some() {
                 self.find_steps(owner);
             }
         }

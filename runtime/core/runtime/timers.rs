@@ -38,7 +38,7 @@ impl Runtime {
             Every::Function(handler) => handler,
         };
         let answer = self
-            .call_for_value(world, owner, handler, Purpose::Read)
+            .call_for_value(world, owner, handler, Purpose::Read, 0)
             .filter(|it| !matches!(it, Value::Nil | Value::Bool(false)))?;
         let fail = |diagnostic| self.fail(owner.definition, diagnostic, &handler.location);
         answer.duration("what `every` returns").map_err(fail).ok()

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::outline::{Form, Outline, Usage};
 use super::syntax::Source;
-use super::{PlainLocale, fault, library, rewrite};
+use super::{PlainLocale, fault, math, rewrite};
 use crate::packs::error::{Diagnostic, ErrorKind};
 
 /// The syntax tree takes some hundred times the memory of its source.
@@ -35,6 +35,7 @@ const NEVER_INLINE: &[&str] = &[
     "table",
     "tonumber",
     "tostring",
+    "type",
     "typeof",
     "unpack",
     "vector",
@@ -144,8 +145,7 @@ fn translate(source: &str) -> Result<Script, Diagnostic> {
     let (source, tree) = Source::parse(source)?;
     let (rewritten, longest_string) = rewrite::rewrite(&source, &tree)?;
     let outline = Arc::new(Outline::new(&source, &tree));
-    let math = library::PORTABLE_MATH.iter().map(|(name, _)| name);
-    let math = math.chain(&["atan2", "log", "pow"]).chain(ABSENT_MATH);
+    let math = math::replaced().chain(ABSENT_MATH.iter().copied());
     let mut compiler = compiler()
         .set_mutable_globals(NEVER_INLINE.iter().copied())
         .set_disabled_builtins(math.map(|name| format!("math.{name}")));

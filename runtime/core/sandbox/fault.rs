@@ -1,7 +1,7 @@
 //! Turns Lua's errors into diagnostics that point at a script's line.
 //!
-//! The line comes from the message's own prefix, else from the traceback that mlua appends, else
-//! from where the failed function begins. The library's frames are never named.
+//! The line comes from the message's own prefix, else from the stack or mlua's traceback of it,
+//! else from where the failed function begins. The library's frames are never named.
 
 use std::sync::Arc;
 
@@ -11,13 +11,16 @@ use rustc_hash::FxHashMap;
 use super::Sandbox;
 use super::compile::Script;
 use super::library::{self, Library};
-use super::meter::Meter;
+use super::luau::{Item, Returned, Slot, Stack};
+use super::meter;
 use super::outline::{Form, Node, Usage};
 use crate::packs::error::{Diagnostic, ErrorKind, Location};
 
 const READ_ONLY: &str = "this table is read-only";
 /// The end of a message, here and in `phases.lua`, that is worded for a handler.
 pub(crate) const KEEP_IN_STATE: &str = ": keep what changes in `self.state`";
+/// The overhead of unwinding and of putting an error into words.
+const FAILURE: u64 = 1_000;
 const TRACEBACK: &str = "stack traceback:";
 /// A message is for reading, and the runtime keeps it.
 const MESSAGE_CHARACTERS: usize = 2_000;
@@ -51,8 +54,11 @@ pub(super) fn diagnose(lua: &Lua, error: &mlua::Error, called: Option<&Function>
         mlua::Error::CallbackError { traceback, cause } => {
             diagnose(lua, cause, None).or_at(innermost(lua, traceback))
         }
-        mlua::Error::MemoryError(_) => Meter::of(lua).out_of_memory(),
-        mlua::Error::RuntimeError(text) => parse(lua, text),
+        mlua::Error::MemoryError(_) => meter::out_of_memory(),
+        mlua::Error::RuntimeError(text) => {
+            let (message, traceback) = text.rsplit_once(TRACEBACK).unwrap_or((text, ""));
+            parse(lua, message, traceback)
+        }
         mlua::Error::BadArgument { pos, cause, .. } => {
             let mut cause = diagnose(lua, cause, None);
             cause.message = format!("invalid argument #{pos}: {}", cause.message);
@@ -61,6 +67,61 @@ pub(super) fn diagnose(lua: &Lua, error: &mlua::Error, called: Option<&Function>
         other => raised(other.clone()),
     };
     diagnostic.or_at(called.and_then(Sandbox::defined_at))
+}
+
+/// Gives an error the line that the innermost running script has reached.
+#[cold]
+pub(super) fn placed(stack: Stack, error: Diagnostic) -> Diagnostic {
+    let error = match error.location {
+        Some(_) => error,
+        None => error.or_at(stack.caller()),
+    };
+    // Whoever stopped the call had no line to give.
+    if error.is_overrun() {
+        meter::stop(error)
+    } else {
+        error
+    }
+}
+
+/// Luau's handler of a call's error: makes it a diagnostic while the script is still on the stack.
+pub(super) fn on_error(stack: Stack) -> Returned {
+    let (lua, thrown) = (stack.lua(), Slot::nth(1));
+    let error = match (stack.get(thrown), stack.value(thrown)) {
+        (_, mlua::Value::Error(error)) => diagnose(lua, &error, None),
+        (Item::Text(text), _) => parse(lua, &String::from_utf8_lossy(text), ""),
+        (Item::Number(number), _) => Diagnostic::error(number.to_string()),
+        (Item::Bool(flag), _) => Diagnostic::error(flag.to_string()),
+        (Item::Nil, _) => Diagnostic::error("nil"),
+        (other, _) => not_a_message(other.type_name()),
+    };
+    let error = raise(error.or_at(stack.caller()));
+    stack.push_value(&mlua::Value::Error(Box::new(error)));
+    Ok(1)
+}
+
+/// What [`on_error`] has left on top, or Luau's own message if there was no room to run it.
+#[cold]
+pub(super) fn left_by_call(stack: Stack) -> Diagnostic {
+    let error = match stack.value(stack.top()) {
+        mlua::Value::Error(error) => raised(*error),
+        other => parse(stack.lua(), &other.to_string().unwrap_or_default(), ""),
+    };
+    match meter::overhead(FAILURE + u64::from(error.detail.effort)) {
+        Ok(()) => error,
+        Err(overrun) => overrun,
+    }
+}
+
+fn not_a_message(kind: &str) -> Diagnostic {
+    Diagnostic::error(format!("a {kind} was raised as an error")).help("give `error` a string")
+}
+
+/// The error for a handler that writes to a frozen table.
+pub(crate) fn read_only() -> Diagnostic {
+    Diagnostic::error(format!("{READ_ONLY}{KEEP_IN_STATE}"))
+        .help("tables made at load are constants, like params and the fields of handles")
+        .of_kind(ErrorKind::ReadOnly)
 }
 
 /// An error for the running script, which the sandbox gives its file and line.
@@ -74,8 +135,7 @@ pub(crate) fn raised(error: mlua::Error) -> Diagnostic {
     known.unwrap_or_else(|| Diagnostic::error(error.to_string()))
 }
 
-fn parse(lua: &Lua, text: &str) -> Diagnostic {
-    let (message, traceback) = text.rsplit_once(TRACEBACK).unwrap_or((text, ""));
+fn parse(lua: &Lua, message: &str, traceback: &str) -> Diagnostic {
     let message = without_library_prefix(message.trim_end());
     let (location, message) = match split_location(lua, message) {
         Some((location, rest)) => (Some(location), rest),
@@ -91,8 +151,9 @@ fn parse(lua: &Lua, text: &str) -> Diagnostic {
 pub(super) fn caught(lua: &Lua, error: &mlua::Error) -> mlua::Result<String> {
     let fault = diagnose(lua, error, None);
     if fault.is_overrun() {
-        return Err(Meter::of(lua).stop(lua, fault));
+        return Err(raise(meter::stop(fault)));
     }
+    meter::pay(fault.detail.effort.into(), FAILURE, 0).map_err(raise)?;
     Ok(fault.to_string())
 }
 
@@ -103,17 +164,14 @@ fn classify(lua: &Lua, message: &str) -> Diagnostic {
         return Diagnostic::overrun("stack overflow").help(help);
     }
     if message == "attempt to modify a readonly table" {
-        let error = if Library::is_loading(lua) {
-            Diagnostic::error(READ_ONLY).help("make a table of your own")
-        } else {
-            Diagnostic::error(format!("{READ_ONLY}{KEEP_IN_STATE}"))
-                .help("tables made at load are constants, like params and the fields of handles")
+        let at_load = Diagnostic::error(READ_ONLY).help("make a table of your own");
+        return match Library::is_loading(lua) {
+            true => at_load.of_kind(ErrorKind::ReadOnly),
+            false => read_only(),
         };
-        return error.of_kind(ErrorKind::ReadOnly);
     }
     if let Some((kind @ ("table" | "function" | "thread"), _)) = message.split_once(": 0x") {
-        let error = Diagnostic::error(format!("a {kind} was raised as an error"));
-        return error.help("give `error` a string");
+        return not_a_message(kind);
     }
     let kind = match message {
         "attempt to call a nil value" => ErrorKind::Nil,
@@ -129,6 +187,8 @@ fn nil_global(lua: &Lua, at: &Location) -> Option<Diagnostic> {
     let scripts = lua.app_data_ref::<Scripts>()?;
     let (env, script) = scripts.0.get(&chunk_of(at))?;
     let is_nil = |name: &str| env.raw_get(name).is_ok_and(|it: mlua::Value| it.is_nil());
+    // If that is more than is left, the call ends as an overrun.
+    meter::overhead(script.outline.nodes.len() as u64 / 4).ok()?;
     let is_opened_here = |it: &&Node| at.line == Some(it.line) && it.usage == Usage::Opened;
     let mut opened = script.outline.nodes.iter().filter(is_opened_here);
     opened.find_map(|node| match &node.form {

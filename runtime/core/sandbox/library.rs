@@ -1,17 +1,18 @@
 //! Builds the allow-list: the only globals that a script starts with.
 //!
-//! Most of it is Lua that wraps Luau's own functions, since a call into Rust costs more than most
-//! of them do. Each file gets two tables: `inner`, which holds what is written here and what the
+//! Most of it is Lua that wraps Luau's own functions, which may call back into a script and fail
+//! there, as a native may not. Each file gets two tables: `inner`, which holds what is written here and what the
 //! earlier files added for one another, and `globals`, to which it adds what scripts may see.
 
 use std::sync::LazyLock;
 
 use mlua::chunk::ChunkMode;
-use mlua::{Function, Lua, Table, Variadic};
+use mlua::{Function, Lua, Table};
 
-use super::meter::Meter;
-use super::power::power;
-use super::{Sandbox, compile, fault};
+use super::helpers::{self, JoinOthers};
+use super::luau::{Pinned, Stack, native};
+use super::math::{self, Dice};
+use super::{Sandbox, compile, fault, meter};
 use crate::core::limits::Limits;
 
 /// The chunk name of every file. The bracket keeps it apart from any pack's.
@@ -28,45 +29,19 @@ const FILES: [&str; 8] = [
     include_str!("library/show.lua"),
 ];
 
-type Unary = fn(f64) -> f64;
-
-/// Functions whose last digit differs between platforms, taken from the `libm` crate instead.
-pub(super) const PORTABLE_MATH: [(&str, Unary); 11] = [
-    ("acos", libm::acos),
-    ("asin", libm::asin),
-    ("atan", libm::atan),
-    ("cos", libm::cos),
-    ("cosh", libm::cosh),
-    ("exp", libm::exp),
-    ("log10", libm::log10),
-    ("sin", libm::sin),
-    ("sinh", libm::sinh),
-    ("tan", libm::tan),
-    ("tanh", libm::tanh),
-];
-
-/// What IEEE 754 defines exactly, so that Luau's own will do.
-const EXACT_MATH: [&str; 15] = [
-    "abs", "ceil", "clamp", "deg", "floor", "fmod", "huge", "max", "min", "modf", "pi", "rad",
-    "round", "sign", "sqrt",
-];
-
 /// The table `inner`.
 pub(super) struct Library(Table);
 
 impl Library {
-    pub fn build(
-        lua: &Lua,
-        limits: &Limits,
-        random: fn() -> mlua::Result<f64>,
-    ) -> mlua::Result<Self> {
+    pub fn build(lua: &Lua, limits: &Limits, dice: Dice) -> mlua::Result<Self> {
         static BYTECODE: LazyLock<[Vec<u8>; FILES.len()]> = LazyLock::new(|| {
             FILES.map(|it| compile::compiler().compile(it).expect("the library parses"))
         });
         let inner = natives(lua)?;
+        helpers::add(lua, &inner, limits.string_bytes)?;
         inner.set("string_bytes", limits.string_bytes as f64)?;
         let globals = lua.create_table()?;
-        globals.set("math", math(lua, random)?)?;
+        globals.set("math", math::library(lua, dice)?)?;
         // A copy, because if the real globals were marked safe, Luau would resolve every script's
         // names against them as it loads.
         let env = lua.create_table()?;
@@ -83,6 +58,10 @@ impl Library {
         for name in ["coroutine", "math", "string", "table"] {
             globals.get::<Table>(name)?.set_readonly(true);
         }
+        lua.set_app_data(JoinOthers(Pinned::new(
+            lua,
+            inner.get::<Function>("join_others")?,
+        )?));
         Ok(Self(inner))
     }
 
@@ -97,29 +76,15 @@ impl Library {
     }
 }
 
-/// What the library's Lua cannot do for itself.
+/// What the library's Lua cannot do for itself, beside paying.
 fn natives(lua: &Lua) -> mlua::Result<Table> {
     let inner = lua.create_table()?;
-    let meter = Meter::of(lua);
-    let charge = move |lua: &Lua, fuel: f64| meter.charge(lua, fuel as u64);
-    inner.set("charge", lua.create_function(charge)?)?;
-    let meter = Meter::of(lua);
-    let saw_string = move |_: &Lua, text: mlua::LuaString| {
-        meter.saw_numeral(numeral_bytes(&text.as_bytes()) as u64);
-        Ok(())
-    };
-    inner.set("saw_string", lua.create_function(saw_string)?)?;
     let stop = |lua: &Lua, what: String| Err::<(), _>(Sandbox::over_budget(lua, what));
     inner.set("over_budget", lua.create_function(stop)?)?;
-    let out_of_memory = |lua: &Lua, ()| {
-        let meter = Meter::of(lua);
-        Err::<(), _>(meter.stop(lua, meter.out_of_memory()))
-    };
-    inner.set("out_of_memory", lua.create_function(out_of_memory)?)?;
+    let out_of_memory = |_: Stack| Err(meter::stop(meter::out_of_memory()));
+    inner.set("out_of_memory", native(lua, out_of_memory)?)?;
     let explain = |lua: &Lua, error: mlua::Error| fault::caught(lua, &error);
     inner.set("explain", lua.create_function(explain)?)?;
-    let metatable = |_: &Lua, table: Table| Ok(table.metatable());
-    inner.set("metatable", lua.create_function(metatable)?)?;
     let freeze = |_: &Lua, table: Table| {
         table.set_readonly(true);
         Ok(())
@@ -131,66 +96,4 @@ fn natives(lua: &Lua) -> mlua::Result<Table> {
     };
     inner.set("inline_builtins", lua.create_function(inline_builtins)?)?;
     Ok(inner)
-}
-
-/// At least as many bytes as Luau reads when it tries this string as a number.
-fn numeral_bytes(text: &[u8]) -> usize {
-    let is_space = |byte: &u8| byte.is_ascii_whitespace() || *byte == b'\x0B';
-    let spaces = text.iter().take_while(|byte| is_space(byte)).count();
-    match text.get(spaces) {
-        Some(b'0'..=b'9' | b'+' | b'-' | b'.') => {
-            let in_number = |byte: &&u8| {
-                byte.is_ascii_hexdigit() || b"+-.xXpP".contains(byte) || is_space(byte)
-            };
-            text.iter().take_while(in_number).count()
-        }
-        _ => spaces,
-    }
-}
-
-fn math(lua: &Lua, random: fn() -> mlua::Result<f64>) -> mlua::Result<Table> {
-    let math = lua.create_table()?;
-    let native: Table = lua.globals().get("math")?;
-    for name in EXACT_MATH {
-        math.set(name, native.get::<mlua::Value>(name)?)?;
-    }
-    for (name, function) in PORTABLE_MATH {
-        math.set(name, lua.create_function(move |_, x| Ok(function(x)))?)?;
-    }
-    let atan2 = |_: &Lua, (y, x)| Ok(libm::atan2(y, x));
-    math.set("atan2", lua.create_function(atan2)?)?;
-    let pow = |_: &Lua, (x, y)| Ok(power(x, y));
-    math.set("pow", lua.create_function(pow)?)?;
-    let log = |_: &Lua, (x, base): (f64, Option<f64>)| {
-        Ok(match base {
-            None => libm::log(x),
-            Some(2.0) => libm::log2(x),
-            Some(10.0) => libm::log10(x),
-            Some(base) => libm::log(x) / libm::log(base),
-        })
-    };
-    math.set("log", lua.create_function(log)?)?;
-    let roll = move |_: &Lua, bounds: Variadic<f64>| roll(random, &bounds);
-    math.set("random", lua.create_function(roll)?)?;
-    Ok(math)
-}
-
-/// `math.random`: a fraction, or a whole number from 1 to `m`, or from `m` to `n`.
-fn roll(random: fn() -> mlua::Result<f64>, bounds: &[f64]) -> mlua::Result<f64> {
-    let (low, high) = match bounds {
-        [] => return random(),
-        [high] => (1.0, high.trunc()),
-        [low, high] => (low.trunc(), high.trunc()),
-        _ => {
-            return Err(mlua::Error::runtime(
-                "`math.random` takes at most two numbers",
-            ));
-        }
-    };
-    let choices = high - low + 1.0;
-    if !choices.is_finite() || choices < 1.0 {
-        let message = format!("`math.random` cannot choose a number from {low} to {high}");
-        return Err(mlua::Error::runtime(message));
-    }
-    Ok((low + (random()? * choices).floor()).min(high))
 }

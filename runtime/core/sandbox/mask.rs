@@ -4,8 +4,12 @@
 //! attributes. None of those shape the tree, so they are painted over. The script has already
 //! passed Luau's parser.
 
+use std::ops::Range;
+
 /// Comments, attributes and white space become spaces, and the text of strings becomes `x`s.
-pub(super) fn mask(source: &str) -> String {
+/// Also gives where the attributes are.
+pub(super) fn mask(source: &str) -> (String, Vec<Range<usize>>) {
+    let mut attributes = Vec::new();
     let bytes = source.as_bytes();
     let mut masked = bytes.to_vec();
     // For each open brace: whether it began an expression inside a backquoted string.
@@ -19,6 +23,7 @@ pub(super) fn mask(source: &str) -> String {
                 } else {
                     comment(rest)
                 };
+                attributes.extend((byte == b'@').then_some(at..at + length));
                 masked[at..at + length].fill(b' ');
                 length
             }
@@ -44,7 +49,7 @@ pub(super) fn mask(source: &str) -> String {
         };
         at += length;
     }
-    String::from_utf8_lossy(&masked).into_owned()
+    (String::from_utf8_lossy(&masked).into_owned(), attributes)
 }
 
 /// The length of a string, or of a piece of a backquoted one, with what opens and closes it.

@@ -1,234 +1,350 @@
-//! Counts the fuel and memory of a call, and collects garbage between calls.
+//! Counts what the running call does and asks for. Nothing here depends on the machine, the
+//! allocator or earlier calls, so every peer comes to the same verdict.
 //!
-//! Luau interrupts at every call, return and turn of a loop; each costs one fuel. Once a budget is
-//! spent the tank is emptied, so every later interrupt fails too and `pcall` gains nothing.
-//! The collector never runs during a call: its timing cannot be observed, and growth of the heap
-//! is what the call allocated.
+//! | Count | Is | Limit |
+//! |---|---|---|
+//! | fuel | steps, and what library functions and queries charge by size | the call's allowance |
+//! | overhead | in fuel too, all the smaller work that a step's price leaves out | a multiple of that |
+//! | memory | a fixed price for each table, slot, closure and string that is asked for | the call's room |
 //!
-//! The counters are atomic only so that the meter is `Sync`; one thread uses it at a time.
+//! Luau interrupts at every call, return and turn of a loop, which are the steps. Once a budget is
+//! spent every later step fails too, so `pcall` gains nothing.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+mod bulk;
 
-use mlua::{Lua, VmState};
+use std::cell::{Cell, RefCell};
 
-use super::Sandbox;
+pub(crate) use bulk::Bulk;
+
+use super::luau::Stack;
 use crate::core::limits::Limits;
 use crate::packs::error::Diagnostic;
 
-/// Fuel between two looks at the heap.
-const MEMORY_INTERVAL: u64 = 32;
-/// Arithmetic reads a string as a number with no interrupt. So while a script may have a long
-/// numeral at hand, each of its steps costs one more fuel for this many bytes of the longest.
-const NUMERAL_BYTES_PER_FUEL: u64 = 512;
-/// Garbage that is not worth a cycle of the collector.
-const SLACK: usize = 1 << 20;
-/// Growth between two bursts of collecting, within a cycle.
-const BURST: usize = 16 << 10;
-/// A step does about 2 KB of work, so at this rate the collector outruns the scripts fourfold.
-const BYTES_PER_STEP: usize = 512;
-/// The ceiling while no script is running.
-const IDLE: usize = usize::MAX;
+/// How many times its fuel a call may spend on overhead.
+const OVERHEAD_FACTOR: u64 = 25;
+/// Allocating this much, and collecting it later, takes as long as a step.
+const BYTES_PER_FUEL: u64 = 16;
+/// Steps between two looks at the real heap.
+const LOOK_INTERVAL: i64 = 64;
+/// What a count starts at when it has no limit. Sums of these cannot overflow.
+const PLENTY: u64 = 1 << 56;
+/// Room on the heap for the deepest stack of calls, which is not counted.
+const STACK_BYTES: u64 = 256 << 20;
+/// Operators that a step is taken to have, where its body is too short to be weighed.
+const OPERATORS_A_STEP: u64 = 6;
 
-pub(super) struct Meter {
-    limits: Limits,
-    /// One more than the fuel left, so that 0 can mean that the call was stopped.
-    tank: AtomicU64,
-    allowance: AtomicU64,
-    spent: AtomicU64,
-    /// The longest numeral that the running call may have at hand.
-    longest_numeral: AtomicU64,
-    /// The size of heap at which the running call is stopped.
-    ceiling: AtomicUsize,
-    /// The size of heap at which the collector next has work.
-    collect_at: AtomicUsize,
-    overrun: Mutex<Option<Box<Diagnostic>>>,
+/// The prices of what a script asks for: Luau's sizes on a 64-bit machine.
+pub(crate) mod bytes {
+    pub const TABLE: u64 = 48;
+    pub const LISTED: u64 = 16;
+    pub const KEYED: u64 = 32;
+    pub const STRING: u64 = 24;
+    pub const CLOSURE: u64 = 32;
+    pub const UPVALUE: u64 = 16;
 }
 
-/// The budgets that a call found in force, to put back when it ends.
-pub(super) struct Outer {
-    tank: u64,
-    allowance: u64,
-    ceiling: usize,
+/// What a call may spend.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    pub fuel: u64,
+    pub memory: u64,
+    /// The host's two limits on memory, for the message.
+    pub limits: [usize; 2],
 }
 
-impl Meter {
-    pub fn install(lua: &Lua, limits: &Limits) -> Arc<Self> {
-        let meter = Arc::new(Self {
-            limits: limits.clone(),
-            tank: AtomicU64::new(u64::MAX),
-            allowance: AtomicU64::new(u64::MAX),
-            spent: AtomicU64::new(0),
-            longest_numeral: AtomicU64::new(0),
-            ceiling: AtomicUsize::new(IDLE),
-            collect_at: AtomicUsize::new(usize::MAX),
-            overrun: Mutex::new(None),
-        });
-        lua.gc_stop();
-        lua.set_app_data(meter.clone());
-        let counter = meter.clone();
-        lua.set_interrupt(move |lua| {
-            let tank = counter.tank.load(Relaxed);
-            let surcharge = counter.longest_numeral.load(Relaxed) / NUMERAL_BYTES_PER_FUEL;
-            if tank % MEMORY_INTERVAL > 1 && surcharge == 0 {
-                counter.tank.store(tank - 1, Relaxed);
-            } else {
-                counter.charge(lua, 1 + surcharge)?;
-            }
-            Ok(VmState::Continue)
-        });
-        meter
-    }
+impl Allowance {
+    const ANY: Self = Self {
+        fuel: PLENTY,
+        memory: PLENTY,
+        limits: [0; 2],
+    };
 
-    pub fn of(lua: &Lua) -> Arc<Self> {
-        let meter = lua.app_data_ref::<Arc<Self>>();
-        Arc::clone(&meter.expect("every sandbox has a meter"))
-    }
-
-    pub fn limits(&self) -> &Limits {
-        &self.limits
-    }
-
-    pub fn spent(&self) -> u64 {
-        self.spent.load(Relaxed)
-    }
-
-    /// Notes a numeral that the running script has made.
-    pub fn saw_numeral(&self, bytes: u64) {
-        self.longest_numeral.fetch_max(bytes, Relaxed);
-    }
-
-    #[inline]
-    pub fn replace_longest_numeral(&self, bytes: u64) -> u64 {
-        let old = self.longest_numeral.load(Relaxed);
-        self.longest_numeral.store(bytes, Relaxed);
-        old
-    }
-
-    /// Starts the budgets of a call.
-    #[inline]
-    pub fn open(&self, lua: &Lua, fuel: u64) -> Outer {
-        let outer = Outer {
-            tank: self.tank.load(Relaxed),
-            allowance: self.allowance.load(Relaxed),
-            ceiling: self.ceiling.load(Relaxed),
-        };
-        let mut used = lua.used_memory();
-        if used >= self.collect_at.load(Relaxed) && outer.ceiling == IDLE {
-            used = self.collect(lua, used);
-        }
-        let ceiling = used.saturating_add(self.limits.call_memory);
-        self.set_ceiling(lua, ceiling.min(self.limits.memory).min(IDLE - 1));
-        self.tank.store(fuel.saturating_add(1), Relaxed);
-        self.allowance.store(fuel, Relaxed);
-        outer
-    }
-
-    /// Ends the budgets of a call, and says which it overran, if any.
-    #[inline]
-    pub fn close(&self, lua: &Lua, outer: Outer) -> Option<Box<Diagnostic>> {
-        let tank = self.tank.load(Relaxed);
-        let allowance = self.allowance.load(Relaxed);
-        self.spent
-            .store(allowance - tank.saturating_sub(1), Relaxed);
-        self.tank.store(outer.tank, Relaxed);
-        self.allowance.store(outer.allowance, Relaxed);
-        self.set_ceiling(lua, outer.ceiling);
-        if tank == 0 {
-            self.overrun().take()
-        } else {
-            None
+    /// `loaded` is the memory that scripts asked for as they loaded.
+    pub fn new(limits: &Limits, fuel: u64, loaded: u64) -> Self {
+        let left = (limits.memory as u64).saturating_sub(loaded);
+        Self {
+            fuel: fuel.min(PLENTY),
+            memory: (limits.call_memory as u64).min(left).min(PLENTY),
+            limits: [limits.call_memory, limits.memory],
         }
     }
 
-    /// The allocator is the backstop for what is allocated between two looks at the heap. It is
-    /// lifted between calls, because any limit makes the host's own writes to tables slower.
-    #[inline]
-    fn set_ceiling(&self, lua: &Lua, ceiling: usize) {
-        self.ceiling.store(ceiling, Relaxed);
-        let backstop = match ceiling {
-            IDLE => 0,
-            _ => ceiling.saturating_add(self.limits.call_memory.max(SLACK)),
-        };
-        // This fails only for a VM with another's allocator.
-        let _ = lua.set_memory_limit(backstop);
-    }
-
-    #[inline(never)]
-    pub fn charge(&self, lua: &Lua, fuel: u64) -> mlua::Result<()> {
-        let tank = self.tank.load(Relaxed);
-        if tank <= fuel {
-            let allowance = self.allowance.load(Relaxed);
-            let message = format!("used more than {allowance} fuel");
-            let help = "look for a loop that never ends, or spread the work over several ticks";
-            return Err(self.stop(lua, Diagnostic::overrun(message).help(help)));
-        }
-        self.tank.store(tank - fuel, Relaxed);
-        if lua.used_memory() > self.ceiling.load(Relaxed) {
-            return Err(self.stop(lua, self.out_of_memory()));
-        }
-        Ok(())
-    }
-
-    /// One message for both limits, since which is met first depends on the collector.
-    pub fn out_of_memory(&self) -> Diagnostic {
-        let Limits {
-            call_memory,
-            memory,
-            ..
-        } = self.limits;
+    pub fn out_of_memory([call_memory, memory]: [usize; 2]) -> Diagnostic {
         Diagnostic::overrun("used too much memory").help(format!(
             "one call may allocate {call_memory} bytes, and all scripts together may hold {memory}"
         ))
     }
+}
 
-    /// Dooms the running call. The first reason given is the one reported.
-    #[cold]
-    pub fn stop(&self, lua: &Lua, mut reason: Diagnostic) -> mlua::Error {
-        if self.ceiling.load(Relaxed) == IDLE {
-            return mlua::Error::external(reason);
+/// What a call has spent.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spent {
+    /// With the overhead.
+    pub fuel: u64,
+    pub memory: u64,
+    pub bulk: Bulk,
+}
+
+#[derive(Clone, Copy)]
+struct Tank {
+    fuel: i64,
+    /// A step that leaves less fuel than this takes the slow way.
+    look_below: i64,
+    overhead: i64,
+    memory: i64,
+    /// The size of heap that only a hole in the prices could lead to.
+    heap_ceiling: u64,
+    bulk: Bulk,
+    /// As [`Bulk::prices`] gives them.
+    step_price: u64,
+    operator_price: u64,
+    /// Whether a coroutine has run, whose stack has to be watched.
+    has_threads: bool,
+    is_stopped: bool,
+    allowance: Allowance,
+}
+
+thread_local! {
+    static TANK: RefCell<Tank> = const { RefCell::new(Tank::new(Allowance::ANY, PLENTY)) };
+    /// Why the running call was stopped.
+    static OVERRUN: Cell<Option<Box<Diagnostic>>> = const { Cell::new(None) };
+}
+
+impl Tank {
+    #[inline]
+    const fn new(allowance: Allowance, heap: u64) -> Self {
+        let fuel = allowance.fuel as i64;
+        Self {
+            fuel,
+            look_below: if fuel > LOOK_INTERVAL {
+                fuel - LOOK_INTERVAL
+            } else {
+                0
+            },
+            overhead: fuel * OVERHEAD_FACTOR as i64,
+            memory: allowance.memory as i64,
+            heap_ceiling: heap + 8 * allowance.memory + STACK_BYTES,
+            bulk: Bulk::NONE,
+            step_price: 0,
+            operator_price: 0,
+            has_threads: false,
+            is_stopped: false,
+            allowance,
         }
-        self.tank.store(0, Relaxed);
-        let mut overrun = self.overrun();
-        let first = overrun.get_or_insert_with(|| {
-            reason.location = Sandbox::caller(lua).map(Box::new);
-            Box::new(reason)
-        });
-        mlua::Error::external(Diagnostic::clone(first))
     }
 
-    fn overrun(&self) -> MutexGuard<'_, Option<Box<Diagnostic>>> {
-        self.overrun.lock().unwrap_or_else(PoisonError::into_inner)
+    #[inline]
+    fn is_within(&self) -> bool {
+        (self.fuel | self.overhead | self.memory) >= 0 && !self.is_stopped
     }
 
-    /// Nothing is collected before this, so a table made weak at load loses no entry.
-    pub fn start_collecting(&self, lua: &Lua) {
-        self.collect_at
-            .store(lua.used_memory().min(SLACK) + SLACK, Relaxed);
+    #[inline(never)]
+    fn hold(&mut self, bulk: Bulk) {
+        self.bulk = self.bulk.and(bulk);
+        (self.step_price, self.operator_price) = self.bulk.prices();
+        if self.operator_price > 0 {
+            self.look_below = i64::MAX;
+        }
     }
 
-    /// Does work in proportion to the growth since last time. Returns the new size of the heap.
-    #[cold]
-    fn collect(&self, lua: &Lua, used: usize) -> usize {
-        let growth = used - self.collect_at.load(Relaxed) + BURST;
-        let crowded = used.saturating_add(self.limits.call_memory) > self.limits.memory;
-        let finished = if crowded {
-            lua.gc_collect().is_ok()
+    fn spent(&self) -> Spent {
+        let Allowance { fuel, memory, .. } = self.allowance;
+        let left = self.fuel.max(0) + self.overhead.max(0);
+        Spent {
+            fuel: (fuel * (1 + OVERHEAD_FACTOR)).saturating_sub(left as u64),
+            memory: memory - self.memory.max(0) as u64,
+            bulk: self.bulk,
+        }
+    }
+}
+
+/// Runs a call that starts with `bulk` at hand. Gives what it spent, and the budget that it overran.
+#[inline]
+pub(super) fn metered<R>(
+    allowance: Allowance,
+    heap: usize,
+    bulk: Bulk,
+    call: impl FnOnce() -> R,
+) -> (R, Spent, Option<Box<Diagnostic>>) {
+    struct Outer(Tank);
+    impl Drop for Outer {
+        #[inline]
+        fn drop(&mut self) {
+            TANK.set(self.0);
+        }
+    }
+    let _outer = Outer(TANK.replace(Tank::new(allowance, heap as u64)));
+    hold(bulk);
+    let result = call();
+    let (spent, is_stopped) = TANK.with_borrow(|tank| (tank.spent(), tank.is_stopped));
+    (result, spent, is_stopped.then(|| OVERRUN.take()).flatten())
+}
+
+/// Runs what the running script is not to pay for, such as filling a cache.
+pub(crate) fn aside<R>(body: impl FnOnce() -> R) -> (R, Spent) {
+    let (result, spent, _) = metered(Allowance::ANY, 0, Bulk::NONE, body);
+    (result, spent)
+}
+
+/// Counts a step. False if [`slow_step`] must finish that.
+#[inline]
+pub(super) fn quick_step() -> bool {
+    TANK.with_borrow_mut(|tank| {
+        tank.fuel -= 1;
+        tank.fuel >= tank.look_below
+    })
+}
+
+pub(super) fn slow_step(stack: Stack) -> Result<(), Diagnostic> {
+    let (step, operator, has_threads) = TANK.with_borrow_mut(|tank| {
+        if stack.heap() as u64 > tank.heap_ceiling {
+            tank.memory = -1;
+        }
+        let is_slow = tank.operator_price > 0 || tank.has_threads || tank.is_stopped;
+        tank.look_below = if is_slow {
+            i64::MAX
         } else {
-            (0..growth / BYTES_PER_STEP).any(|_| lua.gc_step().unwrap_or(true))
+            (tank.fuel - LOOK_INTERVAL).max(0)
         };
-        // Either of those restarts the collector.
-        lua.gc_stop();
-        let used = lua.used_memory();
-        let room = self.limits.memory.saturating_sub(used) / 2;
-        // A short pause keeps the heap near what is live, so that a long match does not fragment it.
-        let pause = if finished {
-            (used / 4).max(SLACK / 4)
-        } else {
-            BURST
-        };
-        self.collect_at.store(used + pause.min(room), Relaxed);
-        used
+        (tank.step_price, tank.operator_price, tank.has_threads)
+    });
+    if operator > 0 && stack.is_native() {
+        // A step of the pattern matcher, which does no more than one operator might.
+        return overhead(operator);
     }
+    let memory = if has_threads { stack_growth(stack) } else { 0 };
+    pay(
+        step,
+        OPERATORS_A_STEP * operator + u64::from(has_threads),
+        memory,
+    )
+}
+
+/// The first mark of a coroutine, which has its greatest depth and its largest frame.
+pub(super) const NEW_THREAD: u32 = 1 << 16;
+
+/// A coroutine's stack is memory like any other, since a script can have thousands.
+fn stack_growth(stack: Stack) -> u64 {
+    let old = stack.mark();
+    if old == 0 {
+        return 0;
+    }
+    let most = |now: usize, before: u32| before.max(now.min(0xFFFF) as u32);
+    let new = most(stack.depth(), old >> 16) << 16 | most(stack.len(), old & 0xFFFF);
+    stack.set_mark(None, new);
+    let bytes = |mark: u32| u64::from(mark >> 16) * (bytes::LISTED * u64::from(mark & 0xFFFF));
+    bytes(new) - bytes(old)
+}
+
+pub(super) fn watch_threads() {
+    TANK.with_borrow_mut(|tank| (tank.has_threads, tank.look_below) = (true, i64::MAX));
+}
+
+/// Counts fuel, overhead and bytes of memory against the running call.
+#[inline]
+pub(crate) fn pay(fuel: u64, overhead: u64, memory: u64) -> Result<(), Diagnostic> {
+    let is_within = TANK.with_borrow_mut(|tank| {
+        let take =
+            |left: &mut i64, count: u64| *left = left.saturating_sub(count.min(PLENTY) as i64);
+        take(&mut tank.fuel, fuel);
+        take(
+            &mut tank.overhead,
+            overhead.saturating_add(memory / BYTES_PER_FUEL),
+        );
+        take(&mut tank.memory, memory);
+        tank.is_within()
+    });
+    if is_within { Ok(()) } else { Err(exhausted()) }
+}
+
+#[inline]
+pub(crate) fn overhead(fuel: u64) -> Result<(), Diagnostic> {
+    pay(0, fuel, 0)
+}
+
+/// Pays for so many operators, and so many comparisons by a library function.
+#[inline]
+pub(super) fn pay_for_operators(operators: u64, comparisons: u64) -> Result<(), Diagnostic> {
+    let (step, operator) = TANK.with_borrow(|tank| (tank.step_price, tank.operator_price));
+    let all = operators.saturating_add(comparisons);
+    pay(
+        comparisons.saturating_mul(step),
+        all.saturating_mul(operator),
+        0,
+    )
+}
+
+/// Takes back the step that called a helper, which the script did not write.
+#[inline]
+pub(super) fn refund_step() {
+    TANK.with_borrow_mut(|tank| {
+        tank.fuel += 1 + tank.step_price as i64;
+        tank.overhead += (OPERATORS_A_STEP * tank.operator_price) as i64;
+    });
+}
+
+/// Notes what the running script now has at hand.
+#[inline]
+pub(crate) fn hold(bulk: Bulk) {
+    if bulk != Bulk::NONE {
+        TANK.with_borrow_mut(|tank| tank.hold(bulk));
+    }
+}
+
+/// Runs a part of the call, and gives the bulk that this part alone has made.
+pub(crate) fn bulk_of<R>(body: impl FnOnce() -> R) -> (R, Bulk) {
+    let take = || TANK.with_borrow_mut(|tank| std::mem::take(&mut tank.bulk));
+    let (before, result, made) = (take(), body(), take());
+    hold(before.and(made));
+    (result, made)
+}
+
+pub(super) fn count_metatable() {
+    hold(TANK.with_borrow(|tank| tank.bulk.with_another_metatable()));
+}
+
+/// The longest list of values that may be at hand.
+pub(super) fn most_values() -> u64 {
+    TANK.with_borrow(|tank| tank.bulk.values.into())
+}
+
+#[cold]
+fn exhausted() -> Diagnostic {
+    let tank = TANK.with_borrow(|tank| *tank);
+    let help = "look for a loop that never ends, or spread the work over several ticks";
+    stop(match tank.memory < 0 {
+        true => out_of_memory(),
+        false => {
+            Diagnostic::overrun(format!("used more than {} fuel", tank.allowance.fuel)).help(help)
+        }
+    })
+}
+
+pub(super) fn out_of_memory() -> Diagnostic {
+    Allowance::out_of_memory(TANK.with_borrow(|tank| tank.allowance.limits))
+}
+
+/// Dooms the running call. Gives the first reason that it was doomed for.
+#[cold]
+pub(crate) fn stop(reason: Diagnostic) -> Diagnostic {
+    let (is_metered, was_stopped) = TANK.with_borrow_mut(|tank| {
+        let (is_metered, was_stopped) = (
+            tank.allowance.limits != Allowance::ANY.limits,
+            tank.is_stopped,
+        );
+        if is_metered {
+            (tank.is_stopped, tank.look_below) = (true, i64::MAX);
+        }
+        (is_metered, was_stopped)
+    });
+    if !is_metered {
+        return reason;
+    }
+    let first = OVERRUN.take().filter(|_| was_stopped).map(|it| *it);
+    let first = match first {
+        Some(first) => first.or_at(reason.location.map(|it| *it)),
+        None => reason,
+    };
+    OVERRUN.set(Some(Box::new(first.clone())));
+    first
 }

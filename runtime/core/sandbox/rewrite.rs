@@ -4,46 +4,49 @@
 //! |---|---|---|
 //! | `for k in x` | `for k in each(x)` | tables are walked in one order |
 //! | `a ^ b` | `power(a, b)` | the platform's `pow` is not used |
-//! | `a .. b` | `sized(a .. b)` | strings stay small |
+//! | `a .. b .. c` | `join(a, b, c)` | strings stay small |
 //! | `a ^= b`, `a ..= b` | the same, as an assignment | the same |
+//! | `{ a, k = b }`, `function` | `made({ a, k = b }, 1, 1)`, `closure(n, function)` | memory is counted |
+//! | `t.k = v` | `store(t, 'k').k = v` | the same |
 //! | a local that a closure captures | is followed by `keep(getter)` | sealing can freeze what it holds |
 //! | setting such a local, or a global | is preceded by `guard(name)` | it fails once sealed |
-//! | a long loop or function | begins with `charge(n)` | fuel bounds time |
+//! | a long loop or function | begins with `weigh(n)` | fuel bounds time |
+//! | `function(...)`, `return a, f()` | call `passing` with the values | the same |
+//! | a script with bulky strings | begins with `literals(...)` | the same |
 //!
 //! Whether a local was made at load is known only when it runs, since a function may be called in
 //! both phases. So a function whose locals are set by its closures notes the phase on entry.
 
-use full_moon::ast::luau::{ConstAssignment, ConstFunction};
-use full_moon::ast::{
-    Assignment, Ast, BinOp, Block, CompoundAssignment, Expression, FunctionBody,
-    FunctionDeclaration, GenericFor, LastStmt, LocalAssignment, LocalFunction, NumericFor,
-    Parameter, Prefix, Repeat, Stmt, Var, While,
-};
+use full_moon::ast::{Ast, Block, Expression, GenericFor, Prefix};
 use full_moon::node::Node;
-use full_moon::tokenizer::{Token, TokenReference, TokenType};
+use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
 use super::compile::refusal;
+use super::meter::Bulk;
 use super::syntax::Source;
 use crate::packs::error::Diagnostic;
-use edits::{Edits, Ends, after, before, start};
+use edits::{Edits, Ends, start};
 use scopes::Scopes;
 
 mod edits;
 mod operators;
 mod scopes;
+mod stores;
+mod visit;
 
 /// The start of every name that the rewriter adds, which scripts therefore may not use.
 const RESERVED: &str = "__brevet";
 
 /// In the order in which the library's `helpers` returns them.
 const HEADER: &str = "local __brevet_phase, __brevet_keep, __brevet_guard, __brevet_each, \
-    __brevet_power, __brevet_literal_power, __brevet_sized, __brevet_charge = ...; \
+    __brevet_power, __brevet_literal_power, __brevet_join, __brevet_weigh, __brevet_store, \
+    __brevet_made, __brevet_closure, __brevet_passing, __brevet_literals = ...; \
     return function(...) ";
 
-/// A loop or function of up to this many expressions pays only for the turn or the call.
-const FREE_EXPRESSIONS: usize = 100;
-const EXPRESSIONS_PER_FUEL: usize = 25;
+/// A body of up to this many expressions pays only for its turn, or for its call and return.
+const SHORT_LOOP: usize = 12;
+const SHORT_FUNCTION: usize = 24;
 
 /// Gives the new text, with the bytes and line of the longest literal.
 pub(super) fn rewrite(source: &Source, tree: &Ast) -> Result<(String, (usize, usize)), Diagnostic> {
@@ -60,12 +63,31 @@ pub(super) fn rewrite(source: &Source, tree: &Ast) -> Result<(String, (usize, us
             pass.edits.wrap(from, to, "__brevet_each");
         }
     }
+    for attribute in &source.attributes {
+        // None has any effect here, and nothing may come between one and its function.
+        let breaks = source.text[attribute.clone()].matches('\n').count();
+        pass.edits
+            .replace_range(attribute.clone(), format!(" {}", "\n".repeat(breaks)));
+    }
+    pass.token_ends.sort_unstable();
+    for table in pass.table_calls {
+        // Luau refuses a call whose bracket is on a later line.
+        let callee_ends = pass.token_ends[pass.token_ends.partition_point(|it| *it <= table) - 1];
+        pass.edits.statement(callee_ends, "(".to_owned());
+    }
     let body = pass.edits.apply(source.text);
     let body = body.trim_end();
+    let literals = match pass.literals.strings() {
+        [0, 0, 0, 0] => String::new(),
+        [a, b, c, d] => format!("__brevet_literals({a}, {b}, {c}, {d}); "),
+    };
     // The `end` stays on the last line, which errors may name, unless a comment would swallow it.
     let commented = body.lines().last().is_some_and(|line| line.contains("--"));
     let gap = if commented { '\n' } else { ' ' };
-    Ok((format!("{HEADER}{body}{gap}end"), pass.longest_string))
+    Ok((
+        format!("{HEADER}{literals}{body}{gap}end"),
+        pass.longest_string,
+    ))
 }
 
 struct Pass<'a> {
@@ -74,6 +96,12 @@ struct Pass<'a> {
     ends: Ends,
     scopes: Scopes,
     longest_string: (usize, usize),
+    literals: Bulk,
+    token_ends: Vec<usize>,
+    /// Where the table of each call like `f { 1 }` begins.
+    table_calls: Vec<usize>,
+    /// Of the function that has just ended.
+    upvalues: usize,
     /// The blocks that are about to be entered as the body of a loop, with its variables.
     loop_variables: Vec<(*const Block, Vec<String>)>,
     /// The bodies of the `repeat`s being visited, whose scope lasts through their condition.
@@ -82,7 +110,7 @@ struct Pass<'a> {
     weights: Vec<(usize, usize)>,
     /// Set between the name of a method and its body.
     in_method: bool,
-    /// The right operands of the open `..`s: one check serves a whole chain.
+    /// The right operands of the open `..`s: one call serves a whole chain.
     chained: Vec<*const Expression>,
     /// Loops over `ipairs`, left on Luau's fast path unless the script replaces that global.
     ipairs_loops: Vec<(usize, usize)>,
@@ -102,6 +130,10 @@ impl<'a> Pass<'a> {
             ends: Ends::default(),
             scopes: Scopes::default(),
             longest_string: (0, 0),
+            literals: Bulk::NONE,
+            token_ends: Vec::new(),
+            table_calls: Vec::new(),
+            upvalues: 0,
             loop_variables: Vec::new(),
             repeats: Vec::new(),
             weights: Vec::new(),
@@ -133,14 +165,23 @@ impl<'a> Pass<'a> {
         self.weights.push((at, 0));
     }
 
-    fn close_body(&mut self) {
-        if let Some((at, weight)) = self.weights.pop()
-            && weight > FREE_EXPRESSIONS
-        {
-            let fuel = weight / EXPRESSIONS_PER_FUEL;
-            self.edits
-                .statement(at, format!(" __brevet_charge({fuel}); "));
+    fn weigh(&mut self, expressions: usize) {
+        if let Some((_, weight)) = self.weights.last_mut() {
+            *weight += expressions;
         }
+    }
+
+    fn close_body(&mut self, short: usize) {
+        if let Some((at, weight)) = self.weights.pop().filter(|it| it.1 > short) {
+            self.edits
+                .statement(at, format!(" __brevet_weigh({weight}); "));
+        }
+    }
+
+    /// Pays for the function of a statement that declares one.
+    fn declared_function(&mut self, statement: &impl Node) {
+        let pay = format!(" __brevet_closure({}); ", self.upvalues);
+        self.edits.statement(start(statement), pay);
     }
 
     /// Luau's instruction for this form refuses anything but a function, so no table slips by.
@@ -154,215 +195,5 @@ impl<'a> Pass<'a> {
             && call.suffixes().count() == 1
             && node.names().len() <= 2
             && !self.scopes.read("ipairs")
-    }
-}
-
-impl Visitor for Pass<'_> {
-    fn visit_block(&mut self, block: &Block) {
-        self.scopes.enter_block();
-        let own = |(body, _): &mut (*const Block, _)| std::ptr::eq(*body, block);
-        if let Some((_, variables)) = self.loop_variables.pop_if(own) {
-            self.scopes.declare(variables);
-        }
-    }
-
-    fn visit_block_end(&mut self, block: &Block) {
-        if self.repeats.last() != Some(&std::ptr::from_ref(block)) {
-            self.scopes.leave_block(None, &mut self.edits);
-        }
-    }
-
-    fn visit_stmt(&mut self, statement: &Stmt) {
-        let at = start(statement);
-        self.scopes.reach(at);
-        if self.source.text[at..].starts_with('(') {
-            // Or it would call a bracket that was added to the statement before.
-            self.edits.statement(at, " do end ".to_owned());
-        }
-    }
-
-    fn visit_last_stmt(&mut self, statement: &LastStmt) {
-        self.scopes.reach(start(statement));
-    }
-
-    fn visit_function_body(&mut self, body: &FunctionBody) {
-        let first = body.block().start_position();
-        let at = first.map_or(before(body.end_token()), |_| start(body.block()));
-        self.open_body(at);
-        self.scopes.enter_function(at);
-        let named = body.parameters().iter().filter_map(|it| match it {
-            Parameter::Name(parameter) => Some(name(parameter)),
-            _ => None,
-        });
-        let receiver = std::mem::take(&mut self.in_method).then(|| "self".to_owned());
-        self.scopes.declare(receiver.into_iter().chain(named));
-    }
-
-    fn visit_function_body_end(&mut self, _: &FunctionBody) {
-        self.scopes.leave_function(&mut self.edits);
-        self.close_body();
-    }
-
-    fn visit_function_declaration(&mut self, node: &FunctionDeclaration) {
-        let path = node.name();
-        self.in_method = path.method_name().is_some();
-        let Some(first) = path.names().iter().next() else {
-            return;
-        };
-        if path.names().len() == 1 && !self.in_method {
-            self.set(start(node), first);
-        } else {
-            self.scopes.read(&name(first));
-        }
-    }
-
-    fn visit_local_function(&mut self, node: &LocalFunction) {
-        self.scopes.declare([name(node.name())]);
-    }
-
-    fn visit_const_function(&mut self, node: &ConstFunction) {
-        self.scopes.declare([name(node.name())]);
-    }
-
-    fn visit_local_assignment_end(&mut self, node: &LocalAssignment) {
-        self.scopes.declare(node.names().iter().map(name));
-    }
-
-    fn visit_const_assignment_end(&mut self, node: &ConstAssignment) {
-        self.scopes.declare(node.names().iter().map(name));
-    }
-
-    fn visit_assignment(&mut self, node: &Assignment) {
-        for variable in node.variables() {
-            if let Var::Name(target) = variable {
-                self.set(start(node), target);
-            }
-        }
-    }
-
-    fn visit_compound_assignment(&mut self, node: &CompoundAssignment) {
-        if let Var::Name(target) = node.lhs() {
-            self.set(start(node), target);
-        }
-        self.ends.enter();
-    }
-
-    fn visit_compound_assignment_end(&mut self, node: &CompoundAssignment) {
-        let end = self.ends.leave();
-        operators::expand(node, end, &mut self.edits);
-    }
-
-    fn visit_numeric_for(&mut self, node: &NumericFor) {
-        self.open_body(after(node.do_token()));
-        let variables = vec![name(node.index_variable())];
-        self.loop_variables.push((node.block(), variables));
-    }
-
-    fn visit_numeric_for_end(&mut self, _: &NumericFor) {
-        self.close_body();
-    }
-
-    fn visit_generic_for(&mut self, node: &GenericFor) {
-        self.open_body(after(node.do_token()));
-        let (from, to) = (after(node.in_token()), before(node.do_token()));
-        if self.is_over_ipairs(node) {
-            self.ipairs_loops.push((from, to));
-        } else {
-            self.edits.wrap(from, to, "__brevet_each");
-        }
-        let variables = node.names().iter().map(name).collect();
-        self.loop_variables.push((node.block(), variables));
-    }
-
-    fn visit_generic_for_end(&mut self, _: &GenericFor) {
-        self.close_body();
-    }
-
-    fn visit_while(&mut self, node: &While) {
-        self.open_body(after(node.do_token()));
-    }
-
-    fn visit_while_end(&mut self, _: &While) {
-        self.close_body();
-    }
-
-    fn visit_repeat(&mut self, node: &Repeat) {
-        self.open_body(after(node.repeat_token()));
-        self.repeats.push(node.block());
-    }
-
-    fn visit_repeat_end(&mut self, node: &Repeat) {
-        self.repeats.pop();
-        let until = before(node.until_token());
-        self.scopes.leave_block(Some(until), &mut self.edits);
-        self.close_body();
-    }
-
-    fn visit_expression(&mut self, node: &Expression) {
-        if let Some((_, weight)) = self.weights.last_mut() {
-            *weight += 1;
-        }
-        self.ends.enter();
-        if let Expression::BinaryOperator {
-            binop: BinOp::TwoDots(_),
-            rhs,
-            ..
-        } = node
-        {
-            self.chained.push(&**rhs);
-        }
-    }
-
-    fn visit_expression_end(&mut self, node: &Expression) {
-        let end = self.ends.leave();
-        let Expression::BinaryOperator { lhs, binop, rhs } = node else {
-            return;
-        };
-        match binop {
-            BinOp::Caret(operator) => {
-                self.edits
-                    .wrap(start(node), end, operators::power(Some(lhs), rhs));
-                self.edits.replace(operator, ",".to_owned());
-            }
-            BinOp::TwoDots(_) => {
-                self.chained.pop();
-                if self.chained.last() != Some(&std::ptr::from_ref(node)) {
-                    self.edits.wrap(start(node), end, "__brevet_sized");
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn visit_token(&mut self, token: &Token) {
-        if !token.token_type().is_trivia() {
-            self.ends.reach(token.end_position().bytes());
-        }
-    }
-
-    fn visit_var(&mut self, node: &Var) {
-        if let Var::Name(variable) = node {
-            self.scopes.read(&name(variable));
-        }
-    }
-
-    fn visit_prefix(&mut self, node: &Prefix) {
-        if let Prefix::Name(variable) = node {
-            self.scopes.read(&name(variable));
-        }
-    }
-
-    fn visit_identifier(&mut self, token: &Token) {
-        if matches!(token.token_type(), TokenType::Identifier { identifier } if identifier.starts_with(RESERVED))
-        {
-            self.reserved_on.get_or_insert(self.source.line(token));
-        }
-    }
-
-    fn visit_string_literal(&mut self, token: &Token) {
-        if let TokenType::StringLiteral { literal, .. } = token.token_type() {
-            let found = (literal.len(), self.source.line(token));
-            self.longest_string = self.longest_string.max(found);
-        }
     }
 }

@@ -13,14 +13,21 @@ pub(super) struct Source<'a> {
     pub text: &'a str,
     /// The offset of each line feed.
     breaks: Vec<usize>,
+    /// Such as `@native`, which the tree lacks.
+    pub attributes: Vec<std::ops::Range<usize>>,
 }
 
 impl<'a> Source<'a> {
     /// Both parsing and dropping the tree recurse, so this needs a deep stack.
     pub fn parse(text: &'a str) -> Result<(Self, Ast), Diagnostic> {
         let breaks = text.match_indices('\n').map(|(at, _)| at).collect();
-        let source = Self { text, breaks };
-        let parsed = full_moon::parse_fallible(&mask(text), LuaVersion::luau());
+        let (masked, attributes) = mask(text);
+        let source = Self {
+            text,
+            breaks,
+            attributes,
+        };
+        let parsed = full_moon::parse_fallible(&masked, LuaVersion::luau());
         match parsed.errors().first() {
             None => Ok((source, parsed.into_ast())),
             Some(error) => {

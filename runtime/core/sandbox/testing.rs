@@ -5,13 +5,14 @@
 
 use mlua::{Function, IntoLuaMulti, Table};
 
+use super::meter::Bulk;
 use super::{Library, Sandbox, fault};
 use crate::packs::error::{Diagnostic, Location};
 
 impl Sandbox {
     /// Globals that stay open to change.
     pub fn open_environment(&self) -> mlua::Result<Table> {
-        Library::function(&self.lua, "open_environment")?.call(())
+        self.tell("open_environment", ())
     }
 
     /// Like `compile`, for a script whose variables stay open to change.
@@ -30,7 +31,7 @@ impl Sandbox {
 
     /// Lets more modules load after a `seal`, until the next.
     pub fn load_more(&self) -> mlua::Result<()> {
-        Library::function(&self.lua, "load_more")?.call(())
+        self.tell("load_more", ())
     }
 
     /// Like `call`, but gives any fault with the outermost line that led to it.
@@ -40,12 +41,12 @@ impl Sandbox {
         args: impl IntoLuaMulti,
     ) -> Option<(Diagnostic, Option<Location>)> {
         let mut outermost = None;
-        let call = || {
-            function
-                .call::<()>(args)
-                .inspect_err(|it| outermost = fault::outermost(&self.lua, it))
-        };
-        let fault = self.run(function, self.meter.limits().handler_fuel, call);
-        Some((fault.err()?, outermost))
+        let (result, _) = self.run(self.limits.handler_fuel, Bulk::NONE, |_| {
+            function.call::<()>(args).map_err(|error| {
+                outermost = fault::outermost(&self.lua, &error);
+                fault::diagnose(&self.lua, &error, None)
+            })
+        });
+        Some((result.err()?.or_at(Self::defined_at(function)), outermost))
     }
 }

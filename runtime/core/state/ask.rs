@@ -114,11 +114,12 @@ impl View {
                 )
                 .into()
             }
-            Builtin::HasStatus => self
-                .units
-                .get(&id)
-                .is_some_and(|unit| unit.attachments.has_status(text(1)))
-                .into(),
+            Builtin::HasStatus => {
+                let all = self.units.get(&id).map(|unit| &unit.attachments);
+                let compared = all.map_or(0, |all| all.len() * (1 + text(1).len() / 128));
+                self.charge(compared as u64 / 4);
+                all.is_some_and(|all| all.has_status(text(1))).into()
+            }
             Builtin::Bonus => {
                 let definition = program.definition(text(1), None)?;
                 let instance = self
@@ -129,7 +130,7 @@ impl View {
                     .map(|it| {
                         Table::from_iter([
                             ("params", it.params.values.clone().into()),
-                            ("state", it.state.clone()),
+                            ("state", it.state.to_value()),
                         ])
                     })
                     .into()
@@ -197,6 +198,9 @@ impl View {
             .filter(|_| member.has_receiver)
             .unwrap_or(&Value::Nil);
         let selector = Selector::new(filter, "type", &self.program.types)?;
+        // Each unit may be compared with each name of these lists.
+        let names = ["kind", "tag"].map(|key| filter.get(key).items().len());
+        self.charge((units.len() * (names[0] + names[1])) as u64);
         let side = self.side(filter, asker)?;
         let passes = |id: &UnitId| {
             let Some(unit) = self

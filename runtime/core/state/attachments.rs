@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Owner, Schedule, View, Wake};
+use crate::core::stored::Size;
 use crate::core::vocabulary::StatusId;
 use crate::packs::value::{Table, UnitId};
 
@@ -13,6 +14,8 @@ pub(crate) struct Attachment {
     /// `None` is the host.
     pub owner: Option<Owner>,
     pub until: Option<u64>,
+    /// As the limit on state counts it.
+    bytes: i64,
 }
 
 pub(crate) enum Attached {
@@ -21,6 +24,20 @@ pub(crate) enum Attached {
 }
 
 impl Attachment {
+    pub fn new(what: Attached, owner: Option<Owner>, until: Option<u64>) -> Self {
+        let bytes = 96
+            + match &what {
+                Attached::Status(name) => name.len() as i64,
+                Attached::Bonus(_, with) => 2 * Size::of_table(with).bytes,
+            };
+        Self {
+            what,
+            owner,
+            until,
+            bytes,
+        }
+    }
+
     pub fn status(&self) -> Option<&Arc<str>> {
         match &self.what {
             Attached::Status(name) => Some(name),
@@ -59,6 +76,11 @@ impl std::ops::Deref for Attachments {
 }
 
 impl Attachments {
+    /// The fuel for adding or removing one, which looks at all the rest.
+    pub fn edit_price(&self) -> u64 {
+        self.iter().map(|it| 12 + it.bytes as u64 / 128).sum()
+    }
+
     pub fn has_status(&self, name: &str) -> bool {
         (self.iter().filter_map(Attachment::status)).any(|it| **it == *name)
     }
@@ -88,15 +110,30 @@ impl AttachmentIndex {
         let first_end = |all: &Attachments| all.iter().filter_map(|it| it.until).min();
         let owners = |all: &Attachments| Vec::from_iter(all.iter().map(|it| it.owner));
         let (old_end, old) = (first_end(on_unit), owners(on_unit));
+        let mut count = |all: &Attachments, sign: i64| {
+            for it in all.iter() {
+                (it.owner.iter())
+                    .for_each(|owner| view.kept.add(owner.definition, sign * it.bytes));
+            }
+        };
+        count(on_unit, -1);
         edit(&mut on_unit.all);
+        count(on_unit, 1);
         schedule.reschedule(Wake::Expiry(id), old_end, first_end(on_unit));
         // Only what lies past the common start has changed, which is nothing when a time is refreshed.
-        let new = owners(on_unit);
+        let mut new = owners(on_unit);
         let same = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-        for owner in old[same..].iter().filter(|it| !new.contains(it)).flatten() {
-            self.0.remove(&(*owner, id));
-        }
         (self.0).extend(new[same..].iter().flatten().map(|owner| (*owner, id)));
+        if same < old.len() {
+            new.sort_unstable();
+            for owner in old[same..]
+                .iter()
+                .filter(|it| new.binary_search(it).is_err())
+                .flatten()
+            {
+                self.0.remove(&(*owner, id));
+            }
+        }
         let bits = view.program.words.statuses.iter().enumerate();
         on_unit.flags = bits.fold(0, |flags, (bit, name)| {
             flags | u64::from(on_unit.has_status(name)) << bit

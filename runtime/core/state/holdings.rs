@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{Attached, Instance, Owner, Schedule, Timers, View};
+use super::{Attached, Instance, Owner, Schedule, Timers, View, place};
 use crate::core::program::{Compiled, Holder, Params, Shared, Step};
 use crate::core::vocabulary::EventId;
 use crate::packs::value::{HouseId, Table, UnitId};
@@ -65,8 +65,8 @@ impl Holdings {
                 loans.entry(*index).or_default().push(with);
             }
         }
+        plan.retain(|(index, _)| !loans.contains_key(index));
         for (index, loans) in loans {
-            plan.retain(|(other, _)| *other != index);
             let params = definitions[index].held_by(holder, &loans);
             plan.extend(params.map(|params| (index, params)));
         }
@@ -84,26 +84,35 @@ impl Holdings {
         let instance = Instance {
             definition: owner.definition,
             params,
-            state: definition.state.clone(),
+            state: definition.first_state.clone(),
             links: definition.links.clone(),
             draws: 0,
             steps: None,
             timers: Timers::default(),
         };
-        if let Some(instances) = view.instances_mut(owner.unit) {
-            let at = instances.partition_point(|it| it.definition < owner.definition);
-            instances.reserve_exact(1);
+        let bytes = instance.bytes();
+        if let Some(instances) = view.instances_mut(owner.unit)
+            && let Err(at) = place(instances, owner.definition)
+        {
+            // Most units hold two or three, and doubling would waste half.
+            instances.reserve_exact(
+                1 + instances.len() / 8 * usize::from(instances.len() == instances.capacity()),
+            );
             instances.insert(at, instance);
+            view.kept.add(owner.definition, bytes);
             self.count(&view.program, owner, 1);
         }
     }
 
     pub fn remove(&mut self, view: &mut View, schedule: &mut Schedule, owner: Owner) {
         schedule.cancel_all(view, owner);
-        if let Some(instances) = view.instances_mut(owner.unit) {
-            instances.retain(|it| it.definition != owner.definition);
+        if let Some(instances) = view.instances_mut(owner.unit)
+            && let Ok(at) = place(instances, owner.definition)
+        {
+            let bytes = instances.remove(at).bytes();
+            view.kept.add(owner.definition, -bytes);
+            self.count(&view.program, owner, -1);
         }
-        self.count(&view.program, owner, -1);
     }
 
     /// Counts an instance's event handlers in, or with -1 out.

@@ -114,10 +114,6 @@ impl Cause {
         Self { promotes, ..self }
     }
 
-    pub(crate) fn value(&self) -> Value {
-        Value::Text(self.name.clone())
-    }
-
     /// What tells its chain from others, under any name.
     #[inline]
     pub(crate) fn chain(&self) -> (u32, u64) {

@@ -65,7 +65,7 @@ impl View {
             Held {
                 name: definition.name.to_string(),
                 params: instance.params.values.clone(),
-                state: instance.state.clone(),
+                state: instance.state.to_value(),
                 timers: named
                     .chain(
                         instance

@@ -92,8 +92,8 @@ impl View {
         self.graves.insert(id, grave);
     }
 
-    /// Now and then, forgets the long dead whom no script still holds, and gives them.
-    pub(crate) fn sweep_graves(&mut self) -> BTreeSet<UnitId> {
+    /// Now and then, forgets the long dead whom no script still holds.
+    pub(crate) fn sweep_graves(&mut self) {
         let rate = u64::from(self.program.words.vocabulary.ticks_per_second);
         let is_old = |it: &Grave| it.died.saturating_add(SECONDS_REMEMBERED * rate) <= self.tick;
         let mut forgotten = BTreeSet::new();
@@ -101,11 +101,12 @@ impl View {
             forgotten.extend(self.graves.iter().filter(|it| is_old(it.1)).map(|it| *it.0));
         }
         if forgotten.is_empty() {
-            return forgotten;
+            return;
         }
+        let instances = || (self.units.values().flat_map(|it| &it.held)).chain(&self.rules);
+        instances().for_each(|it| it.state.visit_units(&mut |id| _ = forgotten.remove(&id)));
         let mut spare = |value: &Value| _ = value.as_unit().map(|id| forgotten.remove(&id));
-        for instance in (self.units.values().flat_map(|it| &it.held)).chain(&self.rules) {
-            instance.state.walk(&mut spare);
+        for instance in instances() {
             (instance.timers.named().iter()).for_each(|it| it.value.walk(&mut spare));
         }
         for attachment in self.units.values().flat_map(|it| it.attachments.iter()) {
@@ -114,6 +115,5 @@ impl View {
             }
         }
         self.graves.retain(|id, _| !forgotten.contains(id));
-        forgotten
     }
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Owner, View};
+use crate::core::stored::Size;
 use crate::packs::value::{UnitId, Value};
 
 /// All that one instance awaits. Each is in the [`Schedule`] too.
@@ -16,6 +17,7 @@ pub(crate) struct Timers {
     beat: Option<Beat>,
     /// In the order of the definition's timers.
     named: Vec<Timer>,
+    bytes: i64,
 }
 
 /// When a `tick` handler next runs.
@@ -38,6 +40,21 @@ impl Timers {
 
     pub fn named(&self) -> &[Timer] {
         &self.named
+    }
+
+    /// As the limit on state counts them.
+    pub(super) fn bytes(&self) -> i64 {
+        self.bytes
+    }
+
+    fn replace(&mut self, index: usize, new: Option<Timer>) -> Option<Timer> {
+        let bytes = |it: &Timer| 96 + 2 * Size::of_value(&it.value).bytes;
+        let found = self.named.binary_search_by_key(&index, |it| it.index);
+        let (Ok(at) | Err(at)) = found;
+        let old = found.ok().map(|at| self.named.remove(at));
+        self.bytes += new.as_ref().map_or(0, bytes) - old.as_ref().map_or(0, bytes);
+        self.named.splice(at..at, new);
+        old
     }
 }
 
@@ -81,19 +98,11 @@ impl Schedule {
         start: Option<(u64, Value)>,
     ) -> Option<Value> {
         let wake = Wake::timer(view, owner, index);
-        let timers = &mut view.instance_mut(owner)?.timers.named;
-        let found = timers.binary_search_by_key(&index, |it| it.index);
-        let (Ok(at) | Err(at)) = found;
-        let (was_due, old) = (found
-            .ok()
-            .map(|at| timers.remove(at))
-            .map(|it| (it.due, it.value)))
-        .unzip();
-        self.reschedule(wake, was_due, start.as_ref().map(|it| it.0));
-        if let Some((due, value)) = start {
-            timers.insert(at, Timer { index, due, value });
-        }
-        old
+        let due = start.as_ref().map(|it| it.0);
+        let new = start.map(|(due, value)| Timer { index, due, value });
+        let old = view.edit(owner, |instance| instance.timers.replace(index, new))?;
+        self.reschedule(wake, old.as_ref().map(|it| it.due), due);
+        Some(old?.value)
     }
 
     pub fn set_beat(&mut self, view: &mut View, owner: Owner, beat: Option<Beat>) {

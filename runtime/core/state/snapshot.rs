@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Attached, Attachment, Beat, Grave, House, Instance, Owner, View};
 use crate::core::program::{Compiled, Definition};
+use crate::core::stored::{Size, Stored};
 use crate::core::value::Links;
 use crate::packs::error::Error;
 use crate::packs::value::{HouseId, Table, UnitId, Value};
@@ -66,7 +67,7 @@ pub(crate) struct StoredUnit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredInstance {
     pub name: Arc<str>,
-    pub state: Value,
+    pub state: Stored,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub links: Links,
     pub draws: u64,
@@ -104,6 +105,26 @@ impl Snapshot {
     /// that changes no behaviour leaves it as it was.
     pub fn checksum(&self) -> u64 {
         xxh3_64(&serde_json::to_vec(&self.state).expect("plain data serialises"))
+    }
+
+    /// About how many bytes the scripts' state takes in it, for a host that keeps many. Snapshots of
+    /// one match share what has not changed between them.
+    pub fn state_bytes(&self) -> u64 {
+        let units = self.state.units.iter();
+        let instances = units
+            .clone()
+            .flat_map(|it| &it.bonuses)
+            .chain(&self.state.rules);
+        let timers = instances
+            .clone()
+            .flat_map(|it| &it.timers)
+            .map(|it| Size::of_value(&it.2));
+        let loans = units.flat_map(|it| &it.attachments).flat_map(|it| &it.with);
+        let sizes = instances
+            .map(|it| it.state.size())
+            .chain(timers)
+            .chain(loans.map(Size::of_table));
+        sizes.map(|it| it.bytes as u64).sum()
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -7,7 +7,8 @@ use super::{Definition, EventHandler, Every, Handler, Stats, check_period};
 use crate::core::catalogue::{names, texts};
 use crate::core::program::declare::{Statement, Verb};
 use crate::core::program::{Compiled, events};
-use crate::core::sandbox::Sandbox;
+use crate::core::sandbox::luau::Pinned;
+use crate::core::sandbox::{Sandbox, raised};
 use crate::packs::error::Diagnostic;
 use crate::packs::value::{Table, Value};
 
@@ -18,19 +19,12 @@ const KEYS: [&str; 14] = [
 
 struct Reader<'a> {
     program: &'a Compiled,
-    handlers: &'a mut usize,
     definition: Definition,
 }
 
-pub(super) fn read(
-    program: &Compiled,
-    name: &str,
-    layers: &[&Statement],
-    handlers: &mut usize,
-) -> Definition {
+pub(super) fn read(program: &Compiled, name: &str, layers: &[&Statement]) -> Definition {
     let mut reader = Reader {
         program,
-        handlers,
         definition: Definition {
             name: name.into(),
             hash: xxh3_64(name.as_bytes()),
@@ -57,6 +51,7 @@ pub(super) fn read(
     for (key, problem) in reader.cross_check() {
         reader.note(problem, supplied_by.get(key).unwrap_or(&layers[0]), &[key]);
     }
+    reader.definition.first_state = (&reader.definition.state).into();
     reader.definition
 }
 
@@ -171,10 +166,9 @@ impl Reader<'_> {
         let function = value
             .as_function()
             .ok_or_else(|| mismatch(what, "a function", value))?;
-        *self.handlers += 1;
+        let pinned = Pinned::new(self.program.vm.lua(), function).map_err(raised)?;
         Ok(Handler {
-            function: function.clone(),
-            index: *self.handlers - 1,
+            function: pinned.into(),
             pack: layer.pack,
             location: Sandbox::defined_at(function).unwrap_or_else(|| layer.location.clone()),
         })

@@ -145,9 +145,10 @@ impl Audit<'_> {
                 }
             }
             if self.origin.version_to_migrate(program, current).is_none() {
-                self.types_in(&stored.state, current, holder);
+                let state = stored.state.to_value();
+                self.types_in(&state, current, holder);
                 let old_defaults = self.origin.states.get(name).unwrap_or(&Value::Nil);
-                self.keys(current, "", [&stored.state, old_defaults, &current.state]);
+                self.keys(current, "", [&state, old_defaults, &current.state]);
             }
         }
     }

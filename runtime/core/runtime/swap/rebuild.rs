@@ -1,6 +1,6 @@
 //! Builds a runtime from stored state, dropping what its program has no name for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::Runtime;
 use crate::core::program::{Compiled, LARGEST, Program};
@@ -57,28 +57,26 @@ impl Runtime {
     fn restore_instances(&mut self, unit: Option<UnitId>, stored: Vec<StoredInstance>) {
         let (program, wanted) = (self.compiled(), self.holdings.wanted(&self.view, unit));
 
-        let names: Vec<_> = stored.iter().map(|it| it.name.clone()).collect();
+        let names: BTreeSet<_> = stored.iter().map(|it| it.name.clone()).collect();
         for stored in stored {
             let Some(index) = program.definition_for_stored(&stored.name, unit.is_none()) else {
                 continue;
             };
             let (definition, owner) = (&program.definitions[index], Owner::new(unit, index));
-            let stored_name = definition.stored_name(|name| names.iter().any(|it| **it == *name));
+            let stored_name = definition.stored_name(|name| names.contains(name));
             if stored_name != Some(&stored.name) || self.view.instance(owner).is_some() {
                 continue;
             }
             // One that is no longer wanted stays, on its defaults, until it has heard `lost`.
-            let params = wanted
-                .iter()
-                .find(|it| it.0 == index)
-                .map(|it| it.1.clone());
+            let place = wanted.binary_search_by_key(&index, |it| it.0);
+            let params = place.ok().map(|at| wanted[at].1.clone());
             let params = params.unwrap_or_else(|| definition.merge([].into_iter(), None, None));
             self.holdings.add(&mut self.view, owner, params);
-            if let Some(instance) =
-                (self.view.instance_mut(owner)).filter(|_| stored.state.is_table())
-            {
-                (instance.state, instance.links) = (stored.state, stored.links);
-                instance.draws = stored.draws;
+            if stored.state.is_table() {
+                self.view.edit(owner, |instance| {
+                    (instance.state, instance.links) = (stored.state, stored.links);
+                    instance.draws = stored.draws;
+                });
             }
             if let Some(beat) = stored
                 .beat
@@ -127,11 +125,7 @@ fn attachment(program: &Compiled, stored: StoredAttachment) -> Option<Attachment
         }
         None => Attached::Status(stored.name),
     };
-    Some(Attachment {
-        what,
-        owner,
-        until: stored.until,
-    })
+    Some(Attachment::new(what, owner, stored.until))
 }
 
 /// Adds to `state` the keys that are new in the defaults, at any depth. A key that a handler has

@@ -8,12 +8,18 @@ local phase = inner.phase
 -- Unwinding takes as long as some hundred turns of a loop.
 local ERROR_FUEL = 200
 
+---@param value any
+---@return integer
+local function length(value)
+  return type(value) == "string" and #value or 0
+end
+
 ---An error as a script may see it. Running out of memory is not for a script to survive.
 ---@param problem any
 ---@return any
 local function visible(problem)
-  inner.charge(ERROR_FUEL)
-  if type(problem) == "userdata" then return inner.explain(problem) end
+  inner.pay(ERROR_FUEL, 2 * ERROR_FUEL + length(problem) / 2)
+  if inner.type(problem) == "userdata" then return inner.explain(problem) end
   if type(problem) ~= "string" then return problem end
   if problem == "not enough memory" then inner.out_of_memory() end
   return inner.sized((gsub(problem, "^%[library%]:%d+: ", "")))
@@ -22,7 +28,7 @@ end
 ---@param ok boolean
 ---@return boolean, any ...
 local function caught(ok, ...)
-  if ok then return true, ... end
+  if ok then return inner.passing(true, ...) end
   return false, visible((...))
 end
 
@@ -35,7 +41,7 @@ end
 ---@param ok boolean
 ---@return boolean, any ...
 local function handled(handler, ok, ...)
-  if ok then return true, ... end
+  if ok then return inner.passing(true, ...) end
   local _, result = caught(pcall(handler, visible((...))))
   return false, result
 end
@@ -57,6 +63,7 @@ local coroutines = { status = coroutine.status, yield = coroutine.yield }
 ---@return thread
 function coroutines.create(body)
   local thread = create(body)
+  inner.new_thread(thread)
   if phase.loading then made_at_load[thread] = true end
   return thread
 end
@@ -65,6 +72,7 @@ end
 ---@return boolean, any ...
 function coroutines.resume(thread, ...)
   if made_at_load[thread] and not phase.loading then inner.refuse_leftover("a coroutine") end
+  inner.pay(0, 8)
   return caught(resume(thread, ...))
 end
 
@@ -79,6 +87,7 @@ end
 ---@return function
 function coroutines.wrap(body)
   local thread = coroutines.create(body)
+  inner.pay(0, 4, 64)
   return function(...)
     return raised(coroutines.resume(thread, ...))
   end

@@ -1,8 +1,8 @@
--- What the rewriter puts in place of `^`, and the list of all it calls.
+-- What the rewriter puts in place of `^` and `..`, and the list of all it calls.
 
 local inner, globals = ...
 local type, tonumber, sqrt = type, tonumber, math.sqrt
-local pow, sized = globals.math.pow, inner.sized
+local pow, join = globals.math.pow, inner.join
 
 ---@param base any
 ---@param exponent any
@@ -27,9 +27,33 @@ local function literal_power(base, exponent)
   return power(base, exponent)
 end
 
+---@param value any
+---@return boolean
+local function is_text(value)
+  return type(value) == "string" or type(value) == "number"
+end
+
+---Joins from the right as `..` does, where a metamethod or Luau's own error may come of it.
+---@return any
+function inner.join_others(...)
+  local count = select("#", ...)
+  local right = select(count, ...)
+  for index = count - 1, 1, -1 do
+    local left = select(index, ...)
+    if is_text(left) and is_text(right) then
+      right = join(left, right)
+    else
+      right = left .. right
+    end
+  end
+  return right
+end
+
 ---In the order of the rewriter's header.
 function inner.helpers()
-  return inner.phase, inner.keep, inner.guard, inner.each, power, literal_power, sized, inner.charge
+  -- stylua: ignore
+  return inner.phase, inner.keep, inner.guard, inner.each, power, literal_power, join, inner.weigh,
+    inner.store, inner.made, inner.closure, inner.passing, inner.literals
 end
 
 ---The same for a script that is never sealed.

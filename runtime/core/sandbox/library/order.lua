@@ -6,7 +6,7 @@
 local inner, globals = ...
 ---@diagnostic disable-next-line: undefined-global
 local type, next, rawget, getmetatable, sort, move = type, next, rawget, getmetatable, table.sort, table.move
-local phase, charge, host_metatable = inner.phase, inner.charge, inner.host_metatable
+local phase, pay, host_metatable, solid = inner.phase, inner.pay, inner.host_metatable, inner.solid
 
 local UNORDERED =
   "this table has no fixed order: its keys must be numbers, strings, booleans, units, houses or types"
@@ -42,6 +42,7 @@ end
 ---@return any[] keys
 ---@return integer unordered how many have no place, and were left out
 function inner.sorted_keys(contents)
+  inner.pay_for_walk(contents)
   local keys, strings, others = {}, {}, nil
   for key in next, contents do
     local kind = type(key)
@@ -54,7 +55,10 @@ function inner.sorted_keys(contents)
       others[#others + 1] = key
     end
   end
-  if #keys + #strings > 16 then charge(2 * (#keys + #strings)) end
+  local count = #keys + #strings + (others and 4 * #others or 0)
+  local _, bits = math.frexp(count) ---@diagnostic disable-line: undefined-field
+  pay(count > 16 and 2 * (#keys + #strings) or 0, 12 + count * (2 + bits), 96 + 16 * count)
+  if #strings > 1 then inner.pay_for_comparisons(#strings * bits) end
   if #keys > 1 then sort(keys) end
   if #strings > 1 then sort(strings) end
   keys = #keys == 0 and strings or move(strings, 1, #strings, #keys + 1, keys)
@@ -74,11 +78,11 @@ end
 ---@param caller string
 ---@return table
 local function contents_of(value, caller)
-  if type(value) ~= "table" then
+  if type(value) == "table" and getmetatable(value) == nil then return value end
+  if not inner.is_table(value) then
     error("invalid argument #1 to '" .. caller .. "' (table expected, got " .. type(value) .. ")", 0)
   end
-  local hooks = getmetatable(value) ~= nil and host_metatable(value)
-  return hooks and hooks.__fields and hooks.__fields(value) or value
+  return solid(value)
 end
 inner.contents_of = contents_of
 
@@ -90,6 +94,7 @@ inner.contents_of = contents_of
 local function pairs(value)
   local contents = contents_of(value, "pairs")
   local keys, index, at_load = sorted_keys(contents), 0, phase.loading
+  pay(0, 16, 192)
   -- The key given last, and the last that was reached of the keys 1, 2, 3...
   local last, listed = nil, 0
   local function step(state, previous)
@@ -127,12 +132,14 @@ function globals.next(value, previous)
   local contents = contents_of(value, "next")
   local walked = contents
   if previous ~= nil and rawget(contents, previous) == nil then
+    inner.pay_for_walk(contents)
     walked = { [previous] = true }
     for key in next, contents do
       walked[key] = true
     end
   end
   local keys = sorted_keys(walked)
+  if walked ~= contents then pay(0, 4 * #keys, 48 + 32 * #keys) end
   local index = 1
   if previous ~= nil then
     while not rawequal(keys[index], previous) do
@@ -148,7 +155,7 @@ end
 ---@return function iterator
 ---@return any ...
 function inner.each(iterator, state, control)
-  if type(iterator) == "table" then
+  if type(iterator) == "table" or type(iterator) == "userdata" then
     local hooks = getmetatable(iterator) ~= nil and inner.metatable(iterator)
     if hooks and rawget(hooks, "__iter") ~= nil then
       iterator, state, control = rawget(hooks, "__iter")(iterator)
@@ -157,6 +164,7 @@ function inner.each(iterator, state, control)
     end
     -- Whatever it is, it is to be called and not walked.
     if type(iterator) ~= "function" then
+      pay(0, 4, 48)
       return function(...)
         return iterator(...)
       end, state, control
@@ -166,5 +174,11 @@ function inner.each(iterator, state, control)
   return iterator, state, control
 end
 
+---@return function iterator
+---@return any ...
+function globals.ipairs(list)
+  if getmetatable(list) ~= nil then list = solid(list) end
+  return ipairs(list)
+end
+
 globals.pairs = pairs
-globals.ipairs = ipairs

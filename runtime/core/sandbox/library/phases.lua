@@ -37,6 +37,7 @@ end
 
 ---@param getter fun(): any
 function inner.keep(getter)
+  inner.pay(0, 16, 96)
   getters[#getters + 1] = getter
 end
 
@@ -85,6 +86,7 @@ local function freeze_all(roots)
       if type(key) == "table" then reach(key) end
       if type(value) == "table" then reach(value) end
     end
+    if inner.keep_slots(found) then inner[found] = true end
     freeze(found)
   end
 end

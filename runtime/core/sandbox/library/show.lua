@@ -10,7 +10,7 @@ local MOST_VALUES, DEEPEST, LONGEST_STRING = 200, 8, 200
 ---@param value any
 ---@return boolean
 local function has_contents(value)
-  if type(value) ~= "table" then return false end
+  if not inner.is_table(value) then return false end
   return getmetatable(value) == nil or rawget(inner.metatable(value), "__tostring") == nil
 end
 
@@ -20,6 +20,7 @@ end
 ---@param room { values: integer, is_unordered: boolean? }
 ---@return string
 local function literal(value, open, depth, room)
+  inner.pay(0, 60, 256)
   if type(value) == "string" then
     local text = #value > LONGEST_STRING and string.sub(value, 1, LONGEST_STRING) .. "..." or value
     return (string.gsub(string.format("%q", text), "\n", "n"))

@@ -3,7 +3,8 @@
 local inner, globals = ...
 local type, select, tonumber, unpack = type, select, tonumber, table.unpack
 local find, format, gmatch, gsub, rep = string.find, string.format, string.gmatch, string.gsub, string.rep
-local phase, charge, describe, string_bytes = inner.phase, inner.charge, inner.describe, inner.string_bytes
+local phase, pay, sized, describe = inner.phase, inner.pay, inner.sized, inner.describe
+local string_bytes = inner.string_bytes
 
 local BYTES_PER_FUEL = 32
 -- The matcher is interrupted only between attempts, and an attempt may read the whole pattern.
@@ -33,20 +34,6 @@ local function check_size(bytes)
   end
 end
 
----Checks a new string, and pays for it.
----@generic T
----@param value T
----@return T
-local function sized(value)
-  if type(value) == "string" and (#value > 2 * BYTES_PER_FUEL or #value > string_bytes) then
-    check_size(#value)
-    charge(#value / BYTES_PER_FUEL)
-    inner.saw_string(value)
-  end
-  return value
-end
-inner.sized = sized
-
 ---Pays ahead for the part of a search that Luau does not interrupt.
 ---@param text any
 ---@param pattern any
@@ -57,14 +44,17 @@ local function pay_for_search(text, pattern, plain)
     if #pattern > PATTERN_BYTES then
       error(format("a pattern may hold at most %d bytes", PATTERN_BYTES), 0)
     end
+    -- An attempt may also compare a capture with the text.
+    local attempt = 2 * #pattern + (find(pattern, "%%[1-9]") and length(text) / 64 or 0)
+    if attempt > 32 then inner.hold_values(attempt) end
     if find(pattern, "%b", 1, true) then steps = steps + 4 * length(text) * length(text) end
   end
-  if steps > 2 * BYTES_PER_FUEL then charge(steps / BYTES_PER_FUEL) end
+  pay(steps > 2 * BYTES_PER_FUEL and steps / BYTES_PER_FUEL or 0, 4 + length(pattern) / 2 + steps / 8)
 end
 
-local strings = { char = string.char, len = string.len }
+local strings = { len = string.len }
 
-for _, name in ipairs({ "lower", "reverse", "upper" }) do
+for _, name in ipairs({ "char", "lower", "reverse", "upper" }) do
   local native = string[name]
   strings[name] = function(...)
     return sized(native(...))
@@ -77,8 +67,9 @@ end
 
 function strings.byte(text, first, last)
   first, last = fitted(first), fitted(last)
-  if last ~= nil then inner.pay_for_values(#string.sub(text, first or 1, last)) end
-  return string.byte(text, first, last)
+  if last == nil then return string.byte(text, first) end
+  inner.pay_for_values(#sized(string.sub(text, first or 1, last)))
+  return inner.passing(string.byte(text, first, last))
 end
 
 function strings.rep(text, count)
@@ -89,33 +80,61 @@ end
 
 function strings.split(text, separator)
   pay_for_search(text, separator, true)
-  charge(length(text) / 4)
-  return string.split(text, separator)
+  local pieces = string.split(text, separator)
+  pay(length(text) / 4)
+  inner.made(pieces, #pieces, 0)
+  for from = 1, #pieces, 64 do
+    sized(unpack(pieces, from, math.min(from + 63, #pieces)))
+  end
+  return pieces
 end
 
 function strings.find(text, pattern, start, plain)
   pay_for_search(text, pattern, plain)
-  return find(text, pattern, fitted(start), plain)
+  return sized(find(text, pattern, fitted(start), plain))
 end
 
 function strings.match(text, pattern, start)
   pay_for_search(text, pattern)
-  return string.match(text, pattern, fitted(start))
+  return sized(string.match(text, pattern, fitted(start)))
 end
 
 function strings.gmatch(text, pattern)
   pay_for_search(text, pattern)
-  local step = gmatch(text, pattern)
-  if not phase.loading then return step end
+  pay(0, 8, 192)
+  local step, at_load = gmatch(text, pattern), phase.loading
   return function()
-    if not phase.loading then inner.refuse_leftover("an iterator") end
-    return step()
+    if at_load and not phase.loading then inner.refuse_leftover("an iterator") end
+    return sized(step())
+  end
+end
+
+---A function for `gsub` that pays for its captures, and stops a result that grows too long.
+---@param replacement function|table
+---@return function
+local function counted(replacement)
+  local bytes = 0
+  pay(0, 4, 96)
+  return function(...)
+    local piece
+    if type(replacement) == "function" then
+      piece = replacement(sized(...))
+    else
+      piece = replacement[sized((...))]
+    end
+    bytes = bytes + (type(piece) == "string" and #piece or 0)
+    if bytes > string_bytes then check_size(bytes) end
+    if type(piece) == "number" then pay(0, 8) end
+    return piece
   end
 end
 
 function strings.gsub(text, pattern, replacement, most)
   pay_for_search(text, pattern)
   pay_for_search(text, replacement, true)
+  if type(replacement) == "function" or inner.is_table(replacement) then
+    replacement = counted(replacement)
+  end
   local result, count = gsub(text, pattern, replacement, fitted(most))
   return sized(result), count
 end
@@ -132,12 +151,14 @@ end
 ---@return string
 local function format_described(template, ...)
   local values, index = { ... }, 0
+  pay(0, 16, 192 + 16 * select("#", ...))
   for conversion in gmatch(template, "%%[-+ #%d.]*(.)") do
     if conversion ~= "%" then
       index = index + 1
       local value = values[index]
       if conversion == "s" or conversion == "*" then
         values[index] = describe(value)
+        pay(0, #values[index] / 8)
       elseif is_outsized(value) and find("cdiouxX", conversion, 1, true) then
         error(format("`%%%s` cannot show %s", conversion, describe(value)), 0)
       elseif value ~= value then
@@ -149,18 +170,23 @@ local function format_described(template, ...)
 end
 
 function strings.format(template, ...)
-  sized(template)
+  local bytes, is_plain = length(template), true
   for index = 1, select("#", ...) do
     local value = select(index, ...)
-    if type(value) ~= "string" and (type(value) ~= "number" or is_outsized(value)) then
-      return sized(format_described(template, ...))
+    if type(value) == "string" then
+      bytes = bytes + #value
+    elseif type(value) ~= "number" or is_outsized(value) then
+      is_plain = false
     end
   end
-  return sized(format(template, ...))
+  pay(bytes > 2 * BYTES_PER_FUEL and bytes / BYTES_PER_FUEL or 0, 8 + 30 * select("#", ...) + bytes / 8)
+  if is_plain then return sized(format(template, ...)) end
+  return sized(format_described(template, ...))
 end
 
 function globals.tonumber(...)
-  sized((...))
+  local bytes = length((...))
+  pay(bytes > 2 * BYTES_PER_FUEL and bytes / BYTES_PER_FUEL or 0, 4 + bytes / 8)
   return tonumber(...)
 end
 

@@ -1,6 +1,7 @@
 //! Changes to a source text, collected in any order and applied at once.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
@@ -44,13 +45,14 @@ impl Ends {
 /// The order of edits at one offset.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
-    Close,
+    /// The call that opened last closes first. Of two around one range, the later is the outer.
+    Close(Reverse<usize>, usize),
     BlockEnd,
     Declaration,
     Statement,
     BlockStart,
     /// The call that reaches furthest opens first.
-    Open(Reverse<usize>),
+    Open(Reverse<usize>, Reverse<usize>),
     /// Of so many bytes.
     Replacement(usize),
 }
@@ -70,9 +72,15 @@ impl Edits {
 
     /// Makes a range the arguments of a call.
     pub fn wrap(&mut self, from: usize, to: usize, function: &str) {
-        let open = format!(" {function}(");
-        self.0.push((from, Kind::Open(Reverse(to)), open));
-        self.0.push((to, Kind::Close, ")".to_owned()));
+        self.surround(from, to, format!(" {function}("), ")".to_owned());
+    }
+
+    /// Puts text around an expression.
+    pub fn surround(&mut self, from: usize, to: usize, open: String, close: String) {
+        let order = self.0.len();
+        self.0
+            .push((from, Kind::Open(Reverse(to), Reverse(order)), open));
+        self.0.push((to, Kind::Close(Reverse(from), order), close));
     }
 
     /// Puts text around a whole statement.
@@ -82,9 +90,12 @@ impl Edits {
     }
 
     pub fn replace(&mut self, token: &TokenReference, text: String) {
-        let at = before(token);
+        self.replace_range(before(token)..after(token), text);
+    }
+
+    pub fn replace_range(&mut self, range: Range<usize>, text: String) {
         self.0
-            .push((at, Kind::Replacement(after(token) - at), text));
+            .push((range.start, Kind::Replacement(range.len()), text));
     }
 
     pub fn apply(mut self, source: &str) -> String {

@@ -1,8 +1,7 @@
-//! What stands in for `^`, `^=` and `..=`.
+//! What stands in for `^`, and what the rewriter needs to know of other expressions.
 
-use full_moon::ast::{CompoundAssignment, CompoundOp, Expression, Index, Suffix, Var};
+use full_moon::ast::{Expression, Field, TableConstructor};
 
-use super::edits::{Edits, start};
 use super::name;
 
 /// The helper for `base ^ exponent`. Luau works a literal exponent of 2, 3 or 0.5 out in a way of
@@ -25,33 +24,23 @@ fn is_literal(expression: &Expression) -> bool {
     }
 }
 
-/// Makes `^=` or `..=`, which ends at `end`, a plain assignment whose target is evaluated once.
-pub(super) fn expand(node: &CompoundAssignment, end: usize, edits: &mut Edits) {
-    let (operator, helper, between) = match node.compound_operator() {
-        CompoundOp::CaretEqual(operator) => (operator, power(None, node.rhs()), ","),
-        CompoundOp::TwoDotsEqual(operator) => (operator, "__brevet_sized", ".."),
-        _ => return,
-    };
-    let (locals, target) = match node.lhs() {
-        Var::Name(variable) => ("", name(variable)),
-        Var::Expression(path) => match path.suffixes().last() {
-            Some(Suffix::Index(Index::Dot { dot, name: key })) => {
-                edits.replace(dot, "; __brevet_table.".to_owned());
-                (
-                    "local __brevet_table =",
-                    format!("__brevet_table.{}", name(key)),
-                )
-            }
-            Some(Suffix::Index(Index::Brackets { brackets, .. })) => {
-                let ((open, close), target) = (brackets.tokens(), "__brevet_table[__brevet_key]");
-                edits.replace(open, ", ".to_owned());
-                edits.replace(close, format!("; {target}"));
-                ("local __brevet_table, __brevet_key =", target.to_owned())
-            }
-            _ => return,
-        },
-        _ => return,
-    };
-    edits.replace(operator, format!(" = {helper}({target} {between} ("));
-    edits.enclose(start(node), end, format!(" do {locals} "), ")) end ");
+/// Whether it may stand for any number of values.
+pub(super) fn is_open(expression: &Expression) -> bool {
+    match expression {
+        Expression::FunctionCall(_) => true,
+        Expression::Symbol(symbol) => name(symbol) == "...",
+        _ => false,
+    }
+}
+
+/// What follows a constructor in its call of `made`.
+pub(super) fn sizes(table: &TableConstructor) -> String {
+    let listed = |field: &&Field| matches!(field, Field::NoKey(_));
+    let (all, listed) = (
+        table.fields().len(),
+        table.fields().iter().filter(listed).count(),
+    );
+    let last = table.fields().iter().last();
+    let is_open = matches!(last, Some(Field::NoKey(last)) if is_open(last));
+    format!(", {listed}, {}, {is_open})", all - listed)
 }

@@ -1,5 +1,7 @@
 //! Resolves names as Lua does, to find the locals that closures capture or set.
 
+use std::collections::BTreeSet;
+
 use super::edits::Edits;
 
 /// Whose variable an assignment sets.
@@ -24,6 +26,8 @@ struct Local {
 struct OpenFunction {
     body_at: usize,
     needs_flag: bool,
+    /// The locals of enclosing functions that it uses, by their index in `Scopes::locals`.
+    upvalues: BTreeSet<usize>,
 }
 
 #[derive(Default)]
@@ -43,19 +47,23 @@ impl Scopes {
         self.functions.push(OpenFunction {
             body_at,
             needs_flag: false,
+            upvalues: BTreeSet::new(),
         });
         self.enter_block();
     }
 
-    pub fn leave_function(&mut self, edits: &mut Edits) {
+    /// Gives how many upvalues it has.
+    pub fn leave_function(&mut self, edits: &mut Edits) -> usize {
         self.leave_block(None, edits);
-        if let Some(function) = self.functions.pop()
-            && function.needs_flag
-        {
+        let Some(function) = self.functions.pop() else {
+            return 0;
+        };
+        if function.needs_flag {
             let flag = flag(self.functions.len());
             let note = format!(" local {flag} = __brevet_phase.loading; ");
             edits.declaration(function.body_at, note);
         }
+        function.upvalues.len()
     }
 
     pub fn enter_block(&mut self) {
@@ -112,8 +120,12 @@ impl Scopes {
     }
 
     fn resolve(&mut self, name: &str) -> Option<usize> {
-        let local = self.locals.iter_mut().rfind(|it| it.name == name)?;
-        local.captured |= local.function + 1 < self.functions.len();
+        let index = self.locals.iter().rposition(|it| it.name == name)?;
+        let local = &mut self.locals[index];
+        for inner in &mut self.functions[local.function + 1..] {
+            local.captured = true;
+            inner.upvalues.insert(index);
+        }
         Some(local.function)
     }
 }

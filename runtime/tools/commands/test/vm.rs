@@ -5,7 +5,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
 
-use crate::core::sandbox::Sandbox;
+use crate::core::sandbox::{Dice, Sandbox};
 use crate::{Diagnostic, Limits, Location};
 use mlua::{Function, Lua, MultiValue, Table, Value};
 use rand_pcg::Pcg64;
@@ -36,7 +36,7 @@ impl Vm {
         let mut limits = Limits::default();
         (limits.handler_fuel, limits.call_memory) = (FUEL, MEMORY_BYTES);
         Ok(Self {
-            sandbox: Sandbox::new(&limits, || Scene::with(|it| Ok(it.vm.roll())))?,
+            sandbox: Sandbox::new(&limits, Dice(|| Scene::with(|it| Ok(it.vm.roll()))))?,
             started: Instant::now().into(),
             dice: Pcg64::seed_from_u64(0).into(),
         })

@@ -1,9 +1,8 @@
 //! Keeps the host's C locale away from Luau, whose C code reads `0.5`, writes `%f` and tells a letter
-//! by it. This is the library's only `unsafe` code.
-#![allow(unsafe_code)]
+//! by it.
 
 /// While it lives, this thread is in the C locale.
-pub(super) struct PlainLocale(Option<Before>);
+pub(crate) struct PlainLocale(Option<Before>);
 
 #[cfg(unix)]
 type Before = libc::locale_t;

@@ -1,0 +1,173 @@
+//! All that a native has at hand while a handler runs.
+
+use super::handles::Handles;
+use super::unfilled::Unfilled;
+use super::{Actor, CALL, Call, Effects, SCRATCH};
+use crate::core::catalogue::Types;
+use crate::core::program::Bridge;
+use crate::core::program::vm::{Bound, Vm};
+use crate::core::sandbox::luau::{Item, Slot, Stack};
+use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
+
+/// What a runtime keeps for its calls. Dropping it between two changes no result.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub effects: Effects,
+    /// The fuel of the last call, with its overhead.
+    pub spent: u64,
+    pub(super) handles: Handles,
+    pub(super) unfilled: Unfilled,
+    /// A bit for each fixed place of the shelf that the running call has used.
+    pub(super) shelved: u8,
+    /// The fields of the event whose tables are on the shelf.
+    pub(super) open_fields: Vec<usize>,
+}
+
+pub(super) struct Scope<'a> {
+    pub stack: Stack<'a>,
+    pub call: &'a Call<'a>,
+    pub scratch: &'a mut Scratch,
+}
+
+/// A place for a Lua value that must stay the same through a call.
+#[derive(Clone, Copy)]
+pub(super) enum Shelf {
+    State,
+    Params,
+    StatsUnit,
+    Migrated,
+    Field(usize),
+}
+
+impl Shelf {
+    fn number(self) -> usize {
+        match self {
+            Self::State => 1,
+            Self::Params => 2,
+            Self::StatsUnit => 3,
+            Self::Migrated => 4,
+            Self::Field(index) => 8 + index,
+        }
+    }
+
+    fn bit(self) -> u8 {
+        if self.number() < 8 {
+            1 << self.number()
+        } else {
+            0
+        }
+    }
+}
+
+/// Runs the body of a native that needs a match to be going on.
+#[inline]
+pub(super) fn in_call<R>(
+    stack: Stack,
+    body: impl FnOnce(&mut Scope) -> Result<R, Diagnostic>,
+) -> Result<R, Diagnostic> {
+    if !SCRATCH.is_set() {
+        return Err(no_match());
+    }
+    CALL.with(|call| {
+        SCRATCH.with(|scratch| {
+            body(&mut Scope {
+                stack,
+                call,
+                scratch,
+            })
+        })
+    })
+}
+
+#[cold]
+fn no_match() -> Diagnostic {
+    let help = "use it inside a handler, such as `on = { match_started = function(self) ... end }`";
+    Diagnostic::error("there is no match yet while scripts load").help(help)
+}
+
+impl<'a> Scope<'a> {
+    #[inline]
+    pub fn bound(&self) -> &'a Bound {
+        &self.call.view.program.vm.bound
+    }
+
+    #[inline]
+    pub fn actor(&self) -> Result<&'a Actor<'a>, Diagnostic> {
+        (self.call.actor.as_ref()).ok_or_else(|| Diagnostic::error("no bonus is running"))
+    }
+
+    #[inline]
+    pub fn is_shelved(&self, place: Shelf) -> bool {
+        self.scratch.shelved & place.bit() != 0
+    }
+
+    pub fn shelve(&mut self, place: Shelf, value: Slot) {
+        self.scratch.shelved |= place.bit();
+        self.stack.push_pinned(&self.bound().shelf);
+        let shelf = self.stack.top();
+        self.stack.push_number(place.number() as f64);
+        self.stack.push_copy(value);
+        self.stack.raw_set(shelf);
+        self.stack.drop_from(shelf);
+    }
+
+    /// It leaves the shelf itself on the stack, under the value.
+    pub fn push_shelved(&self, place: Shelf) -> Slot {
+        self.stack.push_pinned(&self.bound().shelf);
+        let shelf = self.stack.top();
+        self.stack.push_number(place.number() as f64);
+        self.stack.raw_get(shelf);
+        self.stack.top()
+    }
+
+    /// Pushes what is in a place, which `push` makes the first time in each call.
+    pub fn push_once(
+        &mut self,
+        place: Shelf,
+        push: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        if self.is_shelved(place) {
+            self.push_shelved(place);
+        } else {
+            push(self)?;
+            self.shelve(place, self.stack.top());
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Bridge<'a> for Scope<'a> {
+    #[inline]
+    fn stack(&self) -> Stack<'a> {
+        self.stack
+    }
+
+    #[inline]
+    fn vm(&self) -> &Vm {
+        &self.call.view.program.vm
+    }
+
+    #[inline]
+    fn types(&self) -> &Types {
+        &self.call.view.program.types
+    }
+
+    #[inline]
+    fn push_handle(&mut self, handle: &Value) {
+        match *handle {
+            Value::Unit(unit) => self.push_unit(unit),
+            Value::House(house) => self.push_house(house),
+            _ => self.stack.push_nil(),
+        }
+    }
+
+    #[inline]
+    fn unit_or_house(&self, item: Item) -> Option<Value> {
+        self.scratch.handles.value_of(item)
+    }
+
+    fn fill(&mut self, table: Slot) -> Result<(), Diagnostic> {
+        self.fill_whole(table)
+    }
+}

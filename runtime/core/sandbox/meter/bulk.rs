@@ -1,0 +1,119 @@
+//! What makes a single operator slow.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The most that a script may have at hand, of what makes a single operator slow. Luau does not
+/// interrupt an operator, so while these are large, every step costs more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Bulk {
+    /// The bytes and a hash of the longest string.
+    longest: (u32, u32),
+    /// The bytes of the next, which are the most that a comparison reads.
+    second: u32,
+    /// Bytes in a string that arithmetic would read as a number.
+    numeral: u32,
+    /// Values in a list of arguments or results, which a call copies.
+    pub(super) values: u32,
+    /// Metatables, which can pass a key on to one another.
+    metatables: u32,
+}
+
+const SHORT_TEXT: usize = 511;
+const FEW_VALUES: usize = 15;
+
+impl Bulk {
+    pub const NONE: Self = Self::of_strings([0; 4]);
+
+    #[inline]
+    pub fn of_text(text: &[u8]) -> Self {
+        let count = |bytes: usize| u32::try_from(bytes).unwrap_or(u32::MAX);
+        let numeral = count(numeral_bytes(text));
+        match text.len() > SHORT_TEXT {
+            true => Self::of_strings([count(text.len()), xxh3_64(text) as u32, 0, numeral]),
+            false => Self::of_strings([0, 0, 0, numeral]),
+        }
+    }
+
+    /// What it says of strings, as numbers that a script's text can hold.
+    pub fn strings(self) -> [u32; 4] {
+        [self.longest.0, self.longest.1, self.second, self.numeral]
+    }
+
+    pub const fn of_strings([longest, hash, second, numeral]: [u32; 4]) -> Self {
+        Self {
+            longest: (longest, hash),
+            second,
+            numeral,
+            values: 0,
+            metatables: 0,
+        }
+    }
+
+    pub fn of_values(count: usize) -> Self {
+        let values = if count > FEW_VALUES { count as u32 } else { 0 };
+        Self {
+            values,
+            ..Self::NONE
+        }
+    }
+
+    pub(super) fn with_another_metatable(self) -> Self {
+        let metatables = self.metatables.saturating_add(1);
+        Self { metatables, ..self }
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        let shorter = (self.longest != other.longest).then(|| self.longest.0.min(other.longest.0));
+        Self {
+            longest: self.longest.max(other.longest),
+            second: self.second.max(other.second).max(shorter.unwrap_or(0)),
+            numeral: self.numeral.max(other.numeral),
+            values: self.values.max(other.values),
+            metatables: self.metatables.max(other.metatables),
+        }
+    }
+
+    /// The extra fuel for each step, and the overhead of each operator.
+    pub(super) fn prices(self) -> (u64, u64) {
+        let [compared, numeral, values, metatables] =
+            [self.second, self.numeral, self.values, self.metatables].map(u64::from);
+        let conversion = if numeral > 0 { 4 + numeral / 16 } else { 0 };
+        // Luau follows no more than a hundred.
+        let chain = if metatables < 16 {
+            0
+        } else {
+            metatables.min(100) / 2
+        };
+        (
+            numeral / 512,
+            conversion + compared / 512 + values / 16 + chain,
+        )
+    }
+}
+
+/// At least as many bytes as Luau reads to make a number of this string. Trying a short one that is
+/// none is an error, which has its own price.
+#[inline]
+fn numeral_bytes(text: &[u8]) -> usize {
+    let is_space = |byte: &u8| byte.is_ascii_whitespace() || *byte == b'\x0B';
+    let in_number =
+        |byte: &&u8| byte.is_ascii_hexdigit() || b"+-.xXpP".contains(byte) || is_space(byte);
+    let spaces = text.iter().take_while(|byte| is_space(byte)).count();
+    let rest = &text[spaces..];
+    let unsigned = if let [b'+' | b'-', rest @ ..] = rest {
+        rest
+    } else {
+        rest
+    };
+    let read = match unsigned {
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => text.iter().take_while(in_number).count(),
+        [b'n' | b'N', _, _, b'(', ..] => text.len(),
+        _ if spaces > 64 => spaces,
+        _ => 0,
+    };
+    if read == text.len() || read > 64 {
+        read
+    } else {
+        0
+    }
+}
