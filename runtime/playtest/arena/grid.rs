@@ -1,10 +1,11 @@
 //! The spatial index: units in square buckets, and buckets in regions that exist only where needed.
 //!
 //! Buckets and regions know which houses they hold, so a search for enemies skips friendly ground
-//! at a glance. A bucket shows only the oldest [`MAX_CROWD`] units of each house, and the rest are
+//! at a glance. A bucket shows only the oldest `MAX_CROWD` units of each house, and the rest are
 //! *buried*, so no crowd makes a search or a step slow. All is sorted by id: results depend only on
 //! where units are, never on how they got there, so an index rebuilt from a save gives the same.
 
+mod buckets;
 mod search;
 
 use std::collections::BTreeMap;
@@ -13,8 +14,8 @@ use brevet::{HouseId, UnitId};
 
 pub use search::Search;
 
-use super::figures::MAX_CROWD;
 use super::geometry::{CELL, Point, Rect};
+use buckets::Buckets;
 
 const BUCKET: i32 = 4 * CELL;
 /// Buckets along a region's side.
@@ -48,37 +49,10 @@ impl Entry {
 }
 
 #[derive(Default)]
-struct Bucket {
-    houses: Houses,
-    entries: Vec<Entry>,
-}
-
-impl Bucket {
-    fn find(&self, id: UnitId) -> Result<usize, usize> {
-        self.entries.binary_search_by_key(&id, |it| it.id)
-    }
-
-    fn add(&mut self, entry: Entry) {
-        let (Ok(place) | Err(place)) = self.find(entry.id);
-        self.entries.insert(place, entry);
-    }
-
-    fn may_bury(&self) -> bool {
-        self.entries.len() >= MAX_CROWD
-    }
-
-    /// Takes out the youngest of a house that has one too many here.
-    fn take_surplus(&mut self, house: u8) -> Option<Entry> {
-        let mut own = (0..self.entries.len()).filter(|it| self.entries[*it].house == house);
-        own.nth(MAX_CROWD).map(|place| self.entries.remove(place))
-    }
-}
-
-#[derive(Default)]
 struct Region {
     houses: Houses,
-    /// In rows; empty until a unit comes.
-    buckets: Box<[Bucket]>,
+    /// Only while it holds a unit.
+    buckets: Option<Box<Buckets>>,
 }
 
 /// A region, and a bucket in it.
@@ -133,7 +107,7 @@ impl Grid {
         self.take_out(entry);
     }
 
-    /// `hint` remembers the unit's place in its bucket, which mostly spares a search. Any will do.
+    /// `hint` is for the grid to keep a note in. Any will do.
     #[inline]
     pub fn relocate(&mut self, entry: Entry, to: Point, hint: &mut u16) {
         let address = self.address(entry.at);
@@ -141,33 +115,22 @@ impl Grid {
             self.take_out(entry);
             return self.put_in(Entry { at: to, ..entry });
         }
-        let bucket = &mut self.regions[address.0].buckets[address.1];
-        if let Some(own) = bucket
-            .entries
-            .get_mut(usize::from(*hint))
-            .filter(|it| it.id == entry.id)
+        let buckets = self.regions[address.0].buckets.as_mut();
+        let shown = buckets.and_then(|it| it.get_mut(address.1, entry.id, hint));
+        if let Some(own) = shown.or_else(|| self.buried.get_mut(&(address, entry.house, entry.id)))
         {
             own.at = to;
-        } else if let Ok(place) = bucket.find(entry.id) {
-            (bucket.entries[place].at, *hint) = (to, place as u16);
-        } else if let Some(buried) = self.buried.get_mut(&(address, entry.house, entry.id)) {
-            buried.at = to;
         }
     }
 
     fn put_in(&mut self, entry: Entry) {
         let address = self.address(entry.at);
         let region = &mut self.regions[address.0];
-        if region.buckets.is_empty() {
-            region.buckets = (0..SIDE * SIDE).map(|_| Bucket::default()).collect();
-        }
-        let bucket = &mut region.buckets[address.1];
-        bucket.add(entry);
-        bucket.houses |= 1 << entry.house;
         region.houses |= 1 << entry.house;
-        if bucket.may_bury()
-            && let Some(last) = bucket.take_surplus(entry.house)
-        {
+        let buckets = region
+            .buckets
+            .get_or_insert_with(|| Box::new(Buckets::new()));
+        if let Some(last) = buckets.add(address.1, entry) {
             self.buried.insert((address, last.house, last.id), last);
         }
     }
@@ -175,24 +138,21 @@ impl Grid {
     fn take_out(&mut self, Entry { id, at, house, .. }: Entry) {
         let address = self.address(at);
         let region = &mut self.regions[address.0];
-        let bucket = &mut region.buckets[address.1];
-        let Ok(place) = bucket.find(id) else {
-            self.buried.remove(&(address, house, id));
+        let Some(buckets) = &mut region.buckets else {
             return;
         };
+        if buckets.take(address.1, id).is_none() {
+            self.buried.remove(&(address, house, id));
+            return;
+        }
         let own = (address, house, id)..=(address, house, UnitId(u32::MAX));
         let next = self.buried.range(own).next().map(|(key, _)| *key);
-        bucket.entries.remove(place);
         if let Some(unburied) = next.and_then(|key| self.buried.remove(&key)) {
-            return bucket.add(unburied);
+            buckets.add(address.1, unburied);
         }
-        if bucket.entries.is_empty() {
-            // Or every bucket would keep the room of the greatest crowd that ever passed through.
-            bucket.entries = Vec::new();
-        }
-        if !bucket.entries.iter().any(|other| other.house == house) {
-            bucket.houses &= !(1 << house);
-            region.houses = region.buckets.iter().fold(0, |all, it| all | it.houses);
+        if buckets.houses()[address.1] >> house & 1 == 0 {
+            region.houses = buckets.houses().iter().fold(0, |all, it| all | it);
+            region.buckets.take_if(|_| region.houses == 0);
         }
     }
 }

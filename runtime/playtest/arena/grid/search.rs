@@ -1,10 +1,11 @@
 //! Searches of the grid, each of which counts its work.
 
 use std::ops::ControlFlow::{self, Continue};
+use std::ops::Range;
 
 use brevet::UnitId;
 
-use super::{Address, BUCKET, Bucket, Entry, Grid, Houses, REGION, Region, SIDE};
+use super::{BUCKET, Entry, Grid, Houses, REGION, Region, SIDE};
 use crate::arena::geometry::{Point, Rect};
 use crate::arena::work::{GLANCE, JUDGE, LOOK, Work};
 
@@ -24,14 +25,15 @@ impl Search<'_> {
         [square(map.nearest(min)), square(map.nearest(max))]
     }
 
-    /// Visits the buckets near a point that hold one of these houses, row by row.
+    /// Visits the buckets near a point, row by row, in runs that hold one of these houses. `visit`
+    /// gets their region, their numbers and their entries.
     #[inline]
     fn buckets(
         self,
         at: Point,
         reach: i32,
         houses: Houses,
-        mut visit: impl FnMut(Address, &Bucket) -> ControlFlow<()>,
+        mut visit: impl FnMut(usize, Range<usize>, &[Entry]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let [first, last] = self.squares(at, reach.max(0), BUCKET);
         let (left, right, bottom) = (first.x as usize, last.x as usize, last.y as usize);
@@ -42,18 +44,23 @@ impl Search<'_> {
                 let number = y / side * self.grid.width as usize + column;
                 let region = &self.grid.regions[number];
                 looks += 1;
-                if region.houses & houses == 0 {
+                let Some(buckets) = region
+                    .buckets
+                    .as_ref()
+                    .filter(|_| region.houses & houses != 0)
+                else {
                     continue;
-                }
-                next_y = y + 1;
-                for x in left.max(column * side)..(right + 1).min((column + 1) * side) {
-                    let place = y % side * side + x % side;
-                    let bucket = &region.buckets[place];
-                    looks += 1;
-                    if bucket.houses & houses != 0 {
-                        self.work.add(bucket.entries.len(), GLANCE);
-                        visit((number, place), bucket)?;
-                    }
+                };
+                let (row, start) = (y % side * side, column * side);
+                let run = row + left.max(start) - start..row + (right + 1 - start).min(side);
+                (next_y, looks) = (y + 1, looks + run.len());
+                if buckets.houses()[run.clone()]
+                    .iter()
+                    .any(|it| it & houses != 0)
+                {
+                    let entries = buckets.entries(run.clone());
+                    self.work.add(entries.len(), GLANCE);
+                    visit(number, run, entries)?;
                 }
             }
             self.work.add(looks, GLANCE);
@@ -73,8 +80,8 @@ impl Search<'_> {
     ) -> ControlFlow<()> {
         let (min, span) = (at - Point::new(reach, reach), 2 * reach.max(0) as u32);
         let is_in = |it: Point| ((it.x - min.x) as u32).max((it.y - min.y) as u32) <= span;
-        self.buckets(at, reach, houses, |_, bucket| {
-            for entries in bucket.entries.chunks(u64::BITS as usize) {
+        self.buckets(at, reach, houses, |_, _, entries| {
+            for entries in entries.chunks(u64::BITS as usize) {
                 // A bit for each, since a branch for each would be guessed wrong too often.
                 let bit = |bits: u64, it: &Entry| bits << 1 | u64::from(is_in(it.at));
                 let mut inside = entries.iter().rfold(0, bit);
@@ -107,8 +114,8 @@ impl Search<'_> {
         if self.grid.buried.is_empty() {
             return;
         }
-        _ = self.buckets(at, reach, Houses::MAX, |address, _| {
-            let all = (address, 0, UnitId(0))..=(address, u8::MAX, UnitId(u32::MAX));
+        _ = self.buckets(at, reach, Houses::MAX, |region, run, _| {
+            let all = ((region, run.start), 0, UnitId(0))..((region, run.end), 0, UnitId(0));
             for (_, entry) in self.grid.buried.range(all) {
                 self.work.add(1, LOOK);
                 if entry.at.distance(at) <= reach {
@@ -192,6 +199,9 @@ impl<F: FnMut(Entry) -> bool> Best<'_, F> {
         if !self.worth_a_look(region.houses, corner, Point::new(REGION, REGION)) {
             return;
         }
+        let Some(buckets) = &region.buckets else {
+            return;
+        };
         // Starting from the near side finds a good bound early, which spares most of the rest.
         let steps = |at: i32, corner: i32| {
             let flip = if at > corner + REGION / 2 {
@@ -208,11 +218,12 @@ impl<F: FnMut(Entry) -> bool> Best<'_, F> {
             }
             self.work.add(SIDE as usize, GLANCE);
             for x in steps(self.at.x, corner.x) {
-                let bucket = &region.buckets[(y * SIDE + x) as usize];
+                let bucket = (y * SIDE + x) as usize;
                 let min = row + Point::new(x * BUCKET, 0);
-                if self.worth_a_look(bucket.houses, min, Point::new(BUCKET, BUCKET)) {
-                    self.work.add(bucket.entries.len(), GLANCE);
-                    bucket.entries.iter().for_each(|it| self.consider(it));
+                if self.worth_a_look(buckets.houses()[bucket], min, Point::new(BUCKET, BUCKET)) {
+                    let entries = buckets.entries(bucket..bucket + 1);
+                    self.work.add(entries.len(), GLANCE);
+                    entries.iter().for_each(|it| self.consider(it));
                 }
             }
         }
