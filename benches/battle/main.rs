@@ -64,8 +64,8 @@ struct Timing {
     left: usize,
 }
 
-fn time(program: &str, scenario: &str) -> Result<Timing> {
-    let (result, megabytes) = fight(program, &["ra", "--scenario", scenario, "--profile"])?;
+fn time(program: &str, pack: &str, scenario: &str) -> Result<Timing> {
+    let (result, megabytes) = fight(program, &[pack, "--scenario", scenario, "--profile"])?;
     let figure = |key: &str| result["profile"][key].as_f64().context("no profile");
     Ok(Timing {
         tick: figure("total_ms")? / figure("ticks")?,
@@ -77,11 +77,11 @@ fn time(program: &str, scenario: &str) -> Result<Timing> {
 }
 
 /// Prints and gives the median round of each battle, which is a label, a program and a scenario.
-fn compare(battles: &[(&str, &str, &str)]) -> Result<Vec<Timing>> {
+fn compare(pack: &str, battles: &[(&str, &str, &str)]) -> Result<Vec<Timing>> {
     let mut rounds = Vec::from_iter(battles.iter().map(|_| Vec::new()));
     for _ in 0..ROUNDS {
         for ((_, program, scenario), timings) in battles.iter().zip(&mut rounds) {
-            timings.push(time(program, scenario)?);
+            timings.push(time(program, pack, scenario)?);
         }
     }
     let medians = battles.iter().zip(rounds).map(|((label, ..), mut timings)| {
@@ -110,7 +110,7 @@ fn scaling() -> Result<()> {
             .as_deref()
             .map(|it| ("the baseline's large_10k", it, SIZES[1])),
     );
-    let timings = compare(&battles)?;
+    let timings = compare("ra", &battles)?;
     print_growth("10,000 units against 1,000", &timings[0], &timings[1]);
     print_growth("50,000 units against 10,000", &timings[1], &timings[2]);
     if let [_, own, _, other] = &timings[..] {
@@ -122,28 +122,9 @@ fn scaling() -> Result<()> {
     Ok(())
 }
 
-/// Two armies of tanks, each on one spot, within range of one another.
-fn crowding(folder: &Path) -> Result<()> {
-    let write = |units: usize| {
-        let army = |house, kind, x| {
-            format!(
-                "{{ house = '{house}', type = '{kind}', at = [{x}, 32], area = [0, 0], count = {} }}",
-                units / 2
-            )
-        };
-        let (allies, soviet) = (army("allies", "2tnk", 30), army("soviet", "3tnk", 34));
-        let houses =
-            "[{ name = 'allies', faction = 'allies' }, { name = 'soviet', faction = 'soviet' }]";
-        let file = folder.join(format!("crowd_{units}.toml"));
-        let text =
-            format!("seconds = 2\njitter = 0\nhouse = {houses}\nunit = [{allies}, {soviet}]");
-        std::fs::write(&file, text).map(|()| file.to_string_lossy().into_owned())
-    };
-    let (few, many) = (write(1_000)?, write(10_000)?);
-    let timings = compare(&[
-        ("a crowd of 1,000", OWN, &few),
-        ("a crowd of 10,000", OWN, &many),
-    ])?;
+fn crowding() -> Result<()> {
+    let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/battle/crowd");
+    let timings = compare(pack, &["crowd_1k", "crowd_10k"].map(|it| (it, OWN, it)))?;
     print_growth("ten times the crowd", &timings[0], &timings[1]);
     Ok(())
 }
@@ -258,7 +239,7 @@ fn main() -> Result<()> {
     let reloads = || SIZES[..2].iter().try_for_each(|it| reloading(folder, it));
     let parts: [(&str, &dyn Fn() -> Result<()>); 5] = [
         ("scaling", &scaling),
-        ("crowding", &|| crowding(folder)),
+        ("crowding", &crowding),
         ("activity", &|| activity(folder)),
         ("reloading", &reloads),
         ("soaking", &soaking),
