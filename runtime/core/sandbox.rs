@@ -165,12 +165,6 @@ impl Sandbox {
         Ok(function)
     }
 
-    /// Makes the running script pay fuel for work done on its behalf.
-    pub fn charge(lua: &Lua, fuel: u64) -> mlua::Result<()> {
-        meter::pay(fuel, 0, 0)
-            .map_err(|overrun| raise(meter::stop(overrun.or_at(Self::caller(lua)))))
-    }
-
     /// Stops the running script with an error that `pcall` cannot swallow.
     pub fn over_budget(lua: &Lua, what: String) -> mlua::Error {
         raise(meter::stop(

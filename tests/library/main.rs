@@ -1,13 +1,16 @@
 //! The library, through its public API alone.
 
+mod blame;
 mod bonuses;
 mod budgets;
+mod calls;
 mod changes;
 mod console;
 mod determinism;
 mod dropped;
 mod events;
 mod host;
+mod large_state;
 mod layers;
 mod loans;
 mod needs;

@@ -3,10 +3,10 @@
 //! A pack's modules run here exactly as in a match. Its tests speak the same Lua, but are never
 //! sealed, since nothing that they keep has to be saved.
 
-use mlua::{Function, IntoLuaMulti, Table};
+use mlua::{Function, IntoLuaMulti, Lua, Table};
 
-use super::meter::Bulk;
-use super::{Library, Sandbox, fault};
+use super::meter::{self, Bulk};
+use super::{Library, Sandbox, fault, raise};
 use crate::packs::error::{Diagnostic, Location};
 
 impl Sandbox {
@@ -23,6 +23,12 @@ impl Sandbox {
         source: &str,
     ) -> Result<Function, Diagnostic> {
         self.link(env, chunk, source, "open_helpers")
+    }
+
+    /// Makes the running script pay fuel for work done on its behalf.
+    pub fn charge(lua: &Lua, fuel: u64) -> mlua::Result<()> {
+        meter::pay(fuel, 0, 0)
+            .map_err(|overrun| raise(meter::stop(overrun.or_at(Self::caller(lua)))))
     }
 
     pub fn is_loading(&self) -> bool {

@@ -111,9 +111,6 @@ fn numeral_bytes(text: &[u8]) -> usize {
         _ if spaces > 64 => spaces,
         _ => 0,
     };
-    if read == text.len() || read > 64 {
-        read
-    } else {
-        0
-    }
+    let is_numeral = || read == text.len() && text.iter().filter(|it| **it == b'.').count() < 2;
+    if read > 64 || is_numeral() { read } else { 0 }
 }
