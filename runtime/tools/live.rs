@@ -45,9 +45,10 @@ use super::setup::BattleArgs;
 use super::views::Views;
 use crate::{Error, Packs, Swap, Value};
 
-/// Each holds a snapshot, so past either bound the oldest edit is let off.
+/// Each holds a snapshot, so past any bound the oldest edit is let off.
 const MOST_TRIALS: usize = 64;
 const MOST_UNITS_IN_TRIALS: usize = 100_000;
+const MOST_STATE_IN_TRIALS: u64 = 256 << 20;
 
 pub struct Live {
     pub course: Course,
@@ -249,6 +250,10 @@ impl Live {
         self.trials.push(trial);
         let units = self.trials.len() * self.battle().runtime().unit_count();
         if self.trials.len() > MOST_TRIALS || units > MOST_UNITS_IN_TRIALS {
+            self.trials.remove(0);
+        }
+        let bytes = |trials: &[Trial]| trials.iter().map(|it| it.before.0.bytes).sum::<u64>();
+        while self.trials.len() > 1 && bytes(&self.trials) > MOST_STATE_IN_TRIALS {
             self.trials.remove(0);
         }
         Ok(reloaded)

@@ -31,6 +31,10 @@ pub struct BattleSnapshot {
 }
 
 impl BattleSnapshot {
+    pub fn state_bytes(&self) -> u64 {
+        self.runtime.state_bytes()
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         serde_json::json!({ "runtime": self.runtime, "world": self.world.to_json() })
     }

@@ -4,6 +4,9 @@
 //! playing on, with each recorded change made again at its tick. Being at a tick includes all the
 //! changes made at it.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 
 use crate::{Error, Swap, Value};
@@ -15,9 +18,10 @@ use crate::tools::battle::{Battle, BattleSnapshot, Input, Rules};
 use crate::tools::game::Scenario;
 use crate::tools::views::Views;
 
-/// Past either bound, every other snapshot is dropped and they are taken half as often.
+/// Past any bound, every other snapshot is dropped and they are taken half as often.
 const MOST_SNAPSHOTS: usize = 48;
 const MOST_UNITS_IN_SNAPSHOTS: usize = 100_000;
+const MOST_STATE_IN_SNAPSHOTS: u64 = 256 << 20;
 const FIRST_SPACING: u64 = 45;
 /// Each holds every file of the packs. Past this, the battle's beginning is forgotten.
 const MOST_EDITIONS: usize = 64;
@@ -48,6 +52,8 @@ pub struct Moment {
     pub edition: Arc<Edition>,
     pub snapshot: BattleSnapshot,
     units: usize,
+    /// Of the scripts' state.
+    pub bytes: u64,
 }
 
 /// What starts a battle and all that was done to it, which is enough to fight it again elsewhere.
@@ -147,11 +153,13 @@ impl Timeline {
     }
 
     pub fn now(&self) -> Moment {
+        let snapshot = self.battle.snapshot();
         Moment {
+            bytes: snapshot.state_bytes(),
             tick: self.battle.tick(),
             applied: self.applied,
             edition: self.edition.clone(),
-            snapshot: self.battle.snapshot(),
+            snapshot,
             units: self.battle.runtime().unit_count(),
         }
     }
@@ -208,7 +216,10 @@ impl Timeline {
 
     fn is_overfull(&self) -> bool {
         let units: usize = self.moments.iter().map(|it| it.units).sum();
-        self.moments.len() > MOST_SNAPSHOTS || units > MOST_UNITS_IN_SNAPSHOTS
+        let bytes: u64 = self.moments.iter().map(|it| it.bytes).sum();
+        self.moments.len() > MOST_SNAPSHOTS
+            || bytes > MOST_STATE_IN_SNAPSHOTS
+            || units > MOST_UNITS_IN_SNAPSHOTS
     }
 
     /// Leaps to the snapshot from which `tick` is soonest reached, unless stepping on is sooner.
