@@ -7,7 +7,8 @@
 //! - `library` is everything a script can reach, made deterministic and made to pay for its work.
 //! - `rewrite` closes the holes that are in the language itself, and `compile` caches the result.
 //! - `syntax` gives the tree that it works on, and `outline` all that the rest need of that.
-//! - `meter` counts fuel and memory, which scripts pay through `helpers` and `slots`.
+//! - `meter` counts fuel and memory, which scripts pay through `helpers`, `slots` and
+//!   `metatables`.
 //! - `luau` is the quick way into the VM, and `collector` frees its garbage between calls.
 //! - `fault` turns Lua's errors into diagnostics.
 //!
@@ -26,6 +27,7 @@ mod library;
 pub(crate) mod luau;
 mod mask;
 mod math;
+mod metatables;
 pub(crate) mod meter;
 pub(crate) mod outline;
 mod power;

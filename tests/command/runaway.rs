@@ -143,11 +143,10 @@ fn hoarding_memory() {
         let body = "t = { t, ... } ".repeat(count);
         format!("{pieces}; (function(...) {body} end)(unpack(t, 1, 8000))")
     };
-    // So long a function cannot even begin.
-    is_stopped(&copies(20000), "fuel");
     for body in [
         "local t = {} while true do t = { t, 1, 2, 3, 4, 5, 6, 7, 8 } end",
         &copies(200),
+        &copies(20000),
     ] {
         is_stopped(body, "memory");
     }

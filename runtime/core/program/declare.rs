@@ -88,7 +88,9 @@ pub(super) fn run_scripts(
         .map_err(vm_error)?;
     program.environments = environments;
     let (mut loading, sandbox) = (Loading::default(), &program.vm.sandbox);
+    let mut memories = Vec::new();
     for (index, pack) in program.packs.iter().enumerate() {
+        let before = sandbox.loaded_memory();
         for file in pack.scripts().take_while(|_| !sandbox.is_exhausted()) {
             loading.pack = index;
             let chunk = format!("{}/{file}", pack.name());
@@ -106,6 +108,9 @@ pub(super) fn run_scripts(
                 problems.push(fault.or_at(Location::new(pack.name(), file, None)));
             }
         }
+        memories.push(sandbox.loaded_memory() - before);
+        let places = visible(&program.packs, pack).filter_map(|it| program.packs.place(it.name()));
+        bulks[index] = bulks[index].after_loading(places.filter_map(|it| memories.get(it)).sum());
     }
     program.bulks = bulks;
     let code = loading

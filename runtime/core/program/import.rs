@@ -200,7 +200,12 @@ impl<'a, 'b, B: Bridge<'a>> Reader<'b, B> {
 
     fn text(&mut self, text: &[u8]) -> Result<Arc<str>, Box<Refusal>> {
         self.count(text.len() / BYTES_A_VALUE)?;
-        self.overhead += 4;
+        // Other letters are slow to check, and to put in lower case as an id.
+        self.overhead += 4 + if text.is_ascii() {
+            0
+        } else {
+            text.len() as u64 / 2
+        };
         str::from_utf8(text).map(Arc::from).or_else(|_| {
             unfit(
                 "holds text that is not UTF-8",

@@ -21,6 +21,9 @@ struct Listener {
     index: u32,
 }
 
+/// Looking at this many is in the price of an event.
+const FEW_DEFINITIONS: usize = 256;
+
 type Listeners = SmallVec<[Listener; 4]>;
 
 impl Runtime {
@@ -62,6 +65,9 @@ impl Runtime {
         carried: Option<&Carried>,
     ) {
         self.budget.step(&self.view.program, cause);
+        if self.view.program.definitions.len() > FEW_DEFINITIONS {
+            self.charge_for_holdings(cause, fields);
+        }
         if self.reports.tracing {
             self.record_event(event, cause, fields);
         }
@@ -69,6 +75,14 @@ impl Runtime {
         {
             self.run_on(world, event, cause, fields, carried);
         }
+    }
+
+    /// Finding who hears an event takes a look at every bonus of its units.
+    #[cold]
+    fn charge_for_holdings(&mut self, cause: &Cause, fields: &[Value]) {
+        let units = fields.iter().filter_map(Value::as_unit);
+        let held: usize = units.map(|it| self.view.instances(Some(it)).len()).sum();
+        self.charge(cause, held as u64 / 4);
     }
 
     pub(super) fn run_before(
@@ -208,18 +222,11 @@ impl Runtime {
         let (event, audience) = (&program.events[id.0], self.holdings.audience(id, before));
         let unit_in = |role: usize| fields.get(*event.roles.get(role)?)?.as_unit();
         let mut found = Listeners::new();
-        // Adds those of an instance's handlers that are for a role which `fits`. Roles that are heard
-        // by one name share a handler, which a unit runs once.
+        // Adds those of an instance's handlers that are for a role which `fits`.
         let mut add = |owner: Owner, role: usize, fits: &dyn Fn(Option<usize>) -> bool| {
             let definition = &program.definitions[owner.definition];
             for &index in &event.handlers[phase][owner.definition] {
-                let is_new = || {
-                    owner.unit.is_none()
-                        || found
-                            .iter()
-                            .all(|it| (it.owner, it.index) != (owner, index))
-                };
-                if fits(definition.event_handlers[index as usize].role) && is_new() {
+                if fits(definition.event_handlers[index as usize].role) {
                     found.push(Listener {
                         priority: definition.priority,
                         role,
@@ -246,6 +253,13 @@ impl Runtime {
         for &rule in &event.rules[phase] {
             let fits = |own: Option<usize>| own.is_none_or(|role| unit_in(role).is_some());
             add(Owner::new(None, rule), usize::MAX, &fits);
+        }
+        if found.len() > 1
+            && (1..event.roles.len()).any(|it| (0..it).any(|before| unit_in(before) == unit_in(it)))
+        {
+            // Roles that are heard by one name share a handler, which a unit runs once.
+            found.sort_unstable_by_key(|it| (it.owner, it.index, it.role));
+            found.dedup_by_key(|it| (it.owner, it.index));
         }
         let mut carried_bonuses = Vec::new();
         if let Some((carried, actor)) = carried.zip(unit_in(0)) {

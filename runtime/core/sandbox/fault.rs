@@ -21,6 +21,8 @@ const READ_ONLY: &str = "this table is read-only";
 pub(crate) const KEEP_IN_STATE: &str = ": keep what changes in `self.state`";
 /// The overhead of unwinding and of putting an error into words.
 const FAILURE: u64 = 1_000;
+/// As in `control.lua`.
+const CUT_MESSAGE: usize = 500;
 const TRACEBACK: &str = "stack traceback:";
 /// A message is for reading, and the runtime keeps it.
 const MESSAGE_CHARACTERS: usize = 2_000;
@@ -89,7 +91,11 @@ pub(super) fn on_error(stack: Stack) -> Returned {
     let (lua, thrown) = (stack.lua(), Slot::nth(1));
     let error = match (stack.get(thrown), stack.value(thrown)) {
         (_, mlua::Value::Error(error)) => diagnose(lua, &error, None),
-        (Item::Text(text), _) => parse(lua, &String::from_utf8_lossy(text), ""),
+        (Item::Text(text), _) => {
+            // If that is more than is left, the call ends as an overrun.
+            _ = meter::overhead(u64::from(text.len() > CUT_MESSAGE) * 8 * FAILURE);
+            parse(lua, &String::from_utf8_lossy(text), "")
+        }
         (Item::Number(number), _) => Diagnostic::error(number.to_string()),
         (Item::Bool(flag), _) => Diagnostic::error(flag.to_string()),
         (Item::Nil, _) => Diagnostic::error("nil"),

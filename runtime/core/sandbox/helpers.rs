@@ -6,7 +6,7 @@ use mlua::{Lua, Table};
 
 use super::luau::{Item, Pinned, Returned, Slot, Stack, TAIL_CALL, native, numbered_native};
 use super::meter::{self, Bulk, bytes};
-use super::slots;
+use super::{metatables, slots};
 use crate::packs::error::Diagnostic;
 
 const FIRST: Slot = Slot::nth(1);
@@ -16,9 +16,12 @@ const THIRD: Slot = Slot::nth(3);
 /// A string of up to twice this many bytes costs only overhead.
 const BYTES_PER_FUEL: u64 = 32;
 /// Writing a number out takes as long as so many steps.
-const CONVERSION: u64 = 8;
+const CONVERSION: u64 = 12;
 /// A function or a loop of up to this many expressions pays for them only in overhead.
 const FREE_EXPRESSIONS: u64 = 100;
+
+/// The longest list of values times the calls inside one another, each of which may hold a copy.
+const STACKED_VALUES: usize = 2 << 20;
 
 /// The library's function that joins values which are not all strings and numbers.
 pub(super) struct JoinOthers(pub Pinned);
@@ -44,12 +47,16 @@ pub(super) fn add(lua: &Lua, inner: &Table, string_bytes: usize) -> mlua::Result
     )?;
     inner.set("weigh", refunded!(lua, weigh))?;
     inner.set("store", refunded!(lua, store))?;
+    inner.set("raw_store", refunded!(lua, raw_store))?;
+    inner.set("numerals", refunded!(lua, numerals))?;
     inner.set("grow", refunded!(lua, grow))?;
     inner.set("made", refunded!(lua, made))?;
     inner.set("closure", refunded!(lua, closure))?;
     inner.set("passing", refunded!(lua, passing))?;
     inner.set("literals", refunded!(lua, literals))?;
-    inner.set("hold_values", refunded!(lua, hold_values))?;
+    inner.set("hold_pattern", refunded!(lua, hold_pattern))?;
+    inner.set("escapes", refunded!(lua, escapes))?;
+    inner.set("length", native(lua, length)?)?;
     inner.set("new_thread", refunded!(lua, new_thread))?;
     inner.set("new_metatable", refunded!(lua, new_metatable))?;
     inner.set("keep_slots", refunded!(lua, keep_slots))?;
@@ -93,7 +100,7 @@ fn pay_for_rebuild(stack: Stack) -> Returned {
     meter::overhead(4 + slots_of_first(stack) / 2).map(|()| 0)
 }
 
-/// `weigh(expressions)`, at the start of a long body.
+/// `weigh(expressions, extra)`, at the start of a long body. Slow operators count as `extra` ones.
 fn weigh(stack: Stack) -> Returned {
     let expressions = count(stack, FIRST);
     let fuel = if expressions > FREE_EXPRESSIONS {
@@ -101,16 +108,23 @@ fn weigh(stack: Stack) -> Returned {
     } else {
         0
     };
-    meter::pay(fuel, 2 + expressions / 4, 0)?;
-    meter::pay_for_operators(expressions / 2, 0).map(|()| 0)
+    let extra = count(stack, SECOND);
+    meter::pay(fuel, 2 + (expressions + extra) / 4, 0)?;
+    meter::pay_for_operators((expressions + extra.min(expressions)) / 2, 0).map(|()| 0)
 }
 
 /// `store(table, key)`, before that key is set. Gives both back.
 fn store(stack: Stack) -> Returned {
     stack.truncate(2);
-    slots::store(stack, FIRST, SECOND)?;
+    slots::store(stack, FIRST, SECOND, false)?;
     stack.truncate(2);
     Ok(2)
+}
+
+/// `raw_store(table, key)`, where no metatable has a say.
+fn raw_store(stack: Stack) -> Returned {
+    stack.truncate(2);
+    slots::store(stack, FIRST, SECOND, true).map(|()| 0)
 }
 
 /// `grow(list, count)`.
@@ -135,7 +149,7 @@ fn closure(stack: Stack) -> Returned {
     let upvalues = count(stack, FIRST);
     meter::pay(
         0,
-        3 + 2 * upvalues,
+        3 + 4 * upvalues,
         bytes::CLOSURE + upvalues * bytes::UPVALUE,
     )
     .map(|()| 1)
@@ -143,8 +157,18 @@ fn closure(stack: Stack) -> Returned {
 
 /// `passing(...)`, wherever a list of values may have grown. Gives it back.
 fn passing(stack: Stack) -> Returned {
-    meter::hold(Bulk::of_values(stack.len()));
-    meter::overhead(2 + stack.len() as u64 / 4).map(|()| stack.len())
+    let (count, bulk) = (stack.len(), Bulk::of_values(stack.len()));
+    if bulk != Bulk::NONE && count * stack.depth() > STACKED_VALUES {
+        return Err(meter::stop(meter::out_of_memory()));
+    }
+    meter::hold(bulk);
+    meter::overhead(2 + count as u64 / 4).map(|()| count)
+}
+
+/// `numerals(...)`, before a function reads any number of arguments as numbers. Gives them back.
+pub(super) fn numerals(stack: Stack) -> Returned {
+    let price = |slot| stack.text(slot).map_or(1, |it| 8 + it.len() as u64 / 8);
+    meter::overhead(2 + stack.slots_from(1).map(price).sum::<u64>()).map(|()| stack.len())
 }
 
 /// `literals(...)`, with the bulk of a script's strings.
@@ -155,10 +179,41 @@ fn literals(stack: Stack) -> Returned {
     Ok(0)
 }
 
-/// Makes each step as dear as if so many values were being passed.
-fn hold_values(stack: Stack) -> Returned {
-    meter::hold(Bulk::of_values(count(stack, FIRST) as usize));
+/// `hold_pattern(pattern, bytes)`: prices an attempt, which may also compare so many bytes of text.
+fn hold_pattern(stack: Stack) -> Returned {
+    let pattern = stack.text(FIRST).unwrap_or_default();
+    let price = escapes_in(pattern) / 2 + pattern.len() as u64 / 12 + count(stack, SECOND) / 1024;
+    meter::hold(Bulk::of_attempt(price));
     Ok(0)
+}
+
+fn escapes_in(text: &[u8]) -> u64 {
+    text.iter().filter(|it| **it == b'%').count() as u64
+}
+
+/// `escapes(text)` gives how many `%` it has.
+fn escapes(stack: Stack) -> Returned {
+    let text = stack.text(FIRST).unwrap_or_default();
+    stack.push_number(escapes_in(text) as f64);
+    meter::overhead(2 + text.len() as u64 / 32).map(|()| 1)
+}
+
+/// `string.len`, which pays for writing a number out.
+fn length(stack: Stack) -> Returned {
+    stack.truncate(1);
+    if let Item::Number(_) = stack.get(FIRST) {
+        stack.push_text(b"");
+        stack.concat();
+        meter::overhead(2 * CONVERSION)?;
+    }
+    let text = stack.text(FIRST).ok_or_else(|| {
+        let given = stack.get(FIRST).type_name();
+        Diagnostic::error(format!(
+            "invalid argument #1 to 'len' (string expected, got {given})"
+        ))
+    })?;
+    stack.push_number(text.len() as f64);
+    meter::overhead(2).map(|()| 1)
 }
 
 fn new_thread(stack: Stack) -> Returned {
@@ -168,11 +223,9 @@ fn new_thread(stack: Stack) -> Returned {
     meter::pay(0, 0, THREAD_BYTES).map(|()| 0)
 }
 
+/// `new_metatable(table, metatable)`, before that is set.
 fn new_metatable(stack: Stack) -> Returned {
-    if matches!(stack.get(FIRST), Item::Table(address) if slots::is_new_metatable(stack, address)) {
-        meter::count_metatable();
-    }
-    meter::pay(0, 12, 1).map(|()| 0)
+    metatables::set(stack, FIRST, SECOND).map(|()| 0)
 }
 
 fn keep_slots(stack: Stack) -> Returned {
@@ -216,7 +269,7 @@ fn pay_for_string(text: &[u8], most: usize) -> Result<(), Diagnostic> {
     } else {
         0
     };
-    meter::pay(fuel, 4 + length / 16, bytes::STRING + length)
+    meter::pay(fuel, 10 + length / 16, bytes::STRING + length)
 }
 
 /// `sized(...)`: checks the new strings among its arguments and pays for them. Gives all back.
@@ -260,7 +313,7 @@ fn join(stack: Stack, most: usize) -> Returned {
                 (length, overhead) = (length.saturating_add(text.len()), overhead + 1)
             }
             Item::Number(_) => overhead += CONVERSION,
-            _ => is_plain = false,
+            _ => (is_plain, overhead) = (false, overhead + 8),
         }
     }
     meter::overhead(overhead)?;

@@ -3,8 +3,8 @@
 use mlua::{Lua, Table};
 
 use super::luau::{Item, Returned, Slot, Stack, native, numbered_native};
-use super::meter;
 use super::power::power;
+use super::{helpers, meter};
 use crate::packs::error::Diagnostic;
 
 /// Gives a number from 0 up to 1, or an error where no dice may be rolled.
@@ -29,9 +29,8 @@ const PORTABLE: [(&str, Unary); 11] = [
 ];
 
 /// What IEEE 754 defines exactly and takes a fixed time, so that Luau's own will do.
-const EXACT: [&str; 14] = [
-    "abs", "ceil", "clamp", "deg", "floor", "huge", "max", "min", "modf", "pi", "rad", "round",
-    "sign", "sqrt",
+const EXACT: [&str; 12] = [
+    "abs", "ceil", "clamp", "deg", "floor", "huge", "modf", "pi", "rad", "round", "sign", "sqrt",
 ];
 
 /// The overhead of one of ours.
@@ -68,6 +67,8 @@ pub(super) fn library(lua: &Lua, dice: Dice) -> mlua::Result<Table> {
         )
     };
     math.set("pow", native(lua, pow)?)?;
+    math.set("max", native(lua, |it| extreme(it, |a, b| a > b))?)?;
+    math.set("min", native(lua, |it| extreme(it, |a, b| a < b))?)?;
     math.set("fmod", native(lua, fmod)?)?;
     math.set("log", native(lua, log)?)?;
     math.set("random", native(lua, random)?)?;
@@ -77,17 +78,32 @@ pub(super) fn library(lua: &Lua, dice: Dice) -> mlua::Result<Table> {
 
 fn number(stack: Stack, place: u16) -> Result<f64, Diagnostic> {
     let slot = Slot::nth(place);
-    stack.number(slot).ok_or_else(|| {
-        let given = stack.get(slot).type_name();
-        Diagnostic::error(format!(
-            "invalid argument #{place}: number expected, got {given}"
-        ))
-    })
+    (stack.number(slot)).ok_or_else(|| no_number(stack, slot, place.into()))
+}
+
+fn no_number(stack: Stack, slot: Slot, place: usize) -> Diagnostic {
+    let given = stack.get(slot).type_name();
+    Diagnostic::error(format!(
+        "invalid argument #{place}: number expected, got {given}"
+    ))
 }
 
 fn give(stack: Stack, result: f64, price: u64) -> Returned {
     stack.push_number(result);
     meter::overhead(price).map(|()| 1)
+}
+
+/// `max` or `min`, where Luau does not run its own inline, as when an argument is a string.
+fn extreme(stack: Stack, beats: fn(f64, f64) -> bool) -> Returned {
+    helpers::numerals(stack)?;
+    let mut best = number(stack, 1)?;
+    for (place, slot) in (2..).zip(stack.slots_from(2)) {
+        let next = stack
+            .number(slot)
+            .ok_or_else(|| no_number(stack, slot, place))?;
+        best = if beats(next, best) { next } else { best };
+    }
+    give(stack, best, 0)
 }
 
 /// It takes time by how many binary digits lie between its arguments.

@@ -106,8 +106,9 @@ struct Pass<'a> {
     loop_variables: Vec<(*const Block, Vec<String>)>,
     /// The bodies of the `repeat`s being visited, whose scope lasts through their condition.
     repeats: Vec<*const Block>,
-    /// For each open loop and function: where its body begins, and its expressions so far.
-    weights: Vec<(usize, usize)>,
+    /// For each open loop and function: where its body begins, and its expressions so far, and the
+    /// extra ones that its slow operators count as.
+    weights: Vec<(usize, usize, usize)>,
     /// Set between the name of a method and its body.
     in_method: bool,
     /// The right operands of the open `..`s: one call serves a whole chain.
@@ -162,19 +163,25 @@ impl<'a> Pass<'a> {
     }
 
     fn open_body(&mut self, at: usize) {
-        self.weights.push((at, 0));
+        self.weights.push((at, 0, 0));
     }
 
     fn weigh(&mut self, expressions: usize) {
-        if let Some((_, weight)) = self.weights.last_mut() {
+        if let Some((_, weight, _)) = self.weights.last_mut() {
             *weight += expressions;
         }
     }
 
+    fn weigh_extra(&mut self, expressions: usize) {
+        if let Some((.., extra)) = self.weights.last_mut() {
+            *extra += expressions;
+        }
+    }
+
     fn close_body(&mut self, short: usize) {
-        if let Some((at, weight)) = self.weights.pop().filter(|it| it.1 > short) {
+        if let Some((at, weight, extra)) = self.weights.pop().filter(|it| it.1 + it.2 > short) {
             self.edits
-                .statement(at, format!(" __brevet_weigh({weight}); "));
+                .statement(at, format!(" __brevet_weigh({weight}, {extra}); "));
         }
     }
 

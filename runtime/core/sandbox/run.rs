@@ -51,6 +51,11 @@ impl Sandbox {
         (function.call(args)).map_err(|error| fault::diagnose(&self.lua, &error, None))
     }
 
+    /// The memory that scripts have asked for at load so far.
+    pub(crate) fn loaded_memory(&self) -> u64 {
+        self.loaded_memory.load(Relaxed)
+    }
+
     /// Whether loading has used up the fuel or the memory of all scripts together.
     pub(crate) fn is_exhausted(&self) -> bool {
         self.loaded_fuel.load(Relaxed) > self.limits.load_fuel.saturating_mul(LOAD_FACTOR)

@@ -4,14 +4,17 @@
 //! of keys that a table has ever been given is a bound on them that is the same everywhere.
 
 use mlua::Lua;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::luau::{Item, Slot, Stack};
+use super::metatables::{self, Metatables};
 use super::meter::{self, bytes};
 use crate::packs::error::Diagnostic;
 
 /// A table of up to this many slots is as good as empty.
 const FEW: u64 = 32;
+/// A table of more is slower to add to, since it outgrows the processor's cache.
+const CACHED: u64 = 16 << 10;
 /// How many empty slots a walk passes in the time of a step.
 pub(crate) const PER_FUEL: u64 = 8;
 
@@ -22,11 +25,10 @@ pub(super) struct Slots {
     recent: FxHashMap<usize, u64>,
     /// Of tables made at load, which the library keeps alive.
     constant: FxHashMap<usize, u64>,
-    /// The metatables that have been set lately.
-    metatables: FxHashSet<usize>,
+    pub metatables: Metatables,
 }
 
-fn with<R>(lua: &Lua, body: impl FnOnce(&mut Slots) -> R) -> R {
+pub(super) fn with<R>(lua: &Lua, body: impl FnOnce(&mut Slots) -> R) -> R {
     body(&mut lua.app_data_mut().expect("every sandbox counts slots"))
 }
 
@@ -61,19 +63,29 @@ pub(crate) fn note(stack: Stack, table: Slot, count: u64) {
 /// Pays for so many more listed values in a table.
 pub(super) fn grow(stack: Stack, table: Slot, count: u64) -> Result<(), Diagnostic> {
     note(stack, table, count);
-    meter::pay(0, 6, count.saturating_mul(bytes::LISTED))
+    meter::pay(0, 8, count.saturating_mul(bytes::LISTED))
 }
 
-/// Pays for setting a key, which is about to happen.
+/// Pays for setting a key, which is about to happen. Unless it `is_raw`, a metatable may pass it on.
 #[inline]
-pub(super) fn store(stack: Stack, table: Slot, key: Slot) -> Result<(), Diagnostic> {
+pub(super) fn store(stack: Stack, table: Slot, key: Slot, is_raw: bool) -> Result<(), Diagnostic> {
     let Item::Table(address) = stack.get(table) else {
         return meter::overhead(2);
     };
+    if let Item::Text([b'_', b'_', ..]) = stack.get(key) {
+        metatables::change(stack, address);
+    }
     stack.push_copy(key);
     if stack.raw_get(table) {
-        return meter::overhead(3);
+        return meter::overhead(4);
     }
+    let table = match is_raw || stack.metatable(table).is_none() {
+        true => Some(table),
+        false => metatables::heir(stack, table, key)?,
+    };
+    let Some((table, Item::Table(address))) = table.map(|it| (it, stack.get(it))) else {
+        return meter::overhead(4);
+    };
     let is_listed = matches!(stack.get(key), Item::Number(_));
     meter::pay(
         0,
@@ -88,13 +100,16 @@ pub(super) fn store(stack: Stack, table: Slot, key: Slot) -> Result<(), Diagnost
     if total > FEW {
         stack.make_room(table, key, total as usize / 16);
     }
-    Ok(())
+    match total > CACHED {
+        true => meter::overhead(12),
+        false => Ok(()),
+    }
 }
 
 /// A bound on a table's slots, or 0 if they are few.
 pub(crate) fn count(stack: Stack, address: usize) -> u64 {
     with(stack.lua(), |slots| {
-        let count = slots.recent.get(&address).or(slots.constant.get(&address));
+        let count = slots.recent.get(&address).max(slots.constant.get(&address));
         count.copied().filter(|it| *it > FEW).unwrap_or(0)
     })
 }
@@ -109,16 +124,15 @@ pub(super) fn keep(stack: Stack, address: usize) -> bool {
     })
 }
 
-pub(super) fn is_new_metatable(stack: Stack, address: usize) -> bool {
-    with(stack.lua(), |slots| slots.metatables.insert(address))
-}
-
 pub(super) fn forget_recent(lua: &Lua) {
     with(lua, |slots| {
-        match slots.recent.capacity() + slots.metatables.capacity() {
+        match slots.recent.capacity() {
             // Clearing takes time by its capacity.
-            ..64 => (slots.recent.clear(), slots.metatables.clear()).0,
-            _ => (slots.recent, slots.metatables) = Default::default(),
+            ..64 => slots.recent.clear(),
+            _ => slots.recent = FxHashMap::default(),
+        }
+        if !slots.metatables.is_empty() {
+            slots.metatables = Metatables::default();
         }
     });
 }

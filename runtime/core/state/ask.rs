@@ -200,7 +200,12 @@ impl View {
         let selector = Selector::new(filter, "type", &self.program.types)?;
         // Each unit may be compared with each name of these lists.
         let names = ["kind", "tag"].map(|key| filter.get(key).items().len());
-        self.charge((units.len() * (names[0] + names[1])) as u64);
+        let compared = (units.len() * (names[0] + names[1])) as u64;
+        self.charge(compared);
+        if compared > self.program.vm.limits.handler_fuel {
+            // The call ends as an overrun, so nobody would see the answer.
+            return Ok(Value::Nil);
+        }
         let side = self.side(filter, asker)?;
         let passes = |id: &UnitId| {
             let Some(unit) = self

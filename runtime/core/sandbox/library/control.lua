@@ -7,6 +7,8 @@ local phase = inner.phase
 
 -- Unwinding takes as long as some hundred turns of a loop.
 local ERROR_FUEL = 200
+-- Luau may have cut a longer message than this out of a string of any length.
+local CUT_MESSAGE = 500
 
 ---@param value any
 ---@return integer
@@ -18,7 +20,8 @@ end
 ---@param problem any
 ---@return any
 local function visible(problem)
-  inner.pay(ERROR_FUEL, 2 * ERROR_FUEL + length(problem) / 2)
+  local bytes = length(problem)
+  inner.pay(ERROR_FUEL, 2 * ERROR_FUEL + bytes / 2 + (bytes > CUT_MESSAGE and inner.string_bytes / 8 or 0))
   if inner.type(problem) == "userdata" then return inner.explain(problem) end
   if type(problem) ~= "string" then return problem end
   if problem == "not enough memory" then inner.out_of_memory() end

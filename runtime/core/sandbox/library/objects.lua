@@ -6,7 +6,7 @@ local type, getmetatable, setmetatable, rawget, tostring = type, getmetatable, s
 local metatable, pay, sized = inner.metatable, inner.pay, inner.sized
 
 -- The overhead of writing a number out.
-local CONVERSION = 8
+local CONVERSION = 12
 
 ---What `getmetatable` gives for a table of the host's that is filled in as it is read.
 local UNFILLED = 0
@@ -74,7 +74,7 @@ function globals.setmetatable(object, ...)
     if rawget(new, "__mode") ~= nil then
       error("weak tables are not available: they differ from run to run", 0)
     end
-    inner.new_metatable(new)
+    inner.new_metatable(object, new)
     scripted[new] = true
   end
   return setmetatable(object, ...)

@@ -45,20 +45,23 @@ local function pay_for_search(text, pattern, plain)
       error(format("a pattern may hold at most %d bytes", PATTERN_BYTES), 0)
     end
     -- An attempt may also compare a capture with the text.
-    local attempt = 2 * #pattern + (find(pattern, "%%[1-9]") and length(text) / 64 or 0)
-    if attempt > 32 then inner.hold_values(attempt) end
+    inner.hold_pattern(pattern, find(pattern, "%%[1-9]") and length(text) or 0)
     if find(pattern, "%b", 1, true) then steps = steps + 4 * length(text) * length(text) end
   end
   pay(steps > 2 * BYTES_PER_FUEL and steps / BYTES_PER_FUEL or 0, 4 + length(pattern) / 2 + steps / 8)
 end
 
-local strings = { len = string.len }
+local strings = { len = inner.length }
 
-for _, name in ipairs({ "char", "lower", "reverse", "upper" }) do
+for _, name in ipairs({ "lower", "reverse", "upper" }) do
   local native = string[name]
   strings[name] = function(...)
     return sized(native(...))
   end
+end
+
+function strings.char(...)
+  return sized(string.char(inner.numerals(...)))
 end
 
 function strings.sub(text, first, last)
@@ -74,7 +77,7 @@ end
 
 function strings.rep(text, count)
   count = fitted(count)
-  check_size(length(text) * math.floor(tonumber(count) or 0))
+  check_size(length(type(text) == "number" and describe(text) or text) * math.floor(tonumber(count) or 0))
   return sized(rep(text, count))
 end
 
@@ -134,6 +137,10 @@ function strings.gsub(text, pattern, replacement, most)
   pay_for_search(text, replacement, true)
   if type(replacement) == "function" or inner.is_table(replacement) then
     replacement = counted(replacement)
+  elseif type(replacement) == "string" and #replacement > 8 then
+    -- Each capture is fetched again for each use, and a position is written out.
+    local has_position = type(pattern) == "string" and find(pattern, "()", 1, true)
+    pay(0, (length(text) + 1) * inner.escapes(replacement) * (has_position and 8 or 1))
   end
   local result, count = gsub(text, pattern, replacement, fitted(most))
   return sized(result), count

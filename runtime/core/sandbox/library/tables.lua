@@ -58,7 +58,7 @@ function tables.insert(list, ...)
   end
   local index = fitted((...))
   pay(span(index, nil, list))
-  inner.store(list, index)
+  inner.raw_store(list, index)
   grow(list, 1)
   insert(list, index, select(2, ...))
 end
@@ -109,6 +109,8 @@ function tables.move(source, first, last, to, target)
   -- Any of these keys may be new, and may have the table rebuilt.
   grow(into, count)
   inner.pay_for_rebuild(into)
+  local start = tonumber(to) or 1
+  if start < 1 or start > 1 + length(into) then inner.pay(0, 4 * count) end
   return table.move(source, first, last, to, into)
 end
 

@@ -352,6 +352,12 @@ impl<'a> Stack<'a> {
         }
     }
 
+    /// Whether a slot holds a function that is not written in Lua.
+    pub fn holds_native(self, Slot(at): Slot) -> bool {
+        // SAFETY: any slot can be read.
+        unsafe { ffi::lua_iscfunction(self.0, at) != 0 }
+    }
+
     /// How many functions are running on this thread.
     pub fn depth(self) -> usize {
         // SAFETY: it only reads the live thread.

@@ -14,8 +14,14 @@ pub(crate) struct Bulk {
     numeral: u32,
     /// Values in a list of arguments or results, which a call copies.
     pub(super) values: u32,
-    /// Metatables, which can pass a key on to one another.
-    metatables: u32,
+    /// Tables that a metatable passes keys on to, and that may pass them further.
+    metatables: u16,
+    /// Whether a metamethod may be a native, whose call is no step.
+    is_hooked: bool,
+    /// The price of an attempt to match a pattern.
+    attempt: u16,
+    /// The price of reaching into tables that are too large for the processor's cache.
+    spread: u8,
 }
 
 const SHORT_TEXT: usize = 511;
@@ -23,6 +29,10 @@ const FEW_VALUES: usize = 15;
 
 impl Bulk {
     pub const NONE: Self = Self::of_strings([0; 4]);
+    pub const HOOKED: Self = Self {
+        is_hooked: true,
+        ..Self::NONE
+    };
 
     #[inline]
     pub fn of_text(text: &[u8]) -> Self {
@@ -46,6 +56,9 @@ impl Bulk {
             numeral,
             values: 0,
             metatables: 0,
+            is_hooked: false,
+            attempt: 0,
+            spread: 0,
         }
     }
 
@@ -54,6 +67,33 @@ impl Bulk {
         Self {
             values,
             ..Self::NONE
+        }
+    }
+
+    pub fn of_attempt(price: u64) -> Self {
+        let attempt = if price > 2 {
+            price.try_into().unwrap_or(u16::MAX)
+        } else {
+            0
+        };
+        Self {
+            attempt,
+            ..Self::NONE
+        }
+    }
+
+    /// What is still at hand in a match, of what scripts had while they asked for `memory` at load.
+    pub fn after_loading(self, memory: u64) -> Self {
+        let spread = match memory >> 20 {
+            ..2 => 0,
+            2..16 => 2,
+            _ => 4,
+        };
+        Self {
+            values: 0,
+            attempt: 0,
+            spread,
+            ..self
         }
     }
 
@@ -70,23 +110,26 @@ impl Bulk {
             numeral: self.numeral.max(other.numeral),
             values: self.values.max(other.values),
             metatables: self.metatables.max(other.metatables),
+            is_hooked: self.is_hooked | other.is_hooked,
+            attempt: self.attempt.max(other.attempt),
+            spread: self.spread.max(other.spread),
         }
     }
 
     /// The extra fuel for each step, and the overhead of each operator.
     pub(super) fn prices(self) -> (u64, u64) {
-        let [compared, numeral, values, metatables] =
-            [self.second, self.numeral, self.values, self.metatables].map(u64::from);
-        let conversion = if numeral > 0 { 4 + numeral / 16 } else { 0 };
+        let [compared, numeral, values] = [self.second, self.numeral, self.values].map(u64::from);
+        let conversion = if numeral > 0 { 2 + numeral / 8 } else { 0 };
         // Luau follows no more than a hundred.
-        let chain = if metatables < 16 {
-            0
-        } else {
-            metatables.min(100) / 2
-        };
+        let hooks = u64::from(self.metatables.min(100).div_ceil(2)) + 2 * u64::from(self.is_hooked);
         (
             numeral / 512,
-            conversion + compared / 512 + values / 16 + chain,
+            conversion
+                + compared / 512
+                + values / 96
+                + hooks
+                + u64::from(self.attempt)
+                + u64::from(self.spread),
         )
     }
 }
@@ -112,5 +155,10 @@ fn numeral_bytes(text: &[u8]) -> usize {
         _ => 0,
     };
     let is_numeral = || read == text.len() && text.iter().filter(|it| **it == b'.').count() < 2;
-    if read > 64 || is_numeral() { read } else { 0 }
+    if read <= 64 && !is_numeral() {
+        return 0;
+    }
+    // An exponent may take as long as so many digits.
+    let has_exponent = text[..read].iter().any(|it| b"eEpP".contains(it));
+    read.max(if has_exponent { 80 } else { 0 })
 }

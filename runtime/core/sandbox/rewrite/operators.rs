@@ -1,6 +1,7 @@
 //! What stands in for `^`, and what the rewriter needs to know of other expressions.
 
 use full_moon::ast::{Expression, Field, TableConstructor};
+use full_moon::tokenizer::TokenReference;
 
 use super::name;
 
@@ -10,6 +11,15 @@ pub(super) fn power(base: Option<&Expression>, exponent: &Expression) -> &'stati
     match is_literal(exponent) && !base.is_some_and(is_literal) {
         true => "__brevet_literal_power",
         false => "__brevet_power",
+    }
+}
+
+/// How many more expressions an operator takes as long as.
+pub(super) fn slowness(operator: &TokenReference) -> usize {
+    match name(operator).as_str() {
+        "%" | "%=" | "//" | "//=" => 3,
+        "/" | "/=" | "#" | "<" | "<=" | ">" | ">=" => 1,
+        _ => 0,
     }
 }
 

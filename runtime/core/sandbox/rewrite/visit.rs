@@ -150,6 +150,7 @@ impl Visitor for Pass<'_> {
     }
 
     fn visit_compound_assignment(&mut self, node: &CompoundAssignment) {
+        self.weigh_extra(1 + operators::slowness(node.compound_operator().token()));
         if let Var::Name(target) = node.lhs() {
             self.set(start(node), target);
         }
@@ -173,6 +174,10 @@ impl Visitor for Pass<'_> {
 
     fn visit_generic_for(&mut self, node: &GenericFor) {
         self.open_body(after(node.do_token()));
+        if node.names().len() > 2 {
+            // Luau calls the iterator then, even that of `ipairs`, and clears each variable.
+            self.weigh_extra(SHORT_LOOP + node.names().len());
+        }
         let variables = node.names().iter().map(name).collect();
         self.loop_variables.push((node.block(), variables));
     }
@@ -209,6 +214,11 @@ impl Visitor for Pass<'_> {
 
     fn visit_expression(&mut self, node: &Expression) {
         self.weigh(1);
+        self.weigh_extra(match node {
+            Expression::BinaryOperator { binop, .. } => operators::slowness(binop.token()),
+            Expression::UnaryOperator { unop, .. } => operators::slowness(unop.token()),
+            _ => 0,
+        });
         self.ends.enter();
         if let Expression::BinaryOperator {
             binop: BinOp::TwoDots(_),
