@@ -11,6 +11,7 @@ mod editor;
 mod every_bonus;
 mod explain;
 mod floods;
+mod fuel_cases;
 mod heavy;
 mod ignored;
 mod import;
