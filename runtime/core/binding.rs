@@ -10,12 +10,13 @@ mod command;
 mod event;
 mod handles;
 mod members;
+mod objects;
 mod scope;
 mod state;
 mod this;
 mod unfilled;
 
-use mlua::{Lua, Table};
+use mlua::Lua;
 use scoped_tls_hkt::scoped_thread_local;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -27,13 +28,13 @@ pub(crate) use unfilled::SMALL;
 
 use crate::core::catalogue::Catalogue;
 use crate::core::program::vm::{Binder, Bound};
-use crate::core::program::{Options, Params, Program, Words};
-use crate::core::sandbox::luau::{Object, Pinned, Returned, Slot, Stack, object_metatable};
+use crate::core::program::{Event, Options, Params, Program, Words};
+use crate::core::sandbox::luau::{Pinned, Rack, Returned, Slot};
 use crate::core::sandbox::{Dice, meter};
 use crate::core::state::{Cause, View, World};
 use crate::core::stored::{Change, Stored};
 use crate::core::value::Links;
-use crate::core::vocabulary::{Entry, Vocabulary};
+use crate::core::vocabulary::Vocabulary;
 use crate::packs::Packs;
 use crate::packs::error::{Diagnostic, Error, Location};
 use crate::packs::value::{UnitId, Value};
@@ -70,7 +71,7 @@ pub(crate) struct Actor<'a> {
 /// The event that a handler is hearing.
 #[derive(Clone, Copy)]
 pub(crate) struct Heard<'a> {
-    pub entry: &'a Entry,
+    pub event: &'a Event,
     pub before: bool,
     pub fields: &'a [Value],
     pub cause: &'a Cause,
@@ -86,7 +87,7 @@ pub(crate) struct Call<'a> {
     pub actor: Option<Actor<'a>>,
     /// The pack in which short names are looked up.
     pub pack: Option<usize>,
-    pub heard: Option<Heard<'a>>,
+    pub heard: Option<&'a Heard<'a>>,
     pub tracing: bool,
 }
 
@@ -129,37 +130,24 @@ impl Program {
 }
 
 fn bind(lua: &Lua, words: &Words) -> mlua::Result<Bound> {
-    let (unit_members, [house_metatable, world_metatable]) = members::bind(lua, words)?;
+    let keys = objects::number_keys(words);
+    let (unit_members, [house_metatable, world_metatable]) = members::bind(lua, words, &keys)?;
     let ((this_hooks, methods), (event_hooks, cancel)) = (this::bind(lua)?, event::bind(lua)?);
-    let object = |object: Object, hooks: &Table| {
-        let metatable = object_metatable(lua, hooks, read)?;
-        Ok::<_, mlua::Error>(Stack::with(lua, |stack| {
-            stack.push_object(object, &metatable);
-            stack.pin(stack.top())
-        }))
-    };
-    Ok(Bound {
+    let bound = Bound {
+        keys,
         unit_members,
-        unit_metatable: object_metatable(lua, &members::unit_hooks(lua)?, read)?,
+        scalar_fields: objects::scalar_fields(words),
+        unit_metatable: objects::metatable(lua, &members::unit_hooks(lua)?)?,
         house_metatable: Pinned::new(lua, house_metatable)?,
         world_metatable,
         stats_unit_metatable: Pinned::new(lua, this::stats_unit_metatable(lua)?)?,
         unfilled_metatable: Pinned::new(lua, unfilled::metatable(lua)?)?,
-        this: (object(handles::SELF, &this_hooks)?, methods),
-        event: (object(handles::EVENT, &event_hooks)?, cancel),
-        shelf: Pinned::new(lua, lua.create_table()?)?,
-    })
-}
-
-/// Pushes a field of any object.
-#[inline]
-fn read(stack: Stack, object: Object) -> Result<(), Diagnostic> {
-    let name = stack.text(SECOND).unwrap_or_default();
-    in_call(stack, |scope| match scope.scratch.handles.unit_of(object) {
-        Some(unit) => scope.read_unit(unit, name),
-        None if object == handles::SELF => scope.read_self(name),
-        None => scope.read_event(name),
-    })
+        methods,
+        cancel,
+        shelf: Rack::new(lua, Shelf::PLACES),
+    };
+    objects::install(lua, words, &bound, [&this_hooks, &event_hooks])?;
+    Ok(bound)
 }
 
 #[cold]

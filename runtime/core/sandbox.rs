@@ -51,7 +51,7 @@ use collector::Collector;
 use fault::Scripts;
 pub(crate) use fault::{KEEP_IN_STATE, raise, raised, read_only, unknown_global};
 use library::Library;
-use luau::{Pinned, PlainLocale, Stack};
+use luau::{PlainLocale, Rack, Stack};
 pub(crate) use math::{Dice, roll};
 
 /// As in `objects.lua`.
@@ -70,7 +70,8 @@ pub struct Sandbox {
     lua: Lua,
     limits: Limits,
     collector: Collector,
-    on_error: Pinned,
+    /// Its one place has Luau's handler of a call's error.
+    on_error: Rack,
     /// What loading has taken so far. Atomic only so that a sandbox is `Sync`.
     loaded_fuel: AtomicU64,
     loaded_memory: AtomicU64,
@@ -110,8 +111,13 @@ impl Sandbox {
         lua.set_app_data(Scripts::default());
         lua.set_app_data(slots::Slots::default());
         lua.set_app_data(unmetered(|| Library::build(&lua, limits, dice))?);
+        let (on_error, handler) = (Rack::new(&lua, 1), luau::native(&lua, fault::on_error)?);
+        Stack::with(&lua, |stack| {
+            stack.push_value(&mlua::Value::Function(handler));
+            on_error.set(stack, 0, stack.top());
+        });
         Ok(Self {
-            on_error: Pinned::new(&lua, luau::native(&lua, fault::on_error)?)?,
+            on_error,
             lua,
             limits: limits.clone(),
             collector,

@@ -217,12 +217,6 @@ impl View {
             .copied()
     }
 
-    /// Whether a unit is on the field or still remembered.
-    #[inline]
-    pub(crate) fn knows(&self, id: UnitId) -> bool {
-        self.units.contains_key(&id) || self.graves.contains_key(&id)
-    }
-
     #[inline]
     pub(crate) fn standing(&self, id: UnitId) -> Option<Standing> {
         match self.units.get(&id) {

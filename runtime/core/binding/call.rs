@@ -1,6 +1,6 @@
 //! Making a call, and reading back what it left.
 
-use super::{CALL, Call, SCRATCH, Scope, Scratch};
+use super::{CALL, Call, SCRATCH, Scope, Scratch, Shelf};
 use crate::core::program::{Handler, export, export_linked, import, import_state};
 use crate::core::sandbox::Sandbox;
 use crate::core::sandbox::luau::{Item, Pinned, Slot};
@@ -58,12 +58,12 @@ impl Scratch {
     ) -> Result<Linked, Diagnostic> {
         let push = |scope: &mut Scope| {
             export_linked(scope, state, links, false)?;
-            scope.shelve(super::Shelf::Migrated, scope.stack.top());
+            scope.shelve(Shelf::Migrated, scope.stack.top());
             export(scope, &version.into(), true)
         };
         self.enter(call, &handler.function, push, |scope, mut state| {
             if scope.stack.get(state) == Item::Nil {
-                state = scope.push_shelved(super::Shelf::Migrated);
+                state = scope.push_shelved(Shelf::Migrated);
             }
             import_state(scope, state, "state")
         })
@@ -141,10 +141,9 @@ impl Scratch {
 impl Scope<'_> {
     #[inline]
     fn push_self_and(&mut self, argument: Argument) -> Result<(), Diagnostic> {
-        let bound = self.bound();
-        self.stack.push_pinned(&bound.this.0);
+        self.push_from(Shelf::This);
         match argument {
-            Argument::Event => self.stack.push_pinned(&bound.event.0),
+            Argument::Event => self.push_from(Shelf::Event),
             Argument::Value(value) => export(self, value, false)?,
         }
         Ok(())

@@ -77,9 +77,9 @@ impl IssuedCommand {
     }
 
     /// Takes an open replacement of a unit for a promotion if it answers that unit's XP or rank.
-    pub fn answer(&mut self, heard: Heard) {
+    pub fn answer(&mut self, heard: &Heard) {
         if self.promotes.is_none() {
-            let is_earned = matches!(&*heard.entry.name, "xp_gained" | "rank_reached");
+            let is_earned = matches!(&*heard.event.entry.name, "xp_gained" | "rank_reached");
             let earner = heard.fields.first().and_then(Value::as_unit);
             self.promotes = Some(is_earned && earner == self.receiver);
         }

@@ -2,7 +2,7 @@
 
 use mlua::{Lua, Table};
 
-use super::{Heard, Returned, SECOND, Scope, Shelf, in_call};
+use super::{Heard, Returned, SECOND, Scope, Shelf, in_call, objects};
 use crate::core::program::vm::key_text;
 use crate::core::program::{export, export_text, import};
 use crate::core::sandbox::luau::{Item, Pinned, Slot, Stack, native};
@@ -12,6 +12,10 @@ use crate::packs::value::Value;
 
 /// Every event has it, beside its declared fields.
 const CAUSE: &str = "cause";
+/// The number of the key of its method, which `self` has too.
+const CANCEL: u32 = 5;
+/// Finding a later field than this takes a while.
+const FEW_FIELDS: usize = 16;
 
 /// The metamethods of the event, but for reading a field, and its method `cancel`.
 pub(super) fn bind(lua: &Lua) -> mlua::Result<(Table, Pinned)> {
@@ -32,7 +36,9 @@ fn assign(stack: Stack) -> Returned {
 fn fields(stack: Stack) -> Returned {
     in_call(stack, |scope| {
         let names = scope.heard()?.names();
-        scope.push_fields(names, Scope::read_field)
+        scope.push_fields(names, |scope, key, name| {
+            scope.read_event(key, || Some(name))
+        })
     })
 }
 
@@ -46,35 +52,30 @@ fn cancel(stack: Stack) -> Returned {
 
 impl<'a> Heard<'a> {
     fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        (self.entry.fields.iter().map(|it| it.name.as_str())).chain([CAUSE])
+        (self.event.entry.fields.iter().map(|it| it.name.as_str())).chain([CAUSE])
     }
 
-    #[inline]
     fn index_of(&self, name: &[u8]) -> Option<usize> {
-        // Most names differ in their length or first letter, which takes no call to tell.
-        let is_it = |it: &[u8]| it.len() == name.len() && it.first() == name.first() && it == name;
-        self.entry
-            .fields
-            .iter()
-            .position(|it| is_it(it.name.as_bytes()))
+        meter::tally(self.event.keys.len() as u64 / 2);
+        (self.event.entry.fields.iter()).position(|it| it.name.as_bytes() == name)
     }
 
     #[inline]
     fn field(&self, index: usize) -> &'a Value {
         match self.fields.get(index) {
-            Some(value) if !(self.before && self.entry.fields[index].afterwards) => value,
+            Some(value) if !(self.before && self.event.entry.fields[index].afterwards) => value,
             _ => &Value::Nil,
         }
     }
 
     fn is_writable(&self, index: usize) -> bool {
-        self.before && index < self.fields.len() && self.entry.fields[index].writable
+        self.before && index < self.fields.len() && self.event.entry.fields[index].writable
     }
 
     #[cold]
     fn unknown(&self, key: Item) -> Diagnostic {
         Diagnostic::unknown(
-            &format!("`{}` field", self.entry.name),
+            &format!("`{}` field", self.event.entry.name),
             &key_text(key),
             self.names(),
         )
@@ -84,11 +85,11 @@ impl<'a> Heard<'a> {
         if self.before {
             return Ok(());
         }
-        let name = &self.entry.name;
+        let name = &self.event.entry.name;
         let error = Diagnostic::error(format!(
             "an `on` handler cannot {verb} `{name}`: it has happened"
         ));
-        Err(match self.entry.before {
+        Err(match self.event.entry.before {
             true => error.help("move this handler from `on` to `before`"),
             false => error,
         })
@@ -97,12 +98,12 @@ impl<'a> Heard<'a> {
     #[cold]
     fn read_only(&self, key: Item) -> Diagnostic {
         let open = (0..self.fields.len()).filter(|it| self.is_writable(*it));
-        let open = Vec::from_iter(open.map(|it| format!("`{}`", self.entry.fields[it].name)));
+        let open = Vec::from_iter(open.map(|it| format!("`{}`", self.event.entry.fields[it].name)));
         let help = match open.is_empty() {
             true => "this event can only be cancelled".to_owned(),
             false => format!("a handler may set {}", open.join(" and ")),
         };
-        let (key, name) = (key_text(key), &self.entry.name);
+        let (key, name) = (key_text(key), &self.event.entry.name);
         Diagnostic::error(format!("`{key}` of `{name}` is read-only")).help(help)
     }
 }
@@ -110,40 +111,52 @@ impl<'a> Heard<'a> {
 impl<'a> Scope<'a> {
     #[inline]
     fn heard(&self) -> Result<&'a Heard<'a>, Diagnostic> {
-        (self.call.heard.as_ref()).ok_or_else(|| Diagnostic::error("no event is being heard"))
+        self.call
+            .heard
+            .ok_or_else(|| Diagnostic::error("no event is being heard"))
     }
 
-    /// Pushes a field of the event, or its method.
-    #[inline]
-    pub fn read_event(&mut self, name: &[u8]) -> Result<(), Diagnostic> {
-        if name != b"cancel" {
-            return self.read_field(name);
-        }
-        self.stack.push_pinned(&self.bound().event.1);
-        meter::overhead(3)
-    }
-
-    #[inline]
-    fn read_field(&mut self, name: &[u8]) -> Result<(), Diagnostic> {
+    /// Pushes a field of the event, or its method. `name` is asked for if the key has no number.
+    #[inline(always)]
+    pub fn read_event<'n>(
+        &mut self,
+        key: Option<u32>,
+        name: impl FnOnce() -> Option<&'n [u8]>,
+    ) -> Result<(), Diagnostic> {
         let heard = self.heard()?;
-        meter::overhead(4 + heard.entry.fields.len() as u64 / 4)?;
-        let Some(index) = heard.index_of(name) else {
-            return match name == CAUSE.as_bytes() {
-                true => export_text(self.stack, heard.cause.name().as_bytes()),
-                false => Err(heard.unknown(self.stack.get(SECOND))),
+        let index = match key {
+            Some(CANCEL) => {
+                self.stack.push_pinned(&self.bound().cancel);
+                return Ok(());
+            }
+            Some(_) => heard.event.keys.iter().position(|it| *it == key),
+            None => name().and_then(|name| heard.index_of(name)),
+        };
+        let Some(index) = index else {
+            return match key {
+                Some(objects::CAUSE) => export_text(self.stack, heard.cause.name().as_bytes()),
+                _ => Err(heard.unknown(self.stack.get(SECOND))),
             };
         };
-        let value = heard.field(index);
-        match value.is_table() || !self.scratch.effects.changes.is_empty() {
-            true => self.read_changeable(heard, index),
-            false => export(self, value, true),
+        match heard.field(index) {
+            _ if index > FEW_FIELDS || !self.scratch.effects.changes.is_empty() => {
+                return self.read_changeable(heard, index);
+            }
+            Value::Number(number) => self.stack.push_number(*number),
+            Value::Unit(unit) => self.push_unit(*unit),
+            _ => return self.read_changeable(heard, index),
         }
+        Ok(())
     }
 
     /// A table stays the same one through the call, since the handler may change it in place.
     fn read_changeable(&mut self, heard: &Heard, index: usize) -> Result<(), Diagnostic> {
+        meter::tally(
+            (index + self.scratch.effects.changes.len() + self.scratch.open_fields.len()) as u64
+                / 8,
+        );
         if self.scratch.open_fields.contains(&index) {
-            self.push_shelved(Shelf::Field(index));
+            self.push_open_field(index);
             return Ok(());
         }
         let changed = self.scratch.effects.changes.iter().find(|it| it.0 == index);
@@ -157,8 +170,19 @@ impl<'a> Scope<'a> {
     }
 
     fn open_field(&mut self, index: usize, table: Slot) {
-        self.shelve(Shelf::Field(index), table);
+        let all = self.push_shelved(Shelf::Fields);
+        self.stack.push_number(index as f64);
+        self.stack.push_copy(table);
+        self.stack.raw_set(all);
+        self.stack.drop_from(all);
         self.scratch.open_fields.push(index);
+    }
+
+    fn push_open_field(&self, index: usize) -> Slot {
+        let all = self.push_shelved(Shelf::Fields);
+        self.stack.push_number(index as f64);
+        self.stack.raw_get(all);
+        self.stack.top()
     }
 
     fn write_event(&mut self, value: Slot) -> Result<(), Diagnostic> {
@@ -182,13 +206,13 @@ impl<'a> Scope<'a> {
 
     /// Checks a field's new value and records the change. True if it is a table.
     fn change(&mut self, heard: &Heard, index: usize, value: Slot) -> Result<bool, Diagnostic> {
-        let (call, field) = (self.call, &heard.entry.fields[index]);
+        let (call, field) = (self.call, &heard.event.entry.fields[index]);
         let (value, size) = import(self, value, &field.name)?;
-        meter::overhead(16 + 8 * size as u64 + heard.entry.fields.len() as u64 / 2)?;
+        meter::overhead(16 + 8 * size as u64 + heard.event.entry.fields.len() as u64 / 2)?;
         let value = call
             .view
             .program
-            .conform(&value, field, &heard.entry.name, call.pack)?;
+            .conform(&value, field, &heard.event.entry.name, call.pack)?;
         let changes = &mut self.scratch.effects.changes;
         let earlier = changes
             .iter()
@@ -206,7 +230,7 @@ impl<'a> Scope<'a> {
         while let Some(index) = self.scratch.open_fields.pop() {
             let (heard, len) = (self.heard()?, self.stack.len());
             if heard.is_writable(index) {
-                self.change(heard, index, self.push_shelved(Shelf::Field(index)))?;
+                self.change(heard, index, self.push_open_field(index))?;
                 self.stack.truncate(len);
             }
         }

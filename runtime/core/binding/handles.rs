@@ -4,68 +4,70 @@
 //! same few objects in the order in which it meets units, which keeps them in the processor's cache
 //! however large the battle is.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
-use super::Scope;
+use super::{Returned, Scope, Shelf};
 use crate::core::program::vm::{Constant, protect};
-use crate::core::program::{AtLoad, export};
+use crate::core::program::{AtLoad, export, new_table};
 use crate::core::sandbox::luau::{Item, Object, Pinned};
 use crate::core::sandbox::meter;
+use crate::core::state::Standing;
 use crate::core::unit_map::UnitMap;
+use crate::packs::error::Diagnostic;
 use crate::packs::value::{HouseId, Table, UnitId, Value};
 
 pub(super) const SELF: Object = Object(0);
 pub(super) const EVENT: Object = Object(1);
 const FIRST_UNIT: u32 = 2;
 /// Up to this many units are found by looking at each.
-const FEW: usize = 8;
+pub(super) const FEW: usize = 8;
+
+/// A unit that the running call has met. Nothing about it changes before that ends.
+pub(super) type Met = (UnitId, Standing);
 
 #[derive(Default)]
 pub(super) struct Handles {
+    /// Those beyond the first few, which are on the shelf.
     objects: Vec<Pinned>,
-    /// Whom each of the first objects stands for in this call.
-    units: Vec<UnitId>,
+    /// Whom each object stands for in this call.
+    units: Vec<Met>,
     /// The places in `units` beyond the first few.
     places: UnitMap<u32>,
     houses: FxHashMap<HouseId, Constant>,
     house_by_address: FxHashMap<usize, HouseId>,
 }
 
+/// The object of the unit in this place among those that a call has met.
+pub(super) fn object_at(place: usize) -> Object {
+    Object(FIRST_UNIT + place as u32)
+}
+
 impl Handles {
     #[inline]
     pub fn forget_units(&mut self) {
         // Clearing a map takes time by its capacity, which one call may have made vast.
-        for unit in self.units.iter().skip(FEW) {
+        for (unit, _) in self.units.get(FEW..).unwrap_or_default() {
             self.places.remove(unit);
         }
         self.units.clear();
     }
 
     #[inline]
-    pub fn unit_of(&self, Object(number): Object) -> Option<UnitId> {
+    pub fn met(&self, Object(number): Object) -> Option<Met> {
         self.units
-            .get(number.checked_sub(FIRST_UNIT)? as usize)
+            .get(number.wrapping_sub(FIRST_UNIT) as usize)
             .copied()
     }
 
     #[inline]
     pub fn value_of(&self, item: Item) -> Option<Value> {
         match item {
-            Item::Object(object) => self.unit_of(object).map(Value::Unit),
-            Item::Table(address) => self
-                .house_by_address
-                .get(&address)
-                .map(|it| Value::House(*it)),
+            Item::Object(object) => Some(Value::Unit(self.met(object)?.0)),
+            Item::Table(address) => Some(Value::House(*self.house_by_address.get(&address)?)),
             _ => None,
         }
-    }
-
-    #[inline]
-    fn place_of(&self, unit: UnitId) -> Option<usize> {
-        let near = self.units.iter().take(FEW).position(|it| *it == unit);
-        near.or_else(|| {
-            (self.units.len() > FEW).then(|| Some(*self.places.get(&unit)? as usize))?
-        })
     }
 }
 
@@ -73,31 +75,47 @@ impl Scope<'_> {
     /// Nil for an id that the runtime does not know.
     #[inline]
     pub fn push_unit(&mut self, unit: UnitId) {
-        let handles = &mut self.scratch.handles;
-        let place = match handles.place_of(unit) {
-            Some(place) => place,
-            None if !self.call.view.knows(unit) => return self.stack.push_nil(),
-            None => {
-                let place = handles.units.len();
-                handles.units.push(unit);
-                if place >= FEW {
-                    handles.places.insert(unit, place as u32);
-                }
-                place
-            }
-        };
-        match handles.objects.get(place) {
-            Some(object) => self.stack.push_pinned(object),
-            None => self.push_new_object(),
+        let units = &mut self.scratch.handles.units;
+        if units.len() >= FEW {
+            return self.push_one_of_many(unit);
+        }
+        let place = units.iter().position(|it| it.0 == unit).or_else(|| {
+            units.push((unit, self.call.view.standing(unit)?));
+            Some(units.len() - 1)
+        });
+        match place {
+            Some(place) => self.push_from(Shelf::Unit(place)),
+            None => self.stack.push_nil(),
         }
     }
 
-    #[cold]
-    fn push_new_object(&mut self) {
+    #[inline(never)]
+    fn push_one_of_many(&mut self, unit: UnitId) {
         let (stack, metatable) = (self.stack, &self.bound().unit_metatable);
-        let objects = &mut self.scratch.handles.objects;
-        stack.push_object(Object(FIRST_UNIT + objects.len() as u32), metatable);
-        objects.push(stack.pin(stack.top()));
+        let Handles {
+            objects,
+            units,
+            places,
+            ..
+        } = &mut self.scratch.handles;
+        if let Some(place) = units[..FEW].iter().position(|it| it.0 == unit) {
+            return self.push_from(Shelf::Unit(place));
+        }
+        let place = match (places.entry(unit), self.call.view.standing(unit)) {
+            (Entry::Occupied(known), _) => *known.get(),
+            (_, None) => return stack.push_nil(),
+            (Entry::Vacant(new), Some(standing)) => {
+                units.push((unit, standing));
+                *new.insert(units.len() as u32 - 1)
+            }
+        };
+        match objects.get(place as usize - FEW) {
+            Some(object) => stack.push_pinned(object),
+            None => {
+                stack.push_object(object_at(place as usize), metatable, true);
+                objects.push(stack.pin(stack.top()));
+            }
+        }
     }
 
     pub fn push_house(&mut self, id: HouseId) {
@@ -124,19 +142,19 @@ impl Scope<'_> {
         table.push(stack);
     }
 
-    /// Pushes a frozen table of what `read` pushes for each name, for a walk of an object.
+    /// Pushes a frozen table of what `read` pushes for each key, for a walk of an object.
     pub fn push_fields<'n>(
         &mut self,
         names: impl Iterator<Item = &'n str>,
-        read: impl Fn(&mut Self, &[u8]) -> Result<(), crate::packs::error::Diagnostic>,
-    ) -> super::Returned {
+        read: impl Fn(&mut Self, Option<u32>, &[u8]) -> Result<(), Diagnostic>,
+    ) -> Returned {
         let stack = self.stack;
-        let fields = crate::core::program::new_table(stack, 0, 8)?;
-        for name in names {
-            meter::pay(0, 8, 16)?;
-            read(self, name.as_bytes())?;
+        let fields = new_table(stack, 0, 8)?;
+        for name in names.map(str::as_bytes) {
+            meter::pay(0, 12, 16)?;
+            read(self, self.number_of(name), name)?;
             let value = stack.top();
-            stack.push_text(name.as_bytes());
+            stack.push_text(name);
             stack.push_copy(value);
             stack.raw_set(fields);
             stack.keep_to(fields);

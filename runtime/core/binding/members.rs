@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use mlua::{Lua, Table};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::objects::FIELD;
 use super::{FIRST, IssuedCommand, Purpose, Returned, SECOND, Scope, in_call, too_many};
-use crate::core::program::vm::{Access, GameData, Members, key_text, protected};
+use crate::core::program::vm::{Access, GameData, key_text, protected};
 use crate::core::program::{
     Bridge, Builtin, Member, Provider, Words, cannot_set, export, export_text, import_argument,
     new_table,
 };
-use crate::core::sandbox::luau::{Item, Pinned, Stack, native, numbered_native};
+use crate::core::sandbox::luau::{Item, Object, Pinned, Scalar, Stack, native, numbered_native};
 use crate::core::sandbox::meter;
 use crate::core::vocabulary::EntryKind;
 use crate::packs::error::Diagnostic;
@@ -22,10 +24,11 @@ const UNIT: usize = 0;
 const HOUSE: usize = 1;
 const WORLD: usize = 2;
 
-/// The overhead of reading a field, of checking a call, and of keeping a command until its turn.
-const FIELD: u64 = 4;
+/// The overhead of checking a call, and of keeping a command until its turn.
 const CALL: u64 = 16;
 const COMMAND: u64 = 50;
+
+type Members = FxHashMap<Box<[u8]>, Access>;
 
 /// What natives need of the vocabulary even at load, when they have no program.
 struct Known {
@@ -35,8 +38,12 @@ struct Known {
     words: Arc<[(String, bool)]>,
 }
 
-/// Gives the members of units, and the metatables of houses and of `world`.
-pub(super) fn bind(lua: &Lua, words: &Words) -> mlua::Result<(Members, [Table; 2])> {
+/// Gives the members of units by the numbers of their `keys`, and the metatables of houses and of `world`.
+pub(super) fn bind(
+    lua: &Lua,
+    words: &Words,
+    keys: &FxHashMap<Box<[u8]>, u32>,
+) -> mlua::Result<(Vec<Option<Access>>, [Table; 2])> {
     let mut members: [Members; 3] = Default::default();
     for (at, member) in words.members.iter().enumerate() {
         let Some(owner) = OWNERS.iter().position(|it| *it == member.entry.owner()) else {
@@ -53,7 +60,10 @@ pub(super) fn bind(lua: &Lua, words: &Words) -> mlua::Result<(Members, [Table; 2
     let words = offered
         .chain(withheld.map(|it| (it.name.clone(), false)))
         .collect();
-    let of_units = std::mem::take(&mut members[UNIT]);
+    let mut of_units = Vec::from_iter(keys.iter().map(|_| None));
+    for (name, access) in members[UNIT].drain() {
+        of_units[keys[&name] as usize] = Some(access);
+    }
     lua.set_app_data(Known { members, words });
     let hook = |owner, name| {
         Ok::<_, mlua::Error>(match name {
@@ -222,14 +232,14 @@ fn is_listed(member: &Member) -> bool {
 
 fn unit_fields(stack: Stack) -> Returned {
     in_call(stack, |scope| {
-        let Some(Value::Unit(unit)) = scope.handle(stack.get(FIRST)) else {
+        let Some(object) = stack.object(FIRST) else {
             return Ok(0);
         };
         let members = scope.call.view.program.words.members.iter();
         let listed = members.filter(|it| is_listed(it) && it.entry.owner() == "unit");
         meter::overhead(CALL)?;
-        scope.push_fields(listed.map(|it| it.entry.member()), |scope, name| {
-            scope.read_unit(unit, name)
+        scope.push_fields(listed.map(|it| it.entry.member()), |scope, key, _| {
+            scope.read_unit(object, key)
         })
     })
 }
@@ -264,36 +274,34 @@ fn invoke(stack: Stack, at: usize) -> Returned {
 impl Scope<'_> {
     /// Pushes a field or a method of a unit.
     #[inline]
-    pub fn read_unit(&mut self, unit: UnitId, name: &[u8]) -> Result<(), Diagnostic> {
-        let view = self.call.view;
-        let member = match self.bound().unit_members.get(name) {
-            Some(Access::Field(at)) => &view.program.words.members[*at],
-            Some(Access::Method(method)) => {
-                self.stack.push_pinned(method);
-                return meter::overhead(FIELD);
+    pub fn read_unit(&mut self, object: Object, key: Option<u32>) -> Result<(), Diagnostic> {
+        let (stack, program) = (self.stack, &self.call.view.program);
+        let access = key.and_then(|it| self.bound().unit_members.get(it as usize)?.as_ref());
+        let (member, (unit, standing)) = match access.zip(self.scratch.handles.met(object)) {
+            Some((Access::Field(at), met)) => (&program.words.members[*at], met),
+            Some((Access::Method(method), _)) => {
+                stack.push_pinned(method);
+                return Ok(());
             }
-            None => return Err(unknown(self.stack, UNIT, self.stack.get(SECOND))),
+            None => return Err(unknown(stack, UNIT, stack.get(SECOND))),
         };
-        if !is_listed(member) {
-            self.may_ask(member)?;
+        match (member.provider, standing.type_index) {
+            (Provider::Runtime(Builtin::UnitType), Some(index)) => {
+                program.vm.types[index].push(stack)
+            }
+            (Provider::Runtime(Builtin::UnitType), None) => self.answer(member, &[unit.into()])?,
+            (Provider::Runtime(Builtin::UnitHouse), _) => self.push_house(standing.house),
+            _ if is_listed(member) => match self.call.scalar(member, (unit, standing)) {
+                Scalar::Nil => stack.push_nil(),
+                Scalar::Bool(flag) => stack.push_bool(flag),
+                Scalar::Number(number) => stack.push_number(number),
+            },
+            _ => {
+                self.may_ask(member)?;
+                self.answer(member, &[unit.into()])?;
+            }
         }
-        match (member.provider, view.units.get(&unit)) {
-            (Provider::HostQuery(query), Some(_)) if !member.entry.shape.list => {
-                let args = [Value::Unit(unit)];
-                let (answer, fuel) = view.charged(|| self.call.world.answer(view, query, &args));
-                return self.give(&answer, fuel);
-            }
-            (Provider::Runtime(Builtin::UnitType), Some(it)) => {
-                view.program.vm.types[it.type_index].push(self.stack)
-            }
-            (Provider::Runtime(Builtin::UnitHouse), Some(it)) => self.push_house(it.house),
-            (Provider::Runtime(Builtin::Rank), Some(it)) => self.stack.push_number(it.rank.into()),
-            (Provider::Runtime(Builtin::Alive), it) => {
-                self.stack.push_bool(it.is_some_and(|it| it.alive))
-            }
-            _ => return self.answer(member, &[Value::Unit(unit)]),
-        }
-        meter::overhead(FIELD)
+        Ok(())
     }
 
     #[inline]

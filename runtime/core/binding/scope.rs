@@ -1,6 +1,6 @@
 //! All that a native has at hand while a handler runs.
 
-use super::handles::Handles;
+use super::handles::{FEW, Handles};
 use super::unfilled::Unfilled;
 use super::{Actor, CALL, Call, Effects, SCRATCH};
 use crate::core::catalogue::Types;
@@ -18,8 +18,11 @@ pub(crate) struct Scratch {
     pub spent: u64,
     pub(super) handles: Handles,
     pub(super) unfilled: Unfilled,
-    /// A bit for each fixed place of the shelf that the running call has used.
-    pub(super) shelved: u8,
+    /// A bit for each place of the shelf that the running call has used.
+    pub(super) shelved: u32,
+    /// By their number of keys, the addresses of the spare tables that this runtime has left fit for
+    /// use; else 0.
+    pub(super) spares: [usize; Shelf::SPARE_KEYS + 1],
     /// The fields of the event whose tables are on the shelf.
     pub(super) open_fields: Vec<usize>,
 }
@@ -30,38 +33,50 @@ pub(super) struct Scope<'a> {
     pub scratch: &'a mut Scratch,
 }
 
-/// A place for a Lua value that must stay the same through a call.
+/// A place for a Lua value that outlasts the native that pushed it.
 #[derive(Clone, Copy)]
 pub(super) enum Shelf {
     State,
     Params,
     StatsUnit,
     Migrated,
-    Field(usize),
+    This,
+    Event,
+    /// A table of the event's fields that are tables.
+    Fields,
+    Unit(usize),
+    /// For a small state with this many keys, a table that was one before.
+    Spare(usize),
 }
 
 impl Shelf {
-    fn number(self) -> usize {
+    /// A state with up to this many keys can have a spare table.
+    pub const SPARE_KEYS: usize = 15;
+    pub const PLACES: u8 = Self::Spare(Self::SPARE_KEYS).number() as u8 + 1;
+
+    #[inline]
+    pub const fn number(self) -> usize {
         match self {
-            Self::State => 1,
-            Self::Params => 2,
-            Self::StatsUnit => 3,
-            Self::Migrated => 4,
-            Self::Field(index) => 8 + index,
+            Self::State => 0,
+            Self::Params => 1,
+            Self::StatsUnit => 2,
+            Self::Migrated => 3,
+            Self::This => 4,
+            Self::Event => 5,
+            Self::Fields => 6,
+            Self::Unit(place) => 7 + place,
+            Self::Spare(keys) => 7 + FEW + keys,
         }
     }
 
-    fn bit(self) -> u8 {
-        if self.number() < 8 {
-            1 << self.number()
-        } else {
-            0
-        }
+    #[inline]
+    fn bit(self) -> u32 {
+        1 << self.number()
     }
 }
 
 /// Runs the body of a native that needs a match to be going on.
-#[inline]
+#[inline(always)]
 pub(super) fn in_call<R>(
     stack: Stack,
     body: impl FnOnce(&mut Scope) -> Result<R, Diagnostic>,
@@ -102,22 +117,20 @@ impl<'a> Scope<'a> {
         self.scratch.shelved & place.bit() != 0
     }
 
+    #[inline]
     pub fn shelve(&mut self, place: Shelf, value: Slot) {
         self.scratch.shelved |= place.bit();
-        self.stack.push_pinned(&self.bound().shelf);
-        let shelf = self.stack.top();
-        self.stack.push_number(place.number() as f64);
-        self.stack.push_copy(value);
-        self.stack.raw_set(shelf);
-        self.stack.drop_from(shelf);
+        self.bound().shelf.set(self.stack, place.number(), value);
     }
 
-    /// It leaves the shelf itself on the stack, under the value.
+    #[inline]
+    pub fn push_from(&self, place: Shelf) {
+        self.bound().shelf.push(self.stack, place.number());
+    }
+
+    #[inline]
     pub fn push_shelved(&self, place: Shelf) -> Slot {
-        self.stack.push_pinned(&self.bound().shelf);
-        let shelf = self.stack.top();
-        self.stack.push_number(place.number() as f64);
-        self.stack.raw_get(shelf);
+        self.push_from(place);
         self.stack.top()
     }
 
@@ -128,7 +141,7 @@ impl<'a> Scope<'a> {
         push: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         if self.is_shelved(place) {
-            self.push_shelved(place);
+            self.push_from(place);
         } else {
             push(self)?;
             self.shelve(place, self.stack.top());

@@ -37,33 +37,33 @@ fn assign(stack: Stack) -> Returned {
 
 fn fields(stack: Stack) -> Returned {
     in_call(stack, |scope| {
-        scope.push_fields(FIELDS.into_iter(), Scope::read_self)
+        scope.push_fields(FIELDS.into_iter(), |scope, key, _| scope.read_self(key))
     })
 }
 
 impl Scope<'_> {
     /// Pushes a field or a method of `self`.
-    #[inline]
-    pub fn read_self(&mut self, name: &[u8]) -> Result<(), Diagnostic> {
-        let (actor, methods) = (self.actor()?, &self.bound().this.1);
-        meter::overhead(4)?;
-        match name {
-            b"unit" => match self.call.unit {
+    #[inline(always)]
+    pub fn read_self(&mut self, key: Option<u32>) -> Result<(), Diagnostic> {
+        let actor = self.actor()?;
+        // In the order of `SELF_KEYS`.
+        match key {
+            Some(0) => {
+                let name = &self.call.view.program.definitions[actor.definition].name;
+                export_text(self.stack, name.as_bytes())?;
+            }
+            Some(1) => match self.call.unit {
                 None => self.stack.push_nil(),
                 Some(_) if self.call.purpose == Purpose::Stats => {
                     self.push_once(Shelf::StatsUnit, Self::push_unit_for_stats)?;
                 }
                 Some(unit) => self.push_unit(unit),
             },
-            b"params" => self.push_params(actor.params)?,
-            b"state" => self.push_once(Shelf::State, Self::lend_state)?,
-            b"name" => {
-                let name = &self.call.view.program.definitions[actor.definition].name;
-                export_text(self.stack, name.as_bytes())?;
-            }
-            b"after" => self.stack.push_pinned(&methods[0]),
-            b"cancel" => self.stack.push_pinned(&methods[1]),
-            b"emit" => self.stack.push_pinned(&methods[2]),
+            Some(2) => self.push_params(actor.params)?,
+            Some(3) => self.push_once(Shelf::State, Self::lend_state)?,
+            Some(method @ 4..=6) => self
+                .stack
+                .push_pinned(&self.bound().methods[method as usize - 4]),
             _ => {
                 let key = key_text(self.stack.get(SECOND));
                 return Err(Diagnostic::unknown("field of `self`", &key, SELF_KEYS));
@@ -72,7 +72,6 @@ impl Scope<'_> {
         Ok(())
     }
 
-    #[inline]
     fn push_params(&mut self, params: &Params) -> Result<(), Diagnostic> {
         let stack = self.stack;
         let push = |scope: &mut Self| {

@@ -13,6 +13,8 @@ pub(crate) struct Event {
     pub roles: Vec<usize>,
     /// The fields that are cut after the last `before` handler.
     pub exact: Vec<usize>,
+    /// For each of the entry's fields, the number of its key, if that has one.
+    pub keys: Vec<Option<u32>>,
     /// For `on` and then `before`.
     pub handlers: [Handlers; 2],
     /// For `on` and then `before`: the rules that are on and have such a handler.
@@ -62,6 +64,7 @@ impl Event {
             entry,
             roles,
             exact,
+            keys: Vec::new(),
             handlers: Default::default(),
             rules: Default::default(),
         }
@@ -261,6 +264,10 @@ pub(super) fn heard_as(
 
 /// Indexes every handler by its event.
 pub(super) fn route(program: &mut Compiled) {
+    for event in &mut program.events {
+        let number = |it: &Field| program.vm.bound.keys.get(it.name.as_bytes()).copied();
+        event.keys = event.entry.fields.iter().map(number).collect();
+    }
     for (index, definition) in program.definitions.iter().enumerate() {
         for (at, heard) in definition.event_handlers.iter().enumerate() {
             let (event, phase) = (&mut program.events[heard.event], usize::from(heard.before));

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{AtLoad, Words, export, globals};
 use crate::core::catalogue::{Types, UnitType};
 use crate::core::limits::Limits;
-use crate::core::sandbox::luau::{Item, Pinned, Stack};
+use crate::core::sandbox::luau::{Item, Pinned, Rack, Stack};
 use crate::core::sandbox::meter::{self, Bulk};
 use crate::core::sandbox::{Dice, Sandbox, raise};
 use crate::packs::error::Diagnostic;
@@ -47,23 +47,26 @@ pub(crate) struct Binder {
 
 /// What the binding makes once for a program, which only keeps it.
 pub(crate) struct Bound {
-    pub unit_members: Members,
+    /// A number for each key of an object that is known before scripts load.
+    pub keys: FxHashMap<Box<[u8]>, u32>,
+    /// By the number of their key.
+    pub unit_members: Vec<Option<Access>>,
+    /// Indices among the members of the vocabulary.
+    pub scalar_fields: Vec<usize>,
     pub unit_metatable: Pinned,
     pub house_metatable: Pinned,
     pub world_metatable: Table,
     pub stats_unit_metatable: Pinned,
     pub unfilled_metatable: Pinned,
-    /// `self`, with its methods `after`, `cancel` and `emit`.
-    pub this: (Pinned, [Pinned; 3]),
-    /// The event, with its method `cancel`.
-    pub event: (Pinned, Pinned),
-    /// A table for the Lua values that a call keeps between its callbacks.
-    pub shelf: Pinned,
+    /// `after`, `cancel` and `emit` of `self`.
+    pub methods: [Pinned; 3],
+    /// `cancel` of an event.
+    pub cancel: Pinned,
+    /// The objects, and the Lua values that a call keeps between its natives.
+    pub shelf: Rack,
 }
 
-/// What can be read of a unit, a house or `world`, by name.
-pub(crate) type Members = FxHashMap<Box<[u8]>, Access>;
-
+/// How a member of a unit, a house or `world` is reached.
 pub(crate) enum Access {
     /// With its index among the members of the vocabulary.
     Field(usize),

@@ -106,12 +106,12 @@ impl Runtime {
         self.budget.ledger.hear(&program, cause);
         for listener in listeners {
             let heard = Heard {
-                entry: &event.entry,
+                event,
                 before: true,
                 fields,
                 cause,
             };
-            if !self.hear(world, &program, listener, &carried_bonuses, heard) {
+            if !self.hear(world, &program, listener, &carried_bonuses, &heard) {
                 continue;
             }
             let definition = &program.definitions[listener.owner.definition];
@@ -174,7 +174,7 @@ impl Runtime {
             self.reports.check_raised(entry, false, fields);
         }
         let heard = Heard {
-            entry,
+            event: &program.events[event.0],
             before: false,
             fields,
             cause,
@@ -182,7 +182,7 @@ impl Runtime {
         let (listeners, carried_bonuses) = self.listeners(event, false, fields, carried);
         self.budget.ledger.hear(&program, cause);
         for listener in listeners {
-            self.hear(world, &program, listener, &carried_bonuses, heard);
+            self.hear(world, &program, listener, &carried_bonuses, &heard);
         }
     }
 
@@ -193,7 +193,7 @@ impl Runtime {
         program: &Compiled,
         listener: Listener,
         carried_bonuses: &[CarriedBonus],
-        heard: Heard,
+        heard: &Heard,
     ) -> bool {
         let mut carried_bonuses = carried_bonuses.iter().filter(|_| listener.role == 0);
         let carried_bonus = carried_bonuses.find(|it| it.definition == listener.owner.definition);
@@ -293,13 +293,13 @@ impl Runtime {
         let program = self.compiled();
         if let Some(handler) = program.definitions[owner.definition].handler_for(event) {
             let heard = Heard {
-                entry: &program.events[event.0].entry,
+                event: &program.events[event.0],
                 before: false,
                 fields: &[owner.unit.into()],
                 cause,
             };
             self.budget.ledger.hear(&program, cause);
-            self.act(world, (owner, None), handler, Some(heard), Argument::Event);
+            self.act(world, (owner, None), handler, Some(&heard), Argument::Event);
         }
     }
 

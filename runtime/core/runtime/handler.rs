@@ -22,7 +22,7 @@ impl Runtime {
         world: &dyn World,
         (owner, carried): (Owner, Option<&CarriedBonus>),
         handler: &Handler,
-        heard: Option<Heard>,
+        heard: Option<&Heard>,
         argument: Argument,
     ) -> bool {
         let run = |scratch: &mut Scratch, call: &Call| scratch.run(call, handler, argument);
@@ -87,7 +87,7 @@ impl Runtime {
         (owner, carried): (Owner, Option<&CarriedBonus>),
         handler: &Handler,
         purpose: Purpose,
-        heard: Option<Heard>,
+        heard: Option<&Heard>,
         run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Diagnostic>,
     ) -> Option<Result<R, Diagnostic>> {
         let held = self.view.instance(owner).map(|instance| Actor {

@@ -13,13 +13,19 @@
 
 mod locale;
 mod natives;
+mod objects;
+mod rack;
 mod stack;
 mod tables;
 
 pub(super) use locale::PlainLocale;
-pub(crate) use natives::{Returned, TAIL_CALL, native, numbered_native, object_metatable};
+pub(crate) use natives::{Returned, TAIL_CALL, native, numbered_native};
 pub(super) use natives::{resume_parked_panic, set_interrupt};
-pub(crate) use stack::{Item, Object, Pinned, Slot, Stack};
+pub(crate) use objects::{
+    Object, SCALAR_FIELDS, Scalar, object_metatable, set_atoms, set_scalar_fields,
+};
+pub(crate) use rack::Rack;
+pub(crate) use stack::{Item, Pinned, Slot, Stack};
 
 #[cfg(panic = "abort")]
 compile_error!(

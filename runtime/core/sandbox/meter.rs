@@ -83,6 +83,7 @@ pub(crate) struct Spent {
     pub fuel: u64,
     pub memory: u64,
     pub bulk: Bulk,
+    pub has_slots: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -100,6 +101,8 @@ struct Tank {
     operator_price: u64,
     /// Whether a coroutine has run, whose stack has to be watched.
     has_threads: bool,
+    /// Whether it has made a table's count of slots.
+    has_slots: bool,
     is_stopped: bool,
     allowance: Allowance,
 }
@@ -128,6 +131,7 @@ impl Tank {
             step_price: 0,
             operator_price: 0,
             has_threads: false,
+            has_slots: false,
             is_stopped: false,
             allowance,
         }
@@ -154,6 +158,7 @@ impl Tank {
             fuel: (fuel * (1 + OVERHEAD_FACTOR)).saturating_sub(left as u64),
             memory: memory - self.memory.max(0) as u64,
             bulk: self.bulk,
+            has_slots: self.has_slots,
         }
     }
 }
@@ -183,6 +188,9 @@ pub(super) fn metered<R>(
 /// Runs what the running script is not to pay for, such as filling a cache.
 pub(crate) fn aside<R>(body: impl FnOnce() -> R) -> (R, Spent) {
     let (result, spent, _) = metered(Allowance::ANY, 0, Bulk::NONE, body);
+    if spent.has_slots {
+        note_slots();
+    }
     (result, spent)
 }
 
@@ -260,6 +268,22 @@ pub(crate) fn pay(fuel: u64, overhead: u64, memory: u64) -> Result<(), Diagnosti
 #[inline]
 pub(crate) fn overhead(fuel: u64) -> Result<(), Diagnostic> {
     pay(0, fuel, 0)
+}
+
+/// Counts a little overhead, and leaves it to a later step to find that the call has run over.
+#[inline]
+pub(crate) fn tally(fuel: u64) {
+    TANK.with_borrow_mut(|tank| tank.overhead = tank.overhead.saturating_sub(fuel as i64));
+}
+
+pub(super) fn note_slots() {
+    TANK.with_borrow_mut(|tank| tank.has_slots = true);
+}
+
+/// False if no table has been given a new key in the running call, nor made large.
+#[inline]
+pub(crate) fn has_slots() -> bool {
+    TANK.with_borrow(|tank| tank.has_slots)
 }
 
 /// Pays for so many operators, and so many comparisons by a library function.

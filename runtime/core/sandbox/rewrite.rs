@@ -46,7 +46,7 @@ const HEADER: &str = "local __brevet_phase, __brevet_keep, __brevet_guard, __bre
 
 /// A body of up to this many expressions pays only for its turn, or for its call and return.
 const SHORT_LOOP: usize = 12;
-const SHORT_FUNCTION: usize = 24;
+const SHORT_FUNCTION: usize = 32;
 
 /// Gives the new text, with the bytes and line of the longest literal.
 pub(super) fn rewrite(source: &Source, tree: &Ast) -> Result<(String, (usize, usize)), Diagnostic> {

@@ -113,7 +113,7 @@ impl Sandbox {
         body: impl FnOnce(Stack) -> Result<R, Diagnostic>,
     ) -> (Result<R, Diagnostic>, Spent) {
         self.run(self.limits.handler_fuel, bulk, |stack| {
-            stack.push_pinned(&self.on_error);
+            self.on_error.push(stack, 0);
             body(stack)
         })
     }
@@ -130,7 +130,7 @@ impl Sandbox {
         let allowance = Allowance::new(&self.limits, fuel, self.loaded_memory.load(Relaxed));
         let (result, spent, overrun) =
             meter::metered(allowance, heap, bulk, || Stack::with(&self.lua, body));
-        if spent.memory > 0 && self.collector.has_started() {
+        if spent.has_slots && self.collector.has_started() {
             slots::forget_recent(&self.lua);
         }
         match overrun {

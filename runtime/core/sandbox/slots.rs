@@ -33,6 +33,7 @@ pub(super) fn with<R>(lua: &Lua, body: impl FnOnce(&mut Slots) -> R) -> R {
 }
 
 fn add(stack: Stack, address: usize, count: u64) -> u64 {
+    meter::note_slots();
     with(stack.lua(), |slots| {
         let total = slots.recent.entry(address).or_default();
         *total = total.saturating_add(count);

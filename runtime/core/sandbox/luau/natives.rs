@@ -4,12 +4,12 @@
 
 use std::any::Any;
 use std::cell::Cell;
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use mlua::{Function, Lua, Table, ffi};
+use mlua::{Function, Lua, ffi};
 
-use super::stack::{OBJECT_TAG, Object, Pinned, Stack};
+use super::stack::Stack;
 use crate::core::sandbox::{fault, meter};
 use crate::packs::error::Diagnostic;
 
@@ -20,18 +20,6 @@ pub(crate) type Returned = Result<usize, Diagnostic>;
 pub(crate) const TAIL_CALL: usize = usize::MAX;
 
 type State = *mut ffi::lua_State;
-type DirectAccess = unsafe extern "C-unwind" fn(State, *mut c_void, c_int, *mut u16, c_int);
-
-// SAFETY: this is its signature in `lua.h` of the pinned Luau. mlua does not declare it.
-unsafe extern "C-unwind" {
-    fn lua_registeruserdatadirectaccess(
-        state: State,
-        tag: c_int,
-        get: Option<DirectAccess>,
-        set: Option<DirectAccess>,
-        namecall: Option<DirectAccess>,
-    ) -> c_int;
-}
 
 thread_local!(static PARKED: Cell<Option<Box<dyn Any + Send>>> = const { Cell::new(None) });
 
@@ -47,7 +35,7 @@ pub(crate) fn resume_parked_panic() {
 /// # Safety
 /// Someone has had a value of that type.
 #[inline(always)]
-unsafe fn conjure<F: Copy + 'static>() -> F {
+pub(super) unsafe fn conjure<F: Copy + 'static>() -> F {
     const { assert!(size_of::<F>() == 0, "a native may capture nothing") };
     // SAFETY: it has no bytes, and is a copy of the value that someone had.
     unsafe { std::mem::zeroed() }
@@ -58,14 +46,17 @@ unsafe fn conjure<F: Copy + 'static>() -> F {
 /// # Safety
 /// Luau has called back on `state`, under a protected call.
 #[inline(always)]
-unsafe fn guarded(state: State, body: impl FnOnce(Stack) -> Returned) -> usize {
+pub(super) unsafe fn guarded(state: State, body: impl FnOnce(Stack) -> Returned) -> usize {
     // SAFETY: as the caller says.
     let stack = unsafe { Stack::of_callback(state) };
     let run = || body(stack).map_err(|error| push_error(stack, error));
     match catch_unwind(AssertUnwindSafe(run)) {
         Ok(Ok(count)) => return count,
         Ok(Err(())) => {}
-        Err(panic) => park(stack, panic),
+        Err(panic) => {
+            park(panic);
+            stack.push_text(b"the game panicked");
+        }
     }
     // SAFETY: the error is on top. Only `C-unwind` frames with nothing to drop lie above the catch.
     unsafe { ffi::lua_error(state) }
@@ -77,11 +68,11 @@ fn push_error(stack: Stack, error: Diagnostic) {
     stack.push_value(&mlua::Value::Error(Box::new(error)));
 }
 
+/// Keeps a panic for when the call has ended, which it now soon does.
 #[cold]
-fn park(stack: Stack, panic: Box<dyn Any + Send>) {
+pub(super) fn park(panic: Box<dyn Any + Send>) {
     PARKED.set(Some(panic));
     meter::stop(Diagnostic::overrun("the game panicked"));
-    stack.push_text(b"the game panicked");
 }
 
 /// # Safety
@@ -136,64 +127,6 @@ where
             ffi::lua_pushcclosure(state, enter::<F>, 1)
         })
     }
-}
-
-/// Finishes a metatable for [`Object`]s, before any script is loaded. Its `__index` is `read`, which
-/// finds the key in its second slot and pushes the value. All of a VM must have the same `read`.
-pub(crate) fn object_metatable<F>(lua: &Lua, metatable: &Table, read: F) -> mlua::Result<Pinned>
-where
-    F: Fn(Stack, Object) -> Result<(), Diagnostic> + Copy + Send + 'static,
-{
-    /// A short cut that Luau takes for a key that is written out. It is no step, and neither is the
-    /// metamethod, so which of the two runs never shows.
-    unsafe extern "C-unwind" fn direct<F>(
-        state: State,
-        data: *mut c_void,
-        _: c_int,
-        _: *mut u16,
-        _: c_int,
-    ) where
-        F: Fn(Stack, Object) -> Result<(), Diagnostic> + Copy + 'static,
-    {
-        // SAFETY: Luau calls this in a frame like a C function's, for userdata with the tag.
-        unsafe {
-            let object = data.cast::<Object>().read();
-            guarded(state, |stack| conjure::<F>()(stack, object).map(|()| 1));
-        }
-    }
-
-    /// Luau takes the short cut only for keys with an atom, which we have no other use for.
-    unsafe extern "C-unwind" fn atom(_: State, _: *const std::ffi::c_char, _: usize) -> i16 {
-        0
-    }
-
-    let index = move |stack: Stack| match stack.object(super::Slot::nth(1)) {
-        Some(object) => read(stack, object).map(|()| 1),
-        None => Ok(0),
-    };
-    metatable.raw_set("__index", native(lua, index)?)?;
-    let length = |stack: Stack| {
-        stack.push_number(0.0);
-        meter::overhead(2).map(|()| 1)
-    };
-    metatable.raw_set("__len", native(lua, length)?)?;
-    metatable.raw_set("__type", "table")?;
-    metatable.raw_set("__metatable", false)?;
-    metatable.set_readonly(true);
-    // SAFETY: the one argument is a table, which is set only if the tag has none yet.
-    unsafe {
-        lua.exec_raw::<()>(metatable, |state| {
-            ffi::lua_getuserdatametatable(state, OBJECT_TAG);
-            let is_first = ffi::lua_isnil(state, -1) != 0;
-            ffi::lua_pop(state, 1);
-            if is_first {
-                ffi::lua_setuserdatametatable(state, OBJECT_TAG);
-                lua_registeruserdatadirectaccess(state, OBJECT_TAG, Some(direct::<F>), None, None);
-                (*ffi::lua_callbacks(state)).useratom = Some(atom);
-            }
-        })?;
-    }
-    Pinned::new(lua, metatable)
 }
 
 /// Has the meter count every call, return and turn of a loop.

@@ -9,8 +9,7 @@ use std::mem::MaybeUninit;
 
 use mlua::{Lua, RegistryKey, ffi};
 
-/// The tag of an [`Object`]'s userdata. mlua uses 0 and 1.
-pub(super) const OBJECT_TAG: c_int = 2;
+use super::objects::Object;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Stack<'a>(pub(super) *mut ffi::lua_State, PhantomData<&'a Lua>);
@@ -32,10 +31,6 @@ pub(crate) enum Item<'a> {
     /// With the name of its type.
     Other(&'static str),
 }
-
-/// A value whose fields are all worked out by natives. Scripts take it for a frozen table.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Object(pub u32);
 
 /// A value that is kept alive, and is cheap to push.
 #[derive(Debug)]
@@ -200,15 +195,6 @@ impl<'a> Stack<'a> {
     }
 
     #[inline]
-    pub fn object(self, Slot(at): Slot) -> Option<Object> {
-        // SAFETY: only `push_object` makes userdata with this tag.
-        unsafe {
-            let data = ffi::lua_touserdatatagged(self.0, at, OBJECT_TAG);
-            data.cast::<Object>().as_ref().copied()
-        }
-    }
-
-    #[inline]
     pub fn push_nil(self) {
         // SAFETY: a push needs only the live thread.
         unsafe { ffi::lua_pushnil(self.0) }
@@ -252,18 +238,6 @@ impl<'a> Stack<'a> {
         // SAFETY: both sizes are far below those that Luau refuses.
         unsafe { ffi::lua_createtable(self.0, room(listed), room(keyed)) };
         self.top()
-    }
-
-    /// A new one, which equals no other.
-    pub fn push_object(self, object: Object, metatable: &Pinned) {
-        // SAFETY: the block has an object's size and is aligned for any value. Its metatable is a table.
-        unsafe {
-            let data = ffi::lua_newuserdatatagged(self.0, size_of::<Object>(), OBJECT_TAG);
-            data.cast::<Object>().write(object);
-            self.push_pinned(metatable);
-            assert!(matches!(self.get(self.top()), Item::Table(_)));
-            ffi::lua_setmetatable(self.0, -2);
-        }
     }
 
     pub fn push_value(self, value: &mlua::Value) {

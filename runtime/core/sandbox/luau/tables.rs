@@ -67,6 +67,18 @@ impl Stack<'_> {
         next >= 0
     }
 
+    /// Empties a table, which keeps its room and its metatable. False if it is frozen.
+    #[inline]
+    pub fn clear(self, table: Slot) -> bool {
+        // SAFETY: it is a table, and is cleared only if it can be written to.
+        unsafe {
+            let can_clear = ffi::lua_getreadonly(self.0, self.table(table)) == 0;
+            can_clear
+                .then(|| ffi::lua_cleartable(self.0, table.0))
+                .is_some()
+        }
+    }
+
     /// As `#` gives it.
     pub fn border(self, table: Slot) -> usize {
         // SAFETY: it is a table.

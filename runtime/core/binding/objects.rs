@@ -1,0 +1,161 @@
+//! Takes a key of `self`, of the event or of a unit to what reads it.
+//!
+//! Every key that is known before scripts load has a number, so that reading one compares no text.
+
+use mlua::{Lua, Table};
+use rustc_hash::FxHashMap;
+
+use super::handles::{EVENT, FEW, SELF};
+use super::scope::Shelf;
+use super::{CALL, SCRATCH, SECOND, in_call};
+use crate::core::program::vm::Bound;
+use crate::core::program::{Builtin, Member, Provider, SELF_KEYS, Words};
+use crate::core::sandbox::luau::{
+    Object, SCALAR_FIELDS, Scalar, Stack, object_metatable, set_atoms, set_scalar_fields,
+};
+use crate::core::sandbox::meter;
+use crate::core::vocabulary::EntryKind;
+use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
+
+/// The keys of `self` have the numbers of their places among [`SELF_KEYS`], and this comes next.
+pub(super) const CAUSE: u32 = SELF_KEYS.len() as u32;
+/// The overhead of reading a field.
+pub(super) const FIELD: u64 = 4;
+
+/// A number for each key of `self`, of a unit and of the host's events.
+pub(super) fn number_keys(words: &Words) -> FxHashMap<Box<[u8]>, u32> {
+    let members = words.members.iter().map(|it| it.entry.member());
+    let events = words
+        .vocabulary
+        .entries()
+        .filter(|it| it.kind == EntryKind::Event);
+    let fields = events.flat_map(|it| &it.fields).map(|it| it.name.as_str());
+    let mut keys = FxHashMap::default();
+    for key in SELF_KEYS
+        .into_iter()
+        .chain(["cause"])
+        .chain(members)
+        .chain(fields)
+    {
+        let next = keys.len() as u32;
+        keys.entry(key.as_bytes().into()).or_insert(next);
+    }
+    keys
+}
+
+/// The fields of a unit that are always a number, a boolean or nil, by their indices among the members.
+pub(super) fn scalar_fields(words: &Words) -> Vec<usize> {
+    let is_scalar = |it: &Member| {
+        let is_own = matches!(
+            it.provider,
+            Provider::Runtime(Builtin::UnitId | Builtin::Rank | Builtin::Alive)
+        );
+        it.entry.owner() == "unit" && (is_own || it.entry.hot)
+    };
+    (0..words.members.len())
+        .filter(|it| is_scalar(&words.members[*it]))
+        .take(SCALAR_FIELDS)
+        .collect()
+}
+
+pub(super) fn metatable(
+    lua: &Lua,
+    hooks: &Table,
+) -> mlua::Result<crate::core::sandbox::luau::Pinned> {
+    object_metatable(lua, hooks, read)
+}
+
+/// Makes the objects that every call uses, and opens Luau's short cuts to them.
+pub(super) fn install(
+    lua: &Lua,
+    words: &Words,
+    bound: &Bound,
+    [this, event]: [&Table; 2],
+) -> mlua::Result<()> {
+    let scalars = || {
+        bound
+            .scalar_fields
+            .iter()
+            .map(|it| words.members[*it].entry.member())
+    };
+    let mut atoms = bound.keys.clone();
+    scalars().for_each(|name| _ = atoms.remove(name.as_bytes()));
+    set_atoms(lua, atoms);
+    set_scalar_fields(lua, scalars(), read_scalar);
+    let (this, event) = (metatable(lua, this)?, metatable(lua, event)?);
+    Stack::with(lua, |stack| {
+        let put = |place: Shelf| bound.shelf.set(stack, place.number(), stack.top());
+        stack.push_object(SELF, &this, false);
+        put(Shelf::This);
+        stack.push_object(EVENT, &event, false);
+        put(Shelf::Event);
+        stack.push_table(0, 0);
+        put(Shelf::Fields);
+        for place in 0..FEW {
+            stack.push_object(
+                super::handles::object_at(place),
+                &bound.unit_metatable,
+                true,
+            );
+            put(Shelf::Unit(place));
+        }
+    });
+    Ok(())
+}
+
+#[inline(always)]
+fn read(stack: Stack, object: Object, atom: Option<u32>) -> Result<(), Diagnostic> {
+    in_call(stack, |scope| {
+        let key = atom.or_else(|| scope.number_of(stack.text(SECOND)?));
+        meter::tally(FIELD);
+        match object {
+            SELF => scope.read_self(key),
+            EVENT => scope.read_event(key, || stack.text(SECOND)),
+            _ => scope.read_unit(object, key),
+        }
+    })
+}
+
+#[inline(always)]
+fn read_scalar(object: Object, place: usize) -> Scalar {
+    meter::tally(FIELD);
+    CALL.with(|call| {
+        let member =
+            &call.view.program.words.members[call.view.program.vm.bound.scalar_fields[place]];
+        match SCRATCH.with(|scratch| scratch.handles.met(object)) {
+            Some(met) => call.scalar(member, met),
+            None => Scalar::Nil,
+        }
+    })
+}
+
+impl super::Call<'_> {
+    /// A unit's id, rank or `alive`, or a hot field.
+    #[inline(always)]
+    pub(super) fn scalar(&self, member: &Member, (unit, standing): super::handles::Met) -> Scalar {
+        let (view, args) = (self.view, [Value::Unit(unit)]);
+        let (answer, fuel) = match member.provider {
+            Provider::Runtime(Builtin::Rank) => return Scalar::Number(standing.rank.into()),
+            Provider::Runtime(Builtin::Alive) => return Scalar::Bool(standing.alive),
+            Provider::Runtime(_) => return Scalar::Number(unit.0.into()),
+            _ => view.charged(|| view.host_field(self.world, member, standing, &args)),
+        };
+        if fuel > 0 {
+            // If that is more than is left, the next step fails.
+            _ = meter::pay(fuel, 0, 0);
+        }
+        match answer {
+            Value::Number(number) => Scalar::Number(number),
+            Value::Bool(flag) => Scalar::Bool(flag),
+            _ => Scalar::Nil,
+        }
+    }
+}
+
+impl super::Scope<'_> {
+    pub fn number_of(&self, key: &[u8]) -> Option<u32> {
+        meter::tally(FIELD + key.len() as u64 / 64);
+        self.bound().keys.get(key).copied()
+    }
+}
