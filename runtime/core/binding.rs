@@ -3,11 +3,12 @@
 //! Lua holds only code and constants. To a handler, `self`, its event and units are frozen tables;
 //! in fact they are objects whose fields are fetched as they are read. Everything it does goes into
 //! [`Effects`], which the runtime keeps only if the handler returns. Natives find the running
-//! [`Call`] in scoped thread-local storage, so the world is lent with no `'static` bound.
+//! [`Call`] in thread-local storage, so the world is lent with no `'static` bound.
 
 mod call;
 mod command;
 mod event;
+mod flat_state;
 mod handles;
 mod members;
 mod objects;
@@ -17,18 +18,17 @@ mod this;
 mod unfilled;
 
 use mlua::Lua;
-use scoped_tls_hkt::scoped_thread_local;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(crate) use call::Argument;
 pub(crate) use command::{IssuedCommand, Verb};
 pub(crate) use scope::Scratch;
-use scope::{Scope, Shelf, in_call};
+use scope::{Scope, Shelf, in_call, with_running};
 pub(crate) use unfilled::SMALL;
 
 use crate::core::catalogue::Catalogue;
 use crate::core::program::vm::{Binder, Bound};
-use crate::core::program::{Event, Options, Params, Program, Words};
+use crate::core::program::{Bridge, Event, Options, Params, Program, Words};
 use crate::core::sandbox::luau::{Pinned, Rack, Returned, Slot};
 use crate::core::sandbox::{Dice, meter};
 use crate::core::state::{Cause, View, World};
@@ -38,9 +38,6 @@ use crate::core::vocabulary::Vocabulary;
 use crate::packs::Packs;
 use crate::packs::error::{Diagnostic, Error, Location};
 use crate::packs::value::{UnitId, Value};
-
-scoped_thread_local!(static CALL: for<'a> &'a Call<'a>);
-scoped_thread_local!(static mut SCRATCH: Scratch);
 
 /// A native's first two arguments: for a metamethod, its owner and the key.
 const FIRST: Slot = Slot::nth(1);
@@ -102,10 +99,29 @@ pub(crate) struct Effects {
     pub cancelled: bool,
     /// What became of the state, with its new links, if it differs.
     pub state: Option<(Change, Links)>,
+    /// Or, for a flat one: the place and new value of each key that differs.
+    pub state_edits: Vec<(usize, Stored)>,
     pub draws: u64,
     /// Output: plain text, or a warning.
     pub prints: Vec<Result<String, Diagnostic>>,
     spawns: usize,
+}
+
+impl Effects {
+    /// Drops what a call that failed had asked for.
+    #[cold]
+    fn clear(&mut self) {
+        self.commands.clear();
+        self.timers.clear();
+        self.changes.clear();
+        self.state_edits.clear();
+        self.state = None;
+    }
+
+    #[inline]
+    pub fn changes_state(&self) -> bool {
+        self.state.is_some() || !self.state_edits.is_empty()
+    }
 }
 
 impl Program {
@@ -173,11 +189,11 @@ impl Call<'_> {
 }
 
 fn output(line: &Result<String, Diagnostic>) -> Result<bool, Diagnostic> {
-    if !SCRATCH.is_set() {
-        return Ok(false);
-    }
-    let most = CALL.with(|call| call.view.program.vm.limits.prints);
-    SCRATCH.with(|scratch| {
+    with_running(|running| {
+        let Some((call, scratch)) = running else {
+            return Ok(false);
+        };
+        let most = call.view.program.vm.limits.prints;
         if scratch.effects.prints.len() >= most {
             return Err(too_many(most, "prints"));
         }
@@ -191,13 +207,13 @@ fn output(line: &Result<String, Diagnostic>) -> Result<bool, Diagnostic> {
 /// It is a hash of the match's seed, the bonus, its unit, the tick and a count of draws. So
 /// editing one bonus leaves the luck of the others alone, and the only state is the count.
 fn random() -> Result<f64, Diagnostic> {
-    if !SCRATCH.is_set() {
-        let help = "roll the dice inside a handler, where each bonus has its own seeded stream";
-        return Err(
-            Diagnostic::error("random numbers cannot be drawn while scripts load").help(help),
-        );
-    }
-    CALL.with(|call| {
+    with_running(|running| {
+        let Some((call, scratch)) = running else {
+            let help = "roll the dice inside a handler, where each bonus has its own seeded stream";
+            return Err(
+                Diagnostic::error("random numbers cannot be drawn while scripts load").help(help),
+            );
+        };
         if call.purpose == Purpose::Stats {
             call.must_act("a random number")?;
         }
@@ -206,10 +222,8 @@ fn random() -> Result<f64, Diagnostic> {
             (program.definitions[it.definition].hash, it.draws)
         });
         let unit = call.unit.map_or(0, |unit| u64::from(unit.0));
-        let draw = SCRATCH.with(|scratch| {
-            scratch.effects.draws += 1;
-            earlier.wrapping_add(scratch.effects.draws - 1)
-        });
+        let draw = earlier.wrapping_add(scratch.effects.draws);
+        scratch.effects.draws += 1;
         let words = [name, unit, call.view.tick, draw, call.purpose as u64].map(u64::to_le_bytes);
         let bits =
             xxh3_64_with_seed(words.as_flattened(), call.view.seed) >> (64 - f64::MANTISSA_DIGITS);

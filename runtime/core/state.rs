@@ -252,6 +252,7 @@ impl View {
     }
 
     /// A unit's bonuses, or with no unit the rules.
+    #[inline]
     pub(crate) fn instances(&self, unit: Option<UnitId>) -> &[Instance] {
         match unit {
             Some(id) => self.units.get(&id).map_or(&[], |unit| &unit.held),
@@ -259,6 +260,7 @@ impl View {
         }
     }
 
+    #[inline]
     fn instances_mut(&mut self, unit: Option<UnitId>) -> Option<&mut Vec<Instance>> {
         match unit {
             Some(id) => self.units.get_mut(&id).map(|unit| &mut unit.held),

@@ -202,6 +202,18 @@ impl Stored {
         }
     }
 
+    /// Sets values of a table by their places among its keyed ones. None may be nil.
+    #[inline]
+    pub fn set_keyed(&mut self, edits: impl Iterator<Item = (usize, Self)>) {
+        if let Self::Table(branch) = self {
+            let branch = Arc::make_mut(branch);
+            for (place, new) in edits {
+                branch.size += new.size() - branch.keyed[place].1.size();
+                branch.keyed[place].1 = new;
+            }
+        }
+    }
+
     pub fn apply(&mut self, change: Change) {
         match (change, self) {
             (Change::Set(new), old) => *old = new,
@@ -212,6 +224,7 @@ impl Stored {
 }
 
 impl PartialEq for Stored {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Nil, Self::Nil) => true,

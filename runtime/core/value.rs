@@ -10,6 +10,15 @@ pub(crate) type Links = Box<[(Vec<Key>, Vec<Key>)]>;
 /// A state with its links.
 pub(crate) type Linked = (Value, Links);
 
+impl Key {
+    /// As `==`, but quick where one is a copy of the other.
+    #[inline]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Name(a), Self::Name(b)) if std::sync::Arc::ptr_eq(a, b))
+            || self == other
+    }
+}
+
 impl Value {
     pub(crate) fn is_table(&self) -> bool {
         matches!(self, Self::List(_) | Self::Table(_))

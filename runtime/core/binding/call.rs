@@ -1,9 +1,10 @@
 //! Making a call, and reading back what it left.
 
-use super::{CALL, Call, SCRATCH, Scope, Scratch, Shelf};
+use super::scope::Running;
+use super::{Call, Scope, Scratch, Shelf};
 use crate::core::program::{Handler, export, export_linked, import, import_state};
 use crate::core::sandbox::Sandbox;
-use crate::core::sandbox::luau::{Item, Pinned, Slot};
+use crate::core::sandbox::luau::{Item, Pinned, Slot, lend};
 use crate::core::sandbox::meter::Bulk;
 use crate::core::value::Linked;
 use crate::packs::error::Diagnostic;
@@ -20,13 +21,13 @@ pub(crate) enum Argument<'a> {
 impl Scratch {
     /// Calls a function of a definition with `self` and an argument. On success, `self.effects`
     /// holds what it asked for.
-    #[inline]
+    #[inline(always)]
     pub fn run(
         &mut self,
         call: &Call,
         handler: &Handler,
         argument: Argument,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<(), Box<Diagnostic>> {
         let push = |scope: &mut Scope| scope.push_self_and(argument);
         self.enter(call, &handler.function, push, |scope, _| {
             scope.take_back_state()?;
@@ -41,7 +42,7 @@ impl Scratch {
         handler: &Handler,
         argument: &Value,
         root: &str,
-    ) -> Result<Value, Diagnostic> {
+    ) -> Result<Value, Box<Diagnostic>> {
         let push = |scope: &mut Scope| scope.push_self_and(Argument::Value(argument));
         self.enter(call, &handler.function, push, |scope, first| {
             Ok(import(scope, first, root)?.0)
@@ -55,7 +56,7 @@ impl Scratch {
         handler: &Handler,
         (state, links): &Linked,
         version: &str,
-    ) -> Result<Linked, Diagnostic> {
+    ) -> Result<Linked, Box<Diagnostic>> {
         let push = |scope: &mut Scope| {
             export_linked(scope, state, links, false)?;
             scope.shelve(Shelf::Migrated, scope.stack.top());
@@ -75,7 +76,7 @@ impl Scratch {
         call: &Call,
         function: &Pinned,
         argument: &Value,
-    ) -> Result<Vec<Value>, Diagnostic> {
+    ) -> Result<Vec<Value>, Box<Diagnostic>> {
         let push = |scope: &mut Scope| export(scope, argument, false);
         self.enter(call, function, push, |scope, first| {
             let results = scope.stack.slots_from(1).skip_while(|it| *it != first);
@@ -87,18 +88,19 @@ impl Scratch {
 
     /// `push` gives the arguments, and `read` gets the slot of the first result. The budgets of a
     /// handler cover both.
-    #[inline]
+    #[inline(always)]
     fn enter<R>(
         &mut self,
         call: &Call,
         function: &Pinned,
         push: impl FnOnce(&mut Scope) -> Result<(), Diagnostic>,
         read: impl FnOnce(&mut Scope, Slot) -> Result<R, Diagnostic>,
-    ) -> Result<R, Diagnostic> {
+    ) -> Result<R, Box<Diagnostic>> {
         self.begin();
         let program = &call.view.program;
         let bulk = call.pack.map_or(Bulk::NONE, |pack| program.bulks[pack]);
-        let (result, spent) = program.vm.sandbox.enter(bulk, |stack| {
+        let mut spent = 0;
+        let result = program.vm.sandbox.enter(bulk, &mut spent, |stack| {
             stack.push_pinned(function);
             let first = stack.top();
             push(&mut Scope {
@@ -106,40 +108,42 @@ impl Scratch {
                 call,
                 scratch: self,
             })?;
-            CALL.set(call, || {
-                SCRATCH.set(self, || Sandbox::call_pushed(stack, first))
+            lend::<Running, _>(&mut (call, &mut *self), || {
+                Sandbox::call_pushed(stack, first)
             })?;
-            read(
+            Ok(read(
                 &mut Scope {
                     stack,
                     call,
                     scratch: self,
                 },
                 first,
-            )
+            )?)
         });
         // They hold parts of the state, which would then have to be copied to be changed.
         self.unfilled.forget();
-        self.spent = spent.fuel;
+        self.spent = spent;
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self) {
         self.handles.forget_units();
-        self.shelved = 0;
+        (self.shelved, self.flat) = (0, None);
         self.open_fields.clear();
         let effects = &mut self.effects;
-        effects.commands.clear();
-        effects.timers.clear();
-        effects.changes.clear();
-        (effects.cancelled, effects.state) = (false, None);
+        if effects.changes_state()
+            || effects.commands.len() + effects.timers.len() + effects.changes.len() > 0
+        {
+            effects.clear();
+        }
+        effects.cancelled = false;
         (effects.draws, effects.spawns) = (0, 0);
     }
 }
 
 impl Scope<'_> {
-    #[inline]
+    #[inline(always)]
     fn push_self_and(&mut self, argument: Argument) -> Result<(), Diagnostic> {
         self.push_from(Shelf::This);
         match argument {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::handles::{EVENT, FEW, SELF};
 use super::scope::Shelf;
-use super::{CALL, SCRATCH, SECOND, in_call};
+use super::{SECOND, in_call, with_running};
 use crate::core::program::vm::Bound;
 use crate::core::program::{Builtin, Member, Provider, SELF_KEYS, Words};
 use crate::core::sandbox::luau::{
@@ -120,13 +120,17 @@ fn read(stack: Stack, object: Object, atom: Option<u32>) -> Result<(), Diagnosti
 #[inline(always)]
 fn read_scalar(object: Object, place: usize) -> Scalar {
     meter::tally(FIELD);
-    CALL.with(|call| {
-        let member =
-            &call.view.program.words.members[call.view.program.vm.bound.scalar_fields[place]];
-        match SCRATCH.with(|scratch| scratch.handles.met(object)) {
-            Some(met) => call.scalar(member, met),
-            None => Scalar::Nil,
-        }
+    with_running(|running| {
+        let Some((call, met)) =
+            running.and_then(|(call, it)| Some((call, it.handles.met(object)?)))
+        else {
+            return Scalar::Nil;
+        };
+        let program = &call.view.program;
+        call.scalar(
+            &program.words.members[program.vm.bound.scalar_fields[place]],
+            met,
+        )
     })
 }
 

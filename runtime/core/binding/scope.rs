@@ -1,12 +1,13 @@
 //! All that a native has at hand while a handler runs.
 
+use super::flat_state::{self, Shape};
 use super::handles::{FEW, Handles};
 use super::unfilled::Unfilled;
-use super::{Actor, CALL, Call, Effects, SCRATCH};
+use super::{Actor, Call, Effects};
 use crate::core::catalogue::Types;
 use crate::core::program::Bridge;
 use crate::core::program::vm::{Bound, Vm};
-use crate::core::sandbox::luau::{Item, Slot, Stack};
+use crate::core::sandbox::luau::{Item, Lendable, Slot, Stack, borrow};
 use crate::packs::error::Diagnostic;
 use crate::packs::value::Value;
 
@@ -20,9 +21,9 @@ pub(crate) struct Scratch {
     pub(super) unfilled: Unfilled,
     /// A bit for each place of the shelf that the running call has used.
     pub(super) shelved: u32,
-    /// By their number of keys, the addresses of the spare tables that this runtime has left fit for
-    /// use; else 0.
-    pub(super) spares: [usize; Shelf::SPARE_KEYS + 1],
+    pub(super) shapes: [Shape; flat_state::TABLES],
+    /// If the running call's state is one of those tables: which, and its address unless that is 0.
+    pub(super) flat: Option<(usize, usize)>,
     /// The fields of the event whose tables are on the shelf.
     pub(super) open_fields: Vec<usize>,
 }
@@ -45,14 +46,12 @@ pub(super) enum Shelf {
     /// A table of the event's fields that are tables.
     Fields,
     Unit(usize),
-    /// For a small state with this many keys, a table that was one before.
-    Spare(usize),
+    /// A table for flat states.
+    Flat(usize),
 }
 
 impl Shelf {
-    /// A state with up to this many keys can have a spare table.
-    pub const SPARE_KEYS: usize = 15;
-    pub const PLACES: u8 = Self::Spare(Self::SPARE_KEYS).number() as u8 + 1;
+    pub const PLACES: u8 = Self::Flat(flat_state::TABLES).number() as u8;
 
     #[inline]
     pub const fn number(self) -> usize {
@@ -65,7 +64,7 @@ impl Shelf {
             Self::Event => 5,
             Self::Fields => 6,
             Self::Unit(place) => 7 + place,
-            Self::Spare(keys) => 7 + FEW + keys,
+            Self::Flat(place) => 7 + FEW + place,
         }
     }
 
@@ -81,18 +80,26 @@ pub(super) fn in_call<R>(
     stack: Stack,
     body: impl FnOnce(&mut Scope) -> Result<R, Diagnostic>,
 ) -> Result<R, Diagnostic> {
-    if !SCRATCH.is_set() {
-        return Err(no_match());
-    }
-    CALL.with(|call| {
-        SCRATCH.with(|scratch| {
-            body(&mut Scope {
-                stack,
-                call,
-                scratch,
-            })
-        })
+    with_running(|running| match running {
+        Some((call, scratch)) => body(&mut Scope {
+            stack,
+            call,
+            scratch,
+        }),
+        None => Err(no_match()),
     })
+}
+
+/// The running call, if there is one.
+#[inline(always)]
+pub(super) fn with_running<R>(body: impl FnOnce(Option<(&Call, &mut Scratch)>) -> R) -> R {
+    borrow::<Running, _>(|running| body(running.map(|(call, scratch)| (&**call, &mut **scratch))))
+}
+
+pub(super) struct Running;
+
+impl Lendable for Running {
+    type For<'a> = (&'a Call<'a>, &'a mut Scratch);
 }
 
 #[cold]
@@ -135,6 +142,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Pushes what is in a place, which `push` makes the first time in each call.
+    #[inline]
     pub fn push_once(
         &mut self,
         place: Shelf,

@@ -7,12 +7,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Purpose, SMALL, Scope, Shelf};
-use crate::core::program::{
-    Bridge, ENTRY, export_key, export_linked, import_part, import_state, key_of,
-};
+use super::flat_state::is_flat;
+use super::{Purpose, Scope, Shelf};
+use crate::core::program::{Bridge, export_key, export_linked, import_part, import_state, key_of};
 use crate::core::sandbox::luau::{Item, Slot};
-use crate::core::sandbox::meter::{self, bytes};
+use crate::core::sandbox::meter;
 use crate::core::sandbox::slots;
 use crate::core::stored::{Branch, Change, FEW_EDITS, KeyRef, Size, Stored};
 use crate::packs::error::Diagnostic;
@@ -28,35 +27,14 @@ impl Scope<'_> {
         let (actor, frozen) = (self.actor()?, self.call.purpose != Purpose::Act);
         if actor.links.is_empty() {
             return match actor.state {
-                Stored::Table(branch) if !frozen && fits_a_spare(branch) => self.lend_spare(branch),
+                Stored::Table(branch) if !frozen && is_flat(branch) => {
+                    self.lend_flat(actor.definition, branch)
+                }
                 state => self.push_stored(state, frozen),
             };
         }
         meter::overhead(COMPARED * actor.state.size().values as u64)?;
         export_linked(self, &actor.state.to_value(), actor.links, frozen)
-    }
-
-    /// Making a table and collecting it takes as long as the rest of a short handler. So a small
-    /// state gets the one that an earlier call had, emptied, which no script can tell from a new one.
-    fn lend_spare(&mut self, branch: &Branch) -> Result<(), Diagnostic> {
-        let (stack, keys) = (self.stack, branch.keyed().len());
-        let address = std::mem::take(&mut self.scratch.spares[keys]);
-        let mut table = self.push_shelved(Shelf::Spare(keys));
-        if stack.get(table) != Item::Table(address) || !stack.clear(table) {
-            table = stack.push_table(0, keys);
-            self.shelve(Shelf::Spare(keys), table);
-        }
-        meter::pay(
-            0,
-            2 + ENTRY * keys as u64,
-            bytes::TABLE + bytes::KEYED * keys as u64,
-        )?;
-        for (key, value) in branch.keyed() {
-            export_key(stack, key.into())?;
-            self.push_stored(value, false)?;
-            stack.raw_set(table);
-        }
-        Ok(())
     }
 
     pub fn replace_state(&mut self, table: Slot) -> Result<(), Diagnostic> {
@@ -68,18 +46,23 @@ impl Scope<'_> {
         }
         self.call.must_act("changing state")?;
         self.shelve(Shelf::State, table);
+        self.scratch.flat = None;
         meter::overhead(CHANGED)
     }
 
     /// Puts what the handler did to its state among the effects.
     #[inline]
     pub fn take_back_state(&mut self) -> Result<(), Diagnostic> {
-        match self.is_shelved(Shelf::State) {
-            true => self.read_state(),
-            false => Ok(()),
+        if !self.is_shelved(Shelf::State) {
+            return Ok(());
+        }
+        match self.actor()?.state {
+            Stored::Table(state) if self.take_back_flat(state) => Ok(()),
+            _ => self.read_state(),
         }
     }
 
+    #[inline(never)]
     fn read_state(&mut self) -> Result<(), Diagnostic> {
         let (actor, table) = (self.actor()?, self.push_shelved(Shelf::State));
         if let (Stored::Table(old), []) = (actor.state, &actor.links[..]) {
@@ -94,10 +77,6 @@ impl Scope<'_> {
             {
                 self.scratch.effects.state =
                     (!edits.is_empty()).then(|| (Change::Within(edits), [].into()));
-                // With no new key it has the shape that it was made with.
-                if fits_a_spare(old) && !meter::has_slots() {
-                    self.scratch.spares[old.keyed().len()] = comparison.address;
-                }
                 return meter::overhead(comparison.overhead);
             }
             self.stack.keep_to(table);
@@ -112,16 +91,9 @@ impl Scope<'_> {
     }
 }
 
-#[inline]
-fn fits_a_spare(state: &Branch) -> bool {
-    state.list().is_empty() && state.keyed().len() <= Shelf::SPARE_KEYS && state.values() <= SMALL
-}
-
 /// Each method gives `None` where the general way must be taken.
 #[derive(Default)]
 struct Comparison {
-    /// That of the state itself.
-    address: usize,
     /// In values.
     growth: i64,
     /// How many more new values are worth reading.
@@ -143,9 +115,6 @@ impl Comparison {
         let Item::Table(address) = stack.get(table) else {
             return None;
         };
-        if depth == 1 {
-            self.address = address;
-        }
         let is_unfilled = stack.metatable(table).is_some();
         if is_unfilled && !Arc::ptr_eq(&scope.scratch.unfilled.get(address)?.branch, old) {
             return None;

@@ -71,6 +71,7 @@ impl Event {
     }
 
     /// Whether bonuses hear it by one name in these two roles.
+    #[inline]
     pub fn share_a_name(&self, a: usize, b: usize) -> bool {
         a == b || self.entry.heard_by[a].1 == self.entry.heard_by[b].1
     }

@@ -175,7 +175,7 @@ impl Budget {
         definition: usize,
         cause: Option<&Cause>,
         (fuel, commands): (u64, u64),
-    ) -> Result<Payer, Diagnostic> {
+    ) -> Result<Payer, Box<Diagnostic>> {
         let Some(cause) = cause.filter(|cause| cause.depth > 0) else {
             self.ledger.bill(definition, fuel);
             return Ok(Payer::itself(definition));
@@ -195,7 +195,7 @@ impl Budget {
         };
         let help =
             "it answers events that its own commands lead to; look at `event.cause` and stop there";
-        Err(Diagnostic::overrun(what).help(help))
+        Err(Diagnostic::overrun(what).help(help).into())
     }
 
     #[inline]
@@ -227,6 +227,7 @@ impl Budget {
         self.to_clear.pop()
     }
 
+    #[inline]
     pub fn is_settled(&self) -> bool {
         self.to_clear.is_empty()
     }

@@ -13,7 +13,19 @@ impl Runtime {
     /// after [`advance`](Self::advance), and after a [`swap`](Self::swap).
     ///
     /// Along the way the runtime obeys its own commands, lets the dead go, and runs due timers.
+    #[inline]
     pub fn next_command(&mut self, world: &dyn World) -> Option<Command> {
+        self.budget.ledger.obey(None);
+        self.enforce();
+        let is_idle = self.queue.is_empty() && self.budget.is_settled();
+        if is_idle && !self.schedule.is_due(self.view.tick) {
+            None
+        } else {
+            self.work_through(world)
+        }
+    }
+
+    fn work_through(&mut self, world: &dyn World) -> Option<Command> {
         loop {
             self.announce_arrivals(world);
             self.budget.ledger.obey(None);

@@ -139,7 +139,11 @@ impl Runtime {
             tracing: false,
         };
         let function = function.and_then(|it| Pinned::new(program.vm.lua(), it).map_err(raised));
-        let result = function.and_then(|it| self.scratch.run_for_all(&call, &it, &unit.into()));
+        let result = function.and_then(|it| {
+            self.scratch
+                .run_for_all(&call, &it, &unit.into())
+                .map_err(|it| *it)
+        });
         let output = &mut self.scratch.effects.prints;
         self.reports
             .called(&CONSOLE.into(), self.view.tick, None, output, &program);

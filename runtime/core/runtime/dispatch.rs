@@ -102,9 +102,10 @@ impl Runtime {
             self.reports.check_raised(&event.entry, true, fields);
         }
         let (mut proceed, mut amendments) = (true, Vec::new());
-        let (listeners, carried_bonuses) = self.listeners(id, true, fields, carried);
+        let mut listeners = Listeners::new();
+        let carried_bonuses = self.find_listeners((id, true), fields, carried, &mut listeners);
         self.budget.ledger.hear(&program, cause);
-        for listener in listeners {
+        for &listener in &listeners {
             let heard = Heard {
                 event,
                 before: true,
@@ -179,9 +180,10 @@ impl Runtime {
             fields,
             cause,
         };
-        let (listeners, carried_bonuses) = self.listeners(event, false, fields, carried);
+        let mut listeners = Listeners::new();
+        let carried_bonuses = self.find_listeners((event, false), fields, carried, &mut listeners);
         self.budget.ledger.hear(&program, cause);
-        for listener in listeners {
+        for &listener in &listeners {
             self.hear(world, &program, listener, &carried_bonuses, &heard);
         }
     }
@@ -210,25 +212,30 @@ impl Runtime {
         )
     }
 
-    /// Who hears an event, in order. Any `carried` bonuses take the place of the actor's own.
-    fn listeners<'a>(
+    /// Finds who hears an event, in order. Any `carried` bonuses take the place of the actor's own,
+    /// and are given back ready to run.
+    #[inline]
+    fn find_listeners<'a>(
         &self,
-        id: EventId,
-        before: bool,
+        (id, before): (EventId, bool),
         fields: &[Value],
         carried: Option<&'a Carried>,
-    ) -> (Listeners, Vec<CarriedBonus<'a>>) {
+        found: &mut Listeners,
+    ) -> Vec<CarriedBonus<'a>> {
         let (program, phase) = (&self.view.program, usize::from(before));
         let (event, audience) = (&program.events[id.0], self.holdings.audience(id, before));
         let unit_in = |role: usize| fields.get(*event.roles.get(role)?)?.as_unit();
-        let mut found = Listeners::new();
-        // Adds those of an instance's handlers that are for a role which `fits`.
-        let mut add = |owner: Owner, role: usize, fits: &dyn Fn(Option<usize>) -> bool| {
+        let listen = |found: &mut Listeners, owner: Owner, role: usize| {
             let definition = &program.definitions[owner.definition];
             for &index in &event.handlers[phase][owner.definition] {
-                if fits(definition.event_handlers[index as usize].role) {
+                let fits = match (owner.unit, definition.event_handlers[index as usize].role) {
+                    (None, own) => own.is_none_or(|role| unit_in(role).is_some()),
+                    (Some(_), own) => own.is_some_and(|own| event.share_a_name(own, role)),
+                };
+                let priority = definition.priority;
+                if fits {
                     found.push(Listener {
-                        priority: definition.priority,
+                        priority,
                         role,
                         owner,
                         index,
@@ -236,56 +243,44 @@ impl Runtime {
                 }
             }
         };
-        for role in 0..event.roles.len() {
-            let count = if role == 0 {
-                audience.actors
+        let mut carried_bonuses = Vec::new();
+        match (unit_in(0), carried) {
+            (Some(actor), Some(carried)) if !carried.is_empty() => {
+                carried_bonuses = carried.carried_bonuses(&self.view, actor, unit_in(1));
+                for it in &carried_bonuses {
+                    listen(found, Owner::new(Some(actor), it.definition), 0);
+                }
+            }
+            (actor @ Some(_), None) if audience.actors > 0 => {
+                for it in self.view.instances(actor) {
+                    listen(found, Owner::new(actor, it.definition), 0);
+                }
+            }
+            _ => {}
+        }
+        for role in 1..if audience.others > 0 {
+            event.roles.len()
+        } else {
+            0
+        } {
+            // Roles that are heard by one name share a handler, which a unit runs once.
+            let unit = unit_in(role);
+            let is_repeat = (0..role).any(|it| unit_in(it) == unit && event.share_a_name(it, role));
+            for it in if unit.is_none() || is_repeat {
+                &[]
             } else {
-                audience.others
-            };
-            let Some(unit) = unit_in(role).filter(|_| count > 0) else {
-                continue;
-            };
-            let fits = |own: Option<usize>| own.is_some_and(|own| event.share_a_name(own, role));
-            for instance in self.view.instances(Some(unit)) {
-                add(Owner::new(Some(unit), instance.definition), role, &fits);
+                self.view.instances(unit)
+            } {
+                listen(found, Owner::new(unit, it.definition), role);
             }
         }
         for &rule in &event.rules[phase] {
-            let fits = |own: Option<usize>| own.is_none_or(|role| unit_in(role).is_some());
-            add(Owner::new(None, rule), usize::MAX, &fits);
-        }
-        if found.len() > 1
-            && (1..event.roles.len()).any(|it| (0..it).any(|before| unit_in(before) == unit_in(it)))
-        {
-            // Roles that are heard by one name share a handler, which a unit runs once.
-            found.sort_unstable_by_key(|it| (it.owner, it.index, it.role));
-            found.dedup_by_key(|it| (it.owner, it.index));
-        }
-        let mut carried_bonuses = Vec::new();
-        if let Some((carried, actor)) = carried.zip(unit_in(0)) {
-            found.retain(|it| it.role != 0);
-            carried_bonuses = carried.carried_bonuses(&self.view, actor, unit_in(1));
-            for carried_bonus in &carried_bonuses {
-                let definition = &program.definitions[carried_bonus.definition];
-                let (priority, owner) = (
-                    definition.priority,
-                    Owner::new(Some(actor), carried_bonus.definition),
-                );
-                let own = event.handlers[phase][carried_bonus.definition].iter();
-                let own =
-                    own.filter(|index| definition.event_handlers[**index as usize].role == Some(0));
-                found.extend(own.map(|&index| Listener {
-                    priority,
-                    role: 0,
-                    owner,
-                    index,
-                }));
-            }
+            listen(found, Owner::new(None, rule), usize::MAX);
         }
         if found.len() > 1 {
             found.sort_unstable();
         }
-        (found, carried_bonuses)
+        carried_bonuses
     }
 
     /// Tells one instance that it has been `gained` or is being `lost`.

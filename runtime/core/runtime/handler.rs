@@ -37,7 +37,7 @@ impl Runtime {
         let payer = match result.and(billed) {
             Ok(payer) => payer,
             Err(fault) => {
-                self.fail(owner.definition, fault, &handler.location);
+                self.fail(owner.definition, *fault, &handler.location);
                 self.enforce();
                 return false;
             }
@@ -74,13 +74,13 @@ impl Runtime {
             |scratch: &mut Scratch, call: &Call| scratch.ask(call, handler, &Value::Nil, root);
         let result = self.enter(world, (owner, None), handler, purpose, None, run)?;
         (self.budget.ledger).bill(owner.definition, self.last_cost().saturating_sub(free));
-        let value = result.map_err(|fault| self.fail(owner.definition, fault, &handler.location));
+        let value = result.map_err(|fault| self.fail(owner.definition, *fault, &handler.location));
         self.enforce();
         value.ok().filter(|_| !self.budget.is_off(owner.definition))
     }
 
     /// Makes a call on behalf of an instance, unless that is gone or switched off.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter<R>(
         &mut self,
         world: &dyn World,
@@ -88,8 +88,8 @@ impl Runtime {
         handler: &Handler,
         purpose: Purpose,
         heard: Option<&Heard>,
-        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Diagnostic>,
-    ) -> Option<Result<R, Diagnostic>> {
+        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Box<Diagnostic>>,
+    ) -> Option<Result<R, Box<Diagnostic>>> {
         let held = self.view.instance(owner).map(|instance| Actor {
             definition: owner.definition,
             params: &instance.params,
@@ -160,7 +160,7 @@ impl Runtime {
             let cause = || Cause::through(cause, &definition.name, definition.hash);
             (self.queue).push(effects.commands.drain(..), Some(owner), Some(payer), cause);
         }
-        if effects.state.is_some() || effects.draws > 0 || !effects.timers.is_empty() {
+        if effects.changes_state() || effects.draws > 0 || !effects.timers.is_empty() {
             self.commit_own(world, owner);
         }
     }
@@ -168,20 +168,24 @@ impl Runtime {
     /// Keeps what a handler did to its own instance.
     fn commit_own(&mut self, world: &dyn World, owner: Owner) {
         let effects = &mut self.scratch.effects;
-        for (index, start) in effects.timers.drain(..) {
-            let start = start.map(|(ticks, value)| (self.view.tick + ticks, value));
-            (self.schedule).set_timer(&mut self.view, owner, index, start);
+        if !effects.timers.is_empty() {
+            for (index, start) in effects.timers.drain(..) {
+                let start = start.map(|(ticks, value)| (self.view.tick + ticks, value));
+                (self.schedule).set_timer(&mut self.view, owner, index, start);
+            }
         }
-        let (state, draws) = (effects.state.take(), effects.draws);
-        let is_changed = self.view.edit(owner, |instance| {
-            instance.draws = instance.draws.wrapping_add(draws);
-            let (change, links) = state?;
-            instance.state.apply(change);
-            instance.links = links;
-            Some(())
+        let is_changed = effects.changes_state();
+        let is_there = self.view.edit(owner, |instance| {
+            instance.draws = instance.draws.wrapping_add(effects.draws);
+            if let Some((change, links)) = effects.state.take() {
+                instance.state.apply(change);
+                instance.links = links;
+            } else if is_changed {
+                (instance.state).set_keyed(std::iter::from_fn(|| effects.state_edits.pop()));
+            }
         });
         let follows_state = || self.view.program.definitions[owner.definition].follows_state();
-        if is_changed.flatten().is_some() && follows_state() {
+        if is_changed && is_there.is_some() && follows_state() {
             // Those functions are calls too, and would overwrite the changes to the event.
             let (changes, cancelled) = (std::mem::take(&mut effects.changes), effects.cancelled);
             self.refresh_stats(owner);

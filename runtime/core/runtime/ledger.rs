@@ -49,6 +49,8 @@ pub(super) struct Ledger {
     floods: Vec<usize>,
     /// The chain of the command that is being obeyed, and who pays for it.
     obeying: Option<((u32, u64), Payer)>,
+    /// The last chain that was looked up, and its one bonus if it has only one.
+    last_renamed: ((u32, u64), Option<usize>),
     /// Who pays for ordinary answers to the event that is being heard, and how much more.
     hearing: Option<(Payer, u64)>,
 }
@@ -63,6 +65,7 @@ impl Ledger {
             flood_at: limit,
             floods: Vec::new(),
             obeying: None,
+            last_renamed: ((0, 0), None),
             hearing: None,
         }
     }
@@ -100,15 +103,28 @@ impl Ledger {
 
     /// Nobody pays for what starts with the host.
     #[inline]
-    pub fn payer(&self, program: &Compiled, cause: &Cause) -> Option<Payer> {
+    pub fn payer(&mut self, program: &Compiled, cause: &Cause) -> Option<Payer> {
         match self.obeying {
             _ if cause.depth == 0 => None,
             Some((chain, payer)) if chain == cause.chain() => Some(payer),
-            _ => program
-                .by_name
-                .get(cause.name())
-                .map(|it| Payer::itself(*it)),
+            _ => self.issuer(program, cause).map(Payer::itself),
         }
+    }
+
+    /// For what a command set in motion earlier, such as a shot, and the host may have renamed since.
+    fn issuer(&mut self, program: &Compiled, cause: &Cause) -> Option<usize> {
+        if let Some(named) = program.by_name.get(cause.name()) {
+            return Some(*named);
+        }
+        if self.last_renamed.0 != cause.chain() {
+            let all = program.definitions.iter().enumerate();
+            let mut involved = all.filter(|(_, it)| cause.involves(it.hash)).map(|it| it.0);
+            self.last_renamed = (
+                cause.chain(),
+                involved.next().filter(|_| involved.next().is_none()),
+            );
+        }
+        self.last_renamed.1
     }
 
     /// Says that the handlers of an event are about to run.

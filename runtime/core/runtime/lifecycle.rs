@@ -49,6 +49,7 @@ impl Runtime {
         }
     }
 
+    #[inline(never)]
     fn announce_each_arrival(&mut self, world: &dyn World) {
         for (unit, cause) in self.queue.take_arrivals() {
             (self.view.owners(unit).into_iter()).for_each(|owner| self.start(world, owner, &cause));

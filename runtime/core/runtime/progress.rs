@@ -47,7 +47,9 @@ impl Runtime {
             let progress = match answer {
                 None | Some(Ok(Value::Nil)) => continue,
                 Some(Ok(Value::Bool(false))) => return None,
-                Some(answer) => answer.and_then(|it| self.read_progress(&it, xp, &next_rank)),
+                Some(answer) => answer
+                    .map_err(|it| *it)
+                    .and_then(|it| self.read_progress(&it, xp, &next_rank)),
             };
             match progress {
                 Ok(progress) => return Some(progress),

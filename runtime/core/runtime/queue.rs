@@ -89,6 +89,7 @@ impl Queue {
         std::mem::take(&mut self.dying)
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.commands.is_empty() && !self.has_arrivals() && !self.has_dying()
     }

@@ -206,7 +206,7 @@ impl Runtime {
             }
             Some(Ok(state)) if state.0.is_table() => return Ok(state),
             Some(Ok((other, _))) => other.mismatch("what it returns", "the new state, or nothing"),
-            Some(Err(fault)) => fault,
+            Some(Err(fault)) => *fault,
             None => Diagnostic::error("it did not run"),
         };
         let program = &self.view.program;

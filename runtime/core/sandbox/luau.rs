@@ -11,6 +11,7 @@
 //!   table's address stay good for as long as the stack that gave them.
 #![allow(unsafe_code)]
 
+mod lent;
 mod locale;
 mod natives;
 mod objects;
@@ -18,6 +19,7 @@ mod rack;
 mod stack;
 mod tables;
 
+pub(crate) use lent::{Lendable, borrow, lend};
 pub(super) use locale::PlainLocale;
 pub(crate) use natives::{Returned, TAIL_CALL, native, numbered_native};
 pub(super) use natives::{resume_parked_panic, set_interrupt};

@@ -164,7 +164,7 @@ impl Tank {
 }
 
 /// Runs a call that starts with `bulk` at hand. Gives what it spent, and the budget that it overran.
-#[inline]
+#[inline(always)]
 pub(super) fn metered<R>(
     allowance: Allowance,
     heap: usize,

@@ -80,7 +80,8 @@ impl Sandbox {
         if self.is_exhausted() {
             return (Err(exhausted()), Spent::default());
         }
-        let (result, spent) = self.run(fuel, bulk, body);
+        let (result, spent) = self.run(fuel, bulk, |stack| Ok(body(stack)?));
+        let result = result.map_err(|it| *it);
         self.loaded_fuel.fetch_add(spent.fuel, Relaxed);
         self.loaded_memory.fetch_add(spent.memory, Relaxed);
         (
@@ -104,27 +105,30 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Lends the stack under the budgets of a handler that starts with `bulk` at hand. An overrun
-    /// is the result, whatever `body` gives.
-    #[inline]
+    /// Lends the stack under the budgets of a handler that starts with `bulk` at hand, and tells the
+    /// `fuel` that it spent. An overrun is the result, whatever `body` gives.
+    #[inline(always)]
     pub(crate) fn enter<R>(
         &self,
         bulk: Bulk,
-        body: impl FnOnce(Stack) -> Result<R, Diagnostic>,
-    ) -> (Result<R, Diagnostic>, Spent) {
-        self.run(self.limits.handler_fuel, bulk, |stack| {
+        fuel: &mut u64,
+        body: impl FnOnce(Stack) -> Result<R, Box<Diagnostic>>,
+    ) -> Result<R, Box<Diagnostic>> {
+        let (result, spent) = self.run(self.limits.handler_fuel, bulk, |stack| {
             self.on_error.push(stack, 0);
             body(stack)
-        })
+        });
+        *fuel = spent.fuel;
+        result
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn run<R>(
         &self,
         fuel: u64,
         bulk: Bulk,
-        body: impl FnOnce(Stack) -> Result<R, Diagnostic>,
-    ) -> (Result<R, Diagnostic>, Spent) {
+        body: impl FnOnce(Stack) -> Result<R, Box<Diagnostic>>,
+    ) -> (Result<R, Box<Diagnostic>>, Spent) {
         let _locale = PlainLocale::enter();
         let heap = self.collector.catch_up(&self.lua);
         let allowance = Allowance::new(&self.limits, fuel, self.loaded_memory.load(Relaxed));
@@ -137,7 +141,7 @@ impl Sandbox {
             None => (result, spent),
             Some(overrun) => {
                 luau::resume_parked_panic();
-                (Err(*overrun), spent)
+                (Err(overrun), spent)
             }
         }
     }
@@ -145,10 +149,10 @@ impl Sandbox {
     /// Within [`enter`](Self::enter), calls the function that was pushed first with all that was
     /// pushed after it. Its results take their place.
     #[inline]
-    pub(crate) fn call_pushed(stack: Stack, function: Slot) -> Result<(), Diagnostic> {
+    pub(crate) fn call_pushed(stack: Stack, function: Slot) -> Result<(), Box<Diagnostic>> {
         match stack.call(function) {
             true => Ok(()),
-            false => Err(fault::left_by_call(stack)),
+            false => Err(fault::left_by_call(stack).into()),
         }
     }
 }

@@ -50,7 +50,7 @@ impl Sandbox {
         let (result, _) = self.run(self.limits.handler_fuel, Bulk::NONE, |_| {
             function.call::<()>(args).map_err(|error| {
                 outermost = fault::outermost(&self.lua, &error);
-                fault::diagnose(&self.lua, &error, None)
+                fault::diagnose(&self.lua, &error, None).into()
             })
         });
         Some((result.err()?.or_at(Self::defined_at(function)), outermost))

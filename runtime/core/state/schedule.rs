@@ -127,10 +127,14 @@ impl Schedule {
         self.0.extend(to.map(|due| (due, wake)));
     }
 
+    #[inline]
+    pub fn is_due(&self, now: u64) -> bool {
+        self.0.first().is_some_and(|(due, _)| *due <= now)
+    }
+
     /// Takes the first thing that is due.
     #[inline]
     pub fn pop_due(&mut self, now: u64) -> Option<Wake> {
-        self.0.first().filter(|(due, _)| *due <= now)?;
-        Some(self.0.pop_first()?.1)
+        self.is_due(now).then(|| Some(self.0.pop_first()?.1))?
     }
 }

@@ -115,6 +115,7 @@ impl Audit<'_> {
 
     fn instances(&mut self, holder: Option<UnitId>, all: &[StoredInstance]) {
         let program = self.program;
+        let names = std::collections::BTreeSet::from_iter(all.iter().map(|it| &*it.name));
         for stored in all {
             let name = &*stored.name;
             let Some(index) = program.definition_for_stored(name, holder.is_none()) else {
@@ -123,7 +124,7 @@ impl Audit<'_> {
                 continue;
             };
             let current = &program.definitions[index];
-            if current.stored_name(|it| all.iter().any(|other| *other.name == *it)) != Some(name) {
+            if current.stored_name(|it| names.contains(it)) != Some(name) {
                 let what = format!("the state of `{name}`: `{}` keeps another", current.name);
                 let what = Diagnostic::warning(what).at(current.location.clone());
                 self.tally.note("state", name, [holder], what);

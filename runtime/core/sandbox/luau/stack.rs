@@ -156,7 +156,7 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_insert(self.0, 1) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, Slot(at): Slot) -> Item<'a> {
         // SAFETY: each reader is for the type that was found, and so converts nothing.
         unsafe {
@@ -184,6 +184,13 @@ impl<'a> Stack<'a> {
             let start = ffi::lua_tolstringatom(self.0, at, &mut len, std::ptr::null_mut());
             (!start.is_null()).then(|| std::slice::from_raw_parts(start.cast(), len))
         }
+    }
+
+    /// Of a table, a function or the like; else 0.
+    #[inline]
+    pub fn address(self, Slot(at): Slot) -> usize {
+        // SAFETY: any slot can be read.
+        unsafe { ffi::lua_topointer(self.0, at) as usize }
     }
 
     /// A number, or a string that reads as one.

@@ -21,7 +21,7 @@ unsafe extern "C-unwind" fn note_allocation(
     ALLOCATED.set(true);
 }
 
-impl Stack<'_> {
+impl<'a> Stack<'a> {
     #[inline]
     fn table(self, Slot(at): Slot) -> c_int {
         // SAFETY: any slot can be read.
@@ -67,15 +67,42 @@ impl Stack<'_> {
         next >= 0
     }
 
-    /// Empties a table, which keeps its room and its metatable. False if it is frozen.
+    /// The value of the key that a walk from `cursor` finds at once; else nil.
     #[inline]
-    pub fn clear(self, table: Slot) -> bool {
-        // SAFETY: it is a table, and is cleared only if it can be written to.
+    pub fn item_at(self, table: Slot, cursor: u32) -> Item<'a> {
+        let mut next = cursor;
+        if !self.next(table, &mut next) {
+            return Item::Nil;
+        }
+        let (key, value) = self.top_two();
+        let item = if next == cursor + 1 {
+            self.get(value)
+        } else {
+            Item::Nil
+        };
+        self.drop_from(key);
+        item
+    }
+
+    /// Pops a value into the key that a walk from `cursor` finds at once. False if there is none,
+    /// if the table is frozen, or if the value is nil.
+    #[inline]
+    pub fn overwrite(self, table: Slot, cursor: u32) -> bool {
+        let (Slot(value), mut next) = (self.top(), cursor);
+        assert!(value > table.0);
+        // SAFETY: it is a table that can be written to, and the key is one of its own.
         unsafe {
-            let can_clear = ffi::lua_getreadonly(self.0, self.table(table)) == 0;
-            can_clear
-                .then(|| ffi::lua_cleartable(self.0, table.0))
-                .is_some()
+            let can_set = self.next(table, &mut next)
+                && next == cursor + 1
+                && ffi::lua_getreadonly(self.0, table.0) == 0;
+            let is_set = can_set && ffi::lua_type(self.0, value) != ffi::LUA_TNIL;
+            if can_set {
+                ffi::lua_pushvalue(self.0, value);
+                ffi::lua_replace(self.0, value + 2);
+                ffi::lua_rawset(self.0, table.0);
+            }
+            ffi::lua_settop(self.0, value - 1);
+            is_set
         }
     }
 

@@ -44,6 +44,12 @@ impl Bulk {
         }
     }
 
+    /// False only if it certainly is none.
+    #[inline]
+    pub fn may_be_numeral(text: &str) -> bool {
+        !matches!(text.as_bytes(), [b'_' | b'A'..=b'Z' | b'a'..=b'z', rest @ ..] if rest.get(2) != Some(&b'('))
+    }
+
     /// What it says of strings, as numbers that a script's text can hold.
     pub fn strings(self) -> [u32; 4] {
         [self.longest.0, self.longest.1, self.second, self.numeral]
