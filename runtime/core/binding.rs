@@ -28,7 +28,9 @@ pub(crate) use unfilled::SMALL;
 
 use crate::core::catalogue::Catalogue;
 use crate::core::program::vm::{Binder, Bound};
-use crate::core::program::{Bridge, Event, Options, Params, Program, Words};
+use crate::core::program::{
+    Bridge, Builtin, Event, Options, Params, Program, Provider, Shared, Words,
+};
 use crate::core::sandbox::luau::{Pinned, Rack, Returned, Slot};
 use crate::core::sandbox::{Dice, meter};
 use crate::core::state::{Cause, View, World};
@@ -54,15 +56,16 @@ pub(crate) enum Purpose {
     Stats,
 }
 
-/// The bonus or rule whose function is running.
+/// The bonus or rule whose function is running. It only points, so that a handler which reads none
+/// of this does not wait for it to be fetched.
 #[derive(Clone, Copy)]
 pub(crate) struct Actor<'a> {
     pub definition: usize,
-    pub params: &'a Params,
+    pub params: &'a Shared<Params>,
     pub state: &'a Stored,
     pub links: &'a Links,
     /// How many random numbers it has drawn in earlier calls.
-    pub draws: u64,
+    pub draws: &'a u64,
 }
 
 /// The event that a handler is hearing.
@@ -77,6 +80,8 @@ pub(crate) struct Heard<'a> {
 /// One call into Lua, and all that it can read.
 pub(crate) struct Call<'a> {
     pub view: &'a View,
+    /// The program's, which is needed too often to go through the view.
+    pub bound: &'a Bound,
     pub world: &'a dyn World,
     pub purpose: Purpose,
     pub unit: Option<UnitId>,
@@ -149,10 +154,13 @@ fn bind(lua: &Lua, words: &Words) -> mlua::Result<Bound> {
     let keys = objects::number_keys(words);
     let (unit_members, [house_metatable, world_metatable]) = members::bind(lua, words, &keys)?;
     let ((this_hooks, methods), (event_hooks, cancel)) = (this::bind(lua)?, event::bind(lua)?);
+    let mut scalars = objects::scalar_fields(words).map(|it| it.provider);
     let bound = Bound {
         keys,
         unit_members,
-        scalar_fields: objects::scalar_fields(words),
+        scalar_fields: std::array::from_fn(|_| {
+            scalars.next().unwrap_or(Provider::Runtime(Builtin::UnitId))
+        }),
         unit_metatable: objects::metatable(lua, &members::unit_hooks(lua)?)?,
         house_metatable: Pinned::new(lua, house_metatable)?,
         world_metatable,
@@ -219,7 +227,7 @@ fn random() -> Result<f64, Diagnostic> {
         }
         let program = &call.view.program;
         let (name, earlier) = call.actor.map_or((0, 0), |it| {
-            (program.definitions[it.definition].hash, it.draws)
+            (program.definitions[it.definition].hash, *it.draws)
         });
         let unit = call.unit.map_or(0, |unit| u64::from(unit.0));
         let draw = earlier.wrapping_add(scratch.effects.draws);

@@ -79,22 +79,23 @@ pub struct Sandbox {
 
 impl<'a> Stack<'a> {
     /// The chunk and line of the innermost script that is running.
-    fn innermost(self) -> Option<(&'a [u8], u32)> {
+    fn innermost(self, skipped: u8) -> Option<(&'a [u8], u32)> {
         let is_script = |chunk: &&[u8]| !chunk.starts_with(b"[");
-        (self.frames())
+        (self.frames(skipped))
             .find_map(|(source, line)| Some((source.strip_prefix(b"=").filter(is_script)?, line)))
     }
 
     pub(crate) fn caller(self) -> Option<Location> {
-        let (chunk, line) = self.innermost()?;
+        let (chunk, line) = self.innermost(0)?;
         Some(fault::in_chunk(
             &String::from_utf8_lossy(chunk),
             Some(line as usize),
         ))
     }
 
+    /// The same, for a native.
     pub(crate) fn site(self) -> Option<Site> {
-        let (chunk, line) = self.innermost()?;
+        let (chunk, line) = self.innermost(1)?;
         Some(Site {
             chunk: xxh3_64(chunk),
             line,
@@ -161,12 +162,18 @@ impl Sandbox {
         let script = compile::script(chunk, source, self.limits.string_bytes)?;
         let link = || {
             let helpers: mlua::MultiValue = self.tell(helpers, ())?;
-            self.lua
-                .load(&script.bytecode[..])
+            let chunk = (self.lua.load(&script.bytecode[..]))
                 .set_name(format!("={chunk}"))
                 .set_mode(ChunkMode::Binary)
-                .set_environment(env.clone())
-                .call(helpers)
+                .set_environment(env.clone());
+            // Luau runs `rawget` inline only if it comes from that global, which no script may see.
+            let (is_frozen, own) = (env.is_readonly(), env.raw_get::<mlua::Value>("rawget")?);
+            env.set_readonly(false);
+            env.raw_set("rawget", Library::function(&self.lua, "holds")?)?;
+            let function = chunk.call(helpers);
+            env.raw_set("rawget", own)?;
+            env.set_readonly(is_frozen);
+            function
         };
         let function = unmetered(link).map_err(|error| fault::diagnose(&self.lua, &error, None))?;
         Scripts::add(&self.lua, chunk, env, script);

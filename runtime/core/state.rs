@@ -8,6 +8,7 @@ mod attachments;
 mod holdings;
 mod host;
 mod inspect;
+mod instances;
 mod kept;
 mod listing;
 mod roster;
@@ -19,12 +20,14 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use attachments::{Attached, Attachment, AttachmentIndex, Attachments};
 pub(crate) use holdings::Holdings;
 pub use host::{Cause, Command, World};
 pub use inspect::{Held, Modifier};
+use instances::Instances;
 pub(crate) use schedule::{Beat, Schedule, Timers, Wake};
 pub use snapshot::Snapshot;
 
@@ -47,8 +50,10 @@ pub struct View {
     /// By house: its living units.
     members: Vec<BTreeSet<UnitId>>,
     graves: BTreeMap<UnitId, Grave>,
-    /// In the order of their definitions.
-    rules: Vec<Instance>,
+    rules: Instances,
+    /// A bit for each of the host's statuses, for the units that have any. Hosts ask about most units
+    /// in every tick, and this stays in the cache where the units do not.
+    flags: FxHashMap<UnitId, u64>,
     pub(crate) kept: kept::Kept,
     /// Atomic only so that a view is `Sync`: scripts run under `&mut Runtime`.
     owed: AtomicU64,
@@ -61,17 +66,18 @@ pub(crate) struct House {
     pub props: Table,
 }
 
+/// What every event needs of it comes last, beside the id that its map puts after it.
+#[repr(C)]
 pub(crate) struct Unit {
-    pub type_index: usize,
-    pub house: HouseId,
-    pub alive: bool,
-    pub rank: u32,
     pub xp: i64,
-    /// In the order of their definitions.
-    held: Vec<Instance>,
     pub attachments: Attachments,
     /// The held bonuses' modifiers, summed by stat.
-    totals: Vec<Step>,
+    totals: Box<[Step]>,
+    held: Instances,
+    pub type_index: usize,
+    pub house: HouseId,
+    pub rank: u32,
+    pub alive: bool,
 }
 
 /// A bonus on one unit, or a rule in one match.
@@ -136,7 +142,8 @@ impl View {
             last_unit: 0,
             members: Vec::new(),
             graves: BTreeMap::new(),
-            rules: Vec::new(),
+            rules: Instances::default(),
+            flags: FxHashMap::default(),
             owed: AtomicU64::new(0),
         }
     }
@@ -177,9 +184,7 @@ impl View {
     /// Whether the host or any bonus has put this status on a unit.
     #[inline]
     pub fn has_status(&self, unit: UnitId, status: StatusId) -> bool {
-        self.units
-            .get(&unit)
-            .is_some_and(|unit| unit.attachments.has_flag(status))
+        (self.flags.get(&unit)).is_some_and(|flags| flags >> status.0 & 1 == 1)
     }
 
     /// All of a unit's statuses, the packs' own included, in name order.
@@ -253,15 +258,18 @@ impl View {
 
     /// A unit's bonuses, or with no unit the rules.
     #[inline]
-    pub(crate) fn instances(&self, unit: Option<UnitId>) -> &[Instance] {
+    pub(crate) fn instances(&self, unit: Option<UnitId>) -> &Instances {
         match unit {
-            Some(id) => self.units.get(&id).map_or(&[], |unit| &unit.held),
+            Some(id) => self
+                .units
+                .get(&id)
+                .map_or(Instances::NONE, |unit| &unit.held),
             None => &self.rules,
         }
     }
 
     #[inline]
-    fn instances_mut(&mut self, unit: Option<UnitId>) -> Option<&mut Vec<Instance>> {
+    fn instances_mut(&mut self, unit: Option<UnitId>) -> Option<&mut Instances> {
         match unit {
             Some(id) => self.units.get_mut(&id).map(|unit| &mut unit.held),
             None => Some(&mut self.rules),
@@ -270,22 +278,19 @@ impl View {
 
     #[inline]
     pub(crate) fn instance(&self, owner: Owner) -> Option<&Instance> {
-        let all = self.instances(owner.unit);
-        all.get(place(all, owner.definition).ok()?)
+        self.instances(owner.unit).of(owner.definition)
     }
 
     /// Only for what does not change its size; the rest goes through [`edit`](Self::edit).
     #[inline]
     fn instance_mut(&mut self, owner: Owner) -> Option<&mut Instance> {
-        let all = self.instances_mut(owner.unit)?;
-        let at = place(all, owner.definition).ok()?;
-        all.get_mut(at)
+        self.instances_mut(owner.unit)?.of_mut(owner.definition)
     }
 
     /// Every instance on a unit, or every rule.
     pub(crate) fn owners(&self, unit: Option<UnitId>) -> Vec<Owner> {
-        let owner = |it: &Instance| Owner::new(unit, it.definition);
-        self.instances(unit).iter().map(owner).collect()
+        let all = self.instances(unit).definitions();
+        all.map(|it| Owner::new(unit, it)).collect()
     }
 
     /// The rules, as `None`, and then every unit from the oldest. For what is rare enough to walk them.
@@ -294,10 +299,4 @@ impl View {
         holders.sort_unstable();
         holders
     }
-}
-
-/// Where a definition's instance is among a holder's, or else where it belongs.
-#[inline]
-fn place(instances: &[Instance], definition: usize) -> Result<usize, usize> {
-    instances.binary_search_by_key(&definition, |it| it.definition)
 }

@@ -59,9 +59,9 @@ impl Scope<'_> {
             address = stack.address(table);
         }
         for (at, (_, value)) in entries.iter().enumerate() {
-            self.push_stored(value, false)?;
+            let cursor = self.scratch.shapes[place].keys[at].1;
             // A unit that is forgotten is nil, and its key as good as removed.
-            if !stack.overwrite(table, self.scratch.shapes[place].keys[at].1) {
+            if !stack.overwrite(table, cursor, || self.push_stored(value, false))? {
                 address = 0;
             }
         }

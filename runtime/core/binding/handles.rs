@@ -55,10 +55,8 @@ impl Handles {
     }
 
     #[inline]
-    pub fn met(&self, Object(number): Object) -> Option<Met> {
-        self.units
-            .get(number.wrapping_sub(FIRST_UNIT) as usize)
-            .copied()
+    pub fn met(&self, Object(number): Object) -> Option<&Met> {
+        self.units.get(number.wrapping_sub(FIRST_UNIT) as usize)
     }
 
     #[inline]

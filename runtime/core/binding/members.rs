@@ -278,7 +278,7 @@ impl Scope<'_> {
         let (stack, program) = (self.stack, &self.call.view.program);
         let access = key.and_then(|it| self.bound().unit_members.get(it as usize)?.as_ref());
         let (member, (unit, standing)) = match access.zip(self.scratch.handles.met(object)) {
-            Some((Access::Field(at), met)) => (&program.words.members[*at], met),
+            Some((Access::Field(at), met)) => (&program.words.members[*at], *met),
             Some((Access::Method(method), _)) => {
                 stack.push_pinned(method);
                 return Ok(());
@@ -291,7 +291,7 @@ impl Scope<'_> {
             }
             (Provider::Runtime(Builtin::UnitType), None) => self.answer(member, &[unit.into()])?,
             (Provider::Runtime(Builtin::UnitHouse), _) => self.push_house(standing.house),
-            _ if is_listed(member) => match self.call.scalar(member, (unit, standing)) {
+            _ if is_listed(member) => match self.call.scalar(member.provider, &(unit, standing)) {
                 Scalar::Nil => stack.push_nil(),
                 Scalar::Bool(flag) => stack.push_bool(flag),
                 Scalar::Number(number) => stack.push_number(number),

@@ -2,12 +2,14 @@
 //!
 //! Every key that is known before scripts load has a number, so that reading one compares no text.
 
+use std::mem::ManuallyDrop;
+
 use mlua::{Lua, Table};
 use rustc_hash::FxHashMap;
 
-use super::handles::{EVENT, FEW, SELF};
+use super::handles::{EVENT, FEW, Met, SELF};
 use super::scope::Shelf;
-use super::{SECOND, in_call, with_running};
+use super::{Call, SECOND, in_call, with_running};
 use crate::core::program::vm::Bound;
 use crate::core::program::{Builtin, Member, Provider, SELF_KEYS, Words};
 use crate::core::sandbox::luau::{
@@ -44,19 +46,14 @@ pub(super) fn number_keys(words: &Words) -> FxHashMap<Box<[u8]>, u32> {
     keys
 }
 
-/// The fields of a unit that are always a number, a boolean or nil, by their indices among the members.
-pub(super) fn scalar_fields(words: &Words) -> Vec<usize> {
-    let is_scalar = |it: &Member| {
-        let is_own = matches!(
-            it.provider,
-            Provider::Runtime(Builtin::UnitId | Builtin::Rank | Builtin::Alive)
-        );
+/// The fields of a unit that are always a number, a boolean or nil, as far as they fit.
+pub(super) fn scalar_fields(words: &Words) -> impl Iterator<Item = &Member> {
+    use Builtin::{Alive, Rank, UnitId};
+    let is_scalar = |it: &&Member| {
+        let is_own = matches!(it.provider, Provider::Runtime(UnitId | Rank | Alive));
         it.entry.owner() == "unit" && (is_own || it.entry.hot)
     };
-    (0..words.members.len())
-        .filter(|it| is_scalar(&words.members[*it]))
-        .take(SCALAR_FIELDS)
-        .collect()
+    words.members.iter().filter(is_scalar).take(SCALAR_FIELDS)
 }
 
 pub(super) fn metatable(
@@ -73,16 +70,16 @@ pub(super) fn install(
     bound: &Bound,
     [this, event]: [&Table; 2],
 ) -> mlua::Result<()> {
-    let scalars = || {
-        bound
-            .scalar_fields
-            .iter()
-            .map(|it| words.members[*it].entry.member())
-    };
+    let scalars = || scalar_fields(words).map(|it| it.entry.member());
     let mut atoms = bound.keys.clone();
     scalars().for_each(|name| _ = atoms.remove(name.as_bytes()));
     set_atoms(lua, atoms);
-    set_scalar_fields(lua, scalars(), read_scalar);
+    set_scalar_fields(
+        lua,
+        scalars(),
+        #[inline(always)]
+        |object, place| read_scalar(object, place),
+    );
     let (this, event) = (metatable(lua, this)?, metatable(lua, event)?);
     Stack::with(lua, |stack| {
         let put = |place: Shelf| bound.shelf.set(stack, place.number(), stack.top());
@@ -121,39 +118,68 @@ fn read(stack: Stack, object: Object, atom: Option<u32>) -> Result<(), Diagnosti
 fn read_scalar(object: Object, place: usize) -> Scalar {
     meter::tally(FIELD);
     with_running(|running| {
-        let Some((call, met)) =
-            running.and_then(|(call, it)| Some((call, it.handles.met(object)?)))
-        else {
-            return Scalar::Nil;
-        };
-        let program = &call.view.program;
-        call.scalar(
-            &program.words.members[program.vm.bound.scalar_fields[place]],
-            met,
-        )
+        let met = running.and_then(|(call, it)| Some((call, it.handles.met(object)?)));
+        met.map_or(Scalar::Nil, |(call, met)| {
+            call.scalar(call.bound.scalar_fields[place], met)
+        })
     })
 }
 
-impl super::Call<'_> {
+impl Call<'_> {
     /// A unit's id, rank or `alive`, or a hot field.
     #[inline(always)]
-    pub(super) fn scalar(&self, member: &Member, (unit, standing): super::handles::Met) -> Scalar {
-        let (view, args) = (self.view, [Value::Unit(unit)]);
-        let (answer, fuel) = match member.provider {
+    pub(super) fn scalar(&self, field: Provider, (unit, standing): &Met) -> Scalar {
+        let query = match field {
+            Provider::HostQuery(query) => query,
             Provider::Runtime(Builtin::Rank) => return Scalar::Number(standing.rank.into()),
             Provider::Runtime(Builtin::Alive) => return Scalar::Bool(standing.alive),
-            Provider::Runtime(_) => return Scalar::Number(unit.0.into()),
-            _ => view.charged(|| view.host_field(self.world, member, standing, &args)),
+            _ => return Scalar::Number(unit.0.into()),
         };
+        if standing.type_index.is_none() {
+            return self.scalar_of_the_dead(field, (*unit, *standing));
+        }
+        // Neither holds anything to free, and finding that out is a call.
+        let args = ManuallyDrop::new([Value::Unit(*unit)]);
+        let (answer, fuel) = self
+            .view
+            .charged(|| self.world.answer(self.view, query, &*args));
         if fuel > 0 {
             // If that is more than is left, the next step fails.
             _ = meter::pay(fuel, 0, 0);
         }
         match answer {
-            Value::Number(number) => Scalar::Number(number),
-            Value::Bool(flag) => Scalar::Bool(flag),
-            _ => Scalar::Nil,
+            Value::Number(number) => {
+                std::mem::forget(answer);
+                Scalar::Number(number)
+            }
+            other => as_scalar(other),
         }
+    }
+
+    #[cold]
+    fn scalar_of_the_dead(&self, field: Provider, (unit, standing): Met) -> Scalar {
+        meter::tally(4 * FIELD);
+        let member = self
+            .view
+            .program
+            .words
+            .members
+            .iter()
+            .find(|it| it.provider == field);
+        let answer = member.map(|it| {
+            self.view
+                .host_field(self.world, it, standing, &[unit.into()])
+        });
+        as_scalar(answer.unwrap_or_default())
+    }
+}
+
+#[inline(never)]
+fn as_scalar(value: Value) -> Scalar {
+    match value {
+        Value::Number(number) => Scalar::Number(number),
+        Value::Bool(flag) => Scalar::Bool(flag),
+        _ => Scalar::Nil,
     }
 }
 

@@ -111,7 +111,7 @@ fn no_match() -> Diagnostic {
 impl<'a> Scope<'a> {
     #[inline]
     pub fn bound(&self) -> &'a Bound {
-        &self.call.view.program.vm.bound
+        self.call.bound
     }
 
     #[inline]

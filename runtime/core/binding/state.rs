@@ -23,15 +23,26 @@ const CHANGED: u64 = 6;
 
 impl Scope<'_> {
     /// Pushes the state, which only a handler may change.
-    pub fn lend_state(&mut self) -> Result<(), Diagnostic> {
+    #[inline]
+    pub fn push_state(&mut self) -> Result<(), Diagnostic> {
+        if let Some((place, _)) = self.scratch.flat {
+            self.push_from(Shelf::Flat(place));
+            return Ok(());
+        }
+        let actor = self.actor()?;
+        let is_first = self.call.purpose == Purpose::Act && !self.is_shelved(Shelf::State);
+        match actor.state {
+            Stored::Table(state) if is_first && is_flat(state) => {
+                self.lend_flat(actor.definition, state)
+            }
+            _ => self.push_once(Shelf::State, Self::lend_state),
+        }
+    }
+
+    fn lend_state(&mut self) -> Result<(), Diagnostic> {
         let (actor, frozen) = (self.actor()?, self.call.purpose != Purpose::Act);
         if actor.links.is_empty() {
-            return match actor.state {
-                Stored::Table(branch) if !frozen && is_flat(branch) => {
-                    self.lend_flat(actor.definition, branch)
-                }
-                state => self.push_stored(state, frozen),
-            };
+            return self.push_stored(actor.state, frozen);
         }
         meter::overhead(COMPARED * actor.state.size().values as u64)?;
         export_linked(self, &actor.state.to_value(), actor.links, frozen)
@@ -53,18 +64,17 @@ impl Scope<'_> {
     /// Puts what the handler did to its state among the effects.
     #[inline]
     pub fn take_back_state(&mut self) -> Result<(), Diagnostic> {
-        if !self.is_shelved(Shelf::State) {
-            return Ok(());
-        }
-        match self.actor()?.state {
-            Stored::Table(state) if self.take_back_flat(state) => Ok(()),
-            _ => self.read_state(),
+        match (self.scratch.flat, self.call.actor.map(|it| it.state)) {
+            (None, _) if !self.is_shelved(Shelf::State) => Ok(()),
+            (None, _) => self.read_state(Shelf::State),
+            (Some(_), Some(Stored::Table(state))) if self.take_back_flat(state) => Ok(()),
+            (Some((place, _)), _) => self.read_state(Shelf::Flat(place)),
         }
     }
 
     #[inline(never)]
-    fn read_state(&mut self) -> Result<(), Diagnostic> {
-        let (actor, table) = (self.actor()?, self.push_shelved(Shelf::State));
+    fn read_state(&mut self, place: Shelf) -> Result<(), Diagnostic> {
+        let (actor, table) = (self.actor()?, self.push_shelved(place));
         if let (Stored::Table(old), []) = (actor.state, &actor.links[..]) {
             let most = self.call.view.program.vm.limits.state_values as i64;
             let mut comparison = Comparison {

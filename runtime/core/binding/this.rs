@@ -60,7 +60,7 @@ impl Scope<'_> {
                 Some(unit) => self.push_unit(unit),
             },
             Some(2) => self.push_params(actor.params)?,
-            Some(3) => self.push_once(Shelf::State, Self::lend_state)?,
+            Some(3) => self.push_state()?,
             Some(method @ 4..=6) => self
                 .stack
                 .push_pinned(&self.bound().methods[method as usize - 4]),

@@ -161,13 +161,15 @@ impl Compiled {
 }
 
 fn receiver(member: &Member, given: Option<&Value>) -> Result<Value, Diagnostic> {
-    match (member.entry.owner(), given) {
-        ("unit", Some(it @ Value::Unit(_)))
-        | ("house", Some(it @ Value::House(_)))
-        | ("type", Some(it @ Value::Type(_))) => Ok(it.clone()),
-        (owner, _) => Err(Diagnostic::error(format!(
-            "`{}` must be called on a {owner}, with a colon",
-            member.entry.member()
+    let name = &member.entry.name;
+    match given {
+        Some(Value::Unit(unit)) if name.starts_with("unit.") => Ok(Value::Unit(*unit)),
+        Some(Value::House(house)) if name.starts_with("house.") => Ok(Value::House(*house)),
+        Some(it @ Value::Type(_)) if name.starts_with("type.") => Ok(it.clone()),
+        _ => Err(Diagnostic::error(format!(
+            "`{}` must be called on a {}, with a colon",
+            member.entry.member(),
+            member.entry.owner()
         ))),
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use mlua::{Function, Lua, Table};
 use rustc_hash::FxHashMap;
 
-use super::{AtLoad, Words, export, globals};
+use super::{AtLoad, Provider, Words, export, globals};
 use crate::core::catalogue::{Types, UnitType};
 use crate::core::limits::Limits;
-use crate::core::sandbox::luau::{Item, Pinned, Rack, Stack};
+use crate::core::sandbox::luau::{Item, Pinned, Rack, SCALAR_FIELDS, Stack};
 use crate::core::sandbox::meter::{self, Bulk};
 use crate::core::sandbox::{Dice, Sandbox, raise};
 use crate::packs::error::Diagnostic;
@@ -51,8 +51,8 @@ pub(crate) struct Bound {
     pub keys: FxHashMap<Box<[u8]>, u32>,
     /// By the number of their key.
     pub unit_members: Vec<Option<Access>>,
-    /// Indices among the members of the vocabulary.
-    pub scalar_fields: Vec<usize>,
+    /// Those of a unit's fields that are always a number, a boolean or nil, as far as they fit.
+    pub scalar_fields: [Provider; SCALAR_FIELDS],
     pub unit_metatable: Pinned,
     pub house_metatable: Pinned,
     pub world_metatable: Table,

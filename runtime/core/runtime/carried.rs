@@ -46,7 +46,7 @@ impl CarriedBonus<'_> {
             params: &self.params,
             state: &self.bonus.state,
             links: &self.bonus.links,
-            draws: self.draws,
+            draws: &self.draws,
         };
         held.map_or(carried, |held| Actor {
             params: &self.params,

@@ -130,6 +130,7 @@ impl Runtime {
         });
         let call = Call {
             view: &self.view,
+            bound: &program.vm.bound,
             world,
             purpose: Purpose::Act,
             unit,

@@ -243,6 +243,7 @@ impl Runtime {
                 }
             }
         };
+        let has_handlers = |definition: &usize| !event.handlers[phase][*definition].is_empty();
         let mut carried_bonuses = Vec::new();
         match (unit_in(0), carried) {
             (Some(actor), Some(carried)) if !carried.is_empty() => {
@@ -252,9 +253,12 @@ impl Runtime {
                 }
             }
             (actor @ Some(_), None) if audience.actors > 0 => {
-                for it in self.view.instances(actor) {
-                    listen(found, Owner::new(actor, it.definition), 0);
-                }
+                (self
+                    .view
+                    .instances(actor)
+                    .definitions()
+                    .filter(has_handlers))
+                .for_each(|it| listen(found, Owner::new(actor, it), 0));
             }
             _ => {}
         }
@@ -266,12 +270,9 @@ impl Runtime {
             // Roles that are heard by one name share a handler, which a unit runs once.
             let unit = unit_in(role);
             let is_repeat = (0..role).any(|it| unit_in(it) == unit && event.share_a_name(it, role));
-            for it in if unit.is_none() || is_repeat {
-                &[]
-            } else {
-                self.view.instances(unit)
-            } {
-                listen(found, Owner::new(unit, it.definition), role);
+            if unit.is_some() && !is_repeat {
+                (self.view.instances(unit).definitions().filter(has_handlers))
+                    .for_each(|it| listen(found, Owner::new(unit, it), role));
             }
         }
         for &rule in &event.rules[phase] {

@@ -95,13 +95,14 @@ impl Runtime {
             params: &instance.params,
             state: &instance.state,
             links: &instance.links,
-            draws: instance.draws,
+            draws: &instance.draws,
         });
         let actor = carried.map(|it| it.actor(held)).or(held);
         let actor = actor.filter(|_| !self.budget.is_off(owner.definition))?;
         let tracing = self.reports.tracing;
         let call = Call {
             view: &self.view,
+            bound: &self.view.program.vm.bound,
             world,
             purpose,
             unit: owner.unit,

@@ -265,7 +265,7 @@ impl Runtime {
     /// loses any.
     fn refit(&mut self, unit: Option<UnitId>, dropped: &mut dropped::Tally) -> bool {
         let wanted = self.holdings.wanted(&self.view, unit);
-        for instance in self.view.instances(unit) {
+        for instance in self.view.instances(unit).iter() {
             let definition = &self.view.program.definitions[instance.definition];
             let owner = Owner::new(unit, instance.definition);
             let remembers = instance.state != definition.first_state

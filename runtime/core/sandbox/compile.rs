@@ -27,7 +27,6 @@ const NEVER_INLINE: &[&str] = &[
     "buffer",
     "getmetatable",
     "integer",
-    "rawget",
     "rawlen",
     "rawset",
     "setmetatable",
@@ -153,6 +152,10 @@ fn translate(source: &str) -> Result<Script, Diagnostic> {
     if nodes.any(|it| matches!((&it.form, it.usage), (Form::Global(_), Usage::Set(_)))) {
         // Luau forgets that `math.log` is disabled if the script sets a global called `log`.
         compiler = compiler.add_mutable_global("math");
+    }
+    if source.text.contains("rawget") {
+        // Otherwise only the rewriter uses it, and wants it inline.
+        compiler = compiler.add_mutable_global("rawget");
     }
     let bytecode = compiler.compile(rewritten).map_err(luau_refusal)?;
     Ok(Script {

@@ -47,6 +47,7 @@ pub(super) fn add(lua: &Lua, inner: &Table, string_bytes: usize) -> mlua::Result
     )?;
     inner.set("weigh", refunded!(lua, weigh))?;
     inner.set("store", refunded!(lua, store))?;
+    inner.set("holds", refunded!(lua, holds))?;
     inner.set("raw_store", refunded!(lua, raw_store))?;
     inner.set("numerals", refunded!(lua, numerals))?;
     inner.set("grow", refunded!(lua, grow))?;
@@ -119,6 +120,15 @@ fn store(stack: Stack) -> Returned {
     slots::store(stack, FIRST, SECOND, false)?;
     stack.truncate(2);
     Ok(2)
+}
+
+/// `holds(table, key)` gives nil if the key is absent, where Luau does not run `rawget` inline.
+fn holds(stack: Stack) -> Returned {
+    stack.truncate(2);
+    if let Item::Table(_) = stack.get(FIRST) {
+        stack.raw_get(FIRST);
+    }
+    meter::overhead(3).map(|()| 1)
 }
 
 /// `raw_store(table, key)`, where no metatable has a say.

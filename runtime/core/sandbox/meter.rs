@@ -252,8 +252,7 @@ pub(super) fn watch_threads() {
 #[inline]
 pub(crate) fn pay(fuel: u64, overhead: u64, memory: u64) -> Result<(), Diagnostic> {
     let is_within = TANK.with_borrow_mut(|tank| {
-        let take =
-            |left: &mut i64, count: u64| *left = left.saturating_sub(count.min(PLENTY) as i64);
+        let take = |left: &mut i64, count: u64| *left = (*left - count.min(PLENTY) as i64).max(-1);
         take(&mut tank.fuel, fuel);
         take(
             &mut tank.overhead,
@@ -273,7 +272,7 @@ pub(crate) fn overhead(fuel: u64) -> Result<(), Diagnostic> {
 /// Counts a little overhead, and leaves it to a later step to find that the call has run over.
 #[inline]
 pub(crate) fn tally(fuel: u64) {
-    TANK.with_borrow_mut(|tank| tank.overhead = tank.overhead.saturating_sub(fuel as i64));
+    TANK.with_borrow_mut(|tank| tank.overhead -= fuel as u32 as i64);
 }
 
 pub(super) fn note_slots() {

@@ -7,7 +7,7 @@
 //! | `a .. b .. c` | `join(a, b, c)` | strings stay small |
 //! | `a ^= b`, `a ..= b` | the same, as an assignment | the same |
 //! | `{ a, k = b }`, `function` | `made({ a, k = b }, 1, 1)`, `closure(n, function)` | memory is counted |
-//! | `t.k = v` | `store(t, 'k').k = v` | the same |
+//! | `t.k = v` | `store(t, 'k').k = v`, or `store` first if the key is absent | the same |
 //! | a local that a closure captures | is followed by `keep(getter)` | sealing can freeze what it holds |
 //! | setting such a local, or a global | is preceded by `guard(name)` | it fails once sealed |
 //! | a long loop or function | begins with `weigh(n)` | fuel bounds time |
@@ -42,7 +42,7 @@ const RESERVED: &str = "__brevet";
 const HEADER: &str = "local __brevet_phase, __brevet_keep, __brevet_guard, __brevet_each, \
     __brevet_power, __brevet_literal_power, __brevet_join, __brevet_weigh, __brevet_store, \
     __brevet_made, __brevet_closure, __brevet_passing, __brevet_literals = ...; \
-    return function(...) ";
+    local __brevet_rawget = rawget; return function(...) ";
 
 /// A body of up to this many expressions pays only for its turn, or for its call and return.
 const SHORT_LOOP: usize = 12;

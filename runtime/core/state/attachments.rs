@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use super::{Owner, Schedule, View, Wake};
 use crate::core::stored::Size;
-use crate::core::vocabulary::StatusId;
 use crate::packs::value::{Table, UnitId};
 
 /// A status or a lent bonus.
@@ -63,8 +62,6 @@ impl Attachment {
 #[derive(Default)]
 pub(crate) struct Attachments {
     all: Vec<Attachment>,
-    /// A bit for each of the host's statuses that is among them.
-    flags: u64,
 }
 
 impl std::ops::Deref for Attachments {
@@ -83,11 +80,6 @@ impl Attachments {
 
     pub fn has_status(&self, name: &str) -> bool {
         (self.iter().filter_map(Attachment::status)).any(|it| **it == *name)
-    }
-
-    #[inline]
-    pub(super) fn has_flag(&self, status: StatusId) -> bool {
-        self.flags >> status.0 & 1 == 1
     }
 }
 
@@ -135,9 +127,12 @@ impl AttachmentIndex {
             }
         }
         let bits = view.program.words.statuses.iter().enumerate();
-        on_unit.flags = bits.fold(0, |flags, (bit, name)| {
+        match bits.fold(0, |flags, (bit, name)| {
             flags | u64::from(on_unit.has_status(name)) << bit
-        });
+        }) {
+            0 => view.flags.remove(&id),
+            flags => view.flags.insert(id, flags),
+        };
     }
 
     pub fn units_of(&self, owner: Owner) -> impl Iterator<Item = UnitId> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{Attached, Instance, Owner, Schedule, Timers, View, place};
+use super::{Attached, Instance, Owner, Schedule, Timers, View};
 use crate::core::program::{Compiled, Holder, Params, Shared, Step};
 use crate::core::vocabulary::EventId;
 use crate::packs::value::{HouseId, Table, UnitId};
@@ -91,14 +91,7 @@ impl Holdings {
             timers: Timers::default(),
         };
         let bytes = instance.bytes();
-        if let Some(instances) = view.instances_mut(owner.unit)
-            && let Err(at) = place(instances, owner.definition)
-        {
-            // Most units hold two or three, and doubling would waste half.
-            instances.reserve_exact(
-                1 + instances.len() / 8 * usize::from(instances.len() == instances.capacity()),
-            );
-            instances.insert(at, instance);
+        if (view.instances_mut(owner.unit)).is_some_and(|it| it.insert(instance)) {
             view.kept.add(owner.definition, bytes);
             self.count(&view.program, owner, 1);
         }
@@ -106,11 +99,9 @@ impl Holdings {
 
     pub fn remove(&mut self, view: &mut View, schedule: &mut Schedule, owner: Owner) {
         schedule.cancel_all(view, owner);
-        if let Some(instances) = view.instances_mut(owner.unit)
-            && let Ok(at) = place(instances, owner.definition)
-        {
-            let bytes = instances.remove(at).bytes();
-            view.kept.add(owner.definition, -bytes);
+        let instances = view.instances_mut(owner.unit);
+        if let Some(instance) = instances.and_then(|it| it.remove(owner.definition)) {
+            view.kept.add(owner.definition, -instance.bytes());
             self.count(&view.program, owner, -1);
         }
     }
@@ -147,8 +138,8 @@ impl Holdings {
                 None => totals.push(*step),
             }
         }
-        if totals != unit.totals {
-            unit.totals = totals;
+        if *totals != *unit.totals {
+            unit.totals = totals.into();
             self.changed.extend(unit.alive.then_some(id));
         }
     }

@@ -103,7 +103,7 @@ impl View {
         if forgotten.is_empty() {
             return;
         }
-        let instances = || (self.units.values().flat_map(|it| &it.held)).chain(&self.rules);
+        let instances = || (self.units.values().flat_map(|it| &*it.held)).chain(&*self.rules);
         instances().for_each(|it| it.state.visit_units(&mut |id| _ = forgotten.remove(&id)));
         let mut spare = |value: &Value| _ = value.as_unit().map(|id| forgotten.remove(&id));
         for instance in instances() {

@@ -307,8 +307,9 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_totalbytes(self.0, -1) }
     }
 
-    /// The source and line of each Lua function that is running, innermost first.
-    pub fn frames(self) -> impl Iterator<Item = (&'a [u8], u32)> {
+    /// The source and line of each Lua function that is running, innermost first, beyond the
+    /// `skipped` functions of any kind.
+    pub fn frames(self, skipped: u8) -> impl Iterator<Item = (&'a [u8], u32)> {
         let frame = move |level| {
             let mut info = MaybeUninit::<ffi::lua_Debug>::uninit();
             // SAFETY: if there is such a level Luau fills in these two fields, and only they are
@@ -319,7 +320,7 @@ impl<'a> Stack<'a> {
                     .then(|| (CStr::from_ptr((*info).source), (*info).currentline))
             }
         };
-        let frames = (0..).map_while(frame);
+        let frames = (c_int::from(skipped)..).map_while(frame);
         frames.filter_map(|(source, line)| Some((source.to_bytes(), line.try_into().ok()?)))
     }
 

@@ -84,25 +84,35 @@ impl<'a> Stack<'a> {
         item
     }
 
-    /// Pops a value into the key that a walk from `cursor` finds at once. False if there is none,
-    /// if the table is frozen, or if the value is nil.
+    /// Sets the key that a walk from `cursor` finds at once to the one value that `push` pushes.
+    /// False if there is no such key, if the table is frozen, or if the value is nil.
     #[inline]
-    pub fn overwrite(self, table: Slot, cursor: u32) -> bool {
-        let (Slot(value), mut next) = (self.top(), cursor);
-        assert!(value > table.0);
-        // SAFETY: it is a table that can be written to, and the key is one of its own.
+    pub fn overwrite<E>(
+        self,
+        table: Slot,
+        cursor: u32,
+        push: impl FnOnce() -> Result<(), E>,
+    ) -> Result<bool, E> {
+        let mut next = cursor;
+        if !self.next(table, &mut next) {
+            return Ok(false);
+        }
+        let (key, value) = self.top_two();
+        self.drop_from(value);
+        push()?;
+        // SAFETY: the two values on top are read, and a table that can be written to takes them.
+        // The key is checked again, since `push` could have done anything.
         unsafe {
-            let can_set = self.next(table, &mut next)
-                && next == cursor + 1
-                && ffi::lua_getreadonly(self.0, table.0) == 0;
-            let is_set = can_set && ffi::lua_type(self.0, value) != ffi::LUA_TNIL;
-            if can_set {
-                ffi::lua_pushvalue(self.0, value);
-                ffi::lua_replace(self.0, value + 2);
-                ffi::lua_rawset(self.0, table.0);
+            let can_set = next == cursor + 1
+                && self.top() == value
+                && ffi::lua_type(self.0, key.0) == ffi::LUA_TSTRING
+                && ffi::lua_getreadonly(self.0, self.table(table)) == 0;
+            let is_set = can_set && ffi::lua_type(self.0, value.0) != ffi::LUA_TNIL;
+            match can_set {
+                true => ffi::lua_rawset(self.0, table.0),
+                false => self.drop_from(key),
             }
-            ffi::lua_settop(self.0, value - 1);
-            is_set
+            Ok(is_set)
         }
     }
 

@@ -1,7 +1,8 @@
 //! Assignments to a table's key, which pay for a new slot first, and the operators that assign.
 
 use full_moon::ast::{
-    Assignment, CompoundAssignment, CompoundOp, Expression, Index, Suffix, Var, VarExpression,
+    Assignment, CompoundAssignment, CompoundOp, Expression, Index, Prefix, Suffix, Var,
+    VarExpression,
 };
 use full_moon::tokenizer::TokenReference;
 
@@ -10,7 +11,14 @@ use super::{name, operators};
 
 /// `end` is where the statement ends.
 pub(super) fn assignment(node: &Assignment, end: usize, edits: &mut Edits) {
-    if pay_in_place(node.variables().iter(), edits) {
+    let only = node
+        .variables()
+        .iter()
+        .next()
+        .filter(|_| node.variables().len() == 1);
+    if only.is_some_and(|it| pay_if_absent(it, end, edits))
+        || pay_in_place(node.variables().iter(), edits)
+    {
         return;
     }
     let targets = node.variables().pairs().enumerate().map(|(place, pair)| {
@@ -28,6 +36,7 @@ pub(super) fn compound(node: &CompoundAssignment, end: usize, edits: &mut Edits)
     let helper = match operator {
         CompoundOp::CaretEqual(_) => Some(operators::power(None, node.rhs())),
         CompoundOp::TwoDotsEqual(_) => Some("__brevet_join"),
+        _ if pay_if_absent(node.lhs(), end, edits) => return,
         _ if pay_in_place([node.lhs()].into_iter(), edits) => return,
         _ => None,
     };
@@ -62,6 +71,37 @@ fn plain_key(index: &Index) -> Option<(&TokenReference, String)> {
         },
         _ => None,
     }
+}
+
+/// The usual `t.k = v` sets a key that is there, which Luau finds out with no call. False, with
+/// nothing done, for any other kind of target.
+fn pay_if_absent(target: &Var, end: usize, edits: &mut Edits) -> bool {
+    let Var::Expression(path) = target else {
+        return false;
+    };
+    // A metamethod is watched even where it replaces another.
+    let (dot, key) = match last_index(path) {
+        Some(Index::Dot { dot, name: key }) if !name(key).starts_with("__") => (dot, name(key)),
+        _ => return false,
+    };
+    let pay = |table: &str| {
+        format!(
+            " if __brevet_rawget({table}, '{key}') == nil then __brevet_store({table}, '{key}') end "
+        )
+    };
+    match (path.prefix(), path.suffixes().count()) {
+        (Prefix::Name(table), 1) => edits.statement(start(target), pay(&name(table))),
+        _ => {
+            edits.replace(dot, format!(";{}__brevet_table.", pay("__brevet_table")));
+            edits.enclose(
+                start(target),
+                end,
+                " do local __brevet_table = ".to_owned(),
+                " end ",
+            );
+        }
+    }
+    true
 }
 
 /// Makes `t.k` into `store(t, 'k').k`, which leaves Luau's order of evaluation alone. False, with

@@ -145,6 +145,11 @@ impl Visitor for Pass<'_> {
     }
 
     fn visit_assignment_end(&mut self, node: &Assignment) {
+        self.weigh_extra(usize::from(
+            node.variables()
+                .iter()
+                .any(|it| matches!(it, Var::Expression(_))),
+        ));
         let end = self.ends.leave();
         stores::assignment(node, end, &mut self.edits);
     }
