@@ -73,6 +73,7 @@
 //! | reload | [`Runtime::swap`], and `Watcher` to know when |
 //! | save, resume and rewind | [`Runtime::snapshot`], [`write_save`], [`Runtime::resume`] |
 //! | tell what a reload or resume could not carry over | [`Runtime::dropped`] |
+//! | make scripts pay for your own work | [`View::charge`], [`Runtime::charge`] |
 //! | say why you did not obey a command | [`Runtime::ignored`] |
 //! | check lockstep | [`Program::fingerprint`], [`Snapshot::checksum`] |
 //! | let the `brevet` command check packs for your game | [`Description`] |

@@ -173,6 +173,22 @@ fn a_call_costs_the_same_whatever_came_before() {
     assert_eq!(next(&mut game), unbroken);
 }
 
+#[test]
+fn a_stack_that_an_earlier_call_has_grown_saves_no_step() {
+    let mut game = Game::new(
+        "local list = table.pack(('x'):rep(3000):byte(1, -1))
+        bonus('b', { every = 1, tick = function() table.unpack(list) end }) grant('b')",
+    );
+    game.spawn();
+    game.run(0);
+    let mut next = || {
+        let before = fuel_of(&game, "test.b");
+        game.run(1);
+        fuel_of(&game, "test.b") - before
+    };
+    assert_eq!(next(), next());
+}
+
 struct Panicking;
 
 impl World for Panicking {

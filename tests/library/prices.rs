@@ -47,7 +47,7 @@ fn steps_are_dearer_where_a_metatable_can_work_without_one() {
         assert!(work(slow, STEPS) > 100_000, "{slow}");
     }
     let objects = "local class = {} for _ = 1, 200 do setmetatable({}, { __index = class }) end";
-    assert!(work(objects, STEPS) < 11_000);
+    assert!(work(objects, STEPS) < work(&chain(10), STEPS) / 3);
 }
 
 #[test]
@@ -87,4 +87,37 @@ fn copies_of_a_long_list_of_arguments_count_as_memory() {
     };
     work("", &dive(100));
     assert_says(run("", &dive(400)).failure(), &["too much memory"]);
+}
+
+#[test]
+fn a_full_step_counts_thrice_for_the_tick_and_once_for_its_call() {
+    let body = "local t = {} t.k = t for _ = 1, 499000 do local _ = t.k.k.k.k.k.k.k.k.k end";
+    assert_eq!(work("", body) / 499_000, 3);
+}
+
+#[test]
+fn a_lender_is_blamed_for_the_params_that_it_lends() {
+    let mut game = Game::new(
+        "local s = ('x'):rep(60000)
+        bonus('lent', { params = { p = {} } })
+        bonus('lender', { every = 1, tick = function(self)
+          self.unit:add_bonus('lent', { p = { s, s, s, s, s } })
+        end }) grant('lender')",
+    );
+    (0..100).for_each(|_| _ = game.spawn());
+    game.run(1);
+    assert_says(game.failure(), &["bytes of state", "`test.lender`"]);
+}
+
+#[test]
+fn many_bonuses_of_one_pack_print_no_more_than_eight_may() {
+    let mut game = Game::new(
+        "local line = ('x'):rep(4000)
+        for n = 1, 100 do
+          rule('r' .. n, { on = { gained = function() for _ = 1, 50 do print(line) end end } })
+          enable('r' .. n)
+        end",
+    );
+    let lines = game.printed_among_warnings().0.len();
+    assert_eq!(lines, 8 * (256 << 10) / 4032);
 }

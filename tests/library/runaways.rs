@@ -16,8 +16,8 @@ use scripts::{Kind, Runaway};
 
 const UNITS: usize = 12;
 const FUEL: u64 = 2_000;
-/// Its fuel, 25 times that in overhead, and getting in and out.
-const ONE_CALL: u64 = 26 * FUEL + 200;
+/// Its steps at 3 each, 25 times its fuel in overhead, and getting in and out.
+const ONE_CALL: u64 = 28 * FUEL + 200;
 const ONE_TICK: u64 = 200_000;
 
 fn limits() -> Limits {

@@ -99,6 +99,8 @@ impl Runtime {
                 if self.view.instance(owner).is_some() {
                     self.remove_instance(owner, &cause);
                     self.holdings.total_up(&mut self.view, unit);
+                    let moved = self.view.instances(unit).len() as u64;
+                    self.budget.ledger.bill(heaviest, moved);
                     holders += 1;
                 }
             }
@@ -222,9 +224,8 @@ impl Budget {
         self.to_clear.retain(|it| *it != definition);
     }
 
-    #[inline]
-    pub fn next_to_clear(&mut self) -> Option<usize> {
-        self.to_clear.pop()
+    pub fn take_to_clear(&mut self) -> Vec<usize> {
+        std::mem::take(&mut self.to_clear)
     }
 
     #[inline]

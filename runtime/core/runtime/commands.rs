@@ -30,8 +30,8 @@ impl Runtime {
             self.announce_arrivals(world);
             self.budget.ledger.obey(None);
             self.enforce();
-            if let Some(definition) = self.budget.next_to_clear() {
-                self.clear_switched_off(definition);
+            if !self.budget.is_settled() {
+                self.clear_switched_off();
             } else if let Some(queued) = self.queue.pop() {
                 if let Some(command) = self.carry_out(world, queued) {
                     return Some(command);

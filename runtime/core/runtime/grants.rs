@@ -85,15 +85,23 @@ impl Runtime {
         self.release(owner, cause);
     }
 
-    /// Takes away the modifiers, statuses and loans of a definition that has been switched off.
-    /// Its state and timers stay, for when it is mended.
-    pub(super) fn clear_switched_off(&mut self, definition: usize) {
-        let cause = Cause::new(&self.view.program.definitions[definition].name);
+    /// Takes away the modifiers, statuses and loans of the definitions that have been switched off.
+    /// Their state and timers stay, for when they are mended.
+    #[cold]
+    pub(super) fn clear_switched_off(&mut self) {
+        let mut off = self.budget.take_to_clear();
+        off.sort_unstable();
         for unit in self.view.holders() {
-            let owner = Owner { unit, definition };
-            if self.view.instance(owner).is_some() {
-                self.refresh_stats(owner);
-                self.release(owner, &cause);
+            let mut owners = self.view.owners(unit);
+            owners.retain(|it| off.binary_search(&it.definition).is_ok());
+            for owner in &owners {
+                let cause = Cause::new(&self.view.program.definitions[owner.definition].name);
+                self.find_steps(*owner);
+                self.release(*owner, &cause);
+                self.budget.ledger.bill(owner.definition, GRANT);
+            }
+            if !owners.is_empty() {
+                self.holdings.total_up(&mut self.view, unit);
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::core::program::Compiled;
 use crate::core::state::Cause;
 
 /// What the handlers of one event may cost in all, and still be paid for by its cause.
-const ORDINARY: u64 = 1_000;
+const ORDINARY: u64 = 3_000;
 /// How many commands further on a bonus still pays for answers to its own.
 const LINKS: u8 = 2;
 /// After a flood, the rest of the tick has this part of the limit before the next.

@@ -172,7 +172,12 @@ fn passing(stack: Stack) -> Returned {
         return Err(meter::stop(meter::out_of_memory()));
     }
     meter::hold(bulk);
-    meter::overhead(2 + count as u64 / 4).map(|()| count)
+    let price = if bulk == Bulk::NONE {
+        count / 4
+    } else {
+        count / 2
+    };
+    meter::overhead(2 + price as u64).map(|()| count)
 }
 
 /// `numerals(...)`, before a function reads any number of arguments as numbers. Gives them back.
@@ -181,11 +186,12 @@ pub(super) fn numerals(stack: Stack) -> Returned {
     meter::overhead(2 + stack.slots_from(1).map(price).sum::<u64>()).map(|()| stack.len())
 }
 
-/// `literals(...)`, with the bulk of a script's strings.
+/// `literals(...)`, with the bulk of a script's strings and the weight of its steps.
 fn literals(stack: Stack) -> Returned {
     meter::hold(Bulk::of_strings(
         [1, 2, 3, 4].map(|it| count(stack, Slot::nth(it)) as u32),
     ));
+    meter::hold(Bulk::of_weight(count(stack, Slot::nth(5)) as u8));
     Ok(0)
 }
 

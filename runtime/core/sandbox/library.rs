@@ -35,7 +35,9 @@ pub(super) struct Library(Table);
 impl Library {
     pub fn build(lua: &Lua, limits: &Limits, dice: Dice) -> mlua::Result<Self> {
         static BYTECODE: LazyLock<[Vec<u8>; FILES.len()]> = LazyLock::new(|| {
-            FILES.map(|it| compile::compiler().compile(it).expect("the library parses"))
+            // Luau runs it inline, which is a step less, only if an earlier call has grown the stack.
+            let compiler = compile::compiler().add_disabled_builtin("table.unpack");
+            FILES.map(|it| compiler.compile(it).expect("the library parses"))
         });
         let inner = natives(lua)?;
         helpers::add(lua, &inner, limits.string_bytes)?;

@@ -51,16 +51,17 @@ pub(super) fn set(stack: Stack, table: Slot, metatable: Slot) -> Result<(), Diag
         }
         !all.set.contains_key(&address) && all.set.insert(address, false).is_none()
     });
-    let (mut overhead, mut cursor) = (8, 0);
+    let (mut overhead, mut cursor) = (12, 0);
     if is_new {
         // So that these addresses are forgotten with its count.
         slots::note(stack, metatable, 0);
-        overhead += 24 + slots::count(stack, address) / slots::PER_FUEL;
+        overhead += 40 + slots::count(stack, address) / slots::PER_FUEL;
     }
     while is_new && stack.next(metatable, &mut cursor) {
         let (key, value) = stack.top_two();
         match (stack.text(key), stack.get(value)) {
             (Some(b"__index" | b"__newindex"), Item::Table(heir)) => with(stack.lua(), |all| {
+                meter::hold(Bulk::INHERITING);
                 all.heirs.insert(heir);
                 if heir == table || stack.metatable(value).is_some() {
                     all.link(heir);

@@ -81,6 +81,8 @@ impl Allowance {
 pub(crate) struct Spent {
     /// With the overhead.
     pub fuel: u64,
+    /// Calls, returns and turns of loops.
+    pub steps: u64,
     pub memory: u64,
     pub bulk: Bulk,
     pub has_slots: bool,
@@ -89,6 +91,8 @@ pub(crate) struct Spent {
 #[derive(Clone, Copy)]
 struct Tank {
     fuel: i64,
+    /// The fuel that went on anything but steps.
+    paid: u64,
     /// A step that leaves less fuel than this takes the slow way.
     look_below: i64,
     overhead: i64,
@@ -119,6 +123,7 @@ impl Tank {
         let fuel = allowance.fuel as i64;
         Self {
             fuel,
+            paid: 0,
             look_below: if fuel > LOOK_INTERVAL {
                 fuel - LOOK_INTERVAL
             } else {
@@ -156,6 +161,9 @@ impl Tank {
         let left = self.fuel.max(0) + self.overhead.max(0);
         Spent {
             fuel: (fuel * (1 + OVERHEAD_FACTOR)).saturating_sub(left as u64),
+            steps: fuel
+                .saturating_sub(self.fuel.max(0) as u64)
+                .saturating_sub(self.paid),
             memory: memory - self.memory.max(0) as u64,
             bulk: self.bulk,
             has_slots: self.has_slots,
@@ -259,6 +267,7 @@ pub(crate) fn pay(fuel: u64, overhead: u64, memory: u64) -> Result<(), Diagnosti
             overhead.saturating_add(memory / BYTES_PER_FUEL),
         );
         take(&mut tank.memory, memory);
+        tank.paid = tank.paid.saturating_add(fuel);
         tank.is_within()
     });
     if is_within { Ok(()) } else { Err(exhausted()) }
@@ -302,6 +311,7 @@ pub(super) fn pay_for_operators(operators: u64, comparisons: u64) -> Result<(), 
 pub(super) fn refund_step() {
     TANK.with_borrow_mut(|tank| {
         tank.fuel += 1 + tank.step_price as i64;
+        tank.paid = tank.paid.saturating_sub(tank.step_price);
         tank.overhead += (OPERATORS_A_STEP * tank.operator_price) as i64;
     });
 }

@@ -12,7 +12,7 @@
 //! | setting such a local, or a global | is preceded by `guard(name)` | it fails once sealed |
 //! | a long loop or function | begins with `weigh(n)` | fuel bounds time |
 //! | `function(...)`, `return a, f()` | call `passing` with the values | the same |
-//! | a script with bulky strings | begins with `literals(...)` | the same |
+//! | a script with bulky strings or steps | begins with `literals(...)` | the same |
 //!
 //! Whether a local was made at load is known only when it runs, since a function may be called in
 //! both phases. So a function whose locals are set by its closures notes the phase on entry.
@@ -47,6 +47,8 @@ const HEADER: &str = "local __brevet_phase, __brevet_keep, __brevet_guard, __bre
 /// A body of up to this many expressions pays only for its turn, or for its call and return.
 const SHORT_LOOP: usize = 12;
 const SHORT_FUNCTION: usize = 32;
+/// The longest of those takes as long as so many more steps.
+const MOST_STEP_WEIGHT: usize = 2;
 
 /// Gives the new text, with the bytes and line of the longest literal.
 pub(super) fn rewrite(source: &Source, tree: &Ast) -> Result<(String, (usize, usize)), Diagnostic> {
@@ -77,9 +79,9 @@ pub(super) fn rewrite(source: &Source, tree: &Ast) -> Result<(String, (usize, us
     }
     let body = pass.edits.apply(source.text);
     let body = body.trim_end();
-    let literals = match pass.literals.strings() {
-        [0, 0, 0, 0] => String::new(),
-        [a, b, c, d] => format!("__brevet_literals({a}, {b}, {c}, {d}); "),
+    let literals = match (pass.literals.strings(), pass.step_weight) {
+        ([0, 0, 0, 0], 0) => String::new(),
+        ([a, b, c, d], weight) => format!("__brevet_literals({a}, {b}, {c}, {d}, {weight}); "),
     };
     // The `end` stays on the last line, which errors may name, unless a comment would swallow it.
     let commented = body.lines().last().is_some_and(|line| line.contains("--"));
@@ -97,6 +99,7 @@ struct Pass<'a> {
     scopes: Scopes,
     longest_string: (usize, usize),
     literals: Bulk,
+    step_weight: usize,
     token_ends: Vec<usize>,
     /// Where the table of each call like `f { 1 }` begins.
     table_calls: Vec<usize>,
@@ -132,6 +135,7 @@ impl<'a> Pass<'a> {
             scopes: Scopes::default(),
             longest_string: (0, 0),
             literals: Bulk::NONE,
+            step_weight: 0,
             token_ends: Vec::new(),
             table_calls: Vec::new(),
             upvalues: 0,
@@ -179,9 +183,15 @@ impl<'a> Pass<'a> {
     }
 
     fn close_body(&mut self, short: usize) {
-        if let Some((at, weight, extra)) = self.weights.pop().filter(|it| it.1 + it.2 > short) {
+        let Some((at, weight, extra)) = self.weights.pop() else {
+            return;
+        };
+        if weight + extra > short {
             self.edits
                 .statement(at, format!(" __brevet_weigh({weight}, {extra}); "));
+        } else {
+            let share = (weight + extra) * (MOST_STEP_WEIGHT + 1) / (short + 1);
+            self.step_weight = self.step_weight.max(share);
         }
     }
 

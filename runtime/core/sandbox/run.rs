@@ -114,11 +114,12 @@ impl Sandbox {
         fuel: &mut u64,
         body: impl FnOnce(Stack) -> Result<R, Box<Diagnostic>>,
     ) -> Result<R, Box<Diagnostic>> {
+        let (bulk, weight) = bulk.less_weight();
         let (result, spent) = self.run(self.limits.handler_fuel, bulk, |stack| {
             self.on_error.push(stack, 0);
             body(stack)
         });
-        *fuel = spent.fuel;
+        *fuel = spent.fuel + spent.steps * weight;
         result
     }
 

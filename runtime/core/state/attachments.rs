@@ -27,7 +27,8 @@ impl Attachment {
         let bytes = 96
             + match &what {
                 Attached::Status(name) => name.len() as i64,
-                Attached::Bonus(_, with) => 2 * Size::of_table(with).bytes,
+                // More than the lent bonus counts for them, so that the lender is the one to blame.
+                Attached::Bonus(_, with) => 4 * Size::of_table(with).bytes,
             };
         Self {
             what,

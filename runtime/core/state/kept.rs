@@ -46,7 +46,7 @@ impl Kept {
 impl Instance {
     #[inline]
     pub(super) fn bytes(&self) -> i64 {
-        let params = 4 * (self.params.size.bytes - SMALL_PARAMS).max(0);
+        let params = 2 * (self.params.size.bytes - SMALL_PARAMS).max(0);
         let links = LINK * self.links.len() as i64;
         INSTANCE + self.state.size().bytes + links + params + self.timers.bytes()
     }

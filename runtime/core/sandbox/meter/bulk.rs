@@ -14,7 +14,7 @@ pub(crate) struct Bulk {
     numeral: u32,
     /// Values in a list of arguments or results, which a call copies.
     pub(super) values: u32,
-    /// Tables that a metatable passes keys on to, and that may pass them further.
+    /// Tables that a metatable passes keys on to, of which all but one may pass them further.
     metatables: u16,
     /// Whether a metamethod may be a native, whose call is no step.
     is_hooked: bool,
@@ -22,6 +22,9 @@ pub(crate) struct Bulk {
     attempt: u16,
     /// The price of reaching into tables that are too large for the processor's cache.
     spread: u8,
+    /// What a step counts as beyond 1, by the longest body that is too short to be weighed. It goes
+    /// to the tick's total alone, so it costs a running call nothing.
+    weight: u8,
 }
 
 const SHORT_TEXT: usize = 511;
@@ -29,6 +32,10 @@ const FEW_VALUES: usize = 15;
 
 impl Bulk {
     pub const NONE: Self = Self::of_strings([0; 4]);
+    pub const INHERITING: Self = Self {
+        metatables: 1,
+        ..Self::NONE
+    };
     pub const HOOKED: Self = Self {
         is_hooked: true,
         ..Self::NONE
@@ -65,6 +72,7 @@ impl Bulk {
             is_hooked: false,
             attempt: 0,
             spread: 0,
+            weight: 0,
         }
     }
 
@@ -74,6 +82,18 @@ impl Bulk {
             values,
             ..Self::NONE
         }
+    }
+
+    pub fn of_weight(weight: u8) -> Self {
+        Self {
+            weight,
+            ..Self::NONE
+        }
+    }
+
+    #[inline]
+    pub fn less_weight(self) -> (Self, u64) {
+        (Self { weight: 0, ..self }, self.weight.into())
     }
 
     pub fn of_attempt(price: u64) -> Self {
@@ -119,6 +139,7 @@ impl Bulk {
             is_hooked: self.is_hooked | other.is_hooked,
             attempt: self.attempt.max(other.attempt),
             spread: self.spread.max(other.spread),
+            weight: self.weight.max(other.weight),
         }
     }
 
