@@ -68,6 +68,8 @@
 //! |---|---|
 //! | let scripts change or cancel what is about to happen | [`Runtime::before`] |
 //! | apply bonuses to your numbers | [`View::stat`] |
+//! | give players their casts, and show meters | [`View::casts`], [`Runtime::cast`], [`Runtime::choose_casts`], [`View::meters`] |
+//! | show what scripts draw | [`Runtime::drawings`] |
 //! | add events, stats and commands of your own | [`Vocabulary::declare`] |
 //! | read your data from packs | [`Packs::data`] |
 //! | reload | [`Runtime::swap`], and `Watcher` to know when |
@@ -101,10 +103,12 @@ pub use self::core::program::{
     DefinitionInfo, GrantInfo, Options, Program, ScriptNames, SettingInfo,
 };
 pub use self::core::runtime::{
-    Amendment, Carried, Failure, Notice, Progress, Runtime, Swap, Timing, Work,
+    Amendment, Carried, Drawing, Failure, Notice, Progress, Runtime, Swap, Timing, Work,
 };
 pub use self::core::save::{read_save, write_save};
-pub use self::core::state::{Cause, Command, Held, Modifier, Snapshot, View, World};
+pub use self::core::state::{
+    CastInfo, Cause, Command, Held, Holder, Meter, Modifier, Snapshot, View, World,
+};
 pub use self::core::vocabulary::{
     CommandId, Entry, EntryKind, EventId, Field, QueryId, StatId, StatusId, Vocabulary,
 };

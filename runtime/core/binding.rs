@@ -33,13 +33,13 @@ use crate::core::program::{
 };
 use crate::core::sandbox::luau::{Pinned, Rack, Returned, Slot};
 use crate::core::sandbox::{Dice, meter};
-use crate::core::state::{Cause, View, World};
+use crate::core::state::{AttachmentIndex, Cause, Holder, View, World};
 use crate::core::stored::{Change, Stored};
 use crate::core::value::Links;
 use crate::core::vocabulary::Vocabulary;
 use crate::packs::Packs;
 use crate::packs::error::{Diagnostic, Error, Location};
-use crate::packs::value::{UnitId, Value};
+use crate::packs::value::Value;
 
 /// A native's first two arguments: for a metamethod, its owner and the key.
 const FIRST: Slot = Slot::nth(1);
@@ -50,7 +50,7 @@ const SECOND: Slot = Slot::nth(2);
 pub(crate) enum Purpose {
     /// A handler: anything.
     Act,
-    /// An `every`, `migrate` or `progress` function: it reads the world.
+    /// An `every`, `auto`, `migrate` or `progress` function: it reads the world.
     Read,
     /// A `stats` function: it reads only what makes it run again when it changes.
     Stats,
@@ -83,8 +83,9 @@ pub(crate) struct Call<'a> {
     /// The program's, which is needed too often to go through the view.
     pub bound: &'a Bound,
     pub world: &'a dyn World,
+    pub attachments: &'a AttachmentIndex,
     pub purpose: Purpose,
-    pub unit: Option<UnitId>,
+    pub holder: Holder,
     /// `None` for a console line.
     pub actor: Option<Actor<'a>>,
     /// The pack in which short names are looked up.
@@ -109,6 +110,8 @@ pub(crate) struct Effects {
     pub draws: u64,
     /// Output: plain text, or a warning.
     pub prints: Vec<Result<String, Diagnostic>>,
+    /// Whether any command may be an `add_meter`.
+    pub adds_to_meters: bool,
     spawns: usize,
 }
 
@@ -189,7 +192,7 @@ impl Call<'_> {
             return Ok(());
         }
         let message = format!(
-            "{what} is not allowed in a `stats`, `every`, `migrate` or `progress` function"
+            "{what} is not allowed in a `stats`, `every`, `auto`, `migrate` or `progress` function"
         );
         Err(Diagnostic::error(message)
             .help("do it in a handler, and keep the result in `self.state`"))
@@ -229,7 +232,11 @@ fn random() -> Result<f64, Diagnostic> {
         let (name, earlier) = call.actor.map_or((0, 0), |it| {
             (program.definitions[it.definition].hash, *it.draws)
         });
-        let unit = call.unit.map_or(0, |unit| u64::from(unit.0));
+        let unit = match call.holder {
+            Holder::Unit(unit) => u64::from(unit.0),
+            Holder::House(house) => 1 << 32 | u64::from(house.0),
+            Holder::Match => 0,
+        };
         let draw = earlier.wrapping_add(scratch.effects.draws);
         scratch.effects.draws += 1;
         let words = [name, unit, call.view.tick, draw, call.purpose as u64].map(u64::to_le_bytes);

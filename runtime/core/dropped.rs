@@ -8,7 +8,7 @@ use crate::packs::error::Diagnostic;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Dropped {
-    /// `pack`, `definition`, `state`, `timer`, `loan`, `status` or `rank`; or a word of the host's.
+    /// `pack`, `definition`, `state`, `timer`, `loan`, `status`, `meter`, `cast` or `rank`; or a word of the host's.
     pub kind: String,
     /// The full name of the pack, definition or whatever else it was.
     pub name: String,

@@ -5,6 +5,7 @@
 //! A program never changes afterwards: whatever changes in a match is the runtime's.
 
 mod arguments;
+mod cast;
 mod changes;
 mod convert;
 mod declare;
@@ -15,6 +16,7 @@ mod grants;
 mod import;
 mod info;
 mod lints;
+mod meters;
 mod modifiers;
 mod names;
 mod overrides;
@@ -30,14 +32,16 @@ use std::sync::OnceLock;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use arguments::LARGEST;
+pub(crate) use cast::{CREDITS, Cast, TargetKind};
 pub(crate) use convert::{
     AtLoad, Bridge, ENTRY, export, export_key, export_linked, export_text, key_of, new_table,
 };
-pub(crate) use definition::{Definition, Every, Handler, Stats};
+pub(crate) use definition::{Definition, Every, Handler, Home, Stats};
 pub(crate) use events::Event;
-pub(crate) use grants::{Holder, Params};
+pub(crate) use grants::{Grantee, Loans, Params};
 pub(crate) use import::{import, import_argument, import_part, import_state};
 pub use info::{DefinitionInfo, GrantInfo, SettingInfo};
+pub(crate) use meters::MeterSpec;
 pub(crate) use modifiers::Step;
 pub(crate) use ranks::{MOST_RANKS, rank_at, xp_at};
 pub use source::ScriptNames;
@@ -96,6 +100,14 @@ pub(crate) struct Compiled {
     pub by_name: BTreeMap<String, usize>,
     /// By the full names that definitions had before.
     pub renamed: BTreeMap<String, usize>,
+    /// In name order.
+    pub meters: Vec<MeterSpec>,
+    /// The bonuses of houses.
+    pub house_bonuses: Vec<usize>,
+    /// How many of their grants and tunings have `needs`.
+    pub house_needs: usize,
+    /// Whether any cast has an `auto`.
+    pub has_auto: bool,
     /// The host's events, then the packs' own.
     pub events: Vec<Event>,
     /// By each name that an event is heard by.
@@ -136,6 +148,7 @@ impl Program {
             return Err(Error::Pack(program.in_reading_order(problems)));
         }
         events::declare(&mut program, &declared, &mut problems);
+        meters::declare(&mut program, &declared, &mut problems);
         definition::read_all(&mut program, &declared, &mut problems);
         if !scripts_ran {
             // What a failed script would have defined is no fault of those who use it.
@@ -231,6 +244,10 @@ impl Compiled {
             definitions: Vec::new(),
             by_name: BTreeMap::new(),
             renamed: BTreeMap::new(),
+            meters: Vec::new(),
+            house_bonuses: Vec::new(),
+            house_needs: 0,
+            has_auto: false,
             events: Vec::new(),
             events_by_name: BTreeMap::new(),
             thresholds: Vec::new(),

@@ -10,12 +10,15 @@
 mod attachments;
 mod budget;
 mod carried;
+mod casting;
 mod commands;
 mod console;
 mod dispatch;
+mod drawings;
 mod experience;
 mod grants;
 mod handler;
+mod houses;
 mod ledger;
 mod lifecycle;
 mod notices;
@@ -28,14 +31,15 @@ mod timers;
 
 pub use budget::Work;
 pub use carried::Carried;
+pub use drawings::Drawing;
 pub use notices::{Amendment, Failure, Notice, Timing};
 pub use progress::Progress;
 pub use swap::Swap;
 
 use crate::core::binding::Scratch;
 use crate::core::program::{Compiled, Program, Shared};
-use crate::core::state::{AttachmentIndex, Cause, Holdings, House, Schedule, Snapshot, View};
-use crate::packs::value::{HouseId, Table, UnitId};
+use crate::core::state::{AttachmentIndex, Cause, Holder, Holdings, Schedule, Snapshot, View};
+use crate::packs::value::UnitId;
 
 /// The XP, ranks, bonuses, statuses, timers and script state of one match.
 ///
@@ -58,7 +62,7 @@ impl Runtime {
     pub fn new(program: Program, seed: u64) -> Self {
         let mut runtime = Self::empty(program, seed);
         runtime.reports.loaded(&runtime.view.program);
-        runtime.arrive(None, Cause::new("scenario"));
+        runtime.arrive(Holder::Match, Cause::new("scenario"));
         runtime
     }
 
@@ -86,22 +90,6 @@ impl Runtime {
         self.program
     }
 
-    /// Adds a house, or gives the one of that name another faction and props. Grants follow a new
-    /// faction for the units that are spawned afterwards, and for the rest at their next promotion.
-    pub fn add_house(&mut self, name: &str, faction: Option<&str>, props: Table) -> HouseId {
-        let known = self.view.houses.len();
-        let id = self.view.set_house(House {
-            name: name.to_owned(),
-            faction: faction.map(str::to_lowercase),
-            props,
-        });
-        if (id.0 as usize) < known {
-            self.holdings.forget_plans();
-            self.scratch = Scratch::default();
-        }
-        id
-    }
-
     /// Moves on to the next tick. What falls due in it runs inside
     /// [`next_command`](Self::next_command), so drain the commands straight away.
     pub fn advance(&mut self) {
@@ -109,6 +97,7 @@ impl Runtime {
         self.view.tick += 1;
         self.budget.start_tick();
         self.view.sweep_graves();
+        self.reports.drawings.keep_to(self.view.tick);
     }
 
     /// The living units whose stats have changed since this was last called, for a host that

@@ -5,12 +5,15 @@
 
 mod ask;
 mod attachments;
+mod casts;
+mod holder;
 mod holdings;
 mod host;
 mod inspect;
 mod instances;
 mod kept;
 mod listing;
+mod meters;
 mod roster;
 mod schedule;
 pub(crate) mod snapshot;
@@ -24,10 +27,16 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use attachments::{Attached, Attachment, AttachmentIndex, Attachments};
+pub use casts::CastInfo;
+pub(crate) use casts::{Casting, SILENCED};
+pub use holder::Holder;
+pub(crate) use holder::{Belongings, Owner};
 pub(crate) use holdings::Holdings;
+pub(crate) use host::Terms;
 pub use host::{Cause, Command, World};
 pub use inspect::{Held, Modifier};
 use instances::Instances;
+pub use meters::Meter;
 pub(crate) use schedule::{Beat, Schedule, Timers, Wake};
 pub use snapshot::Snapshot;
 
@@ -50,7 +59,11 @@ pub struct View {
     /// By house: its living units.
     members: Vec<BTreeSet<UnitId>>,
     graves: BTreeMap<UnitId, Grave>,
-    rules: Instances,
+    /// Each parent with each of its living children.
+    families: BTreeSet<(UnitId, UnitId)>,
+    rules: Belongings,
+    of_houses: Vec<Belongings>,
+    castings: BTreeMap<Holder, Casting>,
     /// A bit for each of the host's statuses, for the units that have any. Hosts ask about most units
     /// in every tick, and this stays in the cache where the units do not.
     flags: FxHashMap<UnitId, u64>,
@@ -70,17 +83,15 @@ pub(crate) struct House {
 #[repr(C)]
 pub(crate) struct Unit {
     pub xp: i64,
-    pub attachments: Attachments,
-    /// The held bonuses' modifiers, summed by stat.
-    totals: Box<[Step]>,
-    held: Instances,
+    parent: Option<UnitId>,
+    pub own: Belongings,
     pub type_index: usize,
     pub house: HouseId,
     pub rank: u32,
     pub alive: bool,
 }
 
-/// A bonus on one unit, or a rule in one match.
+/// A bonus of one unit or house, or a rule in one match.
 pub(crate) struct Instance {
     pub definition: usize,
     pub params: Shared<Params>,
@@ -89,22 +100,10 @@ pub(crate) struct Instance {
     pub draws: u64,
     pub steps: Option<Shared<[Step]>>,
     pub timers: Timers,
-}
-
-/// An instance: a unit's bonus, or with no unit a rule.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Owner {
-    pub unit: Option<UnitId>,
-    pub definition: usize,
-}
-
-impl Owner {
-    /// The definition of something that a reload has removed.
-    pub const GONE: usize = usize::MAX;
-
-    pub fn new(unit: Option<UnitId>, definition: usize) -> Self {
-        Self { unit, definition }
-    }
+    /// The tick at which its cast's cooldown ends.
+    pub ready_at: u64,
+    /// `None` until someone has said.
+    pub autocast: Option<bool>,
 }
 
 /// What is left of a unit once its death has settled.
@@ -142,7 +141,10 @@ impl View {
             last_unit: 0,
             members: Vec::new(),
             graves: BTreeMap::new(),
-            rules: Instances::default(),
+            families: BTreeSet::new(),
+            rules: Belongings::default(),
+            of_houses: Vec::new(),
+            castings: BTreeMap::new(),
             flags: FxHashMap::default(),
             owed: AtomicU64::new(0),
         }
@@ -174,11 +176,7 @@ impl View {
     /// A stat of a unit, given its `base`, with every bonus applied. It runs no Lua.
     #[inline]
     pub fn stat(&self, unit: UnitId, stat: StatId, base: f64) -> f64 {
-        let total = self
-            .units
-            .get(&unit)
-            .and_then(|unit| unit.totals.iter().find(|total| total.stat == stat));
-        total.map_or(base, |total| total.apply(base))
+        (self.units.get(&unit)).map_or(base, |unit| unit.own.stat(stat, base))
     }
 
     /// Whether the host or any bonus has put this status on a unit.
@@ -189,7 +187,10 @@ impl View {
 
     /// All of a unit's statuses, the packs' own included, in name order.
     pub fn statuses(&self, unit: UnitId) -> Vec<&str> {
-        let all = self.units.get(&unit).map_or(&[][..], |it| &it.attachments);
+        let all = self
+            .units
+            .get(&unit)
+            .map_or(&[][..], |it| &it.own.attachments);
         let names = all.iter().filter_map(|it| Some(&**it.status()?));
         BTreeSet::from_iter(names).into_iter().collect()
     }
@@ -254,49 +255,5 @@ impl View {
     /// A unit's house, for as long as [`type_of`](Self::type_of) knows it.
     pub fn house_of(&self, unit: UnitId) -> Option<HouseId> {
         self.standing(unit).map(|standing| standing.house)
-    }
-
-    /// A unit's bonuses, or with no unit the rules.
-    #[inline]
-    pub(crate) fn instances(&self, unit: Option<UnitId>) -> &Instances {
-        match unit {
-            Some(id) => self
-                .units
-                .get(&id)
-                .map_or(Instances::NONE, |unit| &unit.held),
-            None => &self.rules,
-        }
-    }
-
-    #[inline]
-    fn instances_mut(&mut self, unit: Option<UnitId>) -> Option<&mut Instances> {
-        match unit {
-            Some(id) => self.units.get_mut(&id).map(|unit| &mut unit.held),
-            None => Some(&mut self.rules),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn instance(&self, owner: Owner) -> Option<&Instance> {
-        self.instances(owner.unit).of(owner.definition)
-    }
-
-    /// Only for what does not change its size; the rest goes through [`edit`](Self::edit).
-    #[inline]
-    fn instance_mut(&mut self, owner: Owner) -> Option<&mut Instance> {
-        self.instances_mut(owner.unit)?.of_mut(owner.definition)
-    }
-
-    /// Every instance on a unit, or every rule.
-    pub(crate) fn owners(&self, unit: Option<UnitId>) -> Vec<Owner> {
-        let all = self.instances(unit).definitions();
-        all.map(|it| Owner::new(unit, it)).collect()
-    }
-
-    /// The rules, as `None`, and then every unit from the oldest. For what is rare enough to walk them.
-    pub(crate) fn holders(&self) -> Vec<Option<UnitId>> {
-        let mut holders: Vec<_> = self.units.keys().copied().map(Some).chain([None]).collect();
-        holders.sort_unstable();
-        holders
     }
 }

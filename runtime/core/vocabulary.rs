@@ -54,7 +54,7 @@ impl QueryId {
 }
 
 /// The events that the runtime raises itself, in the order that [`Vocabulary::new`] binds them.
-const OWN_EVENTS: [&str; 8] = [
+const OWN_EVENTS: [&str; 13] = [
     "xp_gained",
     "rank_reached",
     "unit_created",
@@ -63,6 +63,11 @@ const OWN_EVENTS: [&str; 8] = [
     "status_removed",
     "gained",
     "lost",
+    "loan_changed",
+    "owner_changed",
+    "cast",
+    "cast_started",
+    "cast_broken",
 ];
 
 impl EventId {
@@ -74,6 +79,13 @@ impl EventId {
     pub(crate) const STATUS_REMOVED: Self = Self(5);
     pub(crate) const GAINED: Self = Self(6);
     pub(crate) const LOST: Self = Self(7);
+    pub(crate) const LOAN_CHANGED: Self = Self(8);
+    pub(crate) const OWNER_CHANGED: Self = Self(9);
+    pub(crate) const CAST: Self = Self(10);
+    pub(crate) const CAST_STARTED: Self = Self(11);
+    pub(crate) const CAST_BROKEN: Self = Self(12);
+    /// Those that are told to one bonus about itself.
+    pub(crate) const TOLD: [Self; 3] = [Self::GAINED, Self::LOST, Self::LOAN_CHANGED];
 }
 
 /// Everything that scripts can hear, ask and order in one game.
@@ -177,7 +189,7 @@ impl Vocabulary {
     /// Opts into a status, such as `hidden`. Scripts may use any other name without the host.
     pub fn status(&mut self, name: &str) -> Result<StatusId, Error> {
         // A unit keeps the host's statuses as the bits of one word.
-        if self.offered(EntryKind::Status).count() >= u64::BITS as usize {
+        if self.by_id(EntryKind::Status).len() >= u64::BITS as usize {
             return Err(Error::Usage(
                 "a host can opt into at most 64 statuses".into(),
             ));
@@ -237,7 +249,7 @@ impl Vocabulary {
 
     /// The offered entries of a kind, so that an id is an index.
     pub(crate) fn by_id(&self, kind: EntryKind) -> Vec<Entry> {
-        let mut entries: Vec<_> = self.offered(kind).cloned().collect();
+        let mut entries = Vec::from_iter(self.offered(kind).filter(|it| it.id.is_some()).cloned());
         entries.sort_by_key(|entry| entry.id);
         entries
     }

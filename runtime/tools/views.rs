@@ -22,6 +22,7 @@ pub struct UnitView {
     pub target: Option<UnitId>,
     pub transport: Option<UnitId>,
     pub airborne: bool,
+    pub on_map: bool,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -74,13 +75,21 @@ impl Reader<'_> {
     }
 
     fn views(&self, units: Vec<UnitId>) -> Vec<UnitView> {
-        let names = ["x", "y", "ammo", "target", "transport", "airborne"];
+        let names = [
+            "x",
+            "y",
+            "ammo",
+            "target",
+            "transport",
+            "airborne",
+            "on_map",
+        ];
         let fields = names.map(|it| self.find(&format!("unit.{it}")));
         let (runtime, health) = (self.runtime, self.health());
         let view = |id: UnitId| {
             let unit_type = self.type_of(id)?;
             let (hp, max_hp) = health(id, unit_type);
-            let [x, y, ammo, target, transport, airborne] =
+            let [x, y, ammo, target, transport, airborne, on_map] =
                 fields.map(|it| self.ask(it, &[id.into()]));
             let at = [x.as_number(), y.as_number()];
             Some(UnitView {
@@ -96,6 +105,7 @@ impl Reader<'_> {
                 target: target.as_unit(),
                 transport: transport.as_unit(),
                 airborne: airborne == Value::Bool(true),
+                on_map: transport.is_nil() && on_map != Value::Bool(false),
             })
         };
         units.into_iter().filter_map(view).collect()
@@ -194,6 +204,12 @@ pub trait Views: Host {
     fn stat(&self, unit: UnitId, name: &str, weapon: Option<&str>) -> Option<(StatAccount, bool)> {
         let (runtime, world) = self.parts();
         let words = runtime.program().vocabulary();
+        if let Some((_, stat, base)) = runtime.program().declared_stats().find(|it| it.0 == name) {
+            return Some((
+                StatAccount::new(runtime, unit, name, stat, base),
+                base != 0.0,
+            ));
+        }
         let stat = words.offered_stat(name)?;
         let is_it = |it: &&Entry| it.kind == EntryKind::Stat && it.name == name;
         let default = words.entries().find(is_it)?.default;
@@ -204,13 +220,18 @@ pub trait Views: Host {
 
     /// The stats that bear on a living unit.
     fn stats(&self, unit: UnitId) -> Vec<StatAccount> {
-        self.looks().stats(unit).unwrap_or_else(|| {
+        let mut stats = self.looks().stats(unit).unwrap_or_else(|| {
             let entries = self.runtime().program().vocabulary().entries();
             let stats = entries.filter(|it| it.kind == EntryKind::Stat);
             let accounts = stats.filter_map(|it| self.stat(unit, &it.name, None));
             let bearing = accounts.filter(|(it, has_base)| *has_base || !it.modifiers.is_empty());
             bearing.map(|(account, _)| account).collect()
-        })
+        });
+        let (runtime, declared) = (self.runtime(), self.runtime().program().declared_stats());
+        let declared =
+            declared.map(|(name, stat, base)| StatAccount::new(runtime, unit, name, stat, base));
+        stats.extend(declared.filter(|it| !it.modifiers.is_empty()));
+        stats
     }
 
     fn progress(&mut self, unit: UnitId) -> Option<Progress> {

@@ -3,8 +3,9 @@
 use super::Heard;
 use crate::core::program::{Builtin, Member, Provider};
 use crate::core::sandbox::Site;
+use crate::core::state::Holder;
 use crate::core::vocabulary::CommandId;
-use crate::packs::value::{UnitId, Value};
+use crate::packs::value::{Table, UnitId, Value};
 
 /// A command with its checked arguments.
 pub(crate) struct IssuedCommand {
@@ -15,8 +16,8 @@ pub(crate) struct IssuedCommand {
     /// It is dropped if this unit's death has settled.
     pub receiver: Option<UnitId>,
     pub spawns: bool,
-    /// Whether it is a `replace_with` that promotes; `None` if the script leaves that open.
-    pub promotes: Option<bool>,
+    /// Of a host's command, the arguments that the runtime keeps for itself, by name.
+    pub terms: Option<Box<Table>>,
     /// The line that gave it.
     pub site: Option<Site>,
 }
@@ -26,12 +27,15 @@ pub(crate) enum Verb {
     Host(CommandId),
     Runtime(Builtin),
     Emit,
-    /// Ends all that the issuer has put on the unit.
+    /// Ends all that the issuer has put on a unit or a house.
     Release,
 }
 
 impl IssuedCommand {
-    pub fn new(member: &Member, args: Vec<Value>) -> Self {
+    pub fn new(member: &Member, mut args: Vec<Value>) -> Self {
+        let terms = member
+            .has_builtin_args
+            .then(|| take_terms(member, &mut args));
         Self {
             verb: match member.provider {
                 Provider::HostCommand(id) => Verb::Host(id),
@@ -44,11 +48,7 @@ impl IssuedCommand {
                 .filter(|_| member.has_receiver)
                 .and_then(Value::as_unit),
             spawns: member.entry.spawns,
-            promotes: match (member.entry.name == "unit.replace_with", args.get(2)) {
-                (true, Some(Value::Bool(promotes))) => Some(*promotes),
-                (true, _) => None,
-                (false, _) => Some(false),
-            },
+            terms,
             site: None,
             args,
         }
@@ -62,26 +62,44 @@ impl IssuedCommand {
             acts_on: None,
             receiver: None,
             spawns: false,
-            promotes: Some(false),
+            terms: None,
             site: None,
         }
     }
 
-    pub fn release(unit: UnitId) -> Self {
+    pub fn release(holder: Holder) -> Self {
         Self {
             verb: Verb::Release,
-            acts_on: Some(unit),
-            receiver: Some(unit),
-            ..Self::emit(Vec::new())
+            acts_on: holder.unit(),
+            receiver: holder.unit(),
+            ..Self::emit(vec![holder.into()])
         }
     }
 
     /// Takes an open replacement of a unit for a promotion if it answers that unit's XP or rank.
+    #[inline]
     pub fn answer(&mut self, heard: &Heard) {
-        if self.promotes.is_none() {
+        if let Some(terms) = &mut self.terms
+            && self.receiver.is_some()
+            && terms.get("promotion").is_nil()
+            && *terms.get("keep_xp") != Value::Bool(true)
+        {
             let is_earned = matches!(&*heard.event.entry.name, "xp_gained" | "rank_reached");
             let earner = heard.fields.first().and_then(Value::as_unit);
-            self.promotes = Some(is_earned && earner == self.receiver);
+            terms.set("promotion", is_earned && earner == self.receiver);
         }
     }
+}
+
+#[cold]
+fn take_terms(member: &Member, args: &mut Vec<Value>) -> Box<Table> {
+    let own = args.split_off(member.has_receiver.into());
+    let mut terms = Table::default();
+    for (field, value) in member.entry.fields.iter().zip(own) {
+        match field.builtin {
+            true => terms.set(field.name.as_str(), value),
+            false => args.push(value),
+        }
+    }
+    Box::new(terms)
 }

@@ -15,9 +15,11 @@ use crate::core::program::{
 };
 use crate::core::sandbox::luau::{Item, Object, Pinned, Scalar, Stack, native, numbered_native};
 use crate::core::sandbox::meter;
-use crate::core::vocabulary::EntryKind;
+use crate::core::state::{Holder, Owner};
+use crate::core::stored::Size;
+use crate::core::vocabulary::{Base, EntryKind};
 use crate::packs::error::Diagnostic;
-use crate::packs::value::{UnitId, Value};
+use crate::packs::value::Value;
 
 const OWNERS: [&str; 3] = ["unit", "house", "world"];
 const UNIT: usize = 0;
@@ -256,19 +258,41 @@ fn invoke(stack: Stack, at: usize) -> Returned {
             })?);
         }
         meter::overhead(CALL + 2 * given.len() as u64)?;
-        let args = program.arguments(member, &given, scope.call.pack)?;
+        let mut args = program.arguments(member, &given, scope.call.pack)?;
         if member.entry.kind == EntryKind::Command {
+            scope.call.view.check_command(member, &args)?;
+            if member.has_builtin_args {
+                meter::overhead(
+                    COMMAND + 40 * args.last().map_or(0, |it| Size::of_value(it).values) as u64,
+                )?;
+            }
+            scope.scratch.effects.adds_to_meters |=
+                member.provider == Provider::Runtime(Builtin::AddMeter);
             return scope.issue(IssuedCommand::new(member, args)).map(|()| 0);
         }
         scope.may_ask(member)?;
+        if !member.has_receiver {
+            see_from(scope.call.holder, member, &mut args);
+        }
         match (member.provider, &args[..]) {
-            (Provider::Runtime(Builtin::Bonus), [Value::Unit(unit), Value::Text(name)]) => {
-                scope.push_bonus(*unit, name)?;
+            (Provider::Runtime(Builtin::Bonus), [holder, Value::Text(name)]) => {
+                scope.push_bonus(Holder::of(holder), name)?;
             }
             _ => scope.answer(member, &args)?,
         }
         Ok(1)
     })
+}
+
+/// Gives each filter that has no point of view this one.
+fn see_from(holder: Holder, member: &Member, args: &mut [Value]) {
+    for (field, arg) in member.entry.fields.iter().zip(args) {
+        if let (Base::Filter, Value::Table(filter)) = (field.shape.base, arg)
+            && filter.get("of").is_nil()
+        {
+            filter.set("of", holder);
+        }
+    }
 }
 
 impl Scope<'_> {
@@ -331,12 +355,11 @@ impl Scope<'_> {
         export(self, answer, matches!(answer, Value::Table(_)))
     }
 
-    /// Pushes the params and state of a unit's bonus, frozen, or nil.
-    fn push_bonus(&mut self, unit: UnitId, name: &str) -> Result<(), Diagnostic> {
+    /// Pushes the params and state of a bonus, frozen, or nil.
+    fn push_bonus(&mut self, holder: Holder, name: &str) -> Result<(), Diagnostic> {
         let (stack, view) = (self.stack, self.call.view);
         let definition = view.program.definition(name, None)?;
-        let Some(instance) = view.instance(crate::core::state::Owner::new(Some(unit), definition))
-        else {
+        let Some(instance) = view.instance(Owner::new(holder, definition)) else {
             stack.push_nil();
             return Ok(());
         };

@@ -5,10 +5,11 @@ use mlua::{Lua, Table};
 use super::{FIRST, IssuedCommand, Purpose, Returned, SECOND, Scope, Shelf, in_call, too_many};
 use crate::core::program::vm::{Constant, key_text, protect, protected};
 use crate::core::program::{
-    Params, SELF_KEYS, cannot_set, export, export_text, import_argument, new_table,
+    Bridge, Params, SELF_KEYS, cannot_set, export, export_text, import_argument, new_table,
 };
 use crate::core::sandbox::luau::{Item, Pinned, Slot, Stack, native};
 use crate::core::sandbox::meter;
+use crate::core::state::{Holder, Owner};
 use crate::packs::error::Diagnostic;
 use crate::packs::value::Value;
 
@@ -52,7 +53,7 @@ impl Scope<'_> {
                 let name = &self.call.view.program.definitions[actor.definition].name;
                 export_text(self.stack, name.as_bytes())?;
             }
-            Some(1) => match self.call.unit {
+            Some(1) => match self.call.holder.unit() {
                 None => self.stack.push_nil(),
                 Some(_) if self.call.purpose == Purpose::Stats => {
                     self.push_once(Shelf::StatsUnit, Self::push_unit_for_stats)?;
@@ -64,12 +65,40 @@ impl Scope<'_> {
             Some(method @ 4..=6) => self
                 .stack
                 .push_pinned(&self.bound().methods[method as usize - 4]),
+            Some(key @ (7 | 8 | 10)) if self.call.purpose == Purpose::Stats => {
+                return Err(beyond_stats(&format!("self.{}", SELF_KEYS[key as usize])));
+            }
+            Some(7) => self.push_handle(&self.call.view.house_behind(self.call.holder).into()),
+            Some(8) => self.push_handle(&actor.params.lender),
+            Some(9) => self.stack.push_number(actor.params.stacks.into()),
+            Some(10) => self.push_borrowers(Owner::new(self.call.holder, actor.definition))?,
             _ => {
                 let key = key_text(self.stack.get(SECOND));
                 return Err(Diagnostic::unknown("field of `self`", &key, SELF_KEYS));
             }
         }
         Ok(())
+    }
+
+    /// The living units that have a loan from an instance.
+    fn push_borrowers(&mut self, owner: Owner) -> Result<(), Diagnostic> {
+        let (view, mut found) = (self.call.view, Vec::new());
+        for unit in self
+            .call
+            .attachments
+            .holders_of(owner)
+            .filter_map(Holder::unit)
+        {
+            let all = view
+                .belongings(unit.into())
+                .map_or(&[][..], |it| &it.attachments);
+            meter::pay(2 + all.len() as u64 / 4, 0, 0)?;
+            let is_lent = all
+                .iter()
+                .any(|it| it.owner == Some(owner) && it.loan().is_some() && !it.is_innate);
+            found.extend((is_lent && view.alive(unit)).then_some(Value::Unit(unit)));
+        }
+        export(self, &Value::List(found), false)
     }
 
     fn push_params(&mut self, params: &Params) -> Result<(), Diagnostic> {
@@ -94,7 +123,7 @@ impl Scope<'_> {
 
     fn push_unit_for_stats(&mut self) -> Result<(), Diagnostic> {
         let (stack, view) = (self.stack, self.call.view);
-        let Some(unit) = self.call.unit.and_then(|id| view.units.get(&id)) else {
+        let Some(unit) = self.call.holder.unit().and_then(|id| view.units.get(&id)) else {
             stack.push_nil();
             return Ok(());
         };
@@ -145,7 +174,7 @@ impl Scope<'_> {
 /// The error for a `stats` function that reads something which could change behind its back.
 #[cold]
 pub(super) fn beyond_stats(what: &str) -> Diagnostic {
-    let help = "it may read params, state, `self.unit.rank` and `self.unit.type`; have a handler copy anything else into `self.state`";
+    let help = "it may read params, state, `self.stacks`, `self.unit.rank` and `self.unit.type`; have a handler copy anything else into `self.state`";
     Diagnostic::error(format!("a `stats` function cannot read `{what}`")).help(help)
 }
 
@@ -182,7 +211,7 @@ fn emit(stack: Stack) -> Returned {
         let event = &program.own_event(name, call.pack)?.entry;
         // Its fields are checked now, and looked up again when it is raised.
         meter::overhead(20 + 20 * event.fields.len() as u64)?;
-        let fields = program.event_fields(event, &fields, call.unit, call.pack)?;
+        let fields = program.event_fields(event, &fields, call.holder.unit(), call.pack)?;
         scope.issue(IssuedCommand::emit(vec![
             event.name.as_str().into(),
             fields.into(),

@@ -1,6 +1,6 @@
 //! Checks what scripts pass against the declared types, and puts it in the form the host expects.
 
-use super::{Builtin, Compiled, Member, Provider};
+use super::{Builtin, Compiled, Home, Member, Provider};
 use crate::core::vocabulary::{Base, Entry, Field};
 use crate::packs::error::Diagnostic;
 use crate::packs::value::{Table, UnitId, Value, cut};
@@ -25,9 +25,13 @@ impl Compiled {
         }
         let positional = entry.fields.iter().filter(|field| !field.named).count();
         let has_named = positional < entry.fields.len();
+        let early = has_named
+            .then(|| early_options(entry, given.as_slice()))
+            .flatten();
+        let mut given = given.as_slice()[..given.len() - usize::from(early.is_some())].iter();
         let (options, extra) = match given.as_slice().get(positional..).unwrap_or_default() {
             [options, extra @ ..] if has_named => (options, extra),
-            extra => (&Value::Nil, extra),
+            extra => (early.unwrap_or(&Value::Nil), extra),
         };
         if !extra.iter().all(Value::is_nil) {
             let message = format!("too many arguments for `{}`", entry.name);
@@ -49,15 +53,91 @@ impl Compiled {
                     .map_err(with_usage)?,
             );
         }
-        if member.provider == Provider::Runtime(Builtin::AddBonus) {
-            self.check_loan(args[1].as_text().unwrap_or_default(), &args[2])?;
+        if entry.builtin || member.has_builtin_args {
+            self.check_together(member, &mut args, pack)?;
         }
         Ok(args)
     }
 
-    fn check_loan(&self, name: &str, with: &Value) -> Result<(), Diagnostic> {
+    /// What the runtime's own words need of their arguments beyond their types.
+    fn check_together(
+        &self,
+        member: &Member,
+        args: &mut [Value],
+        pack: Option<usize>,
+    ) -> Result<(), Diagnostic> {
+        use Builtin::*;
+        let home = match args.first() {
+            Some(Value::House(_)) => Home::House,
+            _ => Home::Unit,
+        };
+        let name = args.get(1).and_then(Value::as_text).unwrap_or_default();
+        let named = || {
+            let definition = &self.definitions[self.definition(name, None)?];
+            definition.must_suit(home).map(|()| definition)
+        };
+        match member.provider {
+            Provider::Runtime(AddBonus) => self.check_loan(name, &args[2], home),
+            Provider::Runtime(Bonus | RemoveBonus)
+                if self.definitions[self.definition(name, None)?].is_rule() =>
+            {
+                Ok(())
+            }
+            Provider::Runtime(Bonus | RemoveBonus | Stacks) => named().map(drop),
+            Provider::Runtime(CanCast) if args[2].is_nil() => named()?.must_cast().map(drop),
+            Provider::Runtime(Cast | CanCast) => named()?.check_target(&args[2]),
+            Provider::Runtime(Cooldown | SetCooldown) => named()?.must_cast().map(drop),
+            Provider::Runtime(SetAutocast) => match named()?.must_cast()?.auto {
+                Some(_) => Ok(()),
+                None => Err(Diagnostic::error(format!(
+                    "the cast `{name}` has no `auto` to choose its target"
+                ))),
+            },
+            Provider::Runtime(Dispel) if args[1..].iter().all(Value::is_nil) => {
+                let help = "say which, as in `unit:dispel({ tag = \"magic\" })`";
+                Err(Diagnostic::error("`dispel` needs a `tag` or a `bonus`").help(help))
+            }
+            _ => match member
+                .entry
+                .field("bonuses")
+                .filter(|_| member.has_builtin_args)
+            {
+                Some(at) => self.own_bonuses(&args[at], pack).map(|it| args[at] = it),
+                None => Ok(()),
+            },
+        }
+    }
+
+    /// The `bonuses` of a spawn, checked and under their full names.
+    fn own_bonuses(&self, given: &Value, pack: Option<usize>) -> Result<Value, Diagnostic> {
+        let help = "write it as `bonuses = { name = { with = { ... }, ticks = 100 } }`";
+        let check = |(name, terms): (&str, &Value)| {
+            let name = &*self.definitions[self.definition(name, pack)?].name;
+            (terms.check_keys(&format!("`{name}` of `bonuses`"), &["with", "ticks"]))
+                .map_err(|it| it.or_help(|| help.into()))?;
+            self.check_loan(name, terms.get("with"), Home::Unit)?;
+            if !terms.get("ticks").is_nil() {
+                terms.get("ticks").duration("`ticks`")?;
+            }
+            Ok((name, terms.clone()))
+        };
+        let all = given.named("`bonuses`").map_err(|it| it.help(help))?;
+        if all.len() > self.vm.limits.attachments {
+            return Err(Diagnostic::error(
+                "`bonuses` names more than one unit may hold",
+            ));
+        }
+        Ok(Value::Table(
+            all.into_iter()
+                .map(check)
+                .collect::<Result<_, Diagnostic>>()?,
+        ))
+    }
+
+    fn check_loan(&self, name: &str, with: &Value, home: Home) -> Result<(), Diagnostic> {
         let definition = &self.definitions[self.definition(name, None)?];
         definition.must_be_bonus("lent")?;
+        definition.must_suit(home)?;
         match definition.problems.first() {
             Some(problem) => Err(problem.clone()),
             None => definition.check_params(with).map(drop),
@@ -113,6 +193,12 @@ impl Compiled {
                 .name
                 .clone()
                 .into(),
+            (Base::Meter, Value::Text(name)) => self.meter(name).map(|_| value.clone())?,
+            (Base::Names, Value::Text(_)) => Value::List(vec![value.clone()]),
+            (Base::Names, Value::List(names)) if names.iter().all(|it| it.as_text().is_some()) => {
+                value.clone()
+            }
+            (Base::Place, _) if let Some(place) = value.as_place() => place,
             (Base::Any, _)
             | (Base::Boolean, Value::Bool(_))
             | (Base::String | Base::Status, Value::Text(_))
@@ -157,6 +243,38 @@ impl Compiled {
             );
         }
         Ok(checked)
+    }
+}
+
+/// The table of named arguments, if it stands where an optional one that is no table was left out.
+fn early_options<'a>(entry: &Entry, given: &'a [Value]) -> Option<&'a Value> {
+    let mut positional = entry.fields.iter().filter(|it| !it.named);
+    let shape = positional.nth(given.len().checked_sub(1)?)?.shape;
+    let is_plain = matches!(
+        shape.base,
+        Base::Boolean | Base::Number | Base::Whole | Base::Ticks | Base::String
+    );
+    given
+        .last()
+        .filter(|it| it.is_table() && shape.optional && is_plain && !shape.list)
+}
+
+impl Value {
+    /// A unit as it is, or a point as a list of x and y.
+    pub(crate) fn as_place(&self) -> Option<Self> {
+        let axes = match (self, self.items()) {
+            (Self::Unit(_), _) => return Some(self.clone()),
+            (_, [x, y]) => [x, y],
+            _ => [self.get("x"), self.get("y")],
+        };
+        let axis = |it: &Self| {
+            Some(
+                it.as_number()
+                    .filter(|it| it.is_finite())?
+                    .clamp(-LARGEST, LARGEST),
+            )
+        };
+        axes.into_iter().map(axis).collect()
     }
 }
 

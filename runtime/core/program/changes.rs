@@ -21,6 +21,7 @@ impl Program {
         let files = self.packs().changes(older.packs());
         let mut changes: Vec<_> = files.iter().map(ToString::to_string).collect();
         changes.extend(definitions(older, self));
+        differences("meter", &meters(older), &meters(self), &mut changes);
         changes.extend(settings(older, self));
         changes.extend(data(older, self, &files));
         changes.extend(ranks(older, self));
@@ -39,14 +40,17 @@ fn definitions(old: &Program, new: &Program) -> Vec<String> {
         .iter()
         .filter(|it| !new.0.by_name.contains_key(&it.name));
     let mut changes: Vec<_> = gone
-        .map(
-            |it| match new.0.definition_for_stored(&it.name, it.is_rule) {
+        .map(|it| {
+            match new
+                .0
+                .definition_for_stored(&it.name, old.0.definitions[old.0.by_name[&it.name]].home)
+            {
                 Some(current) => {
                     format!("renamed {} to {}", it.name, new.0.definitions[current].name)
                 }
                 None => format!("removed the {} {}", kind(it), it.name),
-            },
-        )
+            }
+        })
         .collect();
     let has_same_types = old.0.types.ids == new.0.types.ids;
     for now in &after {
@@ -81,10 +85,31 @@ fn figures(definition: &Definition) -> Value {
     let figures = [
         ("stats", stats),
         ("every", every),
+        (
+            "cast",
+            definition.cast.as_ref().map(|it| it.keys.clone()).into(),
+        ),
+        ("lasting", definition.lasting.into()),
+        ("stacks", definition.stacks.into()),
+        ("tags", definition.tags.iter().cloned().collect()),
+        ("immune", definition.immune.iter().cloned().collect()),
+        ("statuses", definition.statuses.iter().cloned().collect()),
         ("priority", definition.priority.into()),
         ("state", definition.state.clone()),
     ];
     Value::Table(figures.into_iter().collect())
+}
+
+fn meters(program: &Program) -> Value {
+    let all = program.0.meters.iter().map(|it| {
+        let figures = [
+            ("max", Some(it.max.1)),
+            ("regen", Some(it.regen.1)),
+            ("start", it.start),
+        ];
+        (&*it.name, Value::Table(figures.into_iter().collect()))
+    });
+    Value::Table(all.collect())
 }
 
 fn usage(sides: params::Sides, has_same_types: bool) -> Option<&'static str> {
@@ -97,7 +122,12 @@ fn usage(sides: params::Sides, has_same_types: bool) -> Option<&'static str> {
                     .map(|it| &old.types.ids[it])
                     .eq(others.iter().map(|it| &new.types.ids[it]))
             };
-            (&a.factions, a.rank.unwrap_or(0)) == (&b.factions, b.rank.unwrap_or(0))
+            let needs = || {
+                let names = a.needs.iter().map(|it| &old.definitions[*it].name);
+                names.eq(b.needs.iter().map(|it| &new.definitions[*it].name))
+            };
+            needs()
+                && (&a.factions, a.rank.unwrap_or(0)) == (&b.factions, b.rank.unwrap_or(0))
                 && if has_same_types {
                     some == others
                 } else {

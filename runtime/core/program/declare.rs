@@ -28,9 +28,11 @@ pub(super) enum Verb {
     Disable,
     Ranks,
     Event,
+    Meter,
+    Stat,
 }
 
-const VERBS: [(&str, Verb); 10] = [
+const VERBS: [(&str, Verb); 12] = [
     ("bonus", Verb::Bonus),
     ("rule", Verb::Rule),
     ("override", Verb::Override),
@@ -41,6 +43,8 @@ const VERBS: [(&str, Verb); 10] = [
     ("disable", Verb::Disable),
     ("ranks", Verb::Ranks),
     ("event", Verb::Event),
+    ("meter", Verb::Meter),
+    ("stat", Verb::Stat),
 ];
 
 /// One such call.

@@ -9,12 +9,21 @@ use super::declare::{Statement, Verb};
 use super::grants::Use;
 use super::words::not_offered;
 
-use super::{Compiled, names};
+use super::{Cast, Compiled, names};
 use crate::core::sandbox::luau::Pinned;
 use crate::core::stored::Stored;
 use crate::core::value::Links;
 use crate::packs::error::{Diagnostic, ErrorKind, Location};
 use crate::packs::value::{Table, Value};
+
+/// What holds a definition. A rule's is the match.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Home {
+    Match,
+    House,
+    #[default]
+    Unit,
+}
 
 #[derive(Default)]
 pub(crate) struct Definition {
@@ -24,7 +33,7 @@ pub(crate) struct Definition {
     pub was: Vec<String>,
     /// Of the name: seeds its dice.
     pub hash: u64,
-    pub is_rule: bool,
+    pub home: Home,
     pub pack: usize,
     pub location: Location,
     pub summary: String,
@@ -35,7 +44,17 @@ pub(crate) struct Definition {
     pub first_state: Stored,
     pub links: Links,
     pub stats: Stats,
-
+    pub cast: Option<Cast>,
+    /// Whether a loan of it outlives the lender.
+    pub lasting: bool,
+    /// How many loans of it count, if each call makes a new one.
+    pub stacks: Option<u32>,
+    pub tags: Vec<Arc<str>>,
+    /// The tags whose loans it keeps off its holder.
+    pub immune: Vec<Arc<str>>,
+    pub statuses: Vec<Arc<str>>,
+    /// Whether any grant or tuning `needs` it.
+    pub is_needed: bool,
     pub every: Option<Every>,
     pub aligned: bool,
     pub tick: Option<Handler>,
@@ -124,6 +143,9 @@ pub(super) fn read_all(
         .enumerate()
         .map(|(at, it)| (it.name.to_string(), at))
         .collect();
+    let is_of_house = |index: &usize| definitions[*index].home == Home::House;
+    program.house_bonuses = (0..definitions.len()).filter(is_of_house).collect();
+    program.has_auto = (definitions.iter().flat_map(|it| &it.cast)).any(|it| it.auto.is_some());
     program.definitions = definitions;
     index_old_names(program, problems);
     let clashes: Vec<_> = layers
@@ -176,6 +198,29 @@ fn add_definition<'a>(
 }
 
 impl Definition {
+    pub fn is_rule(&self) -> bool {
+        self.home == Home::Match
+    }
+
+    pub fn has_tag_among<T: AsRef<str>>(&self, mut tags: impl Iterator<Item = T>) -> bool {
+        let own = |tag: &str| self.tags.binary_search_by(|it| (**it).cmp(tag)).is_ok();
+        !self.tags.is_empty() && tags.any(|it| own(it.as_ref()))
+    }
+
+    /// Checks that a unit or a house can hold it.
+    pub fn must_suit(&self, home: Home) -> Result<(), Diagnostic> {
+        self.must_be_bonus("held")?;
+        let (is, help) = match self.home {
+            own if own == home => return Ok(()),
+            Home::House => (
+                "a house's",
+                "name the house in place of the unit, as by `unit.house`",
+            ),
+            _ => ("a unit's", "give it `of = \"house\"` to make it a house's"),
+        };
+        Err(Diagnostic::error(format!("`{}` is {is} bonus", self.name)).help(help))
+    }
+
     pub fn in_use(&self) -> bool {
         !self.left_out && (self.enabled.is_some() || self.uses.iter().any(Use::is_grant))
     }
@@ -217,6 +262,7 @@ impl Definition {
         };
         (self.event_handlers.iter().map(|it| &it.handler))
             .chain(self.timers.iter().map(|it| &it.1))
+            .chain((self.cast.iter()).flat_map(|it| [&it.run].into_iter().chain(&it.auto)))
             .chain(
                 [self.tick.as_ref(), self.progress.as_ref(), stats, every]
                     .into_iter()
@@ -238,7 +284,7 @@ impl Definition {
     }
 
     pub fn must_be_bonus(&self, done: &str) -> Result<(), Diagnostic> {
-        if !self.is_rule {
+        if !self.is_rule() {
             return Ok(());
         }
         let help = format!(

@@ -1,7 +1,7 @@
 //! The events of a program: the packs' own, the names they are heard by, and who listens.
 
 use super::declare::{Statement, Verb};
-use super::{Compiled, names};
+use super::{Compiled, Home, names};
 use crate::core::catalogue::{names as name_list, texts};
 use crate::core::vocabulary::{Base, Entry, EntryKind, EventId, Field};
 use crate::packs::error::Diagnostic;
@@ -11,6 +11,8 @@ pub(crate) struct Event {
     pub entry: Entry,
     /// For each of the entry's `heard_by`, the index of its field.
     pub roles: Vec<usize>,
+    /// The fields that hold a house.
+    pub houses: Vec<usize>,
     /// The fields that are cut after the last `before` handler.
     pub exact: Vec<usize>,
     /// For each of the entry's fields, the number of its key, if that has one.
@@ -57,13 +59,16 @@ impl Event {
             .iter()
             .filter_map(|(field, _)| entry.field(field))
             .collect();
-        let exact = (0..entry.fields.len())
-            .filter(|at| entry.fields[*at].shape.base == Base::Exact)
-            .collect();
+        let of = |base| {
+            Vec::from_iter(
+                (0..entry.fields.len()).filter(|at| entry.fields[*at].shape.base == base),
+            )
+        };
         Self {
+            exact: of(Base::Exact),
+            houses: of(Base::House),
             entry,
             roles,
-            exact,
             keys: Vec::new(),
             handlers: Default::default(),
             rules: Default::default(),
@@ -117,10 +122,10 @@ fn add(program: &mut Compiled, entry: Entry) {
     program.events.push(event);
 }
 
-/// The first event that is heard by this name, short or `full`.
+/// The event that is heard by this name. A pack's own hides the game's, so a game may add any.
 fn find(program: &Compiled, name: &str, full: &str) -> Option<usize> {
-    let found = [name, full].map(|it| program.events_by_name.get(it));
-    found.into_iter().flatten().min().copied()
+    let found = [full, name].map(|it| program.events_by_name.get(it));
+    found.into_iter().flatten().next().copied()
 }
 
 fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> {
@@ -129,7 +134,7 @@ fn read(program: &Compiled, statement: &Statement) -> Result<Entry, Diagnostic> 
     let full_name = |name: &str| {
         names::check(name).map_err(|it| it.under(name))?;
         let full = program.full_name(name, statement.pack);
-        match find(program, name, &full).is_some() {
+        match program.events_by_name.contains_key(&full) {
             true => Err(
                 Diagnostic::error(format!("there is already an event `{name}`"))
                     .under(name)
@@ -227,7 +232,7 @@ pub(super) fn heard_as(
     program: &Compiled,
     name: &str,
     pack: usize,
-    is_rule: bool,
+    home: Home,
 ) -> Result<(usize, Option<usize>), Diagnostic> {
     let full = program.full_name(name, pack);
     if let Some(index) = find(program, name, &full) {
@@ -237,9 +242,10 @@ pub(super) fn heard_as(
             .filter(|(known, _)| *known == name || *known == full)
             .map(|(_, role)| role)
             .collect();
-        let about_itself = [EventId::GAINED.0, EventId::LOST.0].contains(&index);
+        let about_itself = EventId::TOLD.contains(&EventId(index));
         return match roles[..] {
-            [.., None] if is_rule || about_itself => Ok((index, None)),
+            [.., None] if home == Home::Match || about_itself => Ok((index, None)),
+            [None] if home == Home::House && !event.houses.is_empty() => Ok((index, None)),
             [] | [None] => {
                 let other_names: Vec<_> = event
                     .entry
@@ -273,7 +279,7 @@ pub(super) fn route(program: &mut Compiled) {
         for (at, heard) in definition.event_handlers.iter().enumerate() {
             let (event, phase) = (&mut program.events[heard.event], usize::from(heard.before));
             event.handlers[phase].add(index, at);
-            if definition.is_rule
+            if definition.is_rule()
                 && definition.in_use()
                 && event.rules[phase].last() != Some(&index)
             {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::declare::{Statement, Verb};
 use super::type_set::TypeSet;
 use super::vm::Constant;
-use super::{Compiled, Definition, Shared, Step};
+use super::{Compiled, Definition, Home, Shared, Step};
 use crate::core::catalogue::{Selector, names, texts};
 use crate::core::stored::Size;
 use crate::packs::error::{Diagnostic, Location};
@@ -21,18 +21,35 @@ pub(crate) struct Use {
     matches_all: bool,
     pub factions: Option<Vec<String>>,
     pub rank: Option<u32>,
+    /// The bonuses that the house must hold.
+    pub needs: Vec<usize>,
     pub with: Table,
 }
+
+/// Each may take one more pass over all the bonuses of a house, whenever those change.
+const MOST_HOUSE_NEEDS: usize = 100;
 
 /// The types that each way of selecting comes to, since many calls select alike.
 type Selections = BTreeMap<String, TypeSet>;
 
-/// Who a unit is, as far as grants go.
+/// Who a unit or a house is, as far as grants go.
 #[derive(Clone, Copy)]
-pub(crate) struct Holder<'a> {
-    pub type_index: usize,
+pub(crate) struct Grantee<'a> {
+    /// `None` for a house.
+    pub type_index: Option<usize>,
     pub faction: Option<&'a str>,
     pub rank: u32,
+    /// Whether the house holds a bonus.
+    pub house_holds: &'a dyn Fn(usize) -> bool,
+}
+
+/// The loans of one bonus to one holder.
+#[derive(Default)]
+pub(crate) struct Loans<'a> {
+    /// The params of each, the newest last.
+    pub with: Vec<&'a Table>,
+    /// The unit or house that made the newest.
+    pub lender: Value,
 }
 
 /// A bonus's merged params, with what follows from them alone. Units of one type, house and rank
@@ -43,6 +60,9 @@ pub(crate) struct Params {
     pub holder: Option<(usize, u32)>,
     /// The grant or `enable` that put it to work; `None` for a loan.
     pub source: Option<Location>,
+    /// As `self.source`.
+    pub lender: Value,
+    pub stacks: u32,
     pub size: Size,
     /// Whether a unit or a house is among them, as it may be in a loan.
     pub has_handles: bool,
@@ -65,8 +85,8 @@ impl Use {
         self.verb == Verb::Revoke
     }
 
-    pub fn selects(&self, type_index: usize, faction: Option<&str>) -> bool {
-        self.types.contains(type_index)
+    fn selects(&self, type_index: Option<usize>, faction: Option<&str>) -> bool {
+        type_index.is_none_or(|it| self.types.contains(it))
             && self
                 .factions
                 .as_ref()
@@ -80,8 +100,10 @@ impl Use {
             && self.rank.is_none_or(|rank| rank == grant.rank.unwrap_or(0))
     }
 
-    fn reaches(&self, holder: Holder) -> bool {
-        self.selects(holder.type_index, holder.faction) && self.rank.unwrap_or(0) <= holder.rank
+    fn reaches(&self, holder: Grantee) -> bool {
+        self.selects(holder.type_index, holder.faction)
+            && self.rank.unwrap_or(0) <= holder.rank
+            && self.needs.iter().all(|it| (holder.house_holds)(*it))
     }
 }
 
@@ -114,9 +136,11 @@ impl Definition {
             })
     }
 
-    /// The params with which a unit holds this bonus, given the `with` of each loan it has of it.
-    /// `None` if it does not hold it.
-    pub fn held_by(&self, holder: Holder, loans: &[&Table]) -> Option<Shared<Params>> {
+    /// The params with which a unit or a house holds this bonus; `None` if it does not.
+    pub fn held_by(&self, holder: Grantee, loans: &Loans) -> Option<Shared<Params>> {
+        if (self.home == Home::Unit) != holder.type_index.is_some() {
+            return None;
+        }
         let revocations = (self.uses.iter())
             .filter(|it| it.is_revocation() && it.selects(holder.type_index, holder.faction));
         let revocations = Vec::from_iter(revocations);
@@ -127,7 +151,7 @@ impl Definition {
                 && !revocations.iter().rev().any(|by| by.revokes(it))
         };
         let mut grants: Vec<_> = self.uses.iter().filter(live).collect();
-        if self.left_out || grants.is_empty() && loans.is_empty() {
+        if self.left_out || grants.is_empty() && loans.with.is_empty() {
             return None;
         }
         grants.sort_by_key(|grant| grant.rank.unwrap_or(0));
@@ -138,27 +162,26 @@ impl Definition {
         let layers = grants
             .iter()
             .map(|it| &it.with)
-            .chain(loans.iter().copied())
+            .chain(loans.with.iter().copied())
             .chain(tunings.map(|it| &it.with));
-        Some(self.merge(
-            layers,
-            Some(holder),
-            grants.last().map(|grant| grant.location.clone()),
-        ))
+        let stacks = loans.with.len() as u32 + u32::from(!grants.is_empty());
+        Some(Shared::new(Params {
+            holder: holder.type_index.map(|it| (it, holder.rank)),
+            source: grants.last().map(|grant| grant.location.clone()),
+            lender: loans.lender.clone(),
+            stacks: stacks.min(self.stacks.unwrap_or(1)),
+            ..self.merge(layers)
+        }))
     }
 
     /// The params of a rule; `None` if it is off.
     pub fn as_rule(&self) -> Option<Shared<Params>> {
         let (with, location) = self.enabled.as_ref().filter(|_| !self.left_out)?;
-        Some(
-            self.merge(
-                [with]
-                    .into_iter()
-                    .chain(self.uses.iter().map(|it| &it.with)),
-                None,
-                Some(location.clone()),
-            ),
-        )
+        let tunings = self.uses.iter().map(|it| &it.with);
+        Some(Shared::new(Params {
+            source: Some(location.clone()),
+            ..self.merge([with].into_iter().chain(tunings))
+        }))
     }
 
     /// The params after what changes them for every holder.
@@ -168,18 +191,14 @@ impl Definition {
                 && it.factions.is_none()
                 && it.rank.unwrap_or(0) == 0
                 && it.matches_all
+                && it.needs.is_empty()
         };
         let tunings = self.uses.iter().filter(everywhere).map(|it| &it.with);
         self.as_rule()
-            .unwrap_or_else(|| self.merge(tunings, None, None))
+            .unwrap_or_else(|| Shared::new(self.merge(tunings)))
     }
 
-    pub fn merge<'a>(
-        &'a self,
-        layers: impl Iterator<Item = &'a Table>,
-        holder: Option<Holder>,
-        source: Option<Location>,
-    ) -> Shared<Params> {
+    pub fn merge<'a>(&'a self, layers: impl Iterator<Item = &'a Table>) -> Params {
         let mut values = self.params.clone();
         for (key, value) in layers.chain([&self.forced]).flat_map(Table::iter) {
             values.set(key.clone(), value.clone());
@@ -188,15 +207,17 @@ impl Definition {
         for (_, value) in values.iter() {
             value.walk(&mut |it| has_handles |= matches!(it, Value::Unit(_) | Value::House(_)));
         }
-        Shared::new(Params {
+        Params {
             size: Size::of_table(&values),
             has_handles,
             values,
-            holder: holder.map(|it| (it.type_index, it.rank)),
-            source,
+            holder: None,
+            source: None,
+            lender: Value::Nil,
+            stacks: 1,
             table: OnceLock::new(),
             first_steps: OnceLock::new(),
-        })
+        }
     }
 }
 
@@ -224,7 +245,7 @@ pub(super) fn put_to_work(
 fn switch(program: &mut Compiled, statement: &Statement) -> Result<(), Diagnostic> {
     let index = program.definition(&statement.name, Some(statement.pack))?;
     let rule = &mut program.definitions[index];
-    if !rule.is_rule {
+    if !rule.is_rule() {
         let help = format!(
             "give a bonus to units with `grant(\"{0}\", {{ to = ... }})`, and take it away with `revoke`",
             statement.name
@@ -255,7 +276,9 @@ fn add_use(
     statement: &Statement,
     selections: &mut Selections,
 ) -> Result<(), Diagnostic> {
-    const KEYS: [&str; 7] = ["with", "to", "kind", "tag", "except", "faction", "rank"];
+    const KEYS: [&str; 8] = [
+        "with", "needs", "faction", "to", "kind", "tag", "except", "rank",
+    ];
     let index = program.definition(&statement.name, Some(statement.pack))?;
     let (definition, options) = (&program.definitions[index], &statement.options);
     match statement.verb {
@@ -263,11 +286,13 @@ fn add_use(
         Verb::Revoke => definition.must_be_bonus("revoked")?,
         _ => {}
     }
-    let keys = match statement.verb {
-        Verb::Revoke => &KEYS[1..],
-        _ if definition.is_rule => &KEYS[..1],
-        _ => &KEYS,
+    let definition_is_of_house = definition.home == Home::House;
+    let keys = match definition.home {
+        Home::Match => &KEYS[..1],
+        Home::House => &KEYS[..3],
+        Home::Unit => &KEYS,
     };
+    let keys = &keys[if statement.verb == Verb::Revoke { 2 } else { 0 }..];
     options
         .check_keys("the second argument", keys)
         .map_err(|error| {
@@ -296,7 +321,13 @@ fn add_use(
             .or_insert(selected_types(program, options)?))
         .clone(),
     };
+    let needed = |name| {
+        let index = program.definition(name, Some(statement.pack))?;
+        (program.definitions[index].must_suit(Home::House)).map(|()| index)
+    };
+    let needs = texts(names(options, "needs")?.unwrap_or_default()).map(needed);
     let new = Use {
+        needs: (needs.collect::<Result<_, _>>()).map_err(|it| it.under("needs"))?,
         verb: statement.verb,
         pack: statement.pack,
         location: statement.location.clone(),
@@ -307,6 +338,17 @@ fn add_use(
         rank: rank(options.get("rank")).map_err(|it| it.under("rank"))?,
         with: definition.check_params(options.get("with"))?,
     };
+    for needed in &new.needs {
+        program.definitions[*needed].is_needed = true;
+    }
+    if definition_is_of_house && !new.needs.is_empty() {
+        program.house_needs += 1;
+        if program.house_needs > MOST_HOUSE_NEEDS {
+            let problem =
+                format!("at most {MOST_HOUSE_NEEDS} grants of houses' bonuses may have `needs`");
+            return Err(Diagnostic::error(problem));
+        }
+    }
     program.definitions[index].uses.push(new);
     Ok(())
 }

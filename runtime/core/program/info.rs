@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::lints::needs;
-use super::{Compiled, Definition, Options, Program};
+use super::{Compiled, Definition, Home, Options, Program};
 use crate::core::catalogue::UnitType;
-use crate::core::vocabulary::{Entry, Vocabulary};
-use crate::packs::error::Location;
+use crate::core::vocabulary::{Entry, StatId, Vocabulary};
+use crate::packs::error::{Diagnostic, Location};
 use crate::packs::value::{Table, Value};
 
 /// A bonus or a rule.
@@ -17,6 +17,8 @@ pub struct DefinitionInfo {
     pub name: String,
     /// Whether it is a rule.
     pub is_rule: bool,
+    /// Whether it is a bonus that houses hold, and not units.
+    pub is_of_house: bool,
     /// Whether it is granted or enabled.
     pub in_use: bool,
     /// Its line for people.
@@ -48,6 +50,8 @@ pub struct GrantInfo {
     pub factions: Vec<String>,
     /// The rank from which it holds.
     pub rank: u32,
+    /// The bonuses that the house must hold.
+    pub needs: Vec<String>,
     /// The params that it changes.
     pub with: Table,
     /// Where it is.
@@ -97,6 +101,29 @@ impl Program {
         Some(in_brief(&self.0.definitions[*self.0.by_name.get(name)?]))
     }
 
+    /// The stats that packs declare, those of their meters included, each with its base.
+    pub fn declared_stats(&self) -> impl Iterator<Item = (&str, StatId, f64)> {
+        let all = self.0.words.stats.iter().enumerate();
+        let own = all.filter(|(_, it)| it.id.is_none());
+        own.map(|(at, it)| (&*it.name, StatId(at), it.default.unwrap_or(0.0)))
+    }
+
+    /// Checks an order before any match: that `name` is a bonus with a cast, of a house or of a unit,
+    /// and that a unit, a list of x and y, or nil is the right kind of `target` for it.
+    ///
+    /// # Errors
+    /// What is wrong, for people.
+    pub fn check_cast(&self, name: &str, of_house: bool, target: &Value) -> Result<(), Diagnostic> {
+        let definition = &self.0.definitions[self.0.definition(name, None)?];
+        definition.must_suit(if of_house { Home::House } else { Home::Unit })?;
+        definition.check_target(target)
+    }
+
+    /// Whether any cast has an `auto`, without which [`Runtime::choose_casts`](crate::Runtime::choose_casts) has nothing to do.
+    pub fn has_auto_casts(&self) -> bool {
+        self.0.has_auto
+    }
+
     /// The rank and the factions of each grant of a bonus that reaches a type.
     #[cfg(feature = "tools")]
     pub(crate) fn grants_to(&self, bonus: &str, type_id: &str) -> Vec<(u32, &[String])> {
@@ -104,7 +131,9 @@ impl Program {
         else {
             return Vec::new();
         };
-        let reaching = (self.0.definitions[*bonus].grants()).filter(|it| it.1.contains(index));
+        let reaching = self.0.definitions[*bonus].grants();
+        let is_of_units = self.0.definitions[*bonus].home == Home::Unit;
+        let reaching = reaching.filter(|it| is_of_units && it.1.contains(index));
         (reaching.map(|(it, _)| {
             (
                 it.rank.unwrap_or(0),
@@ -183,6 +212,11 @@ fn grants(program: &Compiled, definition: &Definition) -> Vec<GrantInfo> {
         types: (types.iter().map(|it| program.types.ids[it].to_string())).collect(),
         factions: grant.factions.clone().unwrap_or_default(),
         rank: grant.rank.unwrap_or(0),
+        needs: (grant
+            .needs
+            .iter()
+            .map(|it| program.definitions[*it].name.to_string()))
+        .collect(),
         with: grant.with.clone(),
         location: grant.location.clone(),
     });
@@ -192,7 +226,8 @@ fn grants(program: &Compiled, definition: &Definition) -> Vec<GrantInfo> {
 fn in_brief(definition: &Definition) -> DefinitionInfo {
     DefinitionInfo {
         name: definition.name.to_string(),
-        is_rule: definition.is_rule,
+        is_rule: definition.is_rule(),
+        is_of_house: definition.home == Home::House,
         in_use: definition.in_use(),
         summary: definition.summary.clone(),
         location: definition.location.clone(),

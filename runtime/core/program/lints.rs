@@ -10,16 +10,17 @@ pub(super) mod needs;
 mod roles;
 mod walk;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::declare::Statement;
 use super::definition::reader::entries;
 use super::grants::Use;
 use super::type_set::TypeSet;
-use super::{Compiled, Definition};
+use super::{Compiled, Definition, Home};
 use crate::core::sandbox::outline::Form;
 use crate::packs::Pack;
-use crate::packs::error::{Diagnostic, ErrorKind, Location, effort};
+use crate::packs::error::{Diagnostic, ErrorKind, Location, did_you_mean, effort, near_miss};
 
 /// Only the packs that the caller named are criticised: their dependencies are someone else's.
 /// Unless the program `is_whole`, a rank or a grant that it lacks may be one that failed to load.
@@ -34,8 +35,10 @@ pub(super) fn find(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
 
 fn find_all(program: &Compiled, is_whole: bool) -> Vec<Diagnostic> {
     let (mut found, mentions) = (program.lints.clone(), mentions(program));
+    let tags = BTreeSet::from_iter(program.definitions.iter().flat_map(|it| &it.tags));
     for definition in &program.definitions {
         found.extend(unused(program, definition, &mentions));
+        found.extend(idle_immunities(program, definition, &tags));
         found.extend(clashing_tunings(program, definition));
         let granted = granted(definition);
         let own = definition
@@ -108,14 +111,17 @@ fn unused(
     if mentions.get(short) > Some(&1) {
         return None;
     }
-    let (message, help) = match definition.is_rule {
+    let (message, help) = match definition.is_rule() {
         true => (
             format!("the rule `{short}` is never enabled"),
             format!("switch it on with `enable(\"{short}\")`"),
         ),
         false => (
             format!("nobody holds the bonus `{short}`"),
-            format!("give it to units with `grant(\"{short}\", {{ to = ... }})`"),
+            match definition.home {
+                Home::House => format!("give it to houses with `grant(\"{short}\")`"),
+                _ => format!("give it to units with `grant(\"{short}\", {{ to = ... }})`"),
+            },
         ),
     };
     Some(
@@ -123,6 +129,25 @@ fn unused(
             .help(help)
             .at(definition.location.clone()),
     )
+}
+
+/// Another pack may bring any tag, so only a near miss is odd.
+fn idle_immunities(
+    program: &Compiled,
+    definition: &Definition,
+    tags: &BTreeSet<&Arc<str>>,
+) -> Vec<Diagnostic> {
+    let is_own = program.pack(definition.pack).is_root();
+    let unknown = definition
+        .immune
+        .iter()
+        .filter(|it| is_own && !tags.contains(it));
+    let slips = unknown.filter_map(|tag| {
+        let warning = Diagnostic::warning(format!("no bonus has the tag `{tag}`"));
+        let warning = warning.help(did_you_mean(near_miss(tag, tags)?));
+        Some(program.blame(warning, &definition.location, &["immune"]))
+    });
+    slips.collect()
 }
 
 /// For each pack and rank, which is all that a revocation tells apart: one grant, and the types of all.
@@ -165,7 +190,7 @@ fn idle(
         return (is_whole && !granted.iter().any(takes))
             .then(|| Diagnostic::warning(format!("this revokes no grant of `{name}`")).help(help));
     }
-    if definition.is_rule {
+    if definition.home != Home::Unit {
         return None;
     }
     let what = if it.is_grant() { "grant" } else { "tuning" };

@@ -1,12 +1,15 @@
 //! Reads a table of `stats` into numbers.
 
-use super::Compiled;
 use super::arguments::LARGEST;
+use super::{Compiled, Home};
 use crate::core::vocabulary::StatId;
 use crate::packs::error::Diagnostic;
 use crate::packs::value::{Table, Value};
 
 pub(super) const KEYS: [&str; 4] = ["base", "add", "percent", "scale"];
+
+pub(super) const FOR_ITS_UNITS: &str =
+    "put that in a bonus of its units, and `grant` it with `needs` naming the house's bonus";
 
 /// What one bonus does to one stat, or all of them together.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,6 +67,13 @@ impl Step {
         self.scale = (self.scale * other.scale).clamp(-LARGEST, LARGEST);
     }
 
+    /// The same, so many times over.
+    pub fn stacked(self, stacks: u32) -> Self {
+        let mut all = self;
+        (1..stacks).for_each(|_| all.absorb(&self));
+        all
+    }
+
     #[inline]
     pub fn apply(&self, base: f64) -> f64 {
         ((self.base.unwrap_or(base) + self.add) * (100.0 + self.percent) / 100.0 * self.scale)
@@ -73,13 +83,22 @@ impl Step {
 
 impl Compiled {
     /// The modifiers in a table, in which a string names a param, and what is wrong with the rest.
-    pub fn modifiers(&self, stats: &Value, params: &Table) -> (Vec<Step>, Vec<Diagnostic>) {
+    pub fn modifiers(
+        &self,
+        stats: &Value,
+        params: &Table,
+        home: Home,
+    ) -> (Vec<Step>, Vec<Diagnostic>) {
         let (mut steps, mut problems) = (Vec::new(), Vec::new());
         match stats.named("`stats`") {
             Err(problem) => problems.push(problem),
             Ok(entries) => {
                 for (name, modifier) in entries {
                     let step = self.words.stat(name).and_then(|stat| {
+                        if home == Home::House && self.words.stats[stat.0].id.is_some() {
+                            let problem = format!("`{name}` is a stat of units, and a house has only those that packs declare");
+                            return Err(Diagnostic::error(problem).help(FOR_ITS_UNITS).under(name));
+                        }
                         Step::read(stat, name, modifier, params).map_err(|it| it.under(name))
                     });
                     match step {

@@ -1,6 +1,6 @@
 //! Full and short names. The full name is `pack.name`; inside its own pack the short one will do.
 
-use super::{Compiled, Event};
+use super::{Compiled, Event, Home};
 use crate::packs::Pack;
 use crate::packs::error::Diagnostic;
 
@@ -36,10 +36,9 @@ impl Compiled {
     }
 
     /// The definition that takes over from a stored one.
-    pub fn definition_for_stored(&self, name: &str, is_rule: bool) -> Option<usize> {
+    pub fn definition_for_stored(&self, name: &str, home: Home) -> Option<usize> {
         let fits = |index: &usize| {
-            self.definitions[*index].is_rule == is_rule
-                && self.definitions[*index].problems.is_empty()
+            self.definitions[*index].home == home && self.definitions[*index].problems.is_empty()
         };
         let current = self.by_name.get(name).or_else(|| self.renamed.get(name));
         current.copied().filter(fits)

@@ -7,7 +7,7 @@ pub(crate) struct Words {
     pub vocabulary: Vocabulary,
     /// Fields, queries and commands.
     pub members: Vec<Member>,
-    /// By id.
+    /// By id: the host's, then the packs' own.
     pub stats: Vec<Entry>,
     /// By id.
     pub statuses: Vec<std::sync::Arc<str>>,
@@ -20,6 +20,8 @@ pub(crate) struct Member {
     pub has_receiver: bool,
     /// The argument whose death drops a command.
     pub acts_on: Option<usize>,
+    /// Whether it is a host's command of which the runtime keeps some arguments.
+    pub has_builtin_args: bool,
 }
 
 /// Who answers or obeys.
@@ -58,6 +60,24 @@ pub(crate) enum Builtin {
     RemoveStatus,
     AddBonus,
     RemoveBonus,
+    Dispel,
+    Stacks,
+    SetRank,
+    Parent,
+    Children,
+    SetParent,
+    Meter,
+    AddMeter,
+    Cast,
+    CanCast,
+    Casting,
+    Interrupt,
+    Cooldown,
+    SetCooldown,
+    SetAutocast,
+    ShowRing,
+    ShowBeam,
+    ShowLabel,
 }
 
 impl Builtin {
@@ -71,9 +91,9 @@ impl Builtin {
             "unit.rank" => Self::Rank,
             "unit.next_rank_xp" => Self::NextRankXp,
             "unit.is_enemy" => Self::IsEnemy,
-            "unit.stat" => Self::Stat,
+            "unit.stat" | "house.stat" => Self::Stat,
             "unit.has_status" => Self::HasStatus,
-            "unit.bonus" => Self::Bonus,
+            "unit.bonus" | "house.bonus" => Self::Bonus,
             "house.name" => Self::HouseName,
             "house.faction" => Self::HouseFaction,
             "house.props" => Self::HouseProps,
@@ -86,8 +106,26 @@ impl Builtin {
             "unit.add_xp" => Self::AddXp,
             "unit.add_status" => Self::AddStatus,
             "unit.remove_status" => Self::RemoveStatus,
-            "unit.add_bonus" => Self::AddBonus,
-            "unit.remove_bonus" => Self::RemoveBonus,
+            "unit.add_bonus" | "house.add_bonus" => Self::AddBonus,
+            "unit.remove_bonus" | "house.remove_bonus" => Self::RemoveBonus,
+            "unit.dispel" | "house.dispel" => Self::Dispel,
+            "unit.stacks" | "house.stacks" => Self::Stacks,
+            "unit.meter" | "house.meter" => Self::Meter,
+            "unit.add_meter" | "house.add_meter" => Self::AddMeter,
+            "unit.cast" | "house.cast" => Self::Cast,
+            "unit.can_cast" | "house.can_cast" => Self::CanCast,
+            "unit.casting" | "house.casting" => Self::Casting,
+            "unit.interrupt" | "house.interrupt" => Self::Interrupt,
+            "unit.cooldown" | "house.cooldown" => Self::Cooldown,
+            "unit.set_cooldown" | "house.set_cooldown" => Self::SetCooldown,
+            "unit.set_autocast" | "house.set_autocast" => Self::SetAutocast,
+            "unit.set_rank" => Self::SetRank,
+            "unit.parent" => Self::Parent,
+            "unit.children" => Self::Children,
+            "unit.set_parent" => Self::SetParent,
+            "world.show_ring" => Self::ShowRing,
+            "world.show_beam" => Self::ShowBeam,
+            "world.show_label" => Self::ShowLabel,
             _ if name.starts_with("type.") => Self::TypeField,
             _ => unreachable!("standard.toml marks `{name}` as built in"),
         }
@@ -124,8 +162,8 @@ impl Words {
         found.ok_or_else(|| Diagnostic::unknown("field, query or command", name, known))
     }
 
-    pub fn command_name(&self, id: CommandId) -> &str {
-        let is_it = |member: &&Member| member.provider == Provider::HostCommand(id);
+    pub fn name_of(&self, provider: Provider) -> &str {
+        let is_it = |member: &&Member| member.provider == provider;
         self.members
             .iter()
             .find(is_it)
@@ -180,6 +218,7 @@ impl Member {
                 Some(id) => Provider::HostQuery(QueryId(id)),
             },
             has_receiver,
+            has_builtin_args: entry.fields.iter().any(|it| it.builtin),
             acts_on: named
                 .map(|at| at + usize::from(has_receiver))
                 .or((entry.owner() == "unit").then_some(0)),
@@ -223,8 +262,19 @@ impl Member {
     }
 }
 
-pub(crate) const SELF_KEYS: [&str; 7] =
-    ["name", "unit", "params", "state", "after", "cancel", "emit"];
+pub(crate) const SELF_KEYS: [&str; 11] = [
+    "name",
+    "unit",
+    "params",
+    "state",
+    "after",
+    "cancel",
+    "emit",
+    "house",
+    "source",
+    "stacks",
+    "borrowers",
+];
 
 /// The error for setting a key of a handle or of `self`, which may be a field that it has.
 pub(crate) fn cannot_set(owner: &str, key: &str, is_field: bool) -> Diagnostic {

@@ -8,7 +8,7 @@ use super::ledger::{Ledger, Payer};
 use crate::core::dropped::Dropped;
 use crate::core::limits::{Limits, STEP};
 use crate::core::program::Compiled;
-use crate::core::state::{Cause, Owner};
+use crate::core::state::{Cause, Holder, Owner};
 use crate::packs::error::{Diagnostic, Location};
 
 /// What one bonus or rule has made the machine do.
@@ -96,6 +96,8 @@ impl Runtime {
             let (cause, mut holders) = (Cause::new(&definition.name), 0);
             for unit in self.view.holders() {
                 let owner = Owner::new(unit, heaviest);
+                self.holdings
+                    .take_from_aside(&mut self.view, unit, |it| it == heaviest);
                 if self.view.instance(owner).is_some() {
                     self.remove_instance(owner, &cause);
                     self.holdings.total_up(&mut self.view, unit);
@@ -131,7 +133,7 @@ impl Runtime {
         if !self.budget.is_off(definition) {
             self.budget.strikes[definition] = self.budget.limits.strikes.saturating_sub(1);
         }
-        self.blame(Some(Owner::new(None, definition)), overrun);
+        self.blame(Some(Owner::new(Holder::Match, definition)), overrun);
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Runtime;
 use crate::core::binding::Actor;
-use crate::core::program::{Params, Shared};
+use crate::core::program::{Home, Params, Shared};
 use crate::core::state::{Cause, Owner, View, World};
 use crate::core::stored::{Size, Stored};
 use crate::core::value::Links;
@@ -61,7 +61,7 @@ impl Runtime {
     pub fn carry(&self, unit: UnitId, event: EventId) -> Carried {
         let program = &self.view.program;
         let handlers = &program.events[event.0].handlers;
-        let held = self.view.instances(Some(unit)).iter();
+        let held = self.view.instances(unit).iter();
         let carried = held.filter_map(|instance| {
             let definition = &program.definitions[instance.definition];
             let mut own = handlers
@@ -127,13 +127,13 @@ impl Carried {
         subject: Option<UnitId>,
     ) -> Vec<CarriedBonus<'_>> {
         let carried_bonuses = self.0.iter().filter_map(|bonus| {
-            let index = view.program.definition_for_stored(&bonus.name, false)?;
+            let index = view
+                .program
+                .definition_for_stored(&bonus.name, Home::Unit)?;
             let definition = &view.program.definitions[index];
-            let held = view
-                .instance(Owner::new(Some(actor), index))
-                .map(|it| &it.params);
+            let held = view.instance(Owner::new(actor, index)).map(|it| &it.params);
             let merge =
-                || definition.merge([&definition.fitting(&bonus.params)].into_iter(), None, None);
+                || Shared::new(definition.merge([&definition.fitting(&bonus.params)].into_iter()));
             let is_sound = bonus.state.is_table();
             is_sound.then(|| CarriedBonus {
                 definition: index,

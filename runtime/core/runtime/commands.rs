@@ -1,10 +1,12 @@
 //! Works through the queue: obeys the runtime's own commands, and hands the rest to the host.
 
 use super::Runtime;
+use super::casting::Refusal;
 use super::queue::Waiting;
 use crate::core::binding::Verb;
-use crate::core::program::Builtin;
-use crate::core::state::{Attached, Attachment, Command, Owner, World};
+use crate::core::catalogue::texts;
+use crate::core::program::{Builtin, Provider};
+use crate::core::state::{Attached, Attachment, Cause, Command, Holder, Owner, Terms, World};
 use crate::packs::error::Diagnostic;
 use crate::packs::value::{Table, Value};
 
@@ -66,46 +68,145 @@ impl Runtime {
         }
         self.budget.ledger.obey(payer.map(|it| (&cause, it)));
         self.budget.step(&self.view.program, &cause);
-        let (args, unit, site) = (command.args, command.acts_on, command.site);
-        let name = |verb| match verb {
-            Builtin::AddStatus => "add_status",
-            Builtin::AddBonus => "add_bonus",
-            Builtin::RemoveStatus => "remove_status",
-            _ => "remove_bonus",
-        };
-        match command.verb {
+        let (args, site) = (command.args, command.site);
+        let (provider, verdict) = match command.verb {
             Verb::Host(id) => {
-                let by = owner.and_then(|owner| owner.unit);
-                return Some(Command {
-                    id,
-                    args,
-                    by,
-                    cause: cause.promoting(command.promotes == Some(true)),
-                    site,
-                });
-            }
-            Verb::Emit => drop(self.raise_named(world, args[0].as_text()?, &args[1], &cause)),
-            Verb::Release => self.detach(world, unit?, &cause, |it| it.owner == owner),
-            Verb::Runtime(Builtin::AddXp) => self.add_xp(world, unit?, args[1].as_whole()?, &cause),
-            Verb::Runtime(verb @ (Builtin::AddStatus | Builtin::AddBonus)) => {
-                if let Some(reason) = self.view.why_not_attach(owner) {
-                    self.reports
-                        .ignored(&self.view.program, name(verb), site, reason);
+                let by = owner.and_then(|owner| owner.holder.unit());
+                let cause = match command.terms {
+                    Some(args) => cause.on_terms(Terms {
+                        args: *args,
+                        issuer: owner,
+                    }),
+                    None => cause,
+                };
+                if !command.spawns || self.check_parent(cause.term("parent")).is_ok() {
+                    return Some(Command {
+                        id,
+                        args,
+                        by,
+                        cause,
+                        site,
+                    });
                 }
-                let until = (args.last()?.as_whole()).map(|ticks| self.view.tick + ticks as u64);
-                let what = self.attached(verb, &args)?;
-                self.attach(world, unit?, Attachment::new(what, owner, until), &cause);
+                (
+                    Provider::HostCommand(id),
+                    self.check_parent(cause.term("parent")),
+                )
             }
-            Verb::Runtime(verb) => {
-                let what = self.attached(verb, &args)?;
-                if let Some(reason) = self.view.why_not_detach(unit?, &what, owner) {
-                    self.reports
-                        .ignored(&self.view.program, name(verb), site, reason);
-                }
-                self.detach(world, unit?, &cause, |it| it.is(&what, owner));
+            Verb::Emit => {
+                self.raise_named(world, args[0].as_text()?, &args[1], &cause);
+                return None;
             }
+            Verb::Release => {
+                self.obey_release(world, Holder::of(&args[0]), owner?, &cause);
+                return None;
+            }
+            Verb::Runtime(verb) => (
+                Provider::Runtime(verb),
+                self.obey_own(world, verb, &args, owner, &cause)?,
+            ),
+        };
+        if let Err(reason) = verdict {
+            let program = &self.view.program;
+            (self.reports).ignored(program, program.words.name_of(provider), site, reason);
         }
         None
+    }
+
+    /// Obeys one of the runtime's own commands, or says why not. `None` if there is nothing to say.
+    fn obey_own(
+        &mut self,
+        world: &dyn World,
+        verb: Builtin,
+        args: &[Value],
+        issuer: Option<Owner>,
+        cause: &Cause,
+    ) -> Option<Result<(), String>> {
+        let (program, holder, now) = (self.compiled(), Holder::of(&args[0]), self.view.tick);
+        let named = |at: usize| program.by_name.get(args[at].as_text()?).copied();
+        let owner = || Some(Owner::new(holder, named(1)?));
+        match verb {
+            Builtin::AddXp => self.add_xp(world, holder.unit()?, args[1].as_whole()?, cause),
+            Builtin::SetRank => {
+                let unit = holder.unit()?;
+                let rank = self
+                    .rank_within_reach(self.view.units.get(&unit)?.type_index, args[1].as_whole()?);
+                self.set_rank(world, unit, rank, cause);
+            }
+            Builtin::AddStatus | Builtin::AddBonus => {
+                let until = args.last()?.as_whole().map(|ticks| now + ticks as u64);
+                let new = Attachment::new(self.attached(verb, args)?, issuer, until);
+                if let Some(reason) = self.view.why_not_attach(&new) {
+                    return Some(Err(reason.into()));
+                }
+                self.attach(world, holder, new, cause);
+            }
+            Builtin::RemoveBonus if issuer.is_some() && issuer == owner() => {
+                let is_granted = self.view.instance(owner()?)?.params.source.is_some();
+                self.detach(world, holder, cause, |it| it.loan() == named(1));
+                let reason = "it comes from a grant, and only a loan can be ended";
+                return is_granted.then(|| Err(reason.into()));
+            }
+            Builtin::RemoveStatus | Builtin::RemoveBonus => {
+                let what = self.attached(verb, args)?;
+                if let Some(reason) = self.view.why_not_detach(holder, &what, issuer) {
+                    return Some(Err(reason));
+                }
+                self.detach(world, holder, cause, |it| it.is(&what, issuer));
+            }
+            Builtin::Dispel => {
+                let (tags, bonus) = (args[1].items(), named(2));
+                let loans = self.view.belongings(holder)?.attachments.len();
+                self.charge(cause, (tags.len() * loans) as u64);
+                let is_meant = |lent: usize| {
+                    bonus == Some(lent) || program.definitions[lent].has_tag_among(texts(tags))
+                };
+                self.detach(world, holder, cause, |it| it.loan().is_some_and(is_meant));
+            }
+            Builtin::SetParent => {
+                let verdict = self.check_parent(&args[1]);
+                if verdict.is_ok() {
+                    self.view.set_parent(holder.unit()?, args[1].as_unit());
+                }
+                return Some(verdict);
+            }
+            Builtin::AddMeter => {
+                self.view
+                    .add_to_meter(holder, args[1].as_text()?, args[2].as_number()?)
+            }
+            // The dead are no one's mistake.
+            Builtin::Cast if args[2].as_unit().is_some_and(|it| !self.view.alive(it)) => {}
+            Builtin::Cast => {
+                // A reload may have changed the cast since the command was checked.
+                program.definitions[named(1)?].check_target(&args[2]).ok()?;
+                if let Err(Refusal::Because(reason)) =
+                    self.begin_cast(world, owner()?, args[2].clone(), cause)
+                {
+                    return Some(Err(reason));
+                }
+            }
+            Builtin::Interrupt => self.break_cast(world, holder, cause),
+            Builtin::SetCooldown => {
+                let ticks = args[2].as_whole()?.clamp(0, u32::MAX.into()) as u64;
+                self.view.edit(owner()?, |it| it.ready_at = now + ticks);
+            }
+            Builtin::SetAutocast => self
+                .view
+                .edit(owner()?, |it| it.autocast = args[2].as_bool())?,
+            _ => self.draw(world, verb, args)?,
+        }
+        None
+    }
+
+    /// It may have died since the command was given.
+    fn check_parent(&self, parent: &Value) -> Result<(), String> {
+        match parent.as_unit().filter(|it| !self.view.alive(*it)) {
+            Some(dead) => Err(format!(
+                "the parent, {}, is dead",
+                self.view.name_of(dead.into())
+            )),
+            None => Ok(()),
+        }
     }
 
     /// The status or loan that a command adds or removes.

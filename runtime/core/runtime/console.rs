@@ -5,7 +5,7 @@ use crate::core::binding::{Call, IssuedCommand, Purpose};
 use crate::core::program::Compiled;
 use crate::core::sandbox::luau::Pinned;
 use crate::core::sandbox::{KEEP_IN_STATE, raised};
-use crate::core::state::{Cause, World};
+use crate::core::state::{Cause, Holder, World};
 use crate::core::vocabulary::{EntryKind, EventId, usage};
 use crate::packs::error::{Diagnostic, Error, ErrorKind, did_you_mean, near_miss};
 use crate::packs::value::{Table, UnitId, Value};
@@ -45,6 +45,7 @@ impl Runtime {
         if member.entry.kind != EntryKind::Command {
             return self.view.ask(world, member, &args).map_err(usage);
         }
+        self.view.check_command(member, &args).map_err(usage)?;
         (self.queue).push([IssuedCommand::new(member, args)], None, None, || {
             Cause::new(CONSOLE)
         });
@@ -69,7 +70,10 @@ impl Runtime {
         let entry = entries()
             .find(|it| it.name == name)
             .ok_or_else(|| usage(unknown()))?;
-        if let Some(EventId::GAINED | EventId::LOST) = entry.id.map(EventId) {
+        if entry
+            .id
+            .is_some_and(|it| EventId::TOLD.contains(&EventId(it)))
+        {
             return Err(Error::Usage(format!(
                 "`{name}` is told to one bonus as it comes or goes, and cannot be raised"
             )));
@@ -132,8 +136,9 @@ impl Runtime {
             view: &self.view,
             bound: &program.vm.bound,
             world,
+            attachments: &self.attachments,
             purpose: Purpose::Act,
-            unit,
+            holder: unit.map_or(Holder::Match, Holder::Unit),
             actor: None,
             pack: None,
             heard: None,

@@ -6,7 +6,7 @@ use super::carried::{Carried, CarriedBonus};
 use super::{Amendment, Notice, Runtime};
 use crate::core::binding::{Argument, Heard};
 use crate::core::program::Compiled;
-use crate::core::state::{Cause, Owner, World};
+use crate::core::state::{Cause, Holder, Owner, World};
 use crate::core::vocabulary::EventId;
 use crate::packs::error::Location;
 use crate::packs::value::{Table, Value, cut};
@@ -15,7 +15,7 @@ use crate::packs::value::{Table, Value, cut};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Listener {
     priority: i64,
-    /// The actor's bonuses, the subject's, then rules.
+    /// The actor's bonuses, the subject's, houses', then rules.
     role: usize,
     owner: Owner,
     index: u32,
@@ -42,6 +42,13 @@ impl Runtime {
     ) -> bool {
         self.reports.amendments.clear();
         !self.is_heard_before(event) || self.run_before(world, event, cause, fields, None)
+    }
+
+    /// Whether any bonus or rule that is held has a handler for an event. Where finding an event's
+    /// fields is costly, ask this first.
+    #[inline]
+    pub fn is_heard(&self, event: EventId) -> bool {
+        self.is_heard_before(event) || self.holdings.audience(event, false).all > 0
     }
 
     #[inline]
@@ -81,8 +88,9 @@ impl Runtime {
     #[cold]
     fn charge_for_holdings(&mut self, cause: &Cause, fields: &[Value]) {
         let units = fields.iter().filter_map(Value::as_unit);
-        let held: usize = units.map(|it| self.view.instances(Some(it)).len()).sum();
-        self.charge(cause, held as u64 / 4);
+        let held: usize = units.map(|it| self.view.instances(it).len()).sum();
+        let of_houses = 2 * self.view.program.house_bonuses.len();
+        self.charge(cause, (held + of_houses) as u64 / 4);
     }
 
     pub(super) fn run_before(
@@ -228,7 +236,10 @@ impl Runtime {
         let listen = |found: &mut Listeners, owner: Owner, role: usize| {
             let definition = &program.definitions[owner.definition];
             for &index in &event.handlers[phase][owner.definition] {
-                let fits = match (owner.unit, definition.event_handlers[index as usize].role) {
+                let fits = match (
+                    owner.holder.unit(),
+                    definition.event_handlers[index as usize].role,
+                ) {
                     (None, own) => own.is_none_or(|role| unit_in(role).is_some()),
                     (Some(_), own) => own.is_some_and(|own| event.share_a_name(own, role)),
                 };
@@ -249,10 +260,10 @@ impl Runtime {
             (Some(actor), Some(carried)) if !carried.is_empty() => {
                 carried_bonuses = carried.carried_bonuses(&self.view, actor, unit_in(1));
                 for it in &carried_bonuses {
-                    listen(found, Owner::new(Some(actor), it.definition), 0);
+                    listen(found, Owner::new(actor, it.definition), 0);
                 }
             }
-            (actor @ Some(_), None) if audience.actors > 0 => {
+            (Some(actor), None) if audience.actors > 0 => {
                 (self
                     .view
                     .instances(actor)
@@ -270,13 +281,16 @@ impl Runtime {
             // Roles that are heard by one name share a handler, which a unit runs once.
             let unit = unit_in(role);
             let is_repeat = (0..role).any(|it| unit_in(it) == unit && event.share_a_name(it, role));
-            if unit.is_some() && !is_repeat {
+            if let Some(unit) = unit.filter(|_| !is_repeat) {
                 (self.view.instances(unit).definitions().filter(has_handlers))
                     .for_each(|it| listen(found, Owner::new(unit, it), role));
             }
         }
+        if audience.houses > 0 {
+            self.find_houses((id, before), fields, found);
+        }
         for &rule in &event.rules[phase] {
-            listen(found, Owner::new(None, rule), usize::MAX);
+            listen(found, Owner::new(Holder::Match, rule), usize::MAX);
         }
         if found.len() > 1 {
             found.sort_unstable();
@@ -284,14 +298,46 @@ impl Runtime {
         carried_bonuses
     }
 
-    /// Tells one instance that it has been `gained` or is being `lost`.
+    /// A house hears what its units would, and by its first name any event that names the house.
+    #[inline(never)]
+    fn find_houses(&self, (id, before): (EventId, bool), fields: &[Value], found: &mut Listeners) {
+        let (program, event) = (&self.view.program, &self.view.program.events[id.0]);
+        let of_roles = event.roles.iter().enumerate();
+        let of_roles = of_roles.filter_map(|(role, at)| {
+            Some((self.view.house_of(fields.get(*at)?.as_unit()?)?, role))
+        });
+        let named = event
+            .houses
+            .iter()
+            .filter_map(|at| Some((fields.get(*at)?.as_house()?, 0)));
+        let mut parts = SmallVec::<[_; 4]>::from_iter(of_roles.chain(named));
+        parts.sort_unstable();
+        for parts in parts.chunk_by(|a, b| a.0 == b.0) {
+            for definition in self.view.instances(parts[0].0).definitions() {
+                let own = &program.definitions[definition];
+                for &index in &event.handlers[usize::from(before)][definition] {
+                    let plays = |role| parts.iter().any(|it| event.share_a_name(role, it.1));
+                    if own.event_handlers[index as usize].role.is_none_or(plays) {
+                        found.push(Listener {
+                            priority: own.priority,
+                            role: usize::MAX - 1,
+                            owner: Owner::new(parts[0].0, definition),
+                            index,
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    /// Tells one instance about itself, as that it has been `gained` or is being `lost`.
     pub(super) fn tell(&mut self, world: &dyn World, owner: Owner, event: EventId, cause: &Cause) {
         let program = self.compiled();
         if let Some(handler) = program.definitions[owner.definition].handler_for(event) {
             let heard = Heard {
                 event: &program.events[event.0],
                 before: false,
-                fields: &[owner.unit.into()],
+                fields: &[owner.holder.unit().into()],
                 cause,
             };
             self.budget.ledger.hear(&program, cause);

@@ -18,7 +18,7 @@ impl Runtime {
         state.xp = xp_at(&program.thresholds[state.type_index], rank);
         if rank < state.rank {
             state.rank = rank;
-            self.regrant(world, Some(unit), cause);
+            self.regrant(world, unit.into(), cause);
         }
         self.promote(world, unit, rank.min(MOST_RANKS as u32), cause);
     }
@@ -50,7 +50,7 @@ impl Runtime {
         while let Some(unit) = self.view.units.get_mut(&id).filter(|unit| unit.rank < to) {
             unit.rank += 1;
             let fields = [Value::Unit(id), unit.rank.into()];
-            self.regrant(world, Some(id), cause);
+            self.regrant(world, id.into(), cause);
             self.emit(world, EventId::RANK_REACHED, cause, &fields);
         }
     }

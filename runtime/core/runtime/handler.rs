@@ -1,11 +1,14 @@
 //! Runs one function of a definition, and keeps what it did only if all of it succeeded.
 
+use std::collections::BTreeSet;
+
 use super::carried::CarriedBonus;
 use super::ledger::Payer;
 use super::{Notice, Runtime};
-use crate::core::binding::{Actor, Argument, Call, Heard, Purpose, Scratch};
-use crate::core::program::Handler;
-use crate::core::state::{Cause, Owner, World};
+use crate::core::binding::{Actor, Argument, Call, Heard, IssuedCommand, Purpose, Scratch, Verb};
+use crate::core::limits::STEP;
+use crate::core::program::{Builtin, Handler};
+use crate::core::state::{Cause, Holder, Owner, World};
 use crate::packs::error::{Diagnostic, Location};
 use crate::packs::value::Value;
 
@@ -56,20 +59,16 @@ impl Runtime {
         CALL + self.scratch.spent
     }
 
-    /// Calls a `stats` or `every` function. `None` if it failed or did not run. Up to `free` fuel
+    /// Calls a function that only answers, under the key `root`. `None` if it failed or did not run. Up to `free` fuel
     /// of it is not billed.
     pub(super) fn call_for_value(
         &mut self,
         world: &dyn World,
         owner: Owner,
         handler: &Handler,
-        purpose: Purpose,
+        (purpose, root): (Purpose, &str),
         free: u64,
     ) -> Option<Value> {
-        let root = match purpose {
-            Purpose::Stats => "stats",
-            _ => "every",
-        };
         let run =
             |scratch: &mut Scratch, call: &Call| scratch.ask(call, handler, &Value::Nil, root);
         let result = self.enter(world, (owner, None), handler, purpose, None, run)?;
@@ -104,8 +103,9 @@ impl Runtime {
             view: &self.view,
             bound: &self.view.program.vm.bound,
             world,
+            attachments: &self.attachments,
             purpose,
-            unit: owner.unit,
+            holder: owner.holder,
             actor: Some(actor),
             pack: Some(handler.pack),
             heard,
@@ -154,15 +154,43 @@ impl Runtime {
         if visible && self.reports.tracing {
             self.reports.notify(Notice::Acted {
                 bonus: definition.name.to_string(),
-                unit: owner.unit,
+                unit: owner.holder.unit(),
             });
         }
+        if std::mem::take(&mut effects.adds_to_meters) {
+            self.add_to_meters_now(payer);
+        }
+        let (effects, definition) = (
+            &mut self.scratch.effects,
+            &self.view.program.definitions[owner.definition],
+        );
         if !effects.commands.is_empty() {
             let cause = || Cause::through(cause, &definition.name, definition.hash);
             (self.queue).push(effects.commands.drain(..), Some(owner), Some(payer), cause);
         }
         if effects.changes_state() || effects.draws > 0 || !effects.timers.is_empty() {
             self.commit_own(world, owner);
+        }
+    }
+
+    /// Obeys each `add_meter` that follows no other command to its unit or house. In the queue, a
+    /// second hit could overtake it, and find a shield that the first has used up.
+    #[cold]
+    fn add_to_meters_now(&mut self, payer: Payer) {
+        let mut busy = BTreeSet::new();
+        let is_free = |it: &mut IssuedCommand| {
+            let holder = it.args.first().map_or(Holder::Match, Holder::of);
+            let is_free = it.verb == Verb::Runtime(Builtin::AddMeter) && !busy.contains(&holder);
+            if !is_free {
+                busy.extend([holder, it.acts_on.map_or(holder, Holder::Unit)]);
+            }
+            is_free
+        };
+        for command in self.scratch.effects.commands.extract_if(.., is_free) {
+            if let [holder, Value::Text(name), Value::Number(amount)] = &command.args[..] {
+                self.view.add_to_meter(Holder::of(holder), name, *amount);
+                self.budget.ledger.bill(payer.definition, STEP);
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Runtime;
 use crate::core::dropped::Dropped;
+use crate::core::program::Provider;
 use crate::core::state::Command;
 use crate::packs::error::{Diagnostic, Location};
 use crate::packs::value::{Table, UnitId, Value};
@@ -54,7 +55,7 @@ pub enum Notice {
     Acted {
         /// The bonus or rule.
         bonus: String,
-        /// The bonus's holder.
+        /// The unit that holds it.
         unit: Option<UnitId>,
     },
 }
@@ -133,7 +134,7 @@ impl Runtime {
     /// [`Notice::Warning`] with the script's line, once for each line until the scripts change.
     pub fn ignored(&mut self, command: &Command, reason: impl std::fmt::Display) {
         let program = &self.view.program;
-        let name = program.words.command_name(command.id);
+        let name = program.words.name_of(Provider::HostCommand(command.id));
         self.reports.ignored(program, name, command.site, reason);
     }
 

@@ -3,7 +3,7 @@
 use super::Runtime;
 use crate::core::binding::{Call, Purpose, Scratch};
 use crate::core::program::xp_at;
-use crate::core::state::World;
+use crate::core::state::{Holder, World};
 use crate::packs::error::Diagnostic;
 use crate::packs::value::{UnitId, Value};
 
@@ -24,15 +24,19 @@ pub struct Progress {
 impl Runtime {
     /// A living unit's way to its next promotion; `None` if none is to come. It changes nothing.
     ///
-    /// The first `progress` function to answer decides, among the unit's bonuses and then the
+    /// The first `progress` function to answer decides, among the unit's bonuses, its house's and then the
     /// rules. If none does within the fuel of one handler, the thresholds of `ranks` do.
     pub fn progress(&mut self, world: &dyn World, unit: UnitId) -> Option<Progress> {
         let program = self.compiled();
         let state = self.view.units.get(&unit).filter(|it| it.alive)?;
         let (xp, rank, thresholds) = (state.xp, state.rank, &program.thresholds[state.type_index]);
+        let house = state.house;
         let next_rank = format!("rank {}", rank + 1);
         let mut fuel = program.vm.limits.handler_fuel;
-        for owner in [self.view.owners(Some(unit)), self.view.owners(None)].concat() {
+        for owner in [unit.into(), Holder::House(house), Holder::Match]
+            .map(|it| self.view.owners(it))
+            .concat()
+        {
             let definition = &program.definitions[owner.definition];
             let Some(handler) = definition.progress.as_ref().filter(|_| fuel > 0) else {
                 continue;

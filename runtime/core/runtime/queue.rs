@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 
 use super::ledger::Payer;
 use crate::core::binding::IssuedCommand;
-use crate::core::state::{Cause, Owner};
-use crate::packs::value::UnitId;
+use crate::core::state::{Cause, Holder, Owner};
+use crate::packs::value::{HouseId, UnitId, Value};
 
 pub(super) struct Waiting {
     pub command: IssuedCommand,
@@ -19,8 +19,11 @@ pub(super) struct Waiting {
 #[derive(Default)]
 pub(super) struct Queue {
     commands: VecDeque<Waiting>,
-    /// Units and rules that have yet to hear `gained`, because no world was at hand.
-    arrivals: Vec<(Option<UnitId>, Cause)>,
+    /// How many of the first commands are payments for casts.
+    payments: usize,
+    /// Those whose bonuses or rules have yet to hear `gained`, because no world was at hand. With no
+    /// cause, a house whose grants are to be matched again.
+    arrivals: Vec<(Holder, Option<Cause>)>,
     /// Dead units that still answer, until no command is left.
     dying: Vec<UnitId>,
 }
@@ -47,13 +50,35 @@ impl Queue {
 
     #[inline]
     pub fn pop(&mut self) -> Option<Waiting> {
+        self.payments = self.payments.saturating_sub(1);
         self.commands.pop_front()
+    }
+
+    /// Queues a `house.add_credits` ahead of all else, so that no later cast finds those credits.
+    pub fn pay(&mut self, command: IssuedCommand, cause: Cause) {
+        let (owner, payer) = (None, None);
+        let waiting = Waiting {
+            command,
+            cause,
+            owner,
+            payer,
+        };
+        self.commands.insert(self.payments, waiting);
+        self.payments += 1;
+    }
+
+    /// What a house is about to be charged for casts.
+    pub fn owed_by(&self, house: HouseId) -> f64 {
+        let payments = self.commands.iter().take(self.payments);
+        let own = payments.filter(|it| it.command.args[0] == Value::House(house));
+        own.filter_map(|it| it.command.args[1].as_number())
+            .fold(0.0, |owed, it| owed - it)
     }
 
     /// Takes over the commands of another program, whose definitions are gone.
     pub fn inherit(&mut self, old: &mut Self) {
         for waiting in old.commands.drain(..) {
-            let owner = waiting.owner.map(|it| Owner::new(it.unit, Owner::GONE));
+            let owner = waiting.owner.map(|it| Owner::new(it.holder, Owner::GONE));
             let payer = None;
             (self.commands).push_back(Waiting {
                 owner,
@@ -63,8 +88,18 @@ impl Queue {
         }
     }
 
-    pub fn arrive(&mut self, unit: Option<UnitId>, cause: Cause) {
-        self.arrivals.push((unit, cause));
+    pub fn arrive(&mut self, holder: Holder, cause: Cause) {
+        self.arrivals.push((holder, Some(cause)));
+    }
+
+    pub fn regrant(&mut self, house: HouseId) {
+        self.arrivals.push((house.into(), None));
+    }
+
+    /// False if it was not waiting to be heard of.
+    pub fn forget_arrival(&mut self, holder: Holder) -> bool {
+        let is_it = |it: &mut (Holder, Option<Cause>)| it.0 == holder && it.1.is_some();
+        self.arrivals.extract_if(.., is_it).count() > 0
     }
 
     #[inline]
@@ -72,7 +107,7 @@ impl Queue {
         !self.arrivals.is_empty()
     }
 
-    pub fn take_arrivals(&mut self) -> Vec<(Option<UnitId>, Cause)> {
+    pub fn take_arrivals(&mut self) -> Vec<(Holder, Option<Cause>)> {
         std::mem::take(&mut self.arrivals)
     }
 

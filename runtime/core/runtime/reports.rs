@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::drawings::Drawings;
 use super::notices::{Amendment, Failure, Notice, Timing};
 use super::output::Output;
 use crate::core::dropped::Dropped;
@@ -28,6 +29,7 @@ pub(super) struct Reports {
     tap: Option<Tap>,
     /// When tracing: those of the last `before`.
     pub amendments: Vec<Amendment>,
+    pub drawings: Drawings,
     notices: Vec<Notice>,
     /// `None` unless profiling.
     timings: Option<BTreeMap<Arc<str>, (u64, Duration)>>,
@@ -122,6 +124,7 @@ impl Reports {
     pub fn inherit(&mut self, earlier: &mut Self) {
         let mut earlier = std::mem::take(earlier);
         std::mem::swap(self, &mut earlier);
+        self.drawings = earlier.drawings;
         (self.tracing, self.tap, self.notices) = (earlier.tracing, earlier.tap, earlier.notices);
     }
 

@@ -12,11 +12,10 @@ use crate::core::binding::{Call, Purpose, Scratch};
 use crate::core::dropped::Dropped;
 use crate::core::program::{Handler, Program, rank_at};
 use crate::core::state::snapshot::Origin;
-use crate::core::state::{Cause, Owner, Snapshot, World};
+use crate::core::state::{Attachment, Cause, Holder, Owner, Snapshot, World};
 use crate::core::value::Linked;
 use crate::core::vocabulary::EventId;
 use crate::packs::error::{Diagnostic, Error};
-use crate::packs::value::UnitId;
 
 /// The outcome of [`Runtime::swap`].
 #[derive(Debug)]
@@ -99,12 +98,17 @@ impl Runtime {
         let differs = snapshot.origin.fingerprint != format!("{:016x}", program.fingerprint());
         let dropped = differs.then(|| dropped::find(&program.0, &snapshot));
         let (origin, state) = (snapshot.origin, snapshot.state);
-        let mut next = Self::from_stored(program, state, differs)?;
+        let (mut next, aside) = Self::from_stored(program, state, differs)?;
+        if differs {
+            next.migrate(world, &origin)?;
+        }
+        for owner in aside {
+            (next.holdings).set_aside(&mut next.view, &mut next.schedule, owner);
+        }
         let Some(dropped) = dropped else {
             next.find_all_stats();
             return Ok((next, None));
         };
-        next.migrate(world, &origin)?;
         Ok((next, Some(Takeover { origin, dropped })))
     }
 
@@ -114,6 +118,7 @@ impl Runtime {
         let mut notices = next.take_notices();
         notices.retain(|it| matches!(it, Notice::Print { .. }));
         notices.into_iter().for_each(|it| reports.notify(it));
+        reports.drawings.keep_to(next.view.tick);
         next.reports = reports;
         std::mem::replace(self, next).into_program()
     }
@@ -137,7 +142,7 @@ impl Runtime {
         let (program, cause) = (self.compiled(), Cause::new("reload"));
         for (index, definition) in program.definitions.iter().enumerate() {
             let current =
-                (next.view.program).definition_for_stored(&definition.name, definition.is_rule);
+                (next.view.program).definition_for_stored(&definition.name, definition.home);
             if current.is_none() && definition.handler_for(EventId::LOST).is_some() {
                 for unit in self.view.holders() {
                     self.tell(world, Owner::new(unit, index), EventId::LOST, &cause);
@@ -250,9 +255,26 @@ impl Runtime {
             if !fits {
                 self.regrant(world, unit, &cause);
             }
-            kept.into_iter()
-                .filter(|it| program.definitions[it.definition].every.is_some())
-                .for_each(|owner| self.refresh_period(world, owner));
+            for owner in kept {
+                let definition = &program.definitions[owner.definition];
+                if definition.every.is_some() {
+                    self.refresh_period(world, owner);
+                }
+                if !definition.statuses.is_empty() {
+                    self.add_listed_statuses(world, owner, &cause);
+                }
+            }
+            let is_unlisted = |it: &Attachment| {
+                let listed = it
+                    .owner
+                    .and_then(|it| program.definitions.get(it.definition));
+                it.is_innate
+                    && it
+                        .status()
+                        .zip(listed)
+                        .is_some_and(|(name, it)| !it.statuses.contains(name))
+            };
+            self.detach(world, unit, &cause, is_unlisted);
             self.holdings.mark_changed(unit);
         }
         for owner in self.attachments.orphaned(&self.view) {
@@ -263,14 +285,25 @@ impl Runtime {
 
     /// Gives the bonuses that a unit keeps their new params and stats. True if it neither gains nor
     /// loses any.
-    fn refit(&mut self, unit: Option<UnitId>, dropped: &mut dropped::Tally) -> bool {
+    fn refit(&mut self, unit: Holder, dropped: &mut dropped::Tally) -> bool {
         let wanted = self.holdings.wanted(&self.view, unit);
         for instance in self.view.instances(unit).iter() {
             let definition = &self.view.program.definitions[instance.definition];
             let owner = Owner::new(unit, instance.definition);
+            let has_lent = |holder| {
+                let all = self
+                    .view
+                    .belongings(holder)
+                    .map_or(&[][..], |it| &it.attachments);
+                let mut own = all
+                    .iter()
+                    .filter(|it| it.owner == Some(owner) && !it.is_innate);
+                own.any(|it| !self.view.outlives_owner(it))
+            };
             let remembers = instance.state != definition.first_state
+                || instance.ready_at > self.view.tick
                 || !instance.timers.named().is_empty()
-                || self.attachments.units_of(owner).next().is_some();
+                || self.attachments.holders_of(owner).any(has_lent);
             if remembers
                 && wanted
                     .binary_search_by_key(&instance.definition, |it| it.0)
@@ -282,7 +315,7 @@ impl Runtime {
         let held = self.view.instances(unit).iter().map(|it| it.definition);
         let fits = held.eq(wanted.iter().map(|(definition, _)| *definition));
         for (definition, params) in wanted {
-            let owner = Owner { unit, definition };
+            let owner = Owner::new(unit, definition);
             if self.view.edit(owner, |it| it.params = params).is_some() {
                 self.find_steps(owner);
             }

@@ -38,7 +38,7 @@ impl Runtime {
             Every::Function(handler) => handler,
         };
         let answer = self
-            .call_for_value(world, owner, handler, Purpose::Read, 0)
+            .call_for_value(world, owner, handler, (Purpose::Read, "every"), 0)
             .filter(|it| !matches!(it, Value::Nil | Value::Bool(false)))?;
         let fail = |diagnostic| self.fail(owner.definition, diagnostic, &handler.location);
         answer.duration("what `every` returns").map_err(fail).ok()
@@ -52,6 +52,7 @@ impl Runtime {
                 let is_over = |it: &Attachment| it.until.is_some_and(|due| due <= now);
                 self.detach(world, unit, &Cause::new("expiry"), is_over);
             }
+            Some(Wake::Cast(holder)) => self.finish_cast(world, holder),
             Some(Wake::Timer { owner, index, .. }) => self.run_timer(world, owner, index),
             None => return false,
         }

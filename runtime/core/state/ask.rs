@@ -1,6 +1,6 @@
 //! Answers fields and queries: the runtime's own, and the host's made safe and orderly.
 
-use super::{Standing, View};
+use super::{Holder, Owner, Standing, View};
 use crate::core::catalogue::{FILTER_KEYS, SIDES, Selector};
 use crate::core::program::{Builtin, Member, Provider};
 use crate::core::state::World;
@@ -85,6 +85,8 @@ impl View {
         let arg = |at: usize| args.get(at).unwrap_or(&Value::Nil);
         let text = |at: usize| arg(at).as_text().unwrap_or_default();
         let id = arg(0).as_unit().unwrap_or(UnitId(0));
+        let holder = Holder::of(arg(0));
+        let owner = || Ok::<_, Diagnostic>(Owner::new(holder, program.definition(text(1), None)?));
         let house = arg(0)
             .as_house()
             .and_then(|house| self.houses.get(house.0 as usize));
@@ -103,48 +105,59 @@ impl View {
                 .into(),
             Builtin::Stat => {
                 let stat = program.words.stat(text(1))?;
-                let base = self
-                    .units
-                    .get(&id)
-                    .and_then(|_| world.base_stat(self, id, stat, arg(2).as_text()));
-                self.stat(
-                    id,
-                    stat,
-                    base.or(program.words.stats[stat.0].default).unwrap_or(0.0),
-                )
-                .into()
+                let (entry, own) = (&program.words.stats[stat.0], self.belongings(holder));
+                let base = (entry.id.and(own).and(holder.unit()))
+                    .and_then(|id| world.base_stat(self, id, stat, arg(2).as_text()));
+                let base = base.or(entry.default).unwrap_or(0.0);
+                self.charge(program.words.stats.len() as u64 / 32);
+                own.map_or(base, |it| it.stat(stat, base)).into()
             }
             Builtin::HasStatus => {
-                let all = self.units.get(&id).map(|unit| &unit.attachments);
+                let all = self.units.get(&id).map(|unit| &unit.own.attachments);
                 let compared = all.map_or(0, |all| all.len() * (1 + text(1).len() / 128));
                 self.charge(compared as u64 / 4);
                 all.is_some_and(|all| all.has_status(text(1))).into()
             }
-            Builtin::Bonus => {
-                let definition = program.definition(text(1), None)?;
-                let instance = self
-                    .instances(Some(id))
-                    .iter()
-                    .find(|it| it.definition == definition);
-                instance
-                    .map(|it| {
-                        Table::from_iter([
-                            ("params", it.params.values.clone().into()),
-                            ("state", it.state.to_value()),
-                        ])
-                    })
-                    .into()
-            }
+            Builtin::Bonus => self
+                .instance(owner()?)
+                .map(|it| {
+                    Table::from_iter([
+                        ("params", it.params.values.clone().into()),
+                        ("state", it.state.to_value()),
+                    ])
+                })
+                .into(),
             Builtin::HouseName => house.map(|house| house.name.as_str()).into(),
             Builtin::HouseFaction => house.and_then(|house| house.faction.as_deref()).into(),
             Builtin::HouseProps => house.map(|house| house.props.clone()).into(),
             Builtin::HouseUnits => arg(0)
                 .as_house()
-                .and_then(|it| self.members.get(it.0 as usize))
                 .into_iter()
-                .flatten()
-                .copied()
+                .flat_map(|it| self.members(it))
                 .collect(),
+            Builtin::Stacks => self
+                .instance(owner()?)
+                .map_or(0, |it| it.params.stacks)
+                .into(),
+            Builtin::Parent => self.parent(id).into(),
+            Builtin::Children => self.children(id).collect(),
+            Builtin::Meter => {
+                self.charge(program.meters.len() as u64 / 8);
+                self.meter(holder, text(1)).into()
+            }
+            Builtin::Casting => self.casting(holder).into(),
+            Builtin::Cooldown => {
+                let ready_at = self.instance(owner()?).map_or(0, |it| it.ready_at);
+                ready_at.saturating_sub(self.tick).into()
+            }
+            Builtin::CanCast => {
+                let owner = owner()?;
+                self.charge(self.price_of_check(owner));
+                let checked = (self.check_ready(world, owner, 0.0))
+                    .and_then(|()| self.check_aim(world, owner, arg(2)))
+                    .and_then(|()| self.check_range(world, owner, arg(2)));
+                checked.is_ok().into()
+            }
             Builtin::TypeField => {
                 let index = program.types.find(text(0))?;
                 let mut fields = program.types.all[index].fields(index).into_iter();
@@ -164,12 +177,28 @@ impl View {
                 .index(text(0))
                 .map(|index| program.types.value(index))
                 .into(),
-            Builtin::AddXp
-            | Builtin::AddStatus
-            | Builtin::RemoveStatus
-            | Builtin::AddBonus
-            | Builtin::RemoveBonus => Value::Nil,
+            // The rest are commands.
+            _ => Value::Nil,
         })
+    }
+
+    /// What a command needs of the units that it names, as it is given.
+    #[inline]
+    pub(crate) fn check_command(&self, member: &Member, args: &[Value]) -> Result<(), Diagnostic> {
+        let (entry, own) = (&member.entry, &args[usize::from(member.has_receiver)..]);
+        for (field, unit) in (entry.fields.iter().zip(own)).filter(|it| it.1.as_unit().is_some()) {
+            let is_parent = (field.builtin || entry.builtin) && field.name == "parent";
+            let fault = if field.other && args[0] == *unit {
+                "is the unit itself"
+            } else if is_parent && !self.is_present(Holder::of(unit)) {
+                "is dead"
+            } else {
+                continue;
+            };
+            let problem = format!("`{}` of `{}` {fault}", field.name, entry.name);
+            return Err(Diagnostic::error(problem).help("name another unit, which is `alive`"));
+        }
+        Ok(())
     }
 
     fn house_in(&self, value: &Value) -> Option<HouseId> {
@@ -254,6 +283,6 @@ impl View {
     }
 }
 
-fn allied(world: &dyn World, a: HouseId, b: HouseId) -> bool {
+pub(super) fn allied(world: &dyn World, a: HouseId, b: HouseId) -> bool {
     a == b || world.allied(a, b)
 }

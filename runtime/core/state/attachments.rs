@@ -1,11 +1,11 @@
-//! Statuses and lent bonuses. Each belongs to the bonus that made it, and ends when that does.
+//! Statuses and lent bonuses. Each belongs to the bonus that made it, and most end when that does.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Owner, Schedule, View, Wake};
+use super::{Holder, Owner, Schedule, View, Wake};
 use crate::core::stored::Size;
-use crate::packs::value::{Table, UnitId};
+use crate::packs::value::Table;
 
 /// A status or a lent bonus.
 pub(crate) struct Attachment {
@@ -13,6 +13,9 @@ pub(crate) struct Attachment {
     /// `None` is the host.
     pub owner: Option<Owner>,
     pub until: Option<u64>,
+    /// A status that its owner's definition lists, or a bonus that a unit was spawned with. No
+    /// command of the owner's takes it away.
+    pub is_innate: bool,
     /// As the limit on state counts it.
     bytes: i64,
 }
@@ -34,7 +37,20 @@ impl Attachment {
             what,
             owner,
             until,
+            is_innate: false,
             bytes,
+        }
+    }
+
+    pub fn innate(self, is_innate: bool) -> Self {
+        Self { is_innate, ..self }
+    }
+
+    /// The definition that it lends.
+    pub fn loan(&self) -> Option<usize> {
+        match self.what {
+            Attached::Bonus(definition, _) => Some(definition),
+            Attached::Status(_) => None,
         }
     }
 
@@ -47,7 +63,7 @@ impl Attachment {
 
     /// Whether it is this status or bonus, from this owner.
     pub fn is(&self, what: &Attached, owner: Option<Owner>) -> bool {
-        self.owner == owner && self.is_of(what)
+        self.owner == owner && !self.is_innate && self.is_of(what)
     }
 
     pub fn is_of(&self, what: &Attached) -> bool {
@@ -59,7 +75,7 @@ impl Attachment {
     }
 }
 
-/// Those on one unit.
+/// Those on one unit or house.
 #[derive(Default)]
 pub(crate) struct Attachments {
     all: Vec<Attachment>,
@@ -84,22 +100,26 @@ impl Attachments {
     }
 }
 
-/// Which units each instance has put a status or a loan on.
+/// Which holders each instance has put a status or a loan on.
 #[derive(Default)]
-pub(crate) struct AttachmentIndex(BTreeSet<(Owner, UnitId)>);
+pub(crate) struct AttachmentIndex(BTreeSet<(Owner, Holder)>);
 
 impl AttachmentIndex {
-    /// Changes a unit's attachments, and keeps its flags, the schedule and this index true.
+    /// Changes a holder's attachments, and keeps its flags, the schedule and this index true.
     pub fn edit(
         &mut self,
         view: &mut View,
         schedule: &mut Schedule,
-        id: UnitId,
+        id: Holder,
         edit: impl FnOnce(&mut Vec<Attachment>),
     ) {
-        let Some(on_unit) = view.units.get_mut(&id).map(|it| &mut it.attachments) else {
+        let Some(mut taken) = view
+            .belongings_mut(id)
+            .map(|it| std::mem::take(&mut it.attachments))
+        else {
             return;
         };
+        let on_unit = &mut taken;
         let first_end = |all: &Attachments| all.iter().filter_map(|it| it.until).min();
         let owners = |all: &Attachments| Vec::from_iter(all.iter().map(|it| it.owner));
         let (old_end, old) = (first_end(on_unit), owners(on_unit));
@@ -128,17 +148,22 @@ impl AttachmentIndex {
             }
         }
         let bits = view.program.words.statuses.iter().enumerate();
-        match bits.fold(0, |flags, (bit, name)| {
+        let flags = bits.fold(0, |flags, (bit, name)| {
             flags | u64::from(on_unit.has_status(name)) << bit
-        }) {
-            0 => view.flags.remove(&id),
-            flags => view.flags.insert(id, flags),
+        });
+        match (id, flags) {
+            (Holder::Unit(id), 0) => view.flags.remove(&id),
+            (Holder::Unit(id), flags) => view.flags.insert(id, flags),
+            _ => None,
         };
+        if let Some(own) = view.belongings_mut(id) {
+            own.attachments = taken;
+        }
     }
 
-    pub fn units_of(&self, owner: Owner) -> impl Iterator<Item = UnitId> {
-        let range = (owner, UnitId(0))..=(owner, UnitId(u32::MAX));
-        self.0.range(range).map(|(_, unit)| *unit)
+    pub fn holders_of(&self, owner: Owner) -> impl Iterator<Item = Holder> {
+        let own = self.0.range((owner, Holder::Match)..);
+        own.map_while(move |(it, holder)| (*it == owner).then_some(*holder))
     }
 
     /// The owners that are gone, while what they added is still there.
@@ -149,9 +174,31 @@ impl AttachmentIndex {
 }
 
 impl View {
+    /// Whether a bonus of the holder's that `is_on` is immune to one of a definition's tags.
+    pub(crate) fn is_immune(
+        &self,
+        holder: Holder,
+        to: usize,
+        is_on: impl Fn(usize) -> bool,
+    ) -> bool {
+        let all = &self.program.definitions;
+        let held = self.instances(holder).definitions().filter(|it| is_on(*it));
+        all[to].has_tag_among(
+            held.flat_map(|it| &all[it].immune)
+                .inspect(|_| self.charge(2)),
+        )
+    }
+
+    pub(crate) fn outlives_owner(&self, attachment: &Attachment) -> bool {
+        let lasts = |it: usize| attachment.is_innate || self.program.definitions[it].lasting;
+        attachment.loan().is_some_and(lasts)
+    }
+
     /// The dead are no one's mistake, so nothing is said of them.
-    pub(crate) fn why_not_attach(&self, owner: Option<Owner>) -> Option<&'static str> {
-        let owner = owner.filter(|it| it.unit.is_none_or(|unit| self.alive(unit)))?;
+    pub(crate) fn why_not_attach(&self, new: &Attachment) -> Option<&'static str> {
+        let owner = new
+            .owner
+            .filter(|it| self.is_present(it.holder) && !self.outlives_owner(new))?;
         (self.instance(owner).is_none())
             .then_some("what a bonus adds ends with it, and this one has ended")
     }
@@ -159,11 +206,11 @@ impl View {
     /// Removing what is not there at all is no mistake.
     pub(crate) fn why_not_detach(
         &self,
-        id: UnitId,
+        id: Holder,
         what: &Attached,
         owner: Option<Owner>,
     ) -> Option<String> {
-        let (program, unit) = (&self.program, self.units.get(&id)?);
+        let (program, unit) = (&self.program, self.belongings(id)?);
         if unit.attachments.iter().any(|it| it.is(what, owner)) {
             return None;
         }
@@ -176,9 +223,18 @@ impl View {
         };
         let other = unit.attachments.iter().find(|it| it.is_of(what));
         let source = match other.map(|it| it.owner) {
+            Some(_) if other.is_some_and(|it| it.is_innate) => {
+                let from = if is_held {
+                    "its spawn"
+                } else {
+                    "the `statuses` of a bonus"
+                };
+                from.to_owned()
+            }
             Some(Some(other)) => {
                 let of = other
-                    .unit
+                    .holder
+                    .unit()
                     .map_or(String::new(), |it| format!(" of unit #{}", it.0));
                 format!("`{}`{of}", program.definitions.get(other.definition)?.name)
             }

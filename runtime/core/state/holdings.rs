@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{Attached, Instance, Owner, Schedule, Timers, View};
-use crate::core::program::{Compiled, Holder, Params, Shared, Step};
+use super::{Attached, Holder, Instance, Owner, Schedule, Timers, View};
+use crate::core::program::{Compiled, Grantee, Home, Loans, Params, Shared, Step};
 use crate::core::vocabulary::EventId;
-use crate::packs::value::{HouseId, Table, UnitId};
+use crate::packs::value::{HouseId, UnitId};
 
 /// Definitions, in order, each with its params.
 type Plan = Vec<(usize, Shared<Params>)>;
@@ -20,6 +20,8 @@ pub(crate) struct Audience {
     pub actors: u32,
     /// Those of bonuses that may hear it in a later role.
     pub others: u32,
+    /// Those of houses' bonuses.
+    pub houses: u32,
 }
 
 pub(crate) struct Holdings {
@@ -29,6 +31,8 @@ pub(crate) struct Holdings {
     audiences: Vec<[Audience; 2]>,
     /// The living units whose stats have changed since the host last asked.
     changed: BTreeSet<UnitId>,
+    /// Whether the changes that are under way are to be undone without loss.
+    pub is_morphing: bool,
 }
 
 impl Holdings {
@@ -37,51 +41,62 @@ impl Holdings {
             plans: FxHashMap::default(),
             audiences: vec![Default::default(); program.events.len()],
             changed: BTreeSet::new(),
+            is_morphing: false,
         }
     }
 
-    /// What a unit should hold, by its grants and loans; or with no unit, the rules that are on.
-    pub fn wanted(&mut self, view: &View, id: Option<UnitId>) -> Plan {
+    /// What a unit or a house should hold, by its grants and loans; or the rules that are on.
+    pub fn wanted(&mut self, view: &View, holder: Holder) -> Plan {
         let definitions = &view.program.definitions;
         let all = definitions.iter().enumerate();
-        let Some(id) = id else {
-            return Vec::from_iter(all.filter_map(|(at, it)| Some((at, it.as_rule()?))));
+        let id = match holder {
+            Holder::Unit(id) => id,
+            Holder::House(house) => return wanted_by_house(view, house),
+            Holder::Match => {
+                return all
+                    .filter_map(|(at, it)| Some((at, it.as_rule()?)))
+                    .collect();
+            }
         };
         let Some(unit) = view.units.get(&id) else {
             return Vec::new();
         };
-        let holder = Holder {
-            type_index: unit.type_index,
+        let grantee = Grantee {
+            type_index: Some(unit.type_index),
             faction: view.houses[unit.house.0 as usize].faction.as_deref(),
             rank: unit.rank,
+            house_holds: &|it| view.instance(Owner::new(unit.house, it)).is_some(),
         };
-        let granted = all.filter_map(|(index, it)| Some((index, it.held_by(holder, &[])?)));
+        let granted =
+            all.filter_map(|(at, it)| Some((at, it.held_by(grantee, &Loans::default())?)));
         let plan = self.plans.entry((unit.type_index, unit.house, unit.rank));
         let mut plan = plan.or_insert_with(|| granted.collect()).clone();
 
-        let mut loans: BTreeMap<usize, Vec<&Table>> = BTreeMap::new();
-        for attachment in unit.attachments.iter() {
-            if let Attached::Bonus(index, with) = &attachment.what {
-                loans.entry(*index).or_default().push(with);
-            }
-        }
+        let loans = loans_to(view, holder);
         plan.retain(|(index, _)| !loans.contains_key(index));
         for (index, loans) in loans {
-            let params = definitions[index].held_by(holder, &loans);
+            let params = definitions[index].held_by(grantee, &loans);
             plan.extend(params.map(|params| (index, params)));
         }
         plan.sort_by_key(|(index, _)| *index);
         plan
     }
 
-    /// For when a house has another faction.
-    pub fn forget_plans(&mut self) {
-        self.plans.clear();
+    /// For when a house has another faction, or other bonuses.
+    pub fn forget_plans(&mut self, house: HouseId) {
+        self.plans.retain(|key, _| key.1 != house);
     }
 
-    pub fn add(&mut self, view: &mut View, owner: Owner, params: Shared<Params>) {
+    /// Adds a new instance, or the one that was set aside.
+    pub fn add(
+        &mut self,
+        view: &mut View,
+        schedule: &mut Schedule,
+        owner: Owner,
+        params: Shared<Params>,
+    ) {
         let definition = &view.program.definitions[owner.definition];
-        let instance = Instance {
+        let fresh = Instance {
             definition: owner.definition,
             params,
             state: definition.first_state.clone(),
@@ -89,21 +104,74 @@ impl Holdings {
             draws: 0,
             steps: None,
             timers: Timers::default(),
+            ready_at: 0,
+            autocast: None,
         };
-        let bytes = instance.bytes();
-        if (view.instances_mut(owner.unit)).is_some_and(|it| it.insert(instance)) {
+        let earlier = self
+            .take_from_aside(view, owner.holder, |it| it == owner.definition)
+            .pop();
+        let instance = match earlier {
+            Some(earlier) => Instance {
+                params: fresh.params,
+                ..earlier
+            },
+            None => fresh,
+        };
+        let (bytes, has_timers) = (instance.bytes(), !instance.timers.named().is_empty());
+        if (view.belongings_mut(owner.holder)).is_some_and(|it| it.held.insert(instance)) {
             view.kept.add(owner.definition, bytes);
             self.count(&view.program, owner, 1);
+            if has_timers {
+                schedule.enter(view, owner);
+            }
         }
     }
 
-    pub fn remove(&mut self, view: &mut View, schedule: &mut Schedule, owner: Owner) {
-        schedule.cancel_all(view, owner);
-        let instances = view.instances_mut(owner.unit);
-        if let Some(instance) = instances.and_then(|it| it.remove(owner.definition)) {
-            view.kept.add(owner.definition, -instance.bytes());
-            self.count(&view.program, owner, -1);
+    pub fn remove(
+        &mut self,
+        view: &mut View,
+        schedule: &mut Schedule,
+        owner: Owner,
+    ) -> Option<Instance> {
+        schedule.leave(view, owner);
+        let instance = view
+            .belongings_mut(owner.holder)?
+            .held
+            .remove(owner.definition)?;
+        view.kept.add(owner.definition, -instance.bytes());
+        self.count(&view.program, owner, -1);
+        Some(instance)
+    }
+
+    /// Removes an instance, but keeps its state, timers and cooldown for when it is added again.
+    pub fn set_aside(&mut self, view: &mut View, schedule: &mut Schedule, owner: Owner) {
+        if let Some(instance) = self.remove(view, schedule, owner) {
+            view.kept.add(owner.definition, instance.bytes());
+            if let Some(own) = view.belongings_mut(owner.holder) {
+                let at = own
+                    .aside
+                    .partition_point(|it| it.definition < owner.definition);
+                own.aside.insert(at, instance);
+            }
         }
+    }
+
+    /// Takes out those of some definitions that were set aside.
+    pub fn take_from_aside(
+        &mut self,
+        view: &mut View,
+        holder: Holder,
+        is_meant: impl Fn(usize) -> bool,
+    ) -> Vec<Instance> {
+        let Some(own) = view
+            .belongings_mut(holder)
+            .filter(|it| !it.aside.is_empty())
+        else {
+            return Vec::new();
+        };
+        let taken = Vec::from_iter(own.aside.extract_if(.., |it| is_meant(it.definition)));
+        (taken.iter()).for_each(|it| view.kept.add(it.definition, -it.bytes()));
+        taken
     }
 
     /// Counts an instance's event handlers in, or with -1 out.
@@ -112,12 +180,13 @@ impl Holdings {
             *count = count.wrapping_add_signed(change * i32::from(applies))
         };
         for it in &program.definitions[owner.definition].event_handlers {
-            let (event, role) = (&program.events[it.event], owner.unit.and(it.role));
+            let (event, role) = (&program.events[it.event], owner.holder.unit().and(it.role));
             let is_later = |role| (1..event.roles.len()).any(|it| event.share_a_name(role, it));
             let audience = &mut self.audiences[it.event][usize::from(it.before)];
             count(&mut audience.all, true);
             count(&mut audience.actors, role == Some(0));
             count(&mut audience.others, role.is_some_and(is_later));
+            count(&mut audience.houses, owner.holder.home() == Home::House);
         }
     }
 
@@ -126,26 +195,34 @@ impl Holdings {
         self.audiences[event.0][usize::from(before)]
     }
 
-    /// Sums a unit's modifiers again.
-    pub fn total_up(&mut self, view: &mut View, id: Option<UnitId>) {
-        let Some((id, unit)) = id.and_then(|id| Some((id, view.units.get_mut(&id)?))) else {
-            return;
+    /// Sums a holder's modifiers again, and fits its meters to them. Gives the fuel that that is worth.
+    pub fn total_up(&mut self, view: &mut View, holder: Holder) -> u64 {
+        let (program, time) = (view.program.clone(), view.time());
+        let is_alive = holder.unit().filter(|it| view.alive(*it));
+        let Some(own) = view
+            .belongings_mut(holder)
+            .filter(|_| holder != Holder::Match)
+        else {
+            return 0;
         };
-        let mut totals: Vec<Step> = Vec::new();
-        for step in (unit.held.iter()).flat_map(|it| it.steps.as_deref().unwrap_or_default()) {
-            match totals.iter_mut().find(|total| total.stat == step.stat) {
-                Some(total) => total.absorb(step),
-                None => totals.push(*step),
+        let (mut totals, mut summed) = (Vec::<Step>::new(), 0);
+        for step in (own.held.iter()).flat_map(|it| it.steps.as_deref().unwrap_or_default()) {
+            match totals.binary_search_by_key(&step.stat.0, |total| total.stat.0) {
+                Ok(at) => totals[at].absorb(step),
+                Err(at) => totals.insert(at, *step),
             }
+            summed += 1;
         }
-        if *totals != *unit.totals {
-            unit.totals = totals.into();
-            self.changed.extend(unit.alive.then_some(id));
+        if *totals != *own.totals {
+            own.totals = totals.into();
+            self.changed.extend(is_alive);
         }
+        own.fit_meters(&program.meters, time, self.is_morphing);
+        (summed + program.meters.len() * (1 + own.totals.len() / 8)) as u64 / 2
     }
 
-    pub fn mark_changed(&mut self, unit: Option<UnitId>) {
-        self.changed.extend(unit);
+    pub fn mark_changed(&mut self, holder: Holder) {
+        self.changed.extend(holder.unit());
     }
 
     pub fn unmark_changed(&mut self, unit: UnitId) {
@@ -154,5 +231,49 @@ impl Holdings {
 
     pub fn take_changed(&mut self) -> Vec<UnitId> {
         std::mem::take(&mut self.changed).into_iter().collect()
+    }
+}
+
+/// By the definition that is lent.
+fn loans_to(view: &View, holder: Holder) -> BTreeMap<usize, Loans<'_>> {
+    let mut all = BTreeMap::<_, Loans>::new();
+    for attachment in view
+        .belongings(holder)
+        .map_or(&[][..], |it| &it.attachments)
+    {
+        if let Attached::Bonus(index, with) = &attachment.what {
+            let loans = all.entry(*index).or_default();
+            loans.with.push(with);
+            loans.lender = attachment.owner.map(|it| it.holder).into();
+        }
+    }
+    all
+}
+
+/// One of its bonuses may need another. Building up from none, no two can keep each other held.
+fn wanted_by_house(view: &View, house: HouseId) -> Plan {
+    let (program, loans, mut plan) = (&view.program, loans_to(view, house.into()), Plan::new());
+    loop {
+        let grantee = Grantee {
+            type_index: None,
+            faction: view.house(house).and_then(|it| it.1),
+            rank: 0,
+            house_holds: &|index| plan.binary_search_by_key(&index, |it| it.0).is_ok(),
+        };
+        let held = |index: &usize| {
+            let definition = &program.definitions[*index];
+            let params = definition.held_by(grantee, loans.get(index).unwrap_or(&Loans::default()));
+            Some((*index, params?))
+        };
+        let needed = |plan: &Plan| {
+            plan.iter()
+                .filter(|it| program.definitions[it.0].is_needed)
+                .count()
+        };
+        let next = Plan::from_iter(program.house_bonuses.iter().filter_map(held));
+        if needed(&next) == needed(&plan) {
+            return next;
+        }
+        plan = next;
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::View;
+use super::{Owner, View};
 use crate::core::sandbox::Site;
 use crate::core::vocabulary::{CommandId, QueryId, StatId};
-use crate::packs::value::{HouseId, UnitId, Value};
+use crate::packs::value::{HouseId, Table, UnitId, Value};
 
 /// The game's world, lent to the runtime for the length of one call.
 pub trait World {
@@ -36,6 +36,19 @@ pub trait World {
     fn allied(&self, a: HouseId, b: HouseId) -> bool {
         a == b
     }
+
+    /// How far apart two points are, for the range of casts. By default, in a straight line.
+    fn distance(&self, from: [f64; 2], to: [f64; 2]) -> f64 {
+        let [across, down] = [from[0] - to[0], from[1] - to[1]];
+        (across * across + down * down).sqrt()
+    }
+
+    /// Why a house cannot aim a cast at a living unit, as the rest of a sentence about that unit,
+    /// such as `"is hidden"`. By default it can.
+    fn why_not_target(&self, view: &View, house: HouseId, target: UnitId) -> Option<&'static str> {
+        let _ = (view, house, target);
+        None
+    }
 }
 
 /// Something that a script has ordered and the host is to carry out.
@@ -48,7 +61,7 @@ pub struct Command {
     /// order, checked against its type and nil where left out. The unit that it acts on is alive;
     /// any other may be dead.
     pub args: Vec<Value>,
-    /// The unit whose bonus issued it, which may since have died; `None` for a rule or the console.
+    /// The unit whose bonus issued it, which may since have died; `None` for a house, a rule or the console.
     pub by: Option<UnitId>,
     /// To be handed back with the events that it leads to.
     pub cause: Cause,
@@ -67,11 +80,20 @@ pub struct Cause {
     trail: u64,
     /// Whether one of them issued two.
     pub(crate) looped: bool,
-    /// Whether a replacement that is made for it is a promotion. That is made at once, so no save
-    /// has to hold this.
+    /// A spawn or a replacement is made at once, so no save has to hold this.
     #[serde(skip)]
-    pub(crate) promotes: bool,
+    terms: Option<Arc<Terms>>,
 }
+
+/// The arguments of a host's command that are the runtime's business. They come back with its cause.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Terms {
+    pub args: Table,
+    pub issuer: Option<Owner>,
+}
+
+// No number that a script gives is NaN.
+impl Eq for Terms {}
 
 impl Cause {
     /// A cause that starts with the host, such as `"weapon"` or `"scenario"`.
@@ -81,7 +103,7 @@ impl Cause {
             depth: 0,
             trail: 0,
             looped: false,
-            promotes: false,
+            terms: None,
         }
     }
 
@@ -90,6 +112,7 @@ impl Cause {
     pub fn then(&self, name: &str) -> Self {
         Self {
             name: name.into(),
+            terms: self.terms.clone(),
             ..*self
         }
     }
@@ -107,11 +130,29 @@ impl Cause {
 
     /// Whether this is the cause of a `unit.replace_with` that promotes the unit.
     pub fn is_promotion(&self) -> bool {
-        self.promotes
+        *self.term("promotion") == Value::Bool(true)
     }
 
-    pub(crate) fn promoting(self, promotes: bool) -> Self {
-        Self { promotes, ..self }
+    /// Whether this is the cause of a `unit.replace_with` with `keep_xp`, from which a change back
+    /// should lose nothing.
+    pub fn is_morph(&self) -> bool {
+        *self.term("keep_xp") == Value::Bool(true)
+    }
+
+    pub(crate) fn term(&self, name: &str) -> &Value {
+        self.terms
+            .as_ref()
+            .map_or(&Value::Nil, |it| it.args.get(name))
+    }
+
+    /// The instance that gave the command with those terms.
+    pub(crate) fn issuer(&self) -> Option<Owner> {
+        self.terms.as_ref()?.issuer
+    }
+
+    pub(crate) fn on_terms(self, terms: Terms) -> Self {
+        let terms = Some(Arc::new(terms));
+        Self { terms, ..self }
     }
 
     /// What tells its chain from others, under any name.
@@ -132,7 +173,7 @@ impl Cause {
             depth: event.map_or(0, |event| event.depth).saturating_add(1),
             trail: event.map_or(0, |event| event.trail) | Self::mark(hash),
             looped: event.is_some_and(|event| event.looped || event.involves(hash)),
-            promotes: false,
+            terms: None,
         }
     }
 

@@ -1,12 +1,12 @@
 //! Why a unit is as it is, for tools that explain it.
 
-use super::{Instance, View};
+use super::{Holder, Instance, View};
 
 use crate::core::vocabulary::StatId;
 use crate::packs::error::Location;
-use crate::packs::value::{Table, UnitId, Value};
+use crate::packs::value::{HouseId, Table, UnitId, Value};
 
-/// A bonus on a unit, or a rule that is on.
+/// A bonus of a unit or a house, or a rule that is on.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Held {
@@ -20,6 +20,14 @@ pub struct Held {
     pub timers: Vec<(String, u64)>,
     /// The `grant` or `enable` behind it; `None` if it is only lent.
     pub granted_at: Option<Location>,
+    /// How many of its loans count, and how many can; `None` if it does not stack.
+    pub stacks: Option<(u32, u32)>,
+    /// The unit or house that made its newest loan, or nil.
+    pub source: Value,
+    /// The tick at which its last loan ends; `None` if it is held for good.
+    pub until: Option<u64>,
+    /// Those by which it is dispelled.
+    pub tags: Vec<String>,
 }
 
 /// What one bonus does to one stat.
@@ -46,15 +54,23 @@ pub struct Modifier {
 impl View {
     /// The bonuses that a unit holds, in running order.
     pub fn bonuses(&self, unit: UnitId) -> Vec<Held> {
-        self.describe(Some(unit))
+        self.describe(unit.into())
+    }
+
+    /// The same of a house.
+    pub fn house_bonuses(&self, house: HouseId) -> Vec<Held> {
+        self.describe(house.into())
     }
 
     /// The rules that are on, in running order.
     pub fn rules(&self) -> Vec<Held> {
-        self.describe(None)
+        self.describe(Holder::Match)
     }
 
-    fn describe(&self, unit: Option<UnitId>) -> Vec<Held> {
+    fn describe(&self, holder: Holder) -> Vec<Held> {
+        let attachments = self
+            .belongings(holder)
+            .map_or(&[][..], |it| &it.attachments);
         let describe = |instance: &Instance| {
             let definition = &self.program.definitions[instance.definition];
             let named = instance
@@ -62,7 +78,16 @@ impl View {
                 .named()
                 .iter()
                 .map(|timer| (definition.timers[timer.index].0.to_string(), timer.due));
+            let loans = attachments
+                .iter()
+                .filter(|it| it.loan() == Some(instance.definition));
+            let ends: Option<Vec<_>> = loans.map(|it| it.until).collect();
+            let ends = ends.filter(|_| instance.params.source.is_none());
             Held {
+                stacks: definition.stacks.map(|most| (instance.params.stacks, most)),
+                source: instance.params.lender.clone(),
+                until: ends.and_then(|it| it.into_iter().max()),
+                tags: definition.tags.iter().map(ToString::to_string).collect(),
                 name: definition.name.to_string(),
                 params: instance.params.values.clone(),
                 state: instance.state.to_value(),
@@ -77,7 +102,7 @@ impl View {
                 granted_at: instance.params.source.clone(),
             }
         };
-        self.instances(unit).iter().map(describe).collect()
+        self.instances(holder).iter().map(describe).collect()
     }
 
     /// The modifiers of one stat of a unit, in the order of their bonuses.
@@ -99,9 +124,6 @@ impl View {
                 scale: step.scale,
             })
         };
-        self.instances(Some(unit))
-            .iter()
-            .filter_map(modifier)
-            .collect()
+        self.instances(unit).iter().filter_map(modifier).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::snapshot::State;
-use super::{Attached, Grave, House, Unit, View, World};
+use super::{Attached, Belongings, Grave, House, Unit, View, World};
 use crate::packs::error::Error;
 use crate::packs::value::{HouseId, UnitId, Value};
 
@@ -17,20 +17,61 @@ impl View {
     pub(crate) fn restore_roster(&mut self, state: &mut State) {
         (self.tick, self.last_unit) = (state.tick, state.last_unit);
         self.houses = std::mem::take(&mut state.houses);
-        self.members.resize(self.houses.len(), BTreeSet::new());
+        self.make_room_for_houses();
         self.graves = state.graves.drain(..).collect();
         self.units.reserve(state.units.len());
     }
 
     /// Adds a house, or replaces the one of its name.
-    pub(crate) fn set_house(&mut self, house: House) -> HouseId {
+    pub(crate) fn put_house(&mut self, house: House) -> HouseId {
         let known = self.houses.iter().position(|it| it.name == house.name);
         match known {
             Some(index) => self.houses[index] = house,
             None => self.houses.push(house),
         }
-        self.members.resize(self.houses.len(), BTreeSet::new());
+        self.make_room_for_houses();
         HouseId(known.unwrap_or(self.houses.len() - 1) as u32)
+    }
+
+    fn make_room_for_houses(&mut self) {
+        self.members.resize(self.houses.len(), BTreeSet::new());
+        (self.of_houses).resize_with(self.houses.len(), Belongings::default);
+    }
+
+    /// A house's living units, oldest first.
+    pub(crate) fn members(&self, house: HouseId) -> impl Iterator<Item = UnitId> {
+        self.members
+            .get(house.0 as usize)
+            .into_iter()
+            .flatten()
+            .copied()
+    }
+
+    /// Gives a living unit to a house that is there. Gives the one that had it.
+    pub(crate) fn move_to_house(&mut self, id: UnitId, house: HouseId) -> Option<HouseId> {
+        let unit = self.units.get_mut(&id).filter(|it| it.alive)?;
+        self.members[unit.house.0 as usize].remove(&id);
+        self.members[house.0 as usize].insert(id);
+        Some(std::mem::replace(&mut unit.house, house))
+    }
+
+    /// Who summoned a unit that is alive or dying. That one may be dead.
+    pub fn parent(&self, unit: UnitId) -> Option<UnitId> {
+        self.units.get(&unit)?.parent
+    }
+
+    /// The living units whose parent it is, oldest first.
+    pub fn children(&self, parent: UnitId) -> impl Iterator<Item = UnitId> {
+        let own = (parent, UnitId(0))..=(parent, UnitId(u32::MAX));
+        self.families.range(own).map(|(_, child)| *child)
+    }
+
+    pub(crate) fn set_parent(&mut self, id: UnitId, parent: Option<UnitId>) {
+        if let Some(unit) = self.units.get_mut(&id).filter(|it| it.alive) {
+            let old = std::mem::replace(&mut unit.parent, parent);
+            old.inspect(|old| _ = self.families.remove(&(*old, id)));
+            self.families.extend(parent.map(|it| (it, id)));
+        }
     }
 
     pub(crate) fn next_unit_id(&self) -> Option<UnitId> {
@@ -47,16 +88,14 @@ impl View {
     ) -> Result<(), Error> {
         let unknown = || Error::Usage(format!("there is no house {}", house.0));
         (self.members.get_mut(house.0 as usize).ok_or_else(unknown)?).insert(id);
-        let (held, attachments, totals) = Default::default();
         let unit = Unit {
             type_index,
             house,
             alive: true,
             rank,
             xp,
-            held,
-            attachments,
-            totals,
+            parent: None,
+            own: Belongings::default(),
         };
         self.units.insert(id, unit);
         self.last_unit = self.last_unit.max(id.0);
@@ -69,6 +108,8 @@ impl View {
             return false;
         };
         self.members[unit.house.0 as usize].remove(&id);
+        unit.parent
+            .inspect(|it| _ = self.families.remove(&(*it, id)));
         std::mem::replace(&mut unit.alive, false)
     }
 
@@ -103,17 +144,22 @@ impl View {
         if forgotten.is_empty() {
             return;
         }
-        let instances = || (self.units.values().flat_map(|it| &*it.held)).chain(&*self.rules);
+        let of_units = || self.units.values().map(|it| &it.own);
+        let all = || of_units().chain(&self.of_houses).chain([&self.rules]);
+        let instances = || all().flat_map(|it| it.held.iter().chain(&it.aside));
         instances().for_each(|it| it.state.visit_units(&mut |id| _ = forgotten.remove(&id)));
         let mut spare = |value: &Value| _ = value.as_unit().map(|id| forgotten.remove(&id));
         for instance in instances() {
             (instance.timers.named().iter()).for_each(|it| it.value.walk(&mut spare));
         }
-        for attachment in self.units.values().flat_map(|it| it.attachments.iter()) {
+        for attachment in all().flat_map(|it| it.attachments.iter()) {
             if let Attached::Bonus(_, with) = &attachment.what {
                 with.iter().for_each(|(_, value)| value.walk(&mut spare));
+                spare(&attachment.owner.map(|it| it.holder).into());
             }
         }
+        self.units.values().for_each(|it| spare(&it.parent.into()));
+        self.castings.values().for_each(|it| spare(&it.target));
         self.graves.retain(|id, _| !forgotten.contains(id));
     }
 }

@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Owner, View};
+use super::{Casting, Holder, Owner, View};
 use crate::core::stored::Size;
-use crate::packs::value::{UnitId, Value};
+use crate::packs::value::Value;
 
 /// All that one instance awaits. Each is in the [`Schedule`] too.
 #[derive(Default)]
@@ -61,8 +61,10 @@ impl Timers {
 /// They sort in running order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Wake {
-    /// The first of a unit's attachments to end.
-    Expiry(UnitId),
+    /// The first of a holder's attachments to end.
+    Expiry(Holder),
+    /// The end of the cast that it has begun.
+    Cast(Holder),
     Timer {
         priority: i64,
         is_rule: bool,
@@ -78,7 +80,7 @@ impl Wake {
     fn timer(view: &View, owner: Owner, index: usize) -> Self {
         Self::Timer {
             priority: view.program.definitions[owner.definition].priority,
-            is_rule: owner.unit.is_none(),
+            is_rule: owner.holder == Holder::Match,
             owner,
             index,
         }
@@ -113,10 +115,33 @@ impl Schedule {
         }
     }
 
-    pub(super) fn cancel_all(&mut self, view: &mut View, owner: Owner) {
+    /// Begins a cast that takes time, or with `None` ends it. Gives the one before.
+    pub fn set_casting(
+        &mut self,
+        view: &mut View,
+        holder: Holder,
+        new: Option<Casting>,
+    ) -> Option<Casting> {
+        let old = view.castings.remove(&holder);
+        let [from, to] = [&old, &new].map(|it| it.as_ref().map(|it| it.due));
+        self.reschedule(Wake::Cast(holder), from, to);
+        view.castings.extend(new.map(|it| (holder, it)));
+        old
+    }
+
+    /// Stops an instance's beat and its timers. The timers stay with it, for [`Self::enter`].
+    pub(super) fn leave(&mut self, view: &mut View, owner: Owner) {
         self.set_beat(view, owner, None);
-        while let Some(timer) = view.instance(owner).and_then(|it| it.timers.named.last()) {
-            self.set_timer(view, owner, timer.index, None);
+        for timer in view.instance(owner).map_or(&[][..], |it| &it.timers.named) {
+            self.0
+                .remove(&(timer.due, Wake::timer(view, owner, timer.index)));
+        }
+    }
+
+    pub(super) fn enter(&mut self, view: &View, owner: Owner) {
+        for timer in view.instance(owner).map_or(&[][..], |it| &it.timers.named) {
+            self.0
+                .insert((timer.due, Wake::timer(view, owner, timer.index)));
         }
     }
 

@@ -6,15 +6,16 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Attached, Attachment, Beat, Grave, House, Instance, Owner, View};
+use super::meters::Level;
+use super::{Attached, Attachment, Beat, Cause, Grave, Holder, House, Instance, View};
 use crate::core::program::{Compiled, Definition};
 use crate::core::stored::{Size, Stored};
 use crate::core::value::Links;
 use crate::packs::error::Error;
 use crate::packs::value::{HouseId, Table, UnitId, Value};
 
-/// The version of the stored form. Format 1 is this one without `links`.
-const FORMAT: u32 = 2;
+/// The version of the stored form. Earlier ones lack some of the fields that have defaults.
+const FORMAT: u32 = 3;
 
 /// All of a [`Runtime`](crate::Runtime)'s state at one moment. With the host's own world, it is a saved game.
 ///
@@ -47,6 +48,9 @@ pub(crate) struct State {
     pub last_unit: u32,
     pub houses: Vec<House>,
     pub rules: Vec<StoredInstance>,
+    /// Of those that have any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub of_houses: Vec<(HouseId, StoredBelongings)>,
     pub units: Vec<StoredUnit>,
     pub graves: Vec<(UnitId, Grave)>,
     pub strikes: BTreeMap<Arc<str>, u32>,
@@ -60,8 +64,32 @@ pub(crate) struct StoredUnit {
     pub house: HouseId,
     pub xp: i64,
     pub rank: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<UnitId>,
+    #[serde(flatten)]
+    pub own: StoredBelongings,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredBelongings {
     pub bonuses: Vec<StoredInstance>,
     pub attachments: Vec<StoredAttachment>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meters: Vec<(Arc<str>, Level)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub casting: Option<Box<StoredCasting>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredCasting {
+    pub name: Arc<str>,
+    pub due: u64,
+    pub target: Value,
+    pub cause: Cause,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +102,12 @@ pub(crate) struct StoredInstance {
     pub beat: Option<Beat>,
     /// Name, due tick and value.
     pub timers: Vec<(Arc<str>, u64, Value)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ready_at: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub autocast: Option<bool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_aside: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,9 +116,35 @@ pub(crate) struct StoredAttachment {
     pub name: Arc<str>,
     /// A loan's params; `None` for a status.
     pub with: Option<Table>,
-    /// The bonus or rule that made it, and its holder; `None` for the host.
-    pub owner: Option<(Arc<str>, Option<UnitId>)>,
+    /// The bonus or rule that made it, and any unit that holds that; `None` for the host.
+    owner: Option<(Arc<str>, Option<UnitId>)>,
+    /// Or the house that does.
+    #[serde(default, skip_serializing_if = "is_default")]
+    owner_house: Option<HouseId>,
     pub until: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_innate: bool,
+}
+
+impl StoredAttachment {
+    pub fn owner(&self) -> Option<(&str, Holder)> {
+        let (name, unit) = self.owner.as_ref()?;
+        let holder = unit
+            .map(Holder::Unit)
+            .or(self.owner_house.map(Holder::House));
+        Some((name, holder.unwrap_or(Holder::Match)))
+    }
+}
+
+impl State {
+    /// The houses', then the units'.
+    pub fn belongings(&self) -> impl Iterator<Item = (Holder, &StoredBelongings)> + Clone {
+        let of_houses = self
+            .of_houses
+            .iter()
+            .map(|(id, it)| (Holder::House(*id), it));
+        of_houses.chain(self.units.iter().map(|it| (Holder::Unit(it.id), &it.own)))
+    }
 }
 
 impl Origin {
@@ -110,7 +170,7 @@ impl Snapshot {
     /// About how many bytes the scripts' state takes in it, for a host that keeps many. Snapshots of
     /// one match share what has not changed between them.
     pub fn state_bytes(&self) -> u64 {
-        let units = self.state.units.iter();
+        let units = self.state.belongings().map(|it| it.1);
         let instances = units
             .clone()
             .flat_map(|it| &it.bonuses)
@@ -157,7 +217,10 @@ impl View {
         let names = || program.definitions.iter().map(|it| it.name.clone());
         let states = program.definitions.iter().map(|it| it.state.clone());
         let strikes = names().zip(strikes.iter().copied());
-        let units = self.holders().into_iter().flatten();
+        let units = self.holders().into_iter().filter_map(Holder::unit);
+        let of_houses = self
+            .houses()
+            .map(|it| (it, self.store_belongings(it.into())));
         Snapshot {
             format: FORMAT,
             settled,
@@ -172,7 +235,8 @@ impl View {
                 seed: self.seed,
                 last_unit: self.last_unit,
                 houses: self.houses.clone(),
-                rules: self.store_instances(&self.rules),
+                rules: self.store_belongings(Holder::Match).bonuses,
+                of_houses: of_houses.filter(|it| !is_default(&it.1)).collect(),
                 units: units.map(|id| self.store_unit(id)).collect(),
                 graves: self.graves.clone().into_iter().collect(),
                 strikes: strikes.filter(|(_, count)| *count > 0).collect(),
@@ -188,35 +252,55 @@ impl View {
             house: unit.house,
             xp: unit.xp,
             rank: unit.rank,
-            bonuses: self.store_instances(&unit.held),
-            attachments: unit
-                .attachments
-                .iter()
-                .map(|it| self.store_attachment(it))
-                .collect(),
+            parent: unit.parent,
+            own: self.store_belongings(id.into()),
         }
     }
 
-    fn store_instances(&self, instances: &[Instance]) -> Vec<StoredInstance> {
-        let store = |instance: &Instance| {
-            let definition = &self.program.definitions[instance.definition];
-            let timers = (instance.timers.named().iter()).map(|it| {
-                (
-                    definition.timers[it.index].0.clone(),
-                    it.due,
-                    it.value.clone(),
-                )
-            });
-            StoredInstance {
-                name: definition.name.clone(),
-                state: instance.state.clone(),
-                links: instance.links.clone(),
-                draws: instance.draws,
-                beat: instance.timers.beat(),
-                timers: timers.collect(),
-            }
+    fn store_belongings(&self, holder: Holder) -> StoredBelongings {
+        let (program, Some(own)) = (&self.program, self.belongings(holder)) else {
+            return StoredBelongings::default();
         };
-        instances.iter().map(store).collect()
+        let held = own.held.iter().map(|it| self.store_instance(it, false));
+        let aside = own.aside.iter().map(|it| self.store_instance(it, true));
+        let meters = own.meters.iter();
+        let casting = self.castings.get(&holder).map(|it| StoredCasting {
+            name: program.definitions[it.definition].name.clone(),
+            due: it.due,
+            target: it.target.clone(),
+            cause: it.cause.clone(),
+        });
+        StoredBelongings {
+            bonuses: held.chain(aside).collect(),
+            attachments: (own.attachments.iter().map(|it| self.store_attachment(it))).collect(),
+            meters: meters
+                .map(|(at, it)| (program.meters[*at].name.clone(), *it))
+                .collect(),
+            casting: casting.map(Box::new),
+        }
+    }
+
+    fn store_instance(&self, instance: &Instance, is_aside: bool) -> StoredInstance {
+        let definition = &self.program.definitions[instance.definition];
+        let timers = instance.timers.named().iter();
+        let timers = timers.map(|it| {
+            (
+                definition.timers[it.index].0.clone(),
+                it.due,
+                it.value.clone(),
+            )
+        });
+        StoredInstance {
+            name: definition.name.clone(),
+            state: instance.state.clone(),
+            links: instance.links.clone(),
+            draws: instance.draws,
+            beat: instance.timers.beat(),
+            timers: timers.collect(),
+            ready_at: instance.ready_at,
+            autocast: instance.autocast,
+            is_aside,
+        }
     }
 
     fn store_attachment(&self, attachment: &Attachment) -> StoredAttachment {
@@ -226,14 +310,14 @@ impl View {
             Attached::Status(name) => (name.clone(), None),
             Attached::Bonus(index, with) => (name_of(*index), Some(with.clone())),
         };
-        let owner = attachment
-            .owner
-            .map(|Owner { unit, definition }| (name_of(definition), unit));
+        let owner = attachment.owner;
         StoredAttachment {
             name,
             with,
-            owner,
+            owner: owner.map(|it| (name_of(it.definition), it.holder.unit())),
+            owner_house: owner.and_then(|it| Value::from(it.holder).as_house()),
             until: attachment.until,
+            is_innate: attachment.is_innate,
         }
     }
 }

@@ -83,6 +83,12 @@ pub struct Field {
     /// All that a string can be, for the lints.
     #[serde(default)]
     pub(crate) one_of: Vec<String>,
+    /// Whether the runtime keeps this argument of a host's command for itself.
+    #[serde(default)]
+    pub(crate) builtin: bool,
+    /// Whether this unit must not be the one that the command is called on.
+    #[serde(default)]
+    pub(crate) other: bool,
     #[serde(skip)]
     pub(crate) shape: Shape,
 }
@@ -98,6 +104,8 @@ impl Field {
             named: false,
             data: None,
             one_of: Vec::new(),
+            builtin: false,
+            other: false,
             shape: Shape::parse(type_name)?,
         })
     }
@@ -115,6 +123,8 @@ struct Declaration {
     default: Option<f64>,
     one_of: Vec<String>,
     builtin: bool,
+    /// A unit's word that houses have too.
+    houses_too: bool,
     hot: bool,
     kept: bool,
     spawns: bool,
@@ -145,9 +155,15 @@ pub(super) fn parse(text: &str) -> Result<Vec<Entry>, String> {
             let entry = declaration
                 .try_into()
                 .map_err(|error: toml::de::Error| error.to_string());
-            let entry = entry.and_then(|declaration| Entry::declared(*kind, &name, declaration));
-            entries
-                .push(entry.map_err(|error| format!("in the declaration of `{name}`: {error}"))?);
+            let declared =
+                |it: Declaration| Ok((it.houses_too, Entry::declared(*kind, &name, it)?));
+            let (houses_too, entry) = (entry.and_then(declared))
+                .map_err(|error| format!("in the declaration of `{name}`: {error}"))?;
+            entries.extend(houses_too.then(|| Entry {
+                name: format!("house.{}", entry.member()),
+                ..entry.clone()
+            }));
+            entries.push(entry);
         }
     }
     Ok(entries)
@@ -165,6 +181,15 @@ impl Entry {
             heard_by,
             ..Self::new(EntryKind::Event, name, declaration)
         }
+    }
+
+    /// A stat that a pack declares.
+    pub(crate) fn stat(name: &str, default: f64) -> Self {
+        let declaration = Declaration {
+            default: Some(default),
+            ..Declaration::default()
+        };
+        Self::new(EntryKind::Stat, name, declaration)
     }
 
     fn new(kind: EntryKind, name: &str, declaration: Declaration) -> Self {
@@ -246,7 +271,7 @@ impl Entry {
     pub(super) fn extend(&mut self, more: Self) -> Result<(), String> {
         if self.id.is_some() || self.builtin || more.fields.is_empty() {
             return Err(format!(
-                "`{}` is already declared; a host can only add fields to it, before opting in",
+                "`{}` is already declared: choose another name, or only add fields to it, before opting in",
                 self.name
             ));
         }
@@ -260,7 +285,13 @@ impl Entry {
     /// All of it that decides how scripts behave: not its words for people, nor the host's order.
     pub(crate) fn signature(&self) -> String {
         let fields = self.fields.iter().enumerate().map(|(place, it)| {
-            let flags = [it.writable, it.afterwards, it.named, place < self.passed];
+            let flags = [
+                it.writable,
+                it.afterwards,
+                it.named,
+                it.other,
+                place < self.passed,
+            ];
             serde_json::json!([it.name, it.type_name, it.data, flags]).to_string()
         });
         let mut fields: Vec<_> = fields.collect();

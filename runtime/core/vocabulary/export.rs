@@ -120,6 +120,7 @@ fn field(field: &Field) -> toml::Table {
         ("writable", field.writable.into()),
         ("afterwards", field.afterwards.into()),
         ("named", field.named.into()),
+        ("other", field.other.into()),
         ("data", field.data.clone().unwrap_or_default().into()),
         ("one_of", field.one_of.clone().into()),
     ]);

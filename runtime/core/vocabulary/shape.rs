@@ -25,10 +25,15 @@ pub(crate) enum Base {
     Stat,
     Status,
     Bonus,
+    Meter,
+    /// A string or a list of them, which arrives as a list.
+    Names,
+    /// A unit, or a point, which arrives as a list of x and y.
+    Place,
 }
 
 /// Each type's name in a declaration, and what an error calls it.
-const BASES: [(Base, &str, &str); 16] = [
+const BASES: [(Base, &str, &str); 19] = [
     (Base::Any, "any", "a value"),
     (Base::Boolean, "boolean", "true or false"),
     (Base::Number, "number", "a number"),
@@ -45,6 +50,9 @@ const BASES: [(Base, &str, &str); 16] = [
     (Base::Stat, "stat", "a stat's name"),
     (Base::Status, "status", "a status's name"),
     (Base::Bonus, "bonus", "a bonus's name"),
+    (Base::Meter, "meter", "a meter's name"),
+    (Base::Names, "names", "a name or a list of names"),
+    (Base::Place, "place", "a unit or a point `{ x, y }`"),
 ];
 
 impl Base {

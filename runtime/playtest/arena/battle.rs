@@ -6,12 +6,14 @@
 
 mod allowance;
 mod behaviour;
+mod casting;
 mod damage;
 mod explosives;
 mod firing;
 mod houses;
 mod input;
 mod inquiries;
+mod interception;
 mod journal;
 mod memo;
 mod movement;
@@ -25,13 +27,14 @@ mod selling;
 mod setup;
 mod spawning;
 mod supply;
+mod targeting;
 #[cfg(test)]
 mod tests;
 mod trade;
 mod transport;
 mod views;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use brevet::tools::Record;
 use brevet::{Cause, EventId, Runtime, StatusId, UnitId, Value, World};
@@ -44,6 +47,7 @@ pub use trade::Trade;
 
 use super::parts::{Blast, Task};
 use super::queries::UnitRef;
+use super::words::words;
 use super::world::Arena;
 use allowance::Allowance;
 use journal::Journal;
@@ -58,6 +62,8 @@ pub struct Battle {
     blasts: VecDeque<Blast>,
     /// Units whose hit points and waits are yet to follow their stats.
     changed: Vec<UnitId>,
+    /// Every unit that has a `shot_sight`, and perhaps some that had one.
+    lookouts: BTreeSet<UnitId>,
     /// Scripts may have given commands since the last settling.
     unsettled: bool,
     /// The unit that is acting has taken its step for this tick.
@@ -86,6 +92,7 @@ impl Battle {
             },
             blasts: VecDeque::new(),
             changed: Vec::new(),
+            lookouts: BTreeSet::new(),
             unsettled: false,
             stepped: false,
         }
@@ -100,6 +107,7 @@ impl Battle {
         self.rt.advance();
         self.settle();
         self.run_agenda();
+        self.intercept_shots();
         for shot in self.world.fly_shots() {
             self.billed(&shot.strike.cause.clone(), |it| it.land(shot));
             self.settle();
@@ -113,6 +121,7 @@ impl Battle {
         for house in self.world.house_ids() {
             self.produce(house);
             self.run_house(house);
+            self.use_house_casts(house);
         }
         if self.last_tick().is_some() {
             for house in self.world.newly_beaten() {
@@ -153,6 +162,14 @@ impl Battle {
     fn tell(&mut self, event: EventId, cause: &Cause, fields: &[Value]) {
         self.unsettled = true;
         self.rt.emit(&self.world, event, cause, fields);
+    }
+
+    /// The same for an event that would only repeat another, were it raised for nobody.
+    #[inline]
+    fn tell_any_listener(&mut self, event: EventId, cause: &Cause, fields: &[Value]) {
+        if self.rt.is_heard(event) {
+            self.tell(event, cause, fields);
+        }
     }
 
     /// Tells scripts of something that a unit did by itself.
@@ -206,6 +223,9 @@ impl Battle {
     fn follow_stats(&mut self, slot: usize) {
         let (hp, fire_rate) = (self.get(slot).hp(), self.get(slot).fire_rate());
         let (now, rounding) = (self.tick(), self.world.specs.rounding());
+        if self.get(slot).stat(words().stats.shot_sight, 0.0) > 0.0 {
+            self.lookouts.insert(self.world[slot].id);
+        }
         self.world[slot].hp = hp;
         self.world[slot]
             .firing

@@ -244,19 +244,29 @@ pub enum Kind {
     Aircraft,
     Ship,
     Structure,
+    /// A thing on the ground, such as a crate. It is nobody's target.
+    Prop,
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Infantry,
         Self::Vehicle,
         Self::Aircraft,
         Self::Ship,
         Self::Structure,
+        Self::Prop,
     ];
 
     pub fn name(self) -> &'static str {
-        ["infantry", "vehicle", "aircraft", "ship", "structure"][self as usize]
+        [
+            "infantry",
+            "vehicle",
+            "aircraft",
+            "ship",
+            "structure",
+            "prop",
+        ][self as usize]
     }
 }
 

@@ -24,6 +24,11 @@ pub fn cells(leptons: i32) -> f64 {
     f64::from(leptons) / f64::from(CELL)
 }
 
+/// The first two of a script's values, as x and y.
+pub fn point(args: &[brevet::Value]) -> Point {
+    Point::from_cells([&args[0], &args[1]].map(|axis| axis.as_number().unwrap_or_default()))
+}
+
 pub fn is_distance(leptons: i32) -> bool {
     (0..=ANYWHERE).contains(&leptons)
 }
@@ -72,6 +77,17 @@ impl Point {
 
     pub fn dot(self, other: Self) -> i64 {
         i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
+    }
+
+    /// The direction of so many degrees, from east toward south.
+    pub fn from_degrees(degrees: f64) -> Self {
+        let (sine, cosine) = libm::sincos(degrees.to_radians());
+        Self::new(leptons(16.0 * cosine), leptons(16.0 * sine))
+    }
+
+    /// Its direction in whole degrees, from 0 to 359. No direction counts as east.
+    pub fn degrees(self) -> i32 {
+        round(libm::atan2(self.y.into(), self.x.into()).to_degrees()).rem_euclid(360)
     }
 
     /// Turned by a right angle.

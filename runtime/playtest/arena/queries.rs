@@ -166,6 +166,12 @@ impl<'a> UnitRef<'a> {
             && self.is_crusher()
     }
 
+    /// Whether it is a passenger that shoots.
+    #[inline]
+    pub fn fires_inside(&self) -> bool {
+        self.transport().is_some() && self.is_alive() && self.has(words().statuses.fires_inside)
+    }
+
     pub fn is_airborne(&self) -> bool {
         self.world.is_airborne(self.slot)
     }

@@ -80,6 +80,8 @@ pub struct HouseSpec {
     pub at: Option<[f64; 2]>,
     /// It builds and holds fire sales by itself.
     pub computer: Option<bool>,
+    /// It and its units use their casts by themselves, as a computer's do.
+    pub autocast: Option<bool>,
     /// Types that a computer house builds first, in this order.
     #[serde(default)]
     pub build: Vec<String>,
@@ -125,6 +127,9 @@ pub struct Group {
     pub docked: Option<String>,
     /// What they do with no order.
     pub stance: Option<Stance>,
+    /// The way they face, in degrees: 0 is east and 90 south.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub facing: Option<i32>,
     /// They stay put and do not shoot.
     #[serde(default)]
     pub hold_fire: bool,
@@ -249,6 +254,15 @@ pub struct OrderSpec {
     pub status: Option<String>,
     /// How long the status lasts.
     pub ticks: Option<u64>,
+    /// The bonus whose cast to use. A unit walks into range first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cast: Option<String>,
+    /// The name of the unit that the cast is aimed at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// The point that the cast is aimed at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<[f64; 2]>,
     /// A type to add to the build queue.
     pub build: Option<String>,
     /// Hold the build in progress, or with false resume it.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use brevet::{Diagnostic, Error};
+use brevet::{Diagnostic, Error, UnitId, Value};
 
 use super::data::Kind;
 use super::figures::{
@@ -272,6 +272,33 @@ impl Checker<'_> {
         depth
     }
 
+    fn cast(&mut self, order: &OrderSpec) {
+        let (key, target) = match (&order.target, order.at) {
+            (Some(_), Some(_)) => {
+                return self
+                    .keys
+                    .require("at", false, "give `target` or `at`, not both");
+            }
+            (Some(_), None) => ("target", UnitId(0).into()),
+            (None, Some(at)) => ("at", at.into_iter().collect()),
+            (None, None) => ("cast", Value::Nil),
+        };
+        let Some(name) = &order.cast else {
+            return self.keys.require(
+                key,
+                target.is_nil(),
+                format_args!("`{key}` is what a `cast` is aimed at"),
+            );
+        };
+        if let Err(problem) = self
+            .rules
+            .program()
+            .check_cast(name, order.unit.is_none(), &target)
+        {
+            self.keys.blame("cast", problem);
+        }
+    }
+
     fn order(&mut self, order: &OrderSpec) {
         self.keys.within("tick", order.tick, 0..=MAX_TICKS);
         self.keys.within("ticks", order.ticks, 1..=MAX_TICKS);
@@ -279,8 +306,17 @@ impl Checker<'_> {
             .names("house", "house", &order.house, &self.houses);
         self.keys
             .names("build", "unit type", &order.build, &self.types);
-        let named = [&order.unit, &order.attack, &order.enter, &order.dock];
-        for (key, name) in ["unit", "attack", "enter", "dock"].into_iter().zip(named) {
+        let named = [
+            &order.unit,
+            &order.attack,
+            &order.enter,
+            &order.dock,
+            &order.target,
+        ];
+        for (key, name) in ["unit", "attack", "enter", "dock", "target"]
+            .into_iter()
+            .zip(named)
+        {
             self.keys.names(key, "unit name", name, &self.names);
         }
         self.dock("dock", &order.dock);
@@ -291,6 +327,8 @@ impl Checker<'_> {
             order.ticks.is_none() || order.status.is_some(),
             "`ticks` is how long a `status` lasts; the time of an order is its `tick`",
         );
+        self.place("at", order.at);
+        self.cast(order);
         let actions = order.actions();
         let given: Vec<_> = actions.iter().filter(|action| action.2).collect();
         let [(action, (subject, is_named), _)] = given[..] else {
@@ -306,7 +344,7 @@ impl Checker<'_> {
 
 impl OrderSpec {
     /// Each action's key; the key of what it is for, and whether that is given; and whether it is.
-    fn actions(&self) -> [(&'static str, (&'static str, bool), bool); 14] {
+    fn actions(&self) -> [(&'static str, (&'static str, bool), bool); 15] {
         let unit = ("unit", self.unit.is_some());
         let house = ("house", self.house.is_some());
         [
@@ -320,6 +358,7 @@ impl OrderSpec {
             ("lay_mine", unit, self.lay_mine),
             ("stance", unit, self.stance.is_some()),
             ("status", unit, self.status.is_some()),
+            ("cast", ("unit", unit.1 || house.1), self.cast.is_some()),
             ("build", house, self.build.is_some()),
             ("hold_build", house, self.hold_build.is_some()),
             ("cancel_build", house, self.cancel_build),

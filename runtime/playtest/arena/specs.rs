@@ -53,6 +53,11 @@ impl TypeSpec {
         self.data.name.as_deref().unwrap_or(&self.id)
     }
 
+    #[inline]
+    pub fn is_prop(&self) -> bool {
+        self.data.kind == Kind::Prop
+    }
+
     pub fn is_structure(&self) -> bool {
         self.data.kind == Kind::Structure
     }
@@ -207,6 +212,7 @@ impl Specs {
             Kind::Aircraft => (Movement::Air, CELL / 2),
             Kind::Ship => (Movement::Water, CELL / 2),
             Kind::Structure => (Movement::Fixed, CELL),
+            Kind::Prop => (Movement::Fixed, CELL / 4),
         };
         let slot = |id: Option<&String>| self.weapon(id?).cloned();
         let own = [data.primary.as_ref(), data.secondary.as_ref()];

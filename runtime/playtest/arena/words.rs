@@ -56,10 +56,13 @@ verbs! {
         SetStance = "set_stance", SetWait = "set_wait", AddAmmo = "add_ammo", AddLoad = "add_load",
         Scatter = "scatter", LayMine = "lay_mine", Chronoshift = "chronoshift", Unload = "unload",
         ReplaceWith = "replace_with", Sell = "sell", Destroy = "destroy", Remove = "remove",
+        SetHouse = "set_house", PutInside = "put_inside", LeaveMap = "leave_map", PutAt = "put_at",
+        Face = "face",
     }
     House(HouseVerb) = "house." {
         AddCredits = "add_credits", Build = "build", HoldBuild = "hold_build",
         CancelBuild = "cancel_build", PayBack = "pay_back", FireSale = "fire_sale",
+        Win = "win", Lose = "lose",
     }
     World(WorldVerb) = "world." {
         Spawn = "spawn", Damage = "damage", Blast = "blast", AddField = "add_field",
@@ -91,6 +94,8 @@ macro_rules! handles {
 
 handles!(Events: EventId = event {
     damage_dealt("attacker", "victim", "target", "weapon", "amount", "warhead", "lost", "killed"),
+    hp_lost("unit", "attacker", "amount"),
+    unit_dying("unit", "killer"),
     weapon_fired("unit", "target", "shot", "last", "weapon", "delay", "wait", "extra"),
     unit_healed("healer", "unit", "amount", "restored"),
     unit_destroyed("unit", "killer"),
@@ -98,6 +103,9 @@ handles!(Events: EventId = event {
     target_changed("unit", "target"),
     in_range_changed("unit", "in_range"),
     moving_changed("unit", "moving"),
+    order_given("unit", "target", "x", "y"),
+    target_considered("unit", "target", "priority"),
+    shot_approaching("unit", "attacker", "target", "weapon", "x", "y"),
     cell_entered("unit"),
     crusher_approaching("unit", "crusher"),
     c4_planted("unit", "target", "ticks"),
@@ -121,9 +129,9 @@ handles!(Events: EventId = event {
 
 handles!(Stats: StatId = stat {
     firepower, fire_rate, vulnerability, reload_rate, max_hp, speed, range, sight, burst,
-    ammo_per_shot, crusher, loadout, gather_rate, capacity, promotion_cost,
+    ammo_per_shot, crusher, loadout, gather_rate, capacity, promotion_cost, shot_sight,
 });
 
 handles!(Statuses: StatusId = status {
-    hidden, revealed, invulnerable, disarmed, chronoshifted, selling, c4,
+    hidden, revealed, invulnerable, disarmed, chronoshifted, selling, c4, fires_inside,
 });

@@ -20,7 +20,7 @@ use brevet::{Diagnostic, Error, HouseId, UnitId, Value};
 
 pub use marks::Mark;
 pub use state::{FORMAT, Outcome, State};
-pub use unit::{Aim, Errand, Gait, Memo, Order, Sort, Unit};
+pub use unit::{Aim, CastOrder, Errand, Gait, Memo, Morph, Order, Sort, Unit};
 
 use super::data::{Layer, Movement};
 use super::geometry::Point;
@@ -45,6 +45,8 @@ pub struct Arena {
     pub work: Work,
     terrain: Terrain,
     grid: Grid,
+    /// Apart, so that no search finds a prop unless it means to.
+    props: Grid,
     /// By house.
     rosters: Vec<Roster>,
     marks: Marks,
@@ -65,9 +67,10 @@ impl Arena {
                 let message = format!("the unit type `{id}` is gone, but such a unit is alive");
                 Diagnostic::error(message).help("put it back, or start the battle afresh")
             })?;
-            unit.memo = Memo::default();
+            (unit.memo, unit.stowaways) = (Memo::default(), 0);
             arena.insert(unit);
         }
+        arena.count_stowaways();
         Ok(arena)
     }
 
@@ -75,6 +78,7 @@ impl Arena {
         Self {
             terrain: Terrain::new(state.map(), &state.water),
             grid: Grid::new(state.map()),
+            props: Grid::new(state.map()),
             rosters: vec![Roster::default(); state.houses.len()],
             marks: Marks::with_room(0),
             dead: 0,
@@ -122,14 +126,19 @@ impl Arena {
             firing: Firing::default(),
             transport: None,
             passengers: VecDeque::new(),
+            is_stowed: false,
+            stowaways: 0,
+            morph: None,
             dock: None,
             load: 0,
             shifted: None,
             being_sold: false,
             memo: Memo::default(),
         });
-        self[house].base.get_or_insert(at);
-        self.tally(slot).fielded += 1;
+        if !self.spec(slot).is_prop() {
+            self[house].base.get_or_insert(at);
+            self.tally(slot).fielded += 1;
+        }
         slot
     }
 
@@ -139,12 +148,40 @@ impl Arena {
             self.mark_all();
         }
         self.state.units.push(unit);
+        self.enlist(slot);
+        slot
+    }
+
+    /// Puts a unit into every index.
+    fn enlist(&mut self, slot: usize) {
         self.mark(slot);
         if self[slot].is_on_map() {
-            self.grid.insert(self.entry(slot));
+            let entry = self.entry(slot);
+            self.grid_of(slot).insert(entry);
         }
         self.add_to_roster(slot);
-        slot
+    }
+
+    fn grid_of(&mut self, slot: usize) -> &mut Grid {
+        match self.spec(slot).is_prop() {
+            true => &mut self.props,
+            false => &mut self.grid,
+        }
+    }
+
+    /// Changes what the indexes know a living unit by.
+    fn reindex(&mut self, slot: usize, change: impl FnOnce(&mut Unit)) {
+        self.remove_from_roster(slot);
+        if self[slot].is_on_map() {
+            self.lift(slot);
+        }
+        change(&mut self[slot]);
+        self[slot].memo = Memo::default();
+        self.enlist(slot);
+    }
+
+    pub fn change_house(&mut self, slot: usize, house: HouseId) {
+        self.reindex(slot, |unit| unit.house = house);
     }
 
     /// Must follow every change to what a mark repeats.
@@ -176,17 +213,13 @@ impl Arena {
     }
 
     pub fn change_type(&mut self, slot: usize, spec: usize) {
-        let before = self.entry(slot);
-        self.remove_from_roster(slot);
-        let (unit, type_id) = (&mut self.state.units[slot], &self.specs.types[spec].id);
-        (unit.type_number, unit.type_id, unit.tallied_rank) = (spec, type_id.clone(), 0);
-        unit.memo = Memo::default();
-        self.mark(slot);
-        self.add_to_roster(slot);
-        if self[slot].is_on_map() {
-            self.grid.remove(before);
-            self.grid.insert(self.entry(slot));
-        }
+        let type_id = self.specs.types[spec].id.clone();
+        self.reindex(slot, |it| (it.type_number, it.type_id) = (spec, type_id));
+    }
+
+    /// Counts a unit as one of its new type, with no rank yet.
+    pub fn tally_replacement(&mut self, slot: usize) {
+        self[slot].tallied_rank = 0;
         let tally = self.tally(slot);
         (tally.fielded, tally.replacements) = (tally.fielded + 1, tally.replacements + 1);
     }
@@ -268,7 +301,10 @@ impl Arena {
 
     pub fn is_airborne(&self, slot: usize) -> bool {
         let unit = &self[slot];
-        self.spec(slot).movement == Movement::Air && unit.dock.is_none() && unit.transport.is_none()
+        self.spec(slot).movement == Movement::Air
+            && unit.dock.is_none()
+            && unit.transport.is_none()
+            && !unit.is_stowed
     }
 
     /// The same, which seldom needs to look the unit up.

@@ -8,9 +8,9 @@ use super::sidebar;
 use crate::arena::{Battle, Input};
 
 #[rustfmt::skip]
-pub const INPUTS: [&str; 11] = [
+pub const INPUTS: [&str; 12] = [
     "spawn", "set_rank", "set_hp", "move", "attack", "sell", "chronoshift", "build", "hold",
-    "cancel", "fire_sale",
+    "cancel", "fire_sale", "cast",
 ];
 
 fn read<'a, T: Deserialize<'a>>(json: &'a Json) -> Result<T, Error> {
@@ -98,6 +98,7 @@ fn label(input: &Input) -> String {
         Input::SetHp { unit, hp } => format!("give #{} {hp} HP", unit.0),
         Input::Move { unit, .. } => format!("move #{}", unit.0),
         Input::Attack { unit, target } => format!("#{} attacks #{}", unit.0, target.0),
+        Input::Cast { name, .. } => format!("cast {name}"),
         Input::Sell { unit } => format!("sell #{}", unit.0),
         Input::Chronoshift { unit, .. } => format!("chronoshift #{}", unit.0),
         Input::Build { type_id, .. } => format!("build {type_id}"),

@@ -91,7 +91,10 @@ impl Looks for Battle {
         let mut remark = Remark::default();
         match (event, fields.get("house").as_house()) {
             // They would drown the rest, and the field shows them.
-            ("moving_changed" | "in_range_changed", _) => remark.is_hidden = true,
+            (
+                "moving_changed" | "in_range_changed" | "target_considered" | "shot_approaching",
+                _,
+            ) => remark.is_hidden = true,
             ("unit_built", _) => remark.headline = Some(("build", "{unit} is built for {price}")),
             ("house_defeated", _) => remark.headline = Some(("defeat", "{house} is defeated")),
             ("fire_sale", Some(house)) => {

@@ -4,9 +4,9 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::Battle;
-use crate::tools::game::Spawn;
+use crate::tools::game::{Host, Spawn};
 use crate::tools::views::Views;
-use crate::{Cause, Diagnostic, Error, UnitId, Value};
+use crate::{Cause, Diagnostic, Error, Holder, HouseId, UnitId, Value};
 
 /// The same inputs at the same ticks give the same battle.
 #[derive(Clone)]
@@ -46,6 +46,19 @@ enum Order {
     Sell {
         unit: UnitId,
     },
+    Cast {
+        unit: Option<UnitId>,
+        house: Option<HouseId>,
+        name: String,
+        target: Option<UnitId>,
+        to: Option<[f64; 2]>,
+    },
+    Autocast {
+        unit: Option<UnitId>,
+        house: Option<HouseId>,
+        name: String,
+        on: bool,
+    },
 }
 
 const COMMANDS: [(&str, &str); 3] = [
@@ -60,7 +73,7 @@ impl Battle {
         let words = self.runtime().program().vocabulary();
         let offered = COMMANDS.iter();
         let offered = offered.filter(|(_, command)| words.entries().any(|it| it.name == *command));
-        let mut names = vec!["spawn", "set_rank"];
+        let mut names = vec!["spawn", "set_rank", "cast", "autocast"];
         names.extend(offered.map(|(name, _)| *name));
         names.retain(|name| !self.rules.tools().inputs.contains(name));
         [self.rules.tools().inputs, &names].concat()
@@ -117,7 +130,46 @@ impl Battle {
                 self.call("unit.sell", &[self.living(unit)?])?;
                 format!("sell #{}", unit.0)
             }
+            Order::Cast {
+                unit,
+                house,
+                name,
+                target,
+                to,
+            } => {
+                let (caster, cause) = (self.caster(unit, house)?, Cause::new("player"));
+                let target = to.map_or(target.into(), |it| it.into_iter().collect());
+                let (runtime, world) = self.parts();
+                let is_in_range = runtime.check_cast(world, caster, &name, &target)?;
+                let cast =
+                    self.act(|runtime, world| runtime.cast(world, caster, &name, &target, &cause));
+                // The handler that cancels a cast may have changed the match, so that is recorded too.
+                cast.or_else(|error| is_in_range.then_some(()).ok_or(error))?;
+                format!("cast {name}")
+            }
+            Order::Autocast {
+                unit,
+                house,
+                name,
+                on,
+            } => {
+                let command = unit.map_or("house.set_autocast", |_| "unit.set_autocast");
+                self.call(
+                    command,
+                    &[self.caster(unit, house)?.into(), (*name).into(), on.into()],
+                )?;
+                format!("autocast {name} {}", if on { "on" } else { "off" })
+            }
         })
+    }
+
+    fn caster(&self, unit: Option<UnitId>, house: Option<HouseId>) -> Result<Holder, Error> {
+        let house = house.filter(|it| self.runtime().house(*it).is_some());
+        match (unit, house) {
+            (Some(unit), _) => self.living(unit).map(|_| unit.into()),
+            (None, Some(house)) => Ok(house.into()),
+            (None, None) => Err(Error::Usage("a cast needs a `unit` or a `house`".into())),
+        }
     }
 
     pub fn set_rank(&mut self, unit: UnitId, rank: u32) -> Result<(), Error> {

@@ -106,6 +106,10 @@ impl Ledger {
                 self.tally(&member).promotions += 1;
                 self.living.entry(id).and_modify(|it| *it = member);
             }
+            "owner_changed" => {
+                let house = fields.get("to").as_house()?;
+                self.living.get_mut(&unit("unit")?)?.house = house;
+            }
             "unit_replaced" => {
                 let (id, old) = (unit("unit")?, member("unit")?);
                 let (new, is_promotion) =

@@ -181,7 +181,9 @@ fn lua_type(declared: &str, flow: Flow) -> String {
         ("set", _) => "table<string, true>",
         ("stat", _) => "StatName",
         ("status", _) => "StatusName",
-        ("bonus", _) => "string",
+        ("bonus" | "meter", _) => "string",
+        ("names", _) => "string|string[]",
+        ("place", _) => "Unit|Point",
         (same, _) => same,
     };
     format!("{name}{suffix}")

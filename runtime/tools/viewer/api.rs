@@ -29,6 +29,7 @@ pub enum Call {
         id: UnitId,
     },
     Rules {},
+    Houses {},
     Veterans {},
     /// For a panel of the game's own.
     Panel(Json),
@@ -105,6 +106,7 @@ pub fn look(
         Call::Unit { id } => inspection::unit(battle, id),
         Call::Veterans {} => inspection::veterans(battle, chronicle),
         Call::Rules {} => inspection::rules(battle),
+        Call::Houses {} => inspection::houses(battle),
         Call::Knobs {} => knobs::list(battle, command),
         other => return Ok(Err(other)),
     }))

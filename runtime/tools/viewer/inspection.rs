@@ -31,6 +31,9 @@ pub fn unit(battle: &mut dyn Host, id: UnitId) -> Json {
         };
         Some((how, value.as_unit()?))
     });
+    let children = runtime.children(id).take(MOST_PASSENGERS_LISTED);
+    let related = (related.chain(runtime.parent(id).map(|it| ("child of".to_owned(), it))))
+        .chain(children.map(|it| ("parent of".to_owned(), it)));
     let related = related.chain(carried.map(|it| ("carries".to_owned(), it.id)));
     let related = related.map(|(how, other)| (how, Mention::new(runtime, other)));
     json!({
@@ -44,6 +47,8 @@ pub fn unit(battle: &mut dyn Host, id: UnitId) -> Json {
         "progress": progress.map(|it| json!({ "xp": it.xp, "from": it.from, "to": it.to, "next": it.next })),
         "facts": facts(battle, &unit, passengers.len()),
         "related": Vec::from_iter(related),
+        "meters": runtime.meters(id),
+        "casts": runtime.casts(battle.parts().1, id),
         "bonuses": holdings(battle, &runtime.bonuses(id)),
         "stats": Json::from_iter(battle.stats(id).iter().map(stat)),
     })
@@ -59,7 +64,7 @@ fn facts(battle: &dyn Host, unit: &UnitView, aboard: usize) -> Vec<String> {
         (unit_type.filter(|it| it.armor != "none")).map(|it| format!("armour: {}", it.armor)),
     ];
     let fact = |(field, value): (&str, Value)| match (field, value) {
-        ("x" | "y" | "hp" | "max_hp", _) => None,
+        ("x" | "y" | "hp" | "max_hp" | "on_map", _) => None,
         (_, Value::Nil | Value::Bool(false) | Value::Unit(_)) => None,
         (_, Value::Bool(true)) => Some(field.to_owned()),
         (_, Value::Number(number)) => Some(format!("{field}: {}", figure(number))),
@@ -91,6 +96,21 @@ pub fn rules(battle: &dyn Host) -> Json {
     holdings(battle, &battle.runtime().rules())
 }
 
+/// Those that hold any bonus.
+pub fn houses(battle: &dyn Host) -> Json {
+    let (runtime, world) = battle.parts();
+    let describe = |house| {
+        let held = Some(runtime.house_bonuses(house)).filter(|it| !it.is_empty())?;
+        Some(json!({
+            "house": house,
+            "meters": runtime.meters(house),
+            "casts": runtime.casts(world, house),
+            "bonuses": holdings(battle, &held),
+        }))
+    };
+    runtime.houses().filter_map(describe).collect()
+}
+
 fn holdings(battle: &dyn Host, held: &[Held]) -> Json {
     let pairs = |table: &Table| -> Json {
         table
@@ -108,6 +128,13 @@ fn holdings(battle: &dyn Host, held: &[Held]) -> Json {
             "name": held.name,
             "summary": definition.map(|it| it.summary),
             "granted_at": held.granted_at.as_ref().map(Location::to_string),
+            "stacks": held.stacks,
+            "source": match held.source {
+                Value::Unit(unit) => json!(Mention::new(battle.runtime(), unit)),
+                ref house => battle.runtime().json(house),
+            },
+            "ends_in": held.until.map(|it| it.saturating_sub(battle.tick())),
+            "tags": held.tags,
             "params": pairs(&held.params),
             "state": match &held.state { Value::Table(state) => pairs(state), Value::List(items) => pairs(&(1..).map(Key::Index).zip(items.clone()).collect()), _ => json!([]) },
             "timers": Json::from_iter(timers),

@@ -22,9 +22,10 @@ pub fn list(battle: &dyn Host, command: &[String]) -> Json {
     let is_held = |it: &DefinitionInfo| held.contains_key(&it.name);
     let mut definitions = program.definitions_in_brief();
     definitions.retain(|it| it.in_use || is_held(it));
-    definitions.sort_by_cached_key(|it| (!is_held(it), it.is_rule));
+    definitions.sort_by_cached_key(|it| (!is_held(it), it.is_rule, it.is_of_house));
     let definitions = definitions.iter().map(|definition| {
         let section = match (is_held(definition), definition.is_rule) {
+            (true, false) if definition.is_of_house => "Bonuses of houses",
             (true, false) => "Bonuses on the field",
             (true, true) => "Rules",
             (false, _) => "Other bonuses",
@@ -35,7 +36,7 @@ pub fn list(battle: &dyn Host, command: &[String]) -> Json {
     settings.chain(definitions).collect()
 }
 
-/// By name: the rules, and the bonuses of one unit of each type, house and rank.
+/// By name: the rules, and the bonuses of each house and of one unit of each type, house and rank.
 fn held(battle: &dyn Host) -> BTreeMap<String, Vec<Held>> {
     let mut seen = BTreeSet::new();
     let units = battle
@@ -44,7 +45,8 @@ fn held(battle: &dyn Host) -> BTreeMap<String, Vec<Held>> {
         .filter(|it| seen.insert((it.type_id.clone(), it.house, it.rank)));
     let bonuses = units.flat_map(|unit| battle.runtime().bonuses(unit.id));
     let mut held = BTreeMap::<_, Vec<_>>::new();
-    for it in bonuses.chain(battle.runtime().rules()) {
+    let of_houses = (battle.runtime().houses()).flat_map(|it| battle.runtime().house_bonuses(it));
+    for it in bonuses.chain(of_houses).chain(battle.runtime().rules()) {
         held.entry(it.name.clone()).or_default().push(it);
     }
     held

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use crate::tools::game::{Host, JsonMap};
 use crate::tools::live::{Chronicle, Effect};
 use crate::tools::views::Views;
-use crate::{Diagnostic, HouseId, Packs, UnitId, UnitType};
+use crate::{Diagnostic, Drawing, HouseId, Packs, UnitId, UnitType};
 
 /// In a game with no positions, each house's units stand in rows of this many, two cells apart.
 const PARADE_WIDTH: usize = 12;
@@ -41,6 +41,7 @@ pub struct BattleFrame<'a> {
     /// The greatest army value so far.
     pub greatest: f64,
     pub units: Vec<UnitRow<'a>>,
+    pub drawings: Vec<Drawing>,
     pub effects: Vec<&'a Effect>,
     pub cursor: u64,
 }
@@ -58,6 +59,7 @@ type UnitRow<'a> = (
     Option<UnitId>,
     u32,
     Vec<&'a str>,
+    Vec<(String, f32)>,
 );
 
 impl<'a> BattleFrame<'a> {
@@ -83,6 +85,7 @@ impl<'a> BattleFrame<'a> {
             houses: houses.collect(),
             greatest: 0.0,
             units: unit_rows(battle),
+            drawings: battle.runtime().drawings(battle.parts().1),
             effects,
             cursor,
         }
@@ -99,7 +102,7 @@ fn types(battle: &dyn Host) -> Vec<&UnitType> {
 fn unit_rows(battle: &dyn Host) -> Vec<UnitRow<'_>> {
     let types: HashMap<_, _> = (types(battle).iter().map(|it| &*it.id)).zip(0..).collect();
     let units = battle.units().into_iter();
-    let (riders, mut afield): (Vec<_>, Vec<_>) = units.partition(|it| it.transport.is_some());
+    let (riders, mut afield): (Vec<_>, Vec<_>) = units.partition(|it| !it.on_map);
     let mut passengers = HashMap::new();
     for transport in riders.iter().filter_map(|it| it.transport) {
         *passengers.entry(transport).or_insert(0) += 1;
@@ -129,6 +132,10 @@ fn unit_rows(battle: &dyn Host) -> Vec<UnitRow<'_>> {
             unit.target,
             passengers.get(&unit.id).copied().unwrap_or(0),
             battle.runtime().statuses(unit.id),
+            (battle.runtime().meters(unit.id).into_iter())
+                .filter(|it| it.value > 0.0)
+                .map(|it| (it.name, (it.value / it.max) as f32))
+                .collect(),
         )
     });
     rows.collect()
@@ -169,6 +176,7 @@ fn unit_type(battle: &dyn Host, unit_type: &UnitType) -> Json {
     let bulk = (unit_type.max_hp as f64 / 400.0).powf(0.2).clamp(0.8, 1.2);
     let radius = match &*unit_type.kind {
         "infantry" => 0.25,
+        "prop" => 0.3,
         "ship" => 0.7 * bulk,
         "structure" => 0.95,
         _ => 0.48 * bulk,

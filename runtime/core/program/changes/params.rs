@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{OVERRIDDEN, differences, show, some_of};
-use crate::core::program::{Compiled, Definition, Holder};
+use crate::core::program::{Compiled, Definition, Grantee, Home, Loans};
 use crate::packs::error::Location;
 use crate::packs::value::{Table, Value};
 
@@ -86,16 +86,26 @@ fn in_force(sides: Sides<'_>) -> Vec<(&str, [Table; 2])> {
     let ranks: BTreeSet<_> = uses().filter_map(|it| it.rank).chain([0]).collect();
     // One that nobody grants may be lent to anybody.
     let plain = Table::default();
-    let loans = Vec::from_iter((!uses().any(|it| it.is_grant())).then_some(&plain));
+    let loans = Loans {
+        with: Vec::from_iter((!uses().any(|it| it.is_grant())).then_some(&plain)),
+        ..Loans::default()
+    };
     let mut holders = Vec::new();
-    for id in sides[1].0.types.ids.iter().filter(|_| !sides[1].1.is_rule) {
+    for id in sides[1]
+        .0
+        .types
+        .ids
+        .iter()
+        .filter(|_| sides[1].1.home == Home::Unit)
+    {
         for (&faction, &rank) in factions
             .iter()
             .flat_map(|faction| ranks.iter().map(move |rank| (faction, rank)))
         {
             let held = sides.map(|(program, definition)| {
-                let holder = Holder {
-                    type_index: program.types.index(id)?,
+                let holder = Grantee {
+                    type_index: Some(program.types.index(id)?),
+                    house_holds: &|_| true,
                     faction,
                     rank,
                 };

@@ -3,19 +3,25 @@
 use mlua::Value as Lua;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Definition, EventHandler, Every, Handler, Stats, check_period};
+use super::{Definition, EventHandler, Every, Handler, Home, Stats, check_period};
 use crate::core::catalogue::{names, texts};
 use crate::core::program::declare::{Statement, Verb};
-use crate::core::program::{Compiled, events};
+use crate::core::program::modifiers::FOR_ITS_UNITS;
+use crate::core::program::{Cast, Compiled, cast, events};
 use crate::core::sandbox::luau::Pinned;
 use crate::core::sandbox::{Sandbox, raised};
 use crate::packs::error::Diagnostic;
 use crate::packs::value::{Table, Value};
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 21] = [
     "summary", "params", "state", "stats", "before", "on", "every", "tick", "aligned", "timers",
-    "priority", "migrate", "progress", "was",
+    "priority", "migrate", "progress", "was", "of", "cast", "lasting", "stacks", "tags", "immune",
+    "statuses",
 ];
+
+/// Among a definition's `tags`, `immune` or `statuses`.
+const MOST_NAMES: usize = 32;
+const LONGEST_NAME: usize = 100;
 
 struct Reader<'a> {
     program: &'a Compiled,
@@ -28,7 +34,7 @@ pub(super) fn read(program: &Compiled, name: &str, layers: &[&Statement]) -> Def
         definition: Definition {
             name: name.into(),
             hash: xxh3_64(name.as_bytes()),
-            is_rule: layers[0].verb == Verb::Rule,
+            home: home(layers[0]),
             pack: layers[0].pack,
             location: layers[0].location.clone(),
             state: Value::List(Vec::new()),
@@ -53,6 +59,19 @@ pub(super) fn read(program: &Compiled, name: &str, layers: &[&Statement]) -> Def
     }
     reader.definition.first_state = (&reader.definition.state).into();
     reader.definition
+}
+
+/// It is needed before the other keys are read, which report a wrong `of`.
+fn home(own: &Statement) -> Home {
+    let of = own
+        .code
+        .as_table()
+        .and_then(|it| it.raw_get::<String>("of").ok());
+    match (own.verb, of.as_deref()) {
+        (Verb::Rule, _) => Home::Match,
+        (_, Some("house")) => Home::House,
+        _ => Home::Unit,
+    }
 }
 
 /// A table's entries in name order. `false` is an empty table, with which an override clears a key.
@@ -99,7 +118,58 @@ impl Reader<'_> {
         let program = self.program;
         let plain = || program.plain(value, key);
         let cleared = *value == Lua::Boolean(false);
+        let list = || {
+            let given = if cleared { Value::Nil } else { plain()? };
+            let given = Value::from(Table::from_iter([(key, given)]));
+            let all = texts(names(&given, key)?.unwrap_or_default());
+            let all = std::collections::BTreeSet::from_iter(all);
+            match all.len() > MOST_NAMES || all.iter().any(|it| it.len() > LONGEST_NAME) {
+                true => Err(Diagnostic::error(format!(
+                    "{what} takes at most {MOST_NAMES} names of up to {LONGEST_NAME} bytes"
+                ))),
+                false => Ok(Vec::from_iter(all.into_iter().map(Into::into))),
+            }
+        };
+        let home = self.definition.home;
         match key {
+            "of" | "cast" | "lasting" | "stacks" | "tags" | "immune" | "statuses"
+                if home == Home::Match =>
+            {
+                let help = "make this a bonus, which may be a house's: `of = \"house\"`";
+                return Err(Diagnostic::error(format!("a rule cannot have {what}")).help(help));
+            }
+            "of" => match (plain()?.as_text(), home) {
+                (Some("house"), Home::House) | (Some("unit"), Home::Unit) => {}
+                (Some("house" | "unit"), _) => {
+                    return Err(Diagnostic::error("an override cannot change `of`"));
+                }
+                (Some(other), _) => {
+                    return Err(Diagnostic::unknown("holder", other, ["unit", "house"]));
+                }
+                (None, _) => return Err(mismatch(&what, "a string", value)),
+            },
+            "cast" => {
+                self.definition.cast = (!cleared).then(|| self.cast(layer, value)).transpose()?
+            }
+            "lasting" => {
+                self.definition.lasting =
+                    (value.as_boolean()).ok_or_else(|| mismatch(&what, "true or false", value))?
+            }
+            "stacks" => {
+                let most = program.vm.limits.attachments as i64;
+                let count = plain()?.as_whole().filter(|it| (1..=most).contains(it));
+                if count.is_none() && !cleared {
+                    let problem = format!("`stacks` must be a number from 1 to {most}");
+                    return Err(Diagnostic::error(problem));
+                }
+                self.definition.stacks = count.map(|it| it as u32);
+            }
+            "tags" => self.definition.tags = list()?,
+            "immune" => self.definition.immune = list()?,
+            "statuses" if home == Home::House => {
+                return Err(Diagnostic::error("a house has no statuses").help(FOR_ITS_UNITS));
+            }
+            "statuses" => self.definition.statuses = list()?,
             "summary" => {
                 self.definition.summary = value
                     .as_string()
@@ -151,7 +221,7 @@ impl Reader<'_> {
 
     fn unknown_key(&self, layer: &Statement, key: &str) -> Diagnostic {
         let error = Diagnostic::unknown("key", key, KEYS);
-        match events::heard_as(self.program, key, layer.pack, true) {
+        match events::heard_as(self.program, key, layer.pack, Home::Match) {
             Ok(_) => error.help(format!("handlers go inside `on` or `before`: `on = {{ {key} = function(self, event) ... end }}`")),
             Err(_) => error,
         }
@@ -175,7 +245,7 @@ impl Reader<'_> {
     }
 
     fn stats(&mut self, layer: &Statement, value: &Lua) -> Result<(), Diagnostic> {
-        if self.definition.is_rule {
+        if self.definition.is_rule() {
             let help = "a stat belongs to a unit: make this a bonus, and `grant` it with no `to` to reach every unit";
             return Err(Diagnostic::error("a rule cannot have `stats`").help(help));
         }
@@ -186,6 +256,25 @@ impl Reader<'_> {
             _ => Stats::Table(self.program.plain(value, "stats")?, layer.location.clone()),
         };
         Ok(())
+    }
+
+    fn cast(&mut self, layer: &Statement, table: &Lua) -> Result<Cast, Diagnostic> {
+        let (mut keys, mut run, mut auto) = (Table::default(), None, None);
+        for (key, value) in entries(table, "`cast`")? {
+            let mut handler = || {
+                let handler = self.handler(layer, &format!("`{key}`"), &value);
+                handler.map_err(|it| it.under(&key))
+            };
+            match key.as_str() {
+                "run" => run = Some(handler()?),
+                "auto" => auto = Some(handler()?),
+                key if cast::KEYS.contains(&key) => keys.set(key, self.program.plain(&value, key)?),
+                key => return Err(Diagnostic::unknown("key", key, cast::KEYS)),
+            }
+        }
+        let help = "say what it does: `run = function(self, cast) ... end`";
+        let run = run.ok_or_else(|| Diagnostic::error("a cast needs `run`").help(help))?;
+        Cast::new(keys.into(), run, auto)
     }
 
     fn every(&mut self, layer: &Statement, value: &Lua) -> Result<Every, Diagnostic> {
@@ -229,7 +318,7 @@ impl Reader<'_> {
         handler: Handler,
     ) -> Result<(), Diagnostic> {
         let (event, role) =
-            events::heard_as(self.program, name, handler.pack, self.definition.is_rule)?;
+            events::heard_as(self.program, name, handler.pack, self.definition.home)?;
         if before && !self.program.events[event].entry.before {
             let help = "it is announced only once it has happened: move the handler to `on`";
             return Err(Diagnostic::error(format!("`{name}` has no `before`")).help(help));
@@ -258,9 +347,14 @@ impl Reader<'_> {
         let definition = &self.definition;
         let mut problems = Vec::new();
         if let Stats::Table(stats, _) = &definition.stats {
-            let (_, found) = self.program.modifiers(stats, &definition.params);
+            let (_, found) = self
+                .program
+                .modifiers(stats, &definition.params, definition.home);
             problems.extend(found.into_iter().map(|problem| ("stats", problem)));
         }
+        let cast = definition.cast.as_ref();
+        problems
+            .extend(cast.and_then(|it| Some(("cast", it.check(self.program, definition).err()?))));
         if let Some(Every::Param(name)) = &definition.every {
             let checked = definition.check_param(name, definition.params.get(name));
             problems.extend(checked.err().map(|problem| ("every", problem)));

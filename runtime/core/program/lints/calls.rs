@@ -5,9 +5,9 @@ use super::fields::keys;
 use super::kinds::{Definitions, Kind};
 use crate::core::program::Member;
 use crate::core::sandbox::outline::{Form, Usage};
-use crate::core::vocabulary::{Base, Entry, EntryKind, Field};
+use crate::core::vocabulary::{Base, Entry, EntryKind, EventId, Field};
 use crate::packs::error::{Diagnostic, ErrorKind};
-use crate::packs::value::Value;
+use crate::packs::value::{UnitId, Value};
 
 impl<'a> Checker<'a> {
     pub fn call(&mut self, node: usize, callee: usize, args: &[usize], is_method: bool) {
@@ -91,7 +91,10 @@ impl<'a> Checker<'a> {
             entry.name.as_str(),
             args.first().and_then(|it| outline.text(*it)),
         ) {
-            ("unit.add_bonus", Some(name)) => self.loan(node, name, args.get(1)),
+            ("unit.add_bonus" | "house.add_bonus", Some(name)) => {
+                self.loan(node, name, args.get(1))
+            }
+            ("unit.cast" | "house.cast", Some(name)) => self.cast(node, name, args.get(1)),
             ("world.type", Some(id)) => match self.script.program.types.find(id) {
                 Err(problem)
                     if self.usage(node) == Usage::Opened
@@ -154,6 +157,24 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn cast(&mut self, node: usize, name: &str, target: Option<&usize>) {
+        let (program, outline) = (self.script.program, self.script.outline);
+        let Ok(index) = program.definition(name, Some(self.script.pack)) else {
+            return;
+        };
+        let (definition, any_unit) = (&program.definitions[index], Value::Unit(UnitId(0)));
+        let checked = match target.map(|it| (self.kind(*it), outline.value(*it))) {
+            None => definition.check_target(&Value::Nil),
+            Some((Kind::Handle("unit"), _)) => definition.check_target(&any_unit),
+            Some((_, Form::Table { .. })) => definition.check_target(&Value::List(Vec::new())),
+            Some(_) => definition.must_cast().map(drop),
+        };
+        checked
+            .err()
+            .into_iter()
+            .for_each(|it| self.report(node, it));
+    }
+
     /// Checks what is written out of a value that is handed to the game.
     pub fn argument(&mut self, node: usize, field: &Field, entry: &Entry) {
         let (program, outline) = (self.script.program, self.script.outline);
@@ -171,6 +192,9 @@ impl<'a> Checker<'a> {
             match program.conform(&value, field, &entry.name, Some(self.script.pack)) {
                 Err(problem) => self.missing(node, text, problem),
                 Ok(_) if field.shape.base == Base::Status => self.status(node, text),
+                Ok(_) if entry.builtin && field.name == "tag" => {
+                    self.near_miss_in(node, "tag", text, &self.lexicon.bonus_tags)
+                }
                 // The host would ignore the command, and the handler go on.
                 Ok(_) => self.never_equal(node, &field.name, &text.to_lowercase(), &field.one_of),
             }
@@ -314,11 +338,19 @@ impl<'a> Checker<'a> {
             Kind::Member("house.faction") => {
                 self.near_miss(written, "faction", text, &program.factions)
             }
-            Kind::Member("cause") => self.cause(written, text),
+            Kind::Member("cause") => self.full_name(written, "`cause`", text, &program.causes),
+            Kind::Member("unit.casting" | "house.casting") => {
+                self.full_name(written, "cast's `name`", text, &[])
+            }
             Kind::Member(name) => {
                 let entry = program.words.member(name).ok().map(|it| &it.entry);
                 (entry.into_iter())
                     .for_each(|it| self.never_equal(written, it.member(), text, &it.one_of));
+            }
+            Kind::Text(field)
+                if std::ptr::eq(field, &program.events[EventId::CAST.0].entry.fields[2]) =>
+            {
+                self.full_name(written, "cast's `name`", text, &[])
             }
             Kind::Text(field) if field.shape.base == Base::Status => self.status(written, text),
             Kind::Text(field) => match field.data.as_ref().map(|it| program.data.get(it)) {
@@ -338,7 +370,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn cause(&mut self, node: usize, text: &str) {
+    /// Text that is compared with a definition's full name, or with one of `others`.
+    fn full_name(&mut self, node: usize, what: &str, text: &str, others: &[String]) {
         let program = self.script.program;
         if program.by_name.contains_key(text) {
             return;
@@ -346,10 +379,10 @@ impl<'a> Checker<'a> {
         let full = program.full_name(text, self.script.pack);
         if full != text
             && program.by_name.contains_key(&full)
-            && !program.causes.iter().any(|it| it == text)
+            && !others.iter().any(|it| it == text)
         {
             let problem =
-                Diagnostic::warning(format!("a `cause` is a full name, and never `{text}`"));
+                Diagnostic::warning(format!("a {what} is a full name, and never `{text}`"));
             return self.warn(
                 node,
                 problem.help(format!("write `\"{full}\"`, or `self.name`")),
@@ -357,9 +390,9 @@ impl<'a> Checker<'a> {
         }
         self.near_miss(
             node,
-            "cause",
+            &what.replace('`', ""),
             text,
-            program.by_name.keys().chain(&program.causes),
+            program.by_name.keys().chain(others),
         );
     }
 }

@@ -276,6 +276,8 @@ impl<'a> Script<'a> {
                 handle.or(Some(Kind::Member(&entry.name)))
             }
             (Kind::This(_), "unit") => Some(Kind::Handle("unit")),
+            (Kind::This(_), "borrowers") => Some(Kind::ListOf("unit")),
+            (Kind::This(_), "house") => Some(Kind::Handle("house")),
             (Kind::This(all) | Kind::Held(all), "params") => Some(Kind::Params(all.clone())),
             (Kind::This(all) | Kind::Held(all), "state") => Some(Kind::State(all.clone())),
             (Kind::Event(_), "cause") => Some(Kind::Member("cause")),
@@ -301,7 +303,7 @@ impl<'a> Script<'a> {
         let entry = &self.program.words.member(name).ok()?.entry;
         match entry.kind {
             EntryKind::Command => Some(Kind::Nothing(name)),
-            _ if *name == "unit.bonus" => {
+            _ if entry.builtin && entry.member() == "bonus" => {
                 let bonus = self.outline.text(*args.get(1)?)?;
                 Some(Kind::Held(only(
                     self.program.definition(bonus, Some(self.pack)).ok()?,

@@ -14,6 +14,7 @@ pub(super) struct Lexicon<'a> {
     /// The timers of any definition.
     pub timers: BTreeSet<&'a str>,
     pub tags: BTreeSet<&'a str>,
+    pub bonus_tags: BTreeSet<&'a str>,
     pub armors: BTreeSet<&'a str>,
     pub props: BTreeSet<String>,
 }
@@ -24,6 +25,18 @@ impl<'a> Lexicon<'a> {
         let props = types().flat_map(|it| it.props.iter());
         let mut lexicon = Self {
             timers: (definitions.flat_map(|it| &it.timers).map(|it| &*it.0)).collect(),
+            statuses: (program
+                .definitions
+                .iter()
+                .flat_map(|it| &it.statuses)
+                .map(|it| &**it))
+            .collect(),
+            bonus_tags: (program
+                .definitions
+                .iter()
+                .flat_map(|it| &it.tags)
+                .map(|it| &**it))
+            .collect(),
             tags: types().flat_map(|it| &it.tags).map(|it| &**it).collect(),
             armors: types().map(|it| &*it.armor).collect(),
             props: props.map(|(key, _)| key.to_string()).collect(),

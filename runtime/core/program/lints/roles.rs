@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::kinds::{Kind, only};
 use crate::core::program::{Compiled, Every, Handler, Stats, events};
 use crate::core::sandbox::outline::{Form, Outline};
+use crate::core::vocabulary::EventId;
 
 /// What one function is called for. It may serve several definitions or events.
 #[derive(Default)]
@@ -18,6 +19,11 @@ pub(super) struct Role<'a> {
 /// By node.
 #[derive(Default)]
 pub(super) struct Roles<'a>(pub BTreeMap<usize, Role<'a>>);
+
+/// What a cast's `run` is passed.
+fn cast() -> Kind<'static> {
+    Kind::Event([(EventId::CAST.0, true)].into())
+}
 
 impl<'a> Roles<'a> {
     pub fn find(program: &Compiled, pack: usize, file: &str, outline: &Outline) -> Self {
@@ -79,12 +85,15 @@ impl<'a> Roles<'a> {
             for (name, function) in outline.entries(*value) {
                 let second = match key.as_str() {
                     "on" | "before" => {
-                        events::heard_as(program, name, pack, program.definitions[index].is_rule)
+                        events::heard_as(program, name, pack, program.definitions[index].home)
                             .map_or(Kind::Unknown, |(event, _)| {
                                 Kind::Event([(event, key == "before")].into())
                             })
                     }
                     "timers" => Kind::Unknown,
+                    "cast" if name == "run" => cast(),
+                    "cast" if name == "auto" => Kind::Unknown,
+                    "cast" => continue,
                     _ => break,
                 };
                 self.add_handler(outline.source_of(*function), index, key, second);
@@ -124,6 +133,12 @@ impl<'a> Roles<'a> {
                 .chain(&definition.tick)
             {
                 add(handler, "tick", Kind::Unknown);
+            }
+            if let Some(own) = &definition.cast {
+                add(&own.run, "cast", cast());
+                own.auto
+                    .iter()
+                    .for_each(|it| add(it, "cast", Kind::Unknown));
             }
             (definition.progress.iter()).for_each(|it| add(it, "progress", Kind::Unknown));
             if let Stats::Function(handler) = &definition.stats {

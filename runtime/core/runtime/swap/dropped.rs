@@ -5,12 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::core::dropped::Dropped;
 use crate::core::program::{Compiled, Definition, rank_at};
-use crate::core::state::Snapshot;
-use crate::core::state::snapshot::{Origin, StoredAttachment, StoredInstance, StoredUnit};
+use crate::core::state::snapshot::{
+    Origin, StoredAttachment, StoredBelongings, StoredInstance, StoredUnit,
+};
+use crate::core::state::{Holder, Snapshot};
 use crate::packs::error::Diagnostic;
-use crate::packs::value::{UnitId, Value};
+use crate::packs::value::Value;
 
-/// Findings, each with its holders, of which a rule is `None`.
+/// Findings, each with its holders.
 #[derive(Default)]
 pub(super) struct Tally {
     dropped: BTreeMap<(&'static str, String), Finding>,
@@ -21,7 +23,7 @@ pub(super) struct Tally {
 struct Finding {
     name: String,
     what: Diagnostic,
-    holders: BTreeSet<Option<UnitId>>,
+    holders: BTreeSet<Holder>,
 }
 
 impl Tally {
@@ -29,7 +31,7 @@ impl Tally {
         &mut self,
         kind: &'static str,
         name: &str,
-        holders: impl IntoIterator<Item = Option<UnitId>>,
+        holders: impl IntoIterator<Item = Holder>,
         what: Diagnostic,
     ) {
         let finding = self.dropped.entry((kind, what.message.clone()));
@@ -42,9 +44,9 @@ impl Tally {
     }
 
     /// A bonus that is no longer granted, or a rule that is now off, had state, timers or loans.
-    pub fn no_longer_held(&mut self, definition: &Definition, holder: Option<UnitId>) {
+    pub fn no_longer_held(&mut self, definition: &Definition, holder: Holder) {
         let name = &definition.name;
-        let reason = if definition.is_rule {
+        let reason = if definition.is_rule() {
             "enabled"
         } else {
             "granted"
@@ -77,14 +79,9 @@ pub(super) fn find(program: &Compiled, Snapshot { origin, state, .. }: &Snapshot
         tally: Tally::default(),
     };
     audit.packs();
-    audit.instances(None, &state.rules);
-    for unit in &state.units {
-        audit.instances(Some(unit.id), &unit.bonuses);
-        audit.rank(unit);
-        for attachment in &unit.attachments {
-            audit.attachment(unit.id, attachment);
-        }
-    }
+    audit.instances(Holder::Match, &state.rules);
+    (state.belongings()).for_each(|(holder, own)| audit.belongings(holder, own));
+    state.units.iter().for_each(|unit| audit.rank(unit));
     audit.tally
 }
 
@@ -113,13 +110,33 @@ impl Audit<'_> {
         }
     }
 
-    fn instances(&mut self, holder: Option<UnitId>, all: &[StoredInstance]) {
+    fn belongings(&mut self, holder: Holder, own: &StoredBelongings) {
+        let program = self.program;
+        self.instances(holder, &own.bonuses);
+        own.attachments
+            .iter()
+            .for_each(|it| self.attachment(holder, it));
+        for (name, _) in own.meters.iter().filter(|it| program.meter(&it.0).is_err()) {
+            let what = Diagnostic::warning(format!("the meter `{name}`, which is gone"));
+            self.tally.note("meter", name, [holder], what);
+        }
+        if let Some(begun) = &own.casting
+            && let Some(index) = program.definition_for_stored(&begun.name, holder.home())
+            && let Err(problem) = program.definitions[index].check_target(&begun.target)
+        {
+            let what = format!("a cast that had been begun: {}", problem.message);
+            self.tally
+                .note("cast", &begun.name, [holder], Diagnostic::warning(what));
+        }
+    }
+
+    fn instances(&mut self, holder: Holder, all: &[StoredInstance]) {
         let program = self.program;
         let names = std::collections::BTreeSet::from_iter(all.iter().map(|it| &*it.name));
         for stored in all {
             let name = &*stored.name;
-            let Some(index) = program.definition_for_stored(name, holder.is_none()) else {
-                let what = self.gone(name, holder.is_none());
+            let Some(index) = program.definition_for_stored(name, holder.home()) else {
+                let what = self.gone(name, holder == Holder::Match);
                 self.tally.note("definition", name, [holder], what);
                 continue;
             };
@@ -207,7 +224,7 @@ impl Audit<'_> {
         }
     }
 
-    fn types_in(&mut self, kept: &Value, current: &Definition, holder: Option<UnitId>) {
+    fn types_in(&mut self, kept: &Value, current: &Definition, holder: Holder) {
         kept.walk(&mut |value| {
             if let Value::Type(id) = value
                 && self.program.types.index(id).is_none()
@@ -235,11 +252,11 @@ impl Audit<'_> {
             let what =
                 format!("a rank of `{id}` that was given without XP: its `ranks` have changed");
             self.tally
-                .note("rank", id, [Some(unit.id)], Diagnostic::warning(what));
+                .note("rank", id, [unit.id.into()], Diagnostic::warning(what));
         }
     }
 
-    fn attachment(&mut self, unit: UnitId, stored: &StoredAttachment) {
+    fn attachment(&mut self, unit: Holder, stored: &StoredAttachment) {
         let (program, name) = (self.program, &*stored.name);
         let (kind, thing) = match stored.with {
             Some(_) => ("loan", format!("the loan of `{name}`")),
@@ -247,17 +264,23 @@ impl Audit<'_> {
         };
         let mut note = |what: String| {
             self.tally
-                .note(kind, name, [Some(unit)], Diagnostic::warning(what))
+                .note(kind, name, [unit], Diagnostic::warning(what))
         };
-        if let Some((lender, holder)) = &stored.owner
+        let lent = stored
+            .with
+            .as_ref()
+            .and_then(|_| program.definition_for_stored(name, unit.home()));
+        if let Some((lender, holder)) = stored.owner()
+            && !stored.is_innate
+            && !lent.is_some_and(|it| program.definitions[it].lasting)
             && program
-                .definition_for_stored(lender, holder.is_none())
+                .definition_for_stored(lender, holder.home())
                 .is_none()
         {
             return note(format!("{thing}, which ends with `{lender}`"));
         }
         let Some(with) = &stored.with else { return };
-        let Some(index) = program.definition_for_stored(name, false) else {
+        let Some(index) = lent else {
             return note(format!("{thing}, which is gone"));
         };
         for (param, value) in with.iter() {

@@ -3,23 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::Runtime;
-use crate::core::program::{Compiled, LARGEST, Program};
-use crate::core::state::snapshot::{State, StoredAttachment, StoredInstance};
-use crate::core::state::{Attached, Attachment, Owner};
+use crate::core::program::{Compiled, LARGEST, Program, Shared};
+use crate::core::state::snapshot::{State, StoredAttachment, StoredBelongings, StoredInstance};
+use crate::core::state::{Attached, Attachment, Casting, Holder, Owner};
 use crate::packs::error::{Diagnostic, Error};
-use crate::packs::value::{HouseId, Key, UnitId, Value};
+use crate::packs::value::{HouseId, Key, Value};
 
 fn damaged(what: &str) -> Error {
     Error::Save(format!("the stored state is damaged: {what}"))
 }
 
 impl Runtime {
-    /// `forgive` clears the strikes, as a change of scripts does.
+    /// `forgive` clears the strikes, as a change of scripts does. It also gives the instances that
+    /// belong aside, which it holds for now, so that they are migrated with the rest.
     pub(super) fn from_stored(
         program: Program,
         mut state: State,
         forgive: bool,
-    ) -> Result<Self, Error> {
+    ) -> Result<(Self, Vec<Owner>), Error> {
         check_types(&program.0, &state)?;
         let mut runtime = Self::empty(program, state.seed);
         let program = runtime.compiled();
@@ -33,7 +34,15 @@ impl Runtime {
                 runtime.budget.restore_strikes(*index, *strikes);
             }
         }
-        runtime.restore_instances(None, state.rules);
+        let mut aside = Vec::new();
+        runtime.restore_instances(Holder::Match, state.rules, &mut aside);
+        for (house, own) in state.of_houses {
+            runtime
+                .view
+                .house(house)
+                .ok_or_else(|| damaged("a house is out of range"))?;
+            runtime.restore_belongings(house.into(), own, &mut aside);
+        }
         for unit in state.units {
             if unit.id.0 > state.last_unit || runtime.view.standing(unit.id).is_some() {
                 return Err(damaged("two units have one id"));
@@ -42,24 +51,57 @@ impl Runtime {
             (runtime.view)
                 .insert_unit(unit.id, type_index, unit.house, unit.rank, unit.xp)
                 .map_err(|_| damaged("a unit has no house"))?;
-            if !unit.attachments.is_empty() {
-                let attachments = unit
-                    .attachments
-                    .into_iter()
-                    .filter_map(|stored| attachment(&program, stored));
-                runtime.edit_attachments(unit.id, |all| all.extend(attachments));
-            }
-            runtime.restore_instances(Some(unit.id), unit.bonuses);
+            runtime.view.set_parent(unit.id, unit.parent);
+            runtime.restore_belongings(unit.id.into(), unit.own, &mut aside);
         }
-        Ok(runtime)
+        Ok((runtime, aside))
     }
 
-    fn restore_instances(&mut self, unit: Option<UnitId>, stored: Vec<StoredInstance>) {
+    fn restore_belongings(
+        &mut self,
+        holder: Holder,
+        own: StoredBelongings,
+        aside: &mut Vec<Owner>,
+    ) {
+        let program = self.compiled();
+        if !own.attachments.is_empty() {
+            let attachments = own.attachments.into_iter();
+            let attachments = attachments.filter_map(|it| attachment(&program, holder, it));
+            self.edit_attachments(holder, |all| all.extend(attachments));
+        }
+        self.restore_instances(holder, own.bonuses, aside);
+        for (name, level) in own.meters {
+            self.view.restore_meter(holder, &name, level);
+        }
+        let casting = own.casting.and_then(|it| {
+            let definition = program.definition_for_stored(&it.name, holder.home())?;
+            program.definitions[definition]
+                .check_target(&it.target)
+                .ok()?;
+            let (due, target, cause) = (it.due, it.target, it.cause);
+            Some(Casting {
+                definition,
+                due,
+                target,
+                cause,
+            })
+        });
+        if casting.is_some() {
+            self.schedule.set_casting(&mut self.view, holder, casting);
+        }
+    }
+
+    fn restore_instances(
+        &mut self,
+        unit: Holder,
+        stored: Vec<StoredInstance>,
+        aside: &mut Vec<Owner>,
+    ) {
         let (program, wanted) = (self.compiled(), self.holdings.wanted(&self.view, unit));
 
         let names: BTreeSet<_> = stored.iter().map(|it| it.name.clone()).collect();
         for stored in stored {
-            let Some(index) = program.definition_for_stored(&stored.name, unit.is_none()) else {
+            let Some(index) = program.definition_for_stored(&stored.name, unit.home()) else {
                 continue;
             };
             let (definition, owner) = (&program.definitions[index], Owner::new(unit, index));
@@ -70,12 +112,14 @@ impl Runtime {
             // One that is no longer wanted stays, on its defaults, until it has heard `lost`.
             let place = wanted.binary_search_by_key(&index, |it| it.0);
             let params = place.ok().map(|at| wanted[at].1.clone());
-            let params = params.unwrap_or_else(|| definition.merge([].into_iter(), None, None));
-            self.holdings.add(&mut self.view, owner, params);
+            let params = params.unwrap_or_else(|| Shared::new(definition.merge([].into_iter())));
+            (self.holdings).add(&mut self.view, &mut self.schedule, owner, params);
+            aside.extend(stored.is_aside.then_some(owner));
             if stored.state.is_table() {
                 self.view.edit(owner, |instance| {
                     (instance.state, instance.links) = (stored.state, stored.links);
-                    instance.draws = stored.draws;
+                    (instance.draws, instance.autocast) = (stored.draws, stored.autocast);
+                    instance.ready_at = stored.ready_at;
                 });
             }
             if let Some(beat) = stored
@@ -111,21 +155,21 @@ fn check_types(program: &Compiled, state: &State) -> Result<(), Error> {
     }
 }
 
-fn attachment(program: &Compiled, stored: StoredAttachment) -> Option<Attachment> {
-    let owner = stored.owner.map(|(name, unit)| Owner {
-        unit,
+fn attachment(program: &Compiled, on: Holder, stored: StoredAttachment) -> Option<Attachment> {
+    let owner = stored.owner().map(|(name, holder)| Owner {
+        holder,
         definition: program
-            .definition_for_stored(&name, unit.is_none())
+            .definition_for_stored(name, holder.home())
             .unwrap_or(Owner::GONE),
     });
     let what = match stored.with {
         Some(with) => {
-            let index = program.definition_for_stored(&stored.name, false)?;
+            let index = program.definition_for_stored(&stored.name, on.home())?;
             Attached::Bonus(index, program.definitions[index].fitting(&with))
         }
         None => Attached::Status(stored.name),
     };
-    Some(Attachment::new(what, owner, stored.until))
+    Some(Attachment::new(what, owner, stored.until).innate(stored.is_innate))
 }
 
 /// Adds to `state` the keys that are new in the defaults, at any depth. A key that a handler has

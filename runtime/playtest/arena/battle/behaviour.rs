@@ -15,7 +15,10 @@ impl Battle {
             return;
         }
         self.tally_ranks(slot);
-        if !self.world[slot].is_on_map() || self.world[slot].being_sold {
+        if !self.world[slot].is_on_map() {
+            return self.fight_from_inside(slot);
+        }
+        if self.world[slot].being_sold {
             return;
         }
         self.stepped = false;
@@ -39,9 +42,21 @@ impl Battle {
         }
     }
 
+    fn fight_from_inside(&mut self, slot: usize) {
+        if self.get(slot).fires_inside() && self.world.ride_along(slot) {
+            self.resupply(slot);
+            self.world[slot].intent.errand = None;
+            self.behave(slot);
+        }
+    }
+
     fn behave(&mut self, slot: usize) {
-        if self.tick() >= self.world[slot].intent.plan_at {
+        let is_casting = |battle: &Self| battle.rt.casting(battle.world[slot].id).is_some();
+        if self.tick() >= self.world[slot].intent.plan_at && !is_casting(self) {
             self.plan(slot);
+        }
+        if is_casting(self) {
+            return;
         }
         let intent = &self.world[slot].intent;
         match (intent.target, intent.errand) {
@@ -56,7 +71,8 @@ impl Battle {
         let Some(mark) = unit.sighting(target) else {
             return self.lose_target(slot);
         };
-        let may_move = unit.intent.order.is_some() || unit.intent.stance == Stance::Hunt;
+        let is_eager = unit.intent.order.is_some() || unit.intent.stance == Stance::Hunt;
+        let may_move = is_eager && unit.transport().is_none();
         let (distance, victim, mut there) =
             (unit.at().distance(mark.at), mark.slot as usize, mark.at);
         if may_move && unit.demolishes(&unit.other(victim)) {
@@ -93,6 +109,7 @@ impl Battle {
         let unit = self.get(slot);
         let is_done = match errand {
             Errand::Move(goal) => self.advance(slot, goal),
+            Errand::Cast => self.pursue_cast(slot),
             Errand::Gather(field) => self.gather(slot, field),
             Errand::Crush(other) => match unit.other_on_map(other) {
                 Some(other) => self.advance(slot, other.at()),

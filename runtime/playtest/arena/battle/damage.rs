@@ -4,7 +4,7 @@ use brevet::{Cause, UnitId, Value};
 
 use super::Battle;
 use crate::arena::account::{Account, Operation};
-use crate::arena::data::Layer;
+use crate::arena::data::{Layer, Rounding};
 use crate::arena::figures::{self, HITS_IN_A_TICK};
 use crate::arena::geometry::Point;
 use crate::arena::parts::{Attacker, Blast, Strike};
@@ -74,10 +74,64 @@ impl Battle {
         account.amendments(self.rt.amendments(), "amount", &["warhead"]);
         let (amount, warhead) = (figures::amount(&fields[AMOUNT]), fields[WARHEAD].as_text());
         let damage = (self.get(victim)).damage_from(amount, warhead, distance, &mut account);
-        self.wound(strike, victim, damage.max(0), fields, account);
+        let harm = self.soften(strike, victim, damage.max(0), &mut account);
+        self.wound(strike, victim, harm, fields, account);
         if damage < 0 {
             self.heal(victim, strike.attacker_id(), -damage, &strike.cause);
         }
+    }
+
+    /// What is left of some damage once scripts have had their last word.
+    fn soften(
+        &mut self,
+        strike: &Strike,
+        victim: usize,
+        mut damage: i64,
+        account: &mut Account,
+    ) -> i64 {
+        let event = words().events.hp_lost;
+        if damage > 0 && self.rt.is_heard(event) {
+            let id = self.world[victim].id;
+            let mut fields = [id.into(), strike.attacker_id().into(), damage.into()];
+            let goes_ahead = self.ask(event, &strike.cause, &mut fields);
+            account.amendments(self.rt.amendments(), "amount", &[]);
+            damage = figures::amount(&fields[2]) * i64::from(goes_ahead);
+            if !goes_ahead {
+                self.account_for_cancelling(account, "hp_lost", 0);
+            }
+            account.make_whole(damage, Rounding::Down);
+        }
+        self.spare(strike, victim, damage, account)
+    }
+
+    /// Lets scripts leave 1 hit point to a unit that this damage would kill.
+    fn spare(&mut self, strike: &Strike, victim: usize, damage: i64, account: &mut Account) -> i64 {
+        let event = words().events.unit_dying;
+        if !self.rt.is_heard(event) || damage < self.get(victim).hp() {
+            return damage;
+        }
+        let mut fields = [self.world[victim].id.into(), strike.attacker_id().into()];
+        if self.ask(event, &strike.cause, &mut fields) {
+            self.tell(event, &strike.cause, &fields);
+            return damage;
+        }
+        let most = damage.min(self.get(victim).hp() - 1);
+        self.account_for_cancelling(account, "unit_dying", most);
+        most
+    }
+
+    fn account_for_cancelling(&self, account: &mut Account, event: &str, most: i64) {
+        account.step("cancelled", most as f64, || {
+            let by = self
+                .rt
+                .amendments()
+                .last()
+                .map_or("a script", |it| &it.bonus);
+            (
+                format!("{by} cancels {event}"),
+                vec![Operation::AtMost(most as f64)],
+            )
+        });
     }
 
     /// Lets scripts amend a hit, with the bonuses that its shot left with. `None` if it is not to be.
@@ -109,7 +163,11 @@ impl Battle {
     pub(super) fn try_to_kill(&mut self, victim: usize, attacker: Attacker, cause: &Cause) {
         let strike = Strike::new(Some(attacker), self.get(victim).hp(), None, cause);
         if self.ask_of_hit(&strike, victim).is_some() {
-            self.kill(victim, strike.attacker, cause);
+            let strike = Strike::new(strike.attacker, self.get(victim).hp(), None, cause);
+            let fields = hit_fields(&strike, self.world[victim].id);
+            let mut account = strike.open_account(self.rt.is_tracing());
+            let harm = self.spare(&strike, victim, strike.amount, &mut account);
+            self.wound(&strike, victim, harm, fields, account);
         }
     }
 
@@ -155,6 +213,14 @@ impl Battle {
         } else {
             self.tell_of_hit(strike, &fields);
         }
+        if lost > 0 && self.rt.is_heard(words().events.hp_lost) {
+            let fields = [
+                self.world[victim].id.into(),
+                strike.attacker_id().into(),
+                lost.into(),
+            ];
+            self.tell(words().events.hp_lost, &strike.cause, &fields);
+        }
         if killed {
             self.die(victim, strike.attacker.as_ref(), &strike.cause);
         }
@@ -192,7 +258,9 @@ impl Battle {
     }
 
     fn die(&mut self, slot: usize, killer: Option<&Attacker>, cause: &Cause) {
-        self.world.tally(slot).losses += 1;
+        if !self.world.spec(slot).is_prop() {
+            self.world.tally(slot).losses += 1;
+        }
         let fields = [self.world[slot].id.into(), killer.map(|it| it.id).into()];
         self.tell(words().events.unit_destroyed, cause, &fields);
         self.evacuate(slot, killer, cause);

@@ -44,7 +44,7 @@ impl Battle {
         while self.get(slot).may_fire() && self.fire_round(slot, victim, weapon) {
             self.settle();
             let (unit, target) = (&self.world[slot], &self.world[victim]);
-            let is_on = unit.is_on_map() && target.is_on_map();
+            let is_on = (unit.is_on_map() || self.get(slot).fires_inside()) && target.is_on_map();
             if !is_on || unit.intent.target != Some(target.id) || self.allowance.shots.is_spent() {
                 return;
             }
@@ -71,6 +71,7 @@ impl Battle {
         firing.count_shot(number, last);
         firing.start_wait(self.rt.tick(), delay, wait);
         self.undock(slot);
+        self.world[slot].motion.facing = self.world[victim].at() - self.world[slot].at();
         self.launch(slot, self.world[slot].at(), victim, &fired, &fields, cause);
         delay == 0
     }

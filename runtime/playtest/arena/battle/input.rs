@@ -1,12 +1,12 @@
 //! What a player or a test does to a battle from outside, between ticks.
 
-use brevet::{Cause, Error, HouseId, UnitId};
+use brevet::{Cause, Error, HouseId, UnitId, Value};
 use serde::{Deserialize, Serialize};
 
 use super::Battle;
 use super::spawning::Spawn;
 use crate::arena::parts::Which;
-use crate::arena::world::Errand;
+use crate::arena::world::{CastOrder, Errand};
 
 /// One thing done to a battle. The same inputs at the same ticks give the same battle.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,6 +29,14 @@ pub enum Input {
     Attack {
         unit: UnitId,
         target: UnitId,
+    },
+    /// Of a unit or of a house, at a unit or at a point.
+    Cast {
+        unit: Option<UnitId>,
+        house: Option<HouseId>,
+        name: String,
+        target: Option<UnitId>,
+        to: Option<[f64; 2]>,
     },
     Sell {
         unit: UnitId,
@@ -78,6 +86,26 @@ impl Battle {
             Input::Attack { unit, target } => {
                 let slot = world.find_unit(target).and(world.find_unit(unit))?;
                 self.order_attack(slot, target, cause);
+            }
+            Input::Cast {
+                unit,
+                house,
+                ref name,
+                target,
+                to,
+            } => {
+                let target = to.map_or(target.into(), |it| it.into_iter().collect::<Value>());
+                let order = CastOrder {
+                    name: name.clone(),
+                    target,
+                };
+                match (unit.map(|it| world.find_unit(it)).transpose()?, house) {
+                    (Some(slot), _) => self.order_cast(slot, order, cause)?,
+                    (None, Some(house)) => self.cast(house.into(), &order, cause)?,
+                    (None, None) => {
+                        return Err(Error::Usage("a cast needs a `unit` or a `house`".into()));
+                    }
+                }
             }
             Input::Sell { unit } => {
                 let slot = world.find_unit(unit)?;

@@ -109,7 +109,7 @@ impl Battle {
         }
     }
 
-    fn teleport(&mut self, slot: usize, to: Point) {
+    pub(super) fn teleport(&mut self, slot: usize, to: Point) {
         self.undock(slot);
         self.world.forget_route(slot);
         self.place(slot, to);

@@ -10,9 +10,11 @@ use super::Battle;
 use crate::arena::figures::{
     self, MAX_FIELDS, MAX_MINES, MAX_UNITS, MAX_WATERS, THOUSANDTHS, rounds,
 };
-use crate::arena::geometry::{Point, leptons};
+use crate::arena::geometry::{leptons, point};
 use crate::arena::parts::{Blast, Strike, Which};
-use crate::arena::queries::{Refusal, Verdict, check_has_build, check_queue_has_room, check_room};
+use crate::arena::queries::{
+    Refusal, Verdict, check_has_build, check_queue_has_room, check_room, require,
+};
 use crate::arena::scenario::Field;
 use crate::arena::words::{HouseVerb, UnitVerb, VERBS, Verb, WorldVerb};
 use crate::arena::work::JUDGE;
@@ -56,6 +58,7 @@ impl Battle {
             UnitVerb::Fire => {
                 let Some(victim) = other else { return Ok(()) };
                 victim.check_outside()?;
+                victim.require(!victim.spec().is_prop(), "is a prop, and nobody's target")?;
                 unit.check_not_disarmed()?;
                 let has_weapon = !args[1].is_nil() || unit.weapons().next().is_some();
                 unit.require(has_weapon, "has no weapon, and none was named")?;
@@ -140,6 +143,30 @@ impl Battle {
                     self.replace(slot, spec, cause);
                 }
             }
+            UnitVerb::SetHouse => {
+                if let Some(house) = first.as_house().filter(|it| self.world.has_house(*it)) {
+                    self.set_house(slot, house, cause);
+                }
+            }
+            UnitVerb::PutInside => {
+                let Some(host) = other else { return Ok(()) };
+                if unit.transport() != Some(host.id) || !unit.is_stowed() {
+                    unit.check_put_inside(&host)?;
+                    self.stow(slot, Some(host.slot), cause);
+                }
+            }
+            UnitVerb::LeaveMap => self.stow(slot, None, cause),
+            UnitVerb::PutAt => {
+                require(
+                    args[0].is_nil() == args[1].is_nil(),
+                    "it takes both `x` and `y`, or neither",
+                )?;
+                self.put_at(slot, (!first.is_nil()).then(|| point(args)), cause);
+            }
+            UnitVerb::Face => {
+                let way = self.world.terrain().map.nearest(point(args)) - unit.position();
+                self.world[slot].motion.facing = way;
+            }
             UnitVerb::Sell => self.sell(slot, cause),
             UnitVerb::Destroy => self.destroy(slot, cause),
             UnitVerb::Remove => self.remove(slot, cause),
@@ -181,6 +208,11 @@ impl Battle {
                 let spec = self.world.specs.type_in(&args[0]);
                 let quote = spec.and_then(|spec| self.price(id, spec, cause));
                 self.world[id].add_credits(quote.map_or(0, |quote| quote.price));
+            }
+            HouseVerb::Lose => house.has_lost = true,
+            HouseVerb::Win => {
+                require(!house.defeated, format_args!("{} is defeated", house.name))?;
+                self.world.state.victor.get_or_insert(id);
             }
             HouseVerb::FireSale => self.fire_sale(id, cause),
         }
@@ -238,10 +270,6 @@ impl Battle {
         }
         Ok(())
     }
-}
-
-fn point(args: &[Value]) -> Point {
-    Point::from_cells([&args[0], &args[1]].map(|axis| axis.as_number().unwrap_or_default()))
 }
 
 fn thousandths(count: &Value) -> i64 {

@@ -1,6 +1,6 @@
 //! Telling a unit what to do. It acts on an order from the next tick, save what it can do on the spot.
 
-use brevet::{Cause, UnitId};
+use brevet::{Cause, UnitId, Value};
 
 use super::Battle;
 use crate::arena::data::Movement;
@@ -9,14 +9,30 @@ use crate::arena::words::words;
 use crate::arena::world::{Errand, Order};
 
 impl Battle {
+    /// Any order breaks off a cast.
+    fn assign(&mut self, slot: usize, order: Option<Order>, errand: Option<Errand>, cause: &Cause) {
+        self.world[slot].assign(order, errand);
+        self.unsettled = true;
+        self.rt.interrupt(&self.world, self.world[slot].id, cause);
+    }
+
+    fn tell_of_order(&mut self, slot: usize, [target, x, y]: [Value; 3], cause: &Cause) {
+        let fields = [self.world[slot].id.into(), target, x, y];
+        self.tell_any_listener(words().events.order_given, cause, &fields);
+    }
+
     pub(super) fn order_attack(&mut self, slot: usize, target: UnitId, cause: &Cause) {
         let unit = self.get(slot);
-        let Some(victim) = unit.visible(target).filter(|_| unit.is_on_map()) else {
+        let Some(victim) = unit
+            .visible(target)
+            .filter(|_| unit.is_on_map() || unit.fires_inside())
+        else {
             return;
         };
         if unit.can_attack(&victim) {
-            self.world[slot].assign(Some(Order::Attack), None);
+            self.assign(slot, Some(Order::Attack), None, cause);
             self.set_target(slot, Some(target), cause);
+            self.tell_of_order(slot, [target.into(), Value::Nil, Value::Nil], cause);
         } else if unit.can_crush(&victim) {
             self.order_errand(slot, Errand::Crush(target), cause);
         }
@@ -30,8 +46,12 @@ impl Battle {
             Errand::Move(goal) => Errand::Move(self.world.terrain().map.nearest(goal)),
             other => other,
         };
-        self.world[slot].assign(Some(Order::Errand), Some(errand));
+        self.assign(slot, Some(Order::Errand), Some(errand), cause);
         self.set_target(slot, None, cause);
+        if let Errand::Move(goal) = errand {
+            let [x, y] = goal.to_cells().map(Value::from);
+            self.tell_of_order(slot, [Value::Nil, x, y], cause);
+        }
         self.visit(slot, errand, cause);
     }
 
@@ -39,7 +59,7 @@ impl Battle {
     pub(super) fn order_ore(&mut self, slot: usize, order: Order, cause: &Cause) {
         if self.world[slot].is_on_map() {
             let errand = self.get(slot).ore_errand(order);
-            self.world[slot].assign(Some(order), errand);
+            self.assign(slot, Some(order), errand, cause);
             self.set_target(slot, None, cause);
             if let Some(errand) = errand {
                 self.visit(slot, errand, cause);
@@ -48,7 +68,7 @@ impl Battle {
     }
 
     pub(super) fn stop(&mut self, slot: usize, cause: &Cause) {
-        self.world[slot].assign(None, None);
+        self.assign(slot, None, None, cause);
         self.world.forget_route(slot);
         self.set_target(slot, None, cause);
     }

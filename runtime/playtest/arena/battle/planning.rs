@@ -26,13 +26,16 @@ impl Battle {
     fn make_plan(&mut self, slot: usize) {
         let period = 12 + u64::from(self.world[slot].id.0 % 7);
         self.world[slot].intent.plan_at = self.tick() + period;
-        let moves = self.gait(slot).moves;
+        if self.use_casts(slot) {
+            return;
+        }
+        let moves = self.gait(slot).moves && self.world[slot].is_on_map();
         let unit = self.get(slot);
         match (unit.intent.order, unit.intent.stance) {
             (Some(order @ (Order::Gather | Order::Deliver)), _) => {
                 self.world[slot].intent.errand = unit.ore_errand(order);
             }
-            (Some(Order::Attack), Stance::Hunt) => _ = self.seek_dock(slot),
+            (Some(Order::Attack), Stance::Hunt) if unit.is_on_map() => _ = self.seek_dock(slot),
             (None, Stance::Hunt) if moves => self.plan_hunt(slot),
             (None, Stance::Hunt | Stance::Guard) => self.pick_target(slot, false),
             _ => {}
@@ -64,15 +67,6 @@ impl Battle {
         true
     }
 
-    /// Keeps a target that is in range, and otherwise chooses afresh.
-    fn pick_target(&mut self, slot: usize, roams: bool) {
-        let unit = self.get(slot);
-        if !unit.intent.in_range && (roams || unit.dock.is_none()) {
-            let target = unit.choose_target(roams);
-            self.set_target(slot, target, &self.causes.behaviour.clone());
-        }
-    }
-
     /// What a hunter does while it has no target.
     fn find_work(&mut self, slot: usize) -> Option<Errand> {
         let unit = self.get(slot);
@@ -91,9 +85,9 @@ impl Battle {
         if self.call_aboard(slot) {
             return None;
         }
-        let (goal, looks) = match self.get(slot) {
-            unit if unit.is_armed() => unit.hunting_goal(),
-            unit => (unit.escort_goal(), 0),
+        let (goal, looks) = match self.get(slot).is_armed() {
+            true => self.hunting_goal(slot),
+            false => (self.get(slot).escort_goal(), 0),
         };
         self.world[slot].intent.plan_at += looks / LOOKS_IN_A_TICK;
         goal.map(Errand::Move)
@@ -116,14 +110,14 @@ impl Battle {
 
     /// Unloads a transport that has reached the enemy, or else sends it on.
     fn ferry(&mut self, slot: usize) -> Option<Errand> {
-        if self.world[slot].passengers().is_empty() || self.call_aboard(slot) {
+        if self.world[slot].riders() == 0 || self.call_aboard(slot) {
             return None;
         }
         let enemy = self.get(slot).nearest_enemy()?;
         if self.get(slot).has_reached(enemy) {
             self.unload(slot, &self.causes.behaviour.clone());
         }
-        (!self.world[slot].passengers().is_empty()).then_some(Errand::Move(enemy))
+        (self.world[slot].riders() > 0).then_some(Errand::Move(enemy))
     }
 
     /// True while anyone is on the way to board it.

@@ -26,9 +26,10 @@ impl Battle {
             _ => None,
         };
         self.finish();
-        let refusal =
-            refusal.or_else(|| (self.checksum() == checksum).then(|| why_no_change(input)));
-        if refusal.is_some() {
+        // A cast may do no more than draw or print.
+        let is_idle = || !matches!(input, Input::Cast { .. }) && self.checksum() == checksum;
+        let refusal = refusal.or_else(|| is_idle().then(|| why_no_change(input)));
+        if refusal.is_some() || took_effect.is_err() {
             self.restore(before)?;
             self.journal.forget_events(mark);
         }
@@ -77,7 +78,7 @@ impl Battle {
                 let reason = format!("{} has no structure to sell", house(id)?.name);
                 require(self.world.structures(id).next().is_some(), reason)?;
             }
-            Input::SetRank { .. } => {}
+            Input::SetRank { .. } | Input::Cast { .. } => {}
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use crate::arena::rules::{Rules, props_table, top_rank};
 use crate::arena::scenario::{Group, HouseSpec, OrderSpec, Scenario, Stance};
 use crate::arena::specs::TypeSpec;
 use crate::arena::words::{UnitVerb, words};
-use crate::arena::world::{Arena, State};
+use crate::arena::world::{Arena, CastOrder, State};
 
 impl Battle {
     /// Sets a scenario up, and plays tick 0.
@@ -180,7 +180,7 @@ impl Battle {
 
     pub(super) fn give_order(&mut self, order: &OrderSpec) {
         let cause = &self.causes.scenario.clone();
-        let name = [&order.enter, &order.dock, &order.attack]
+        let name = [&order.enter, &order.dock, &order.attack, &order.target]
             .into_iter()
             .find(|it| it.is_some());
         let mut others = self
@@ -198,7 +198,11 @@ impl Battle {
         let Some(house) = order.house.as_ref().and_then(|it| self.house_named(it)) else {
             return;
         };
-        if let Some(type_id) = &order.build {
+        if order.cast.is_some() && order.unit.is_none() {
+            self.order_to_cast(order, others.next(), |it, cast| {
+                it.cast(house.into(), &cast, cause)
+            });
+        } else if let Some(type_id) = &order.build {
             self.enqueue(house, type_id, cause);
         } else if let Some(held) = order.hold_build {
             self.world[house].hold_build(Which::FirstNotByPlayer, held);
@@ -206,6 +210,28 @@ impl Battle {
             self.world[house].cancel_build(Which::FirstNotByPlayer);
         } else if order.fire_sale {
             self.fire_sale(house, cause);
+        }
+    }
+
+    /// `target` is the oldest living unit of the name that it is aimed at. With none left, it is skipped.
+    fn order_to_cast(
+        &mut self,
+        order: &OrderSpec,
+        target: Option<usize>,
+        give: impl FnOnce(&mut Self, CastOrder) -> Result<(), Error>,
+    ) {
+        if order.target.is_some() && target.is_none() {
+            return;
+        }
+        let unit = target.map(|it| self.world[it].id);
+        let target = order.at.map_or(unit.into(), |at| at.into_iter().collect());
+        let name = order.cast.clone().unwrap_or_default();
+        if let Err(reason) = give(self, CastOrder { name, target }) {
+            let problem = format!(
+                "the order `cast` at tick {} was ignored: {reason}",
+                order.tick
+            );
+            self.warn(&self.causes.scenario.clone(), problem);
         }
     }
 
@@ -235,6 +261,8 @@ impl Battle {
                 let problem = format!("the order `{verb}` at tick {tick} was ignored: {reason}");
                 self.warn(cause, problem);
             }
+        } else if order.cast.is_some() {
+            self.order_to_cast(order, other, |it, cast| it.order_cast(slot, cast, cause));
         } else if let Some(status) = order.status.as_deref() {
             let id = self.world[slot].id;
             let args = [id.into(), status.into(), order.ticks.into()];

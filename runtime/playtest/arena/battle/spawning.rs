@@ -1,4 +1,6 @@
-//! How units come into a battle, and how one turns into another type.
+//! How units come into a battle, and how one takes another type or owner.
+
+use std::num::NonZeroU32;
 
 use brevet::tools::Replacement;
 use brevet::{Cause, Error, HouseId, UnitId};
@@ -10,7 +12,8 @@ use crate::arena::geometry::{CELL, Point};
 use crate::arena::queries::{Verdict, check_room, require};
 use crate::arena::rules::top_rank;
 use crate::arena::scenario::{Group, Stance};
-use crate::arena::work::MAKE;
+use crate::arena::work::{LOOK, MAKE};
+use crate::arena::world::Morph;
 
 /// A unit to add to a battle.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,6 +35,7 @@ pub struct Spawn {
     pub inside: Option<UnitId>,
     pub docked: Option<UnitId>,
     pub stance: Option<Stance>,
+    pub facing: Option<i32>,
     pub hold_fire: bool,
 }
 
@@ -48,6 +52,7 @@ impl Spawn {
             ammo: group.ammo,
             load: group.load,
             stance: Some(stance),
+            facing: group.facing,
             ..Self::default()
         }
     }
@@ -94,7 +99,7 @@ impl Battle {
         let slot = self.create(spec, house, at, spawn.rank, cause)?;
         self.equip(slot, spawn);
         match (transport, dock) {
-            (Some(transport), _) => self.board(slot, transport, cause),
+            (Some(transport), _) => self.board(slot, transport, false, cause),
             (None, Some(dock)) => self.dock(slot, dock, cause),
             (None, None) => {}
         }
@@ -119,6 +124,10 @@ impl Battle {
         unit.name = spawn.name.as_deref().map(Into::into);
         unit.hp = spawn.hp.map_or(unit.hp, |hp| hp.min(unit.hp));
         unit.load = spawn.load.min(capacity) * THOUSANDTHS;
+        unit.motion.facing = spawn
+            .facing
+            .map(|it| Point::from_degrees(it.into()))
+            .unwrap_or_default();
         if let Some(stance) = spawn.stance.or(spawn.hold_fire.then_some(Stance::Hold)) {
             unit.intent.stance = stance;
         }
@@ -170,11 +179,20 @@ impl Battle {
             self.world.tally(slot).promotions += 1;
         }
         let (id, type_id) = (self.world[slot].id, self.world.specs.types[spec].id.clone());
-        let change = Replacement::new(id, self.rt.rank(id), type_id.clone(), cause.is_promotion());
-        self.journal.note_replacement(change);
-        let (hp, max_hp) = (self.get(slot).hp(), self.get(slot).max_hp());
+        let (mut hp, mut max_hp) = (self.get(slot).hp(), self.get(slot).max_hp());
+        let earlier = self.world[slot].morph.take();
+        if let Some(earlier) = earlier.filter(|it| cause.is_morph() && i64::from(it.became) == hp) {
+            max_hp = i64::from(earlier.max_hp.get()).min(MAX_FIGURE);
+            hp = i64::from(earlier.hp).min(max_hp);
+        }
         self.world.work.add(1, MAKE);
         self.world.change_type(slot, spec);
+        if !cause.is_morph() {
+            self.world.tally_replacement(slot);
+            let change =
+                Replacement::new(id, self.rt.rank(id), type_id.clone(), cause.is_promotion());
+            self.journal.note_replacement(change);
+        }
         // Handlers run inside `replace`, so they need a figure before the new bonuses are known.
         let rescale = |battle: &mut Self| {
             battle.world[slot].hp = (hp * battle.get(slot).max_hp() / max_hp).max(1);
@@ -184,7 +202,35 @@ impl Battle {
             self.warn(cause, error);
         }
         rescale(self);
+        let max_hp = NonZeroU32::new(max_hp as u32).filter(|_| cause.is_morph());
+        let (hp, became) = (hp as u32, self.world[slot].hp as u32);
+        self.world[slot].morph = max_hp.map(|max_hp| Morph { hp, max_hp, became });
         self.unsettled = true;
+    }
+
+    /// Gives a unit to another house. It drops its order, and its new friends leave it alone.
+    pub(super) fn set_house(&mut self, slot: usize, house: HouseId, cause: &Cause) {
+        if self.world[slot].house == house || self.world[house].defeated {
+            return;
+        }
+        let id = self.world[slot].id;
+        self.tally_ranks(slot);
+        self.world.change_house(slot, house);
+        if let Err(error) = self.rt.set_house(&self.world, id, house, cause) {
+            self.warn(cause, error);
+        }
+        self.stop(slot, cause);
+        self.undock(slot);
+        self.world.work.add(self.world.living(), LOOK);
+        for other in 0..self.world.units().len() {
+            let unit = &self.world[other];
+            if unit.intent.target == Some(id)
+                && unit.is_alive()
+                && self.world.are_allied(unit.house, house)
+            {
+                self.lose_target(other);
+            }
+        }
     }
 
     /// Those of the last tick, in order. They are kept even while the battle is not tracing.

@@ -23,6 +23,9 @@ pub struct House {
     pub allies: Houses,
     pub base: Option<Point>,
     pub computer: bool,
+    /// It and its units use their casts as a computer's would.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub autocast: bool,
     pub neutral: bool,
     /// What a computer house is yet to build before it chooses for itself.
     #[serde(rename = "wishes")]
@@ -33,6 +36,9 @@ pub struct House {
     pub has_fielded: bool,
     pub has_had_keeper: bool,
     pub selling_up: bool,
+    /// A script has said so.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_lost: bool,
     pub defeated: bool,
     pub tallies: Tallies,
 }
@@ -76,6 +82,7 @@ impl House {
         let credits = spec.credits.unwrap_or(self.credits);
         self.credits = credits.clamp(-MAX_CREDITS, MAX_CREDITS);
         self.computer = spec.computer.unwrap_or(self.computer);
+        self.autocast = spec.autocast.unwrap_or(self.autocast);
         self.neutral = spec.neutral.unwrap_or(self.neutral);
         let types = spec.build.iter().map(|id| id.to_lowercase());
         self.build_first.extend(types);

@@ -158,7 +158,11 @@ impl Shots {
     }
 
     pub fn retain_warheads(&mut self, mut keep: impl FnMut(&str) -> bool) {
-        (self.all).retain(|shot| shot.strike.warhead.as_deref().is_none_or(&mut keep));
+        self.retain(|shot| shot.strike.warhead.as_deref().is_none_or(&mut keep));
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&Shot) -> bool) {
+        self.all.retain(keep);
         self.carried = carried_by(&self.all);
     }
 }

@@ -4,9 +4,10 @@ use brevet::{HouseId, QueryId, StatId, Table, UnitId, Value, View, World};
 
 use super::UnitRef;
 use crate::arena::figures::rounds;
-use crate::arena::geometry::{ANYWHERE, Point, cells, leptons};
-use crate::arena::grid::Houses;
+use crate::arena::geometry::{ANYWHERE, Point, cells, leptons, point};
+use crate::arena::grid::{Entry, Houses};
 use crate::arena::parts::Build;
+use crate::arena::words::words;
 use crate::arena::work::{JUDGE, LOOK, MAKE};
 use crate::arena::world::Arena;
 
@@ -44,13 +45,15 @@ const OF_UNITS: &[(&str, OfUnit)] = &[
         it.world.work.add(it.passengers().len(), LOOK);
         it.passengers().iter().copied().collect()
     }),
-    ("unit.nearby", |it, radius| {
-        let reach = leptons(radius.as_number().unwrap_or(0.0));
-        let (search, mut found) = (it.world.search(), Vec::new());
-        search.within(it.position(), reach, Houses::MAX, |it| {
-            found.push(it.id.into())
-        });
-        Value::List(found)
+    ("unit.on_map", |it, _| it.is_on_map().into()),
+    ("unit.facing", |it, _| it.motion.facing.degrees().into()),
+    ("unit.angle_to", |it, other| {
+        let other = other.as_unit().and_then(|id| it.world.slot(id));
+        let way = other.map(|other| it.world.position(other) - it.position());
+        let way = way.filter(|way| *way != Point::default());
+        let turn = way.map_or(0, |way| (way.degrees() - it.motion.facing.degrees()).abs());
+        it.world.work.add(2, JUDGE);
+        turn.min(360 - turn).into()
     }),
     // A unit that is long dead is further away than any other.
     ("unit.distance_to", |it, other| {
@@ -91,6 +94,14 @@ const OF_THE_WORLD: &[(&str, OfWorld)] = &[
         it.state.props.clone()
     }),
     ("world.free_spot", |it, args| free_spot(it, args).into()),
+    ("world.nearby", |it, args| {
+        nearby(it, point(args), &args[2..])
+    }),
+    ("unit.nearby", |it, args| {
+        let slot = args[0].as_unit().and_then(|unit| it.slot(unit));
+        slot.map(|slot| nearby(it, it.position(slot), &args[1..]))
+            .into()
+    }),
 ];
 
 /// Every field and query, in the order of their indexes.
@@ -98,6 +109,20 @@ pub fn answer_names() -> impl Iterator<Item = &'static str> {
     let (units, houses) = (OF_UNITS.iter(), OF_HOUSES.iter());
     let names = units.map(|it| it.0).chain(houses.map(|it| it.0));
     names.chain(OF_THE_WORLD.iter().map(|it| it.0))
+}
+
+/// `args` are the reach and the filter. Props are found only by one that says what to find.
+fn nearby(arena: &Arena, at: Point, args: &[Value]) -> Value {
+    let (reach, mut found) = (leptons(args[0].as_number().unwrap_or(0.0)), Vec::new());
+    let mut add = |it: Entry| found.push(it.id.into());
+    arena.search().within(at, reach, Houses::MAX, &mut add);
+    if ["kind", "type", "tag"]
+        .iter()
+        .any(|key| !args[1].get(key).is_nil())
+    {
+        arena.search_props().within(at, reach, Houses::MAX, add);
+    }
+    Value::List(found)
 }
 
 fn weapon_in(unit: UnitRef, place: usize) -> Value {
@@ -161,5 +186,24 @@ impl World for Arena {
 
     fn allied(&self, one: HouseId, other: HouseId) -> bool {
         self.has_house(one) && self.has_house(other) && self.are_allied(one, other)
+    }
+
+    fn distance(&self, from: [f64; 2], to: [f64; 2]) -> f64 {
+        cells(Point::from_cells(from).distance(Point::from_cells(to)))
+    }
+
+    fn why_not_target(&self, view: &View, house: HouseId, target: UnitId) -> Option<&'static str> {
+        let (target, statuses) = (
+            UnitRef::new(self, view, self.slot(target)?),
+            &words().statuses,
+        );
+        let is_hidden = target.has(statuses.hidden) && !target.has(statuses.revealed);
+        let reasons = [
+            (target.transport().is_some(), "is inside a transport"),
+            (!target.is_on_map(), "is off the map"),
+            (target.spec().is_prop(), "is a prop, and nobody's target"),
+            (is_hidden && !self.allied(house, target.house), "is hidden"),
+        ];
+        reasons.into_iter().find(|it| it.0).map(|it| it.1)
     }
 }

@@ -71,13 +71,36 @@ impl UnitRef<'_> {
         self.weapons().any(|it| it.heals())
     }
 
-    /// The nearest target, enemies before patients. One that `roams` looks beyond its range.
-    pub fn choose_target(&self, roams: bool) -> Option<UnitId> {
+    /// How far off it takes a target. One that `roams` looks beyond its range.
+    fn reach(&self, roams: bool) -> i32 {
         let mut reach = self.weapons().map(|it| self.range(it)).max().unwrap_or(0);
         if roams {
             let is_busy = self.spec().data.capacity > 0;
             reach = reach.max(self.sight()) + if is_busy { 0 } else { FORESIGHT };
         }
+        reach
+    }
+
+    /// All that it could choose, each the nearest first: enemies, and patients.
+    pub fn possible_targets(&self, roams: bool) -> [Vec<usize>; 2] {
+        let wanted = |it: Entry| {
+            self.world.work.add(1, JUDGE);
+            self.visible(it.id).is_some_and(|it| self.wants(&it, roams))
+        };
+        let sides = [
+            (!self.allies(), self.is_armed()),
+            (self.allies(), self.is_healer()),
+        ];
+        sides.map(|(houses, looks)| {
+            let mut found = self.within(self.reach(roams), if looks { houses } else { 0 }, wanted);
+            found.sort_by_key(|it| self.distance(&self.other(*it)));
+            found
+        })
+    }
+
+    /// The nearest target, enemies before patients.
+    pub fn choose_target(&self, roams: bool) -> Option<UnitId> {
+        let reach = self.reach(roams);
         let wanted = |it: Entry| self.visible(it.id).is_some_and(|it| self.wants(&it, roams));
         let among = |houses, looks: bool| {
             // The nearest of all mostly does, which spares judging those passed on the way to it.
@@ -116,17 +139,17 @@ impl UnitRef<'_> {
         }
     }
 
-    /// Where the nearest enemy is that it could hurt, and how many it had to look at. A hidden one
+    /// The nearest enemy that it could hurt, but for some, and how many it had to look at. A hidden one
     /// counts, or it would never be found.
-    pub fn hunting_goal(&self) -> (Option<Point>, u64) {
+    pub fn quarry(&self, except: &[UnitId]) -> (Option<Entry>, u64) {
         let mut looks = 0;
         let wanted = |it: Entry| {
             looks += 1;
             let other = self.other_on_map(it.id);
-            other.is_some_and(|other| self.wants(&other, true))
+            other.is_some_and(|other| self.wants(&other, true)) && !except.contains(&it.id)
         };
         let found = (self.has_ammo()).then(|| self.nearest(ANYWHERE, !self.allies(), wanted));
-        (found.flatten().map(|entry| entry.at), looks)
+        (found.flatten(), looks)
     }
 
     /// Where a healer goes to keep up with those who fight.

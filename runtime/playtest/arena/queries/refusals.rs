@@ -6,7 +6,7 @@ use brevet::Error;
 
 use super::UnitRef;
 use crate::arena::data::{Layer, Movement};
-use crate::arena::figures::MAX_QUEUE;
+use crate::arena::figures::{MAX_NESTING, MAX_QUEUE};
 use crate::arena::parts::House;
 use crate::arena::world::Errand;
 
@@ -59,7 +59,8 @@ impl UnitRef<'_> {
     }
 
     pub fn check_outside(&self) -> Verdict {
-        self.require(self.transport().is_none(), "is inside a transport")
+        self.require(self.transport().is_none(), "is inside a transport")?;
+        self.require(!self.is_stowed(), "is off the map")
     }
 
     /// Whether it takes any order at all.
@@ -71,7 +72,12 @@ impl UnitRef<'_> {
     /// Whether it can be sent anywhere, or chronoshifted.
     pub fn check_mobile(&self) -> Verdict {
         let is_mobile = self.spec().movement != Movement::Fixed;
-        self.require(is_mobile, "is a structure, and cannot move")?;
+        let kind = if self.spec().is_prop() {
+            "prop"
+        } else {
+            "structure"
+        };
+        self.require(is_mobile, format_args!("is a {kind}, and cannot move"))?;
         self.check_active()
     }
 
@@ -87,7 +93,10 @@ impl UnitRef<'_> {
     }
 
     pub fn check_attack(&self, target: &Self) -> Verdict {
-        self.check_active()?;
+        if !self.fires_inside() {
+            self.check_active()?;
+        }
+        target.require(!target.spec().is_prop(), "is a prop, and nobody's target")?;
         self.require(self.slot != target.slot, "cannot attack itself")?;
         target.check_outside()?;
         target.require(self.visible(target.id).is_some(), "is hidden")?;
@@ -118,6 +127,16 @@ impl UnitRef<'_> {
         let reaches = self.distance(target) <= self.range(weapon) || self.speed() != 0.0;
         let reason = format_args!("cannot move, and {target} is out of its range");
         self.require(reaches, reason)
+    }
+
+    pub fn check_put_inside(&self, host: &Self) -> Verdict {
+        let is_apart = !self.world.is_within(host.slot, self.slot);
+        self.require(
+            is_apart,
+            format_args!("would be inside itself, since {host} is inside it"),
+        )?;
+        let reason = format_args!("would be nested more than {MAX_NESTING} deep");
+        self.require(self.world.fits_inside(self.slot, host.slot), reason)
     }
 
     /// Whether it could enter a host, or dock there. A seat may come free while it is on its way.

@@ -50,6 +50,7 @@ impl UnitRef<'_> {
             ("loadout", stats.loadout, 0.0, false),
             ("capacity", stats.capacity, 0.0, gathers),
             ("gather_rate", stats.gather_rate, 0.0, gathers),
+            ("shot_sight", stats.shot_sight, 0.0, false),
             ("promotion_cost", stats.promotion_cost, 100.0, false),
         ];
         let own = rows.into_iter().filter_map(|(name, stat, default, bears)| {

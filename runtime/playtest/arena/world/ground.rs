@@ -29,6 +29,11 @@ impl Arena {
         Search { grid, work }
     }
 
+    pub fn search_props(&self) -> Search<'_> {
+        let (grid, work) = (&self.props, &self.work);
+        Search { grid, work }
+    }
+
     /// The point nearest to `goal` at which a unit can be.
     #[inline]
     pub fn approach(&self, movement: Movement, goal: Point) -> Point {
@@ -120,8 +125,12 @@ impl Arena {
     #[inline]
     pub fn relocate(&mut self, slot: usize, to: Point) -> bool {
         let entry = self.entry(slot);
+        let grid = match self.spec(slot).is_prop() {
+            true => &mut self.props,
+            false => &mut self.grid,
+        };
         let unit = &mut self.state.units[slot];
-        self.grid.relocate(entry, to, &mut unit.memo.place);
+        grid.relocate(entry, to, &mut unit.memo.place);
         unit.at = to;
         self.marks.relocate(entry.id, to);
         entry.at.cell() != to.cell()
@@ -149,6 +158,7 @@ impl Arena {
         });
         let (step, heading) = (stride >> 8, unit.motion.waypoint.unwrap_or(goal));
         let to = terrain.step(movement, from, from.toward(heading, step));
+        unit.motion.facing = heading - from;
         (to != from || step == 0).then_some([to, heading])
     }
 

@@ -95,6 +95,9 @@ impl Arena {
     pub(super) fn add_to_roster(&mut self, slot: usize) {
         let unit = &self.state.units[slot];
         let spec = &self.specs.types[unit.type_number];
+        if spec.is_prop() {
+            return;
+        }
         let roster = &mut self.rosters[unit.house.0 as usize];
         roster.units += 1;
         roster.keepers += usize::from(spec.keeps_alive);
@@ -107,6 +110,9 @@ impl Arena {
     }
 
     pub(super) fn remove_from_roster(&mut self, slot: usize) {
+        if self.spec(slot).is_prop() {
+            return;
+        }
         let unit = &self.state.units[slot];
         let roster = &mut self.rosters[unit.house.0 as usize];
         roster.units -= 1;
@@ -221,7 +227,11 @@ impl Arena {
         let (house, roster) = (&self[id], &self.rosters[id.0 as usize]);
         let wiped_out = house.has_fielded && roster.units == 0 && house.awaited == 0;
         let baseless = self.state.short_game && house.has_had_keeper && roster.keepers == 0;
-        house.defeated || !house.neutral && (wiped_out || baseless)
+        house.defeated
+            || match self.state.victor {
+                Some(victor) => !house.neutral && !self.are_allied(victor, id),
+                None => house.has_lost || !house.neutral && (wiped_out || baseless),
+            }
     }
 
     /// The houses that have lost, and are yet to be marked as defeated.
@@ -236,7 +246,15 @@ impl Arena {
         // The blasts of one defeat may bring another, so the verdict waits for that.
         let winners = (has_loser && self.newly_beaten().is_empty()).then(|| self.winners());
         let is_late = self.state.last_tick.is_some_and(|last| now >= last);
-        let (winners, time_up) = match winners.flatten() {
+        let named = self.state.victor.map(|victor| {
+            let is_with_it =
+                |id: &HouseId| *id != victor && self.are_allied(victor, *id) && !self[*id].defeated;
+            let all = [victor]
+                .into_iter()
+                .chain(self.house_ids().filter(is_with_it));
+            all.map(|id| self[id].name.clone()).collect()
+        });
+        let (winners, time_up) = match named.or(winners.flatten()) {
             Some(winners) => (winners, false),
             None if is_late => (Vec::new(), true),
             None => return,

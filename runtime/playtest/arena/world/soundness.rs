@@ -29,6 +29,7 @@ impl State {
             ("water", are(&self.water, MAX_WATERS, water)),
             ("ore", are(self.fields.all(), MAX_FIELDS, field)),
             ("houses", are(&self.houses, MAX_HOUSES, House::is_sound)),
+            ("houses", self.victor.is_none_or(|it| self.knows(it))),
             ("units", self.units.is_sorted_by(|a, b| a.id < b.id)),
             ("units", self.units.iter().all(|it| self.is_sound_unit(it))),
             ("passengers", self.are_passengers_sound()),
@@ -58,6 +59,9 @@ impl State {
         points.into_iter().flatten().all(|point| self.holds(point))
             && self.knows(unit.house)
             && (1..=MAX_FIGURE).contains(&unit.hp)
+            && [motion.facing.x, motion.facing.y]
+                .iter()
+                .all(|it| it.unsigned_abs() <= ANYWHERE as u32)
             && is_thousandths(unit.load)
             && unit.firing.is_sound()
     }

@@ -3,7 +3,7 @@
 //! It names types and weapons by id, so that it outlives the data it was made under. What can be
 //! worked out from it, such as the spatial index, is kept elsewhere.
 
-use brevet::Value;
+use brevet::{HouseId, Value};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 use serde::{Deserialize, Serialize};
@@ -12,8 +12,8 @@ use super::unit::Unit;
 use crate::arena::geometry::{Point, Rect};
 use crate::arena::parts::{Agenda, House, Mines, OreFields, Shots};
 
-/// The version of this layout in saves. Format 1 is this one without the fields that have defaults.
-pub const FORMAT: u32 = 2;
+/// The version of this layout in saves. Earlier ones lack some of the fields that have defaults.
+pub const FORMAT: u32 = 3;
 
 /// The arena's half of a snapshot. Only the world may change the fields that it indexes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,6 +25,9 @@ pub struct State {
     /// `None` where the battle never ends.
     pub last_tick: Option<u64>,
     pub outcome: Option<Outcome>,
+    /// The house that a script has made the winner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub victor: Option<HouseId>,
     pub short_game: bool,
     pub jitter: i32,
     pub props: Value,
@@ -48,6 +51,7 @@ impl State {
             dice: Dice(Pcg32::new(seed, 0)),
             last_tick: None,
             outcome: None,
+            victor: None,
             short_game: false,
             jitter: 0,
             props: brevet::Table::default().into(),

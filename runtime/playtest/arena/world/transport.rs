@@ -1,4 +1,4 @@
-//! Seats and passengers. A living unit is either in the grid or in one transport's list.
+//! Seats and passengers. A living unit is in a grid, in one transport's list, or off the map.
 
 use super::Arena;
 use crate::arena::data::Movement;
@@ -31,7 +31,7 @@ impl Arena {
 
     pub fn free_seats(&self, transport: usize) -> usize {
         let seats = self.spec(transport).data.passengers.unwrap_or(0) as usize;
-        seats.saturating_sub(self[transport].passengers.len())
+        seats.saturating_sub(self[transport].riders())
     }
 
     /// Whether one more unit may start a battle or a test inside it.
@@ -46,6 +46,32 @@ impl Arena {
             && self.free_seats(transport) > 0
             && self.spec(transport).carries.include(self.spec(slot))
             && self.nesting(slot) < MAX_NESTING
+    }
+
+    /// Whether a unit is another, or is inside it at any depth.
+    pub fn is_within(&self, slot: usize, other: usize) -> bool {
+        self.carriers(slot).any(|it| it == other)
+    }
+
+    /// Whether putting it inside would keep to the limit on nesting.
+    pub fn fits_inside(&self, slot: usize, host: usize) -> bool {
+        self.nesting(slot) + self.carriers(host).count() <= MAX_NESTING
+    }
+
+    /// Brings a passenger's own place up to date. False if what it rides in is off the map.
+    pub fn ride_along(&mut self, slot: usize) -> bool {
+        let outermost = self.carriers(slot).last().unwrap_or(slot);
+        self[slot].at = self[outermost].at;
+        self.mark(slot);
+        self[outermost].is_on_map()
+    }
+
+    pub(super) fn count_stowaways(&mut self) {
+        for slot in 0..self.units().len() {
+            if let Some(host) = self[slot].transport.and_then(|it| self.slot(it)) {
+                self[host].stowaways += u32::from(self[slot].is_stowed);
+            }
+        }
     }
 
     /// 1 for a unit that carries nothing, and 1 more for each layer inside it.
@@ -75,18 +101,29 @@ impl Arena {
         let entry = self.entry(slot);
         match self[slot].transport.and_then(|it| self.slot(it)) {
             Some(transport) => {
-                let passengers = &mut self[transport].passengers;
-                if let Ok(place) = passengers.binary_search(&entry.id) {
-                    passengers.remove(place);
+                let (is_stowed, host) = (self[slot].is_stowed, &mut self[transport]);
+                if let Ok(place) = host.passengers.binary_search(&entry.id) {
+                    host.passengers.remove(place);
+                    host.stowaways -= u32::from(is_stowed);
                 }
             }
-            None => self.grid.remove(entry),
+            None if self[slot].is_stowed => {}
+            None => self.grid_of(slot).remove(entry),
         }
     }
 
-    pub fn board(&mut self, slot: usize, transport: usize) {
+    pub fn leave_map(&mut self, slot: usize) {
         self.lift(slot);
-        self[slot].transport = Some(self[transport].id);
+        self[slot].at = self.position(slot);
+        (self[slot].transport, self[slot].is_stowed) = (None, true);
+        self.mark(slot);
+    }
+
+    /// One that `is_stowed` takes no seat.
+    pub fn board(&mut self, slot: usize, transport: usize, is_stowed: bool) {
+        self.lift(slot);
+        (self[slot].transport, self[slot].is_stowed) = (Some(self[transport].id), is_stowed);
+        self[transport].stowaways += u32::from(is_stowed);
         self.mark(slot);
         let id = self[slot].id;
         let passengers = &mut self[transport].passengers;
@@ -95,8 +132,9 @@ impl Arena {
 
     pub fn step_out(&mut self, slot: usize, spot: Point) {
         self.lift(slot);
-        (self[slot].transport, self[slot].at) = (None, spot);
+        (self[slot].transport, self[slot].is_stowed, self[slot].at) = (None, false, spot);
         self.mark(slot);
-        self.grid.insert(self.entry(slot));
+        let entry = self.entry(slot);
+        self.grid_of(slot).insert(entry);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use brevet::{HouseId, UnitId};
+use brevet::{HouseId, UnitId, Value};
 use serde::{Deserialize, Serialize};
 
 use super::marks::Mark;
@@ -35,6 +35,28 @@ pub enum Errand {
     /// At the ore field with this index.
     Gather(usize),
     Deliver(UnitId),
+    /// Within range of the target of its `cast`.
+    Cast,
+}
+
+/// A cast that a unit is on its way to make.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CastOrder {
+    pub name: String,
+    /// A unit, or a list of x and y.
+    pub target: Value,
+}
+
+/// Hit points before a morph and after it, so that rounding costs nothing on the way back.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Morph {
+    pub hp: u32,
+    pub max_hp: std::num::NonZeroU32,
+    pub became: u32,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// Only the world may change the fields that it indexes, or that two units must agree on.
@@ -64,6 +86,14 @@ pub struct Unit {
     pub(super) transport: Option<UnitId>,
     /// Oldest first.
     pub(super) passengers: VecDeque<UnitId>,
+    /// A script has put it inside its transport, or with none off the map.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) is_stowed: bool,
+    /// How many of its passengers are.
+    #[serde(skip)]
+    pub(super) stowaways: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub morph: Option<Morph>,
     pub dock: Option<UnitId>,
     /// Ore, in thousandths.
     pub load: i64,
@@ -79,9 +109,9 @@ impl Unit {
         self.hp > 0
     }
 
-    /// Whether it is alive and not a passenger.
+    /// Whether it is alive, and neither a passenger nor taken off it.
     pub fn is_on_map(&self) -> bool {
-        self.is_alive() && self.transport.is_none()
+        self.is_alive() && self.transport.is_none() && !self.is_stowed
     }
 
     pub fn at(&self) -> Point {
@@ -108,6 +138,15 @@ impl Unit {
         &self.passengers
     }
 
+    /// How many of its passengers have seats.
+    pub fn riders(&self) -> usize {
+        self.passengers.len() - self.stowaways as usize
+    }
+
+    pub fn is_stowed(&self) -> bool {
+        self.is_stowed
+    }
+
     /// Whether this is its one tick in `period`.
     pub fn has_turn(&self, now: u64, period: u64) -> bool {
         (now + u64::from(self.id.0)).is_multiple_of(period)
@@ -115,6 +154,7 @@ impl Unit {
 
     pub fn assign(&mut self, order: Option<Order>, errand: Option<Errand>) {
         (self.intent.order, self.intent.errand, self.motion.waypoint) = (order, errand, None);
+        self.intent.cast = None;
     }
 
     /// Only an order to gather outlasts its errand.
@@ -188,6 +228,8 @@ pub struct Intent {
     pub warned_until: u64,
     /// A transport calls units aboard only for its first trip.
     pub has_unloaded: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cast: Option<Box<CastOrder>>,
 }
 
 impl Intent {
@@ -200,6 +242,7 @@ impl Intent {
             (Order::Errand, Some(Errand::Crush(_))) => "crush",
             (Order::Errand, Some(Errand::Enter(_))) => "enter",
             (Order::Errand, Some(Errand::Dock(_))) => "dock",
+            (Order::Errand, Some(Errand::Cast)) => "cast",
             (Order::Errand, _) => "move",
         })
     }
@@ -214,4 +257,7 @@ pub struct Motion {
     pub(super) waypoint: Option<Point>,
     /// Where it is scattering to.
     pub sidestep: Option<Point>,
+    /// A direction.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: Point,
 }

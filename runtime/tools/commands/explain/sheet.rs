@@ -1,11 +1,11 @@
 //! All that `explain` finds out. These types are also the `--json` document.
 
-use crate::{Held, Location, UnitId, Value};
+use crate::{CastInfo, Held, Location, Meter, UnitId, Value};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::tools::battle::Battle;
-use crate::tools::game::{Figure, StatAccount};
+use crate::tools::game::{Figure, Host, StatAccount};
 use crate::tools::views::Views;
 use crate::tools::words::{self, type_name};
 
@@ -20,6 +20,10 @@ pub struct Sheet {
     pub thresholds: Vec<i64>,
     pub owns: Vec<String>,
     pub bonuses: Vec<Bonus>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub meters: Vec<Meter>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub casts: Vec<CastInfo>,
     pub stats: Vec<Stat>,
     /// The game's own.
     #[serde(skip)]
@@ -87,6 +91,8 @@ impl Sheet {
             thresholds: program.thresholds(&view.type_id).to_vec(),
             owns: owns.iter().map(|it| it.to_lowercase()).collect(),
             bonuses,
+            meters: runtime.meters(unit),
+            casts: runtime.casts(battle.parts().1, unit),
             stats,
             figures,
         })

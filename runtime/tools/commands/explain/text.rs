@@ -4,6 +4,7 @@ use super::sheet::{Bonus, Modifier, Sheet, Stat};
 use crate::tools::game::{Figure, Step};
 use crate::tools::terminal::plain;
 use crate::tools::words::{columns, figure, heading, thousands};
+use crate::{CastInfo, Meter};
 
 pub fn page(sheet: &Sheet) -> String {
     let bonuses: Vec<_> = sheet.bonuses.iter().map(bonus).collect();
@@ -21,10 +22,47 @@ pub fn page(sheet: &Sheet) -> String {
             false => columns(&["", ">Base", ">Final", "Changed by", "", ""], stats),
         },
     ];
-    let parts = of_any
-        .into_iter()
+    let parts = (of_any.into_iter().chain(meters(sheet)).chain(casts(sheet)))
         .chain(sheet.figures.iter().map(reckoning));
     Vec::from_iter(parts).join("\n\n")
+}
+
+fn meters(sheet: &Sheet) -> Option<String> {
+    let row = |it: &Meter| {
+        vec![
+            it.name.clone(),
+            figure(it.value),
+            figure(it.max),
+            figure(it.regen),
+        ]
+    };
+    let table = columns(
+        &["", ">Starts at", ">Most", ">A second"],
+        sheet.meters.iter().map(row),
+    );
+    (!sheet.meters.is_empty()).then(|| format!("{}\n\n{table}", heading("Meters")))
+}
+
+fn casts(sheet: &Sheet) -> Option<String> {
+    let row = |it: &CastInfo| {
+        let cost = it
+            .cost
+            .iter()
+            .map(|(what, amount)| format!("{} {what}", figure(*amount)));
+        let [cooldown, time] = [it.cooldown, it.time].map(|ticks| format!("{ticks} ticks"));
+        let range = it.range.map_or("any".to_owned(), figure);
+        vec![
+            it.name.clone(),
+            it.target.to_owned(),
+            range,
+            cooldown,
+            time,
+            Vec::from_iter(cost).join(", "),
+        ]
+    };
+    let heads = ["", "Target", ">Range", ">Cooldown", ">Takes", "Cost"];
+    let table = columns(&heads, sheet.casts.iter().map(row));
+    (!sheet.casts.is_empty()).then(|| format!("{}\n\n{table}", heading("Casts")))
 }
 
 fn introduction(sheet: &Sheet) -> String {

@@ -124,6 +124,10 @@ impl Account {
             "rank_reached" => ("rank", promotion(battle, fields)?),
             "unit_replaced" if is_promotion(fields) => ("rank", replacement(battle, fields)?),
             "unit_replaced" => ("change", replacement(battle, fields)?),
+            "owner_changed" => {
+                let new = house_name(battle, fields.get("to").as_house()?);
+                ("owner", format!("{} passes to {new}", unit("unit")?))
+            }
             "structure_sold" => (
                 "sale",
                 format!("{} is sold for {}", unit("unit")?, whole("refund")?),

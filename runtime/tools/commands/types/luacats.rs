@@ -11,6 +11,12 @@ use crate::tools::commands::api::{Api, Class, Flow, Member, class_name};
 const HEADER: &str = "---@meta\n-- Written by `brevet types`, which will overwrite any change.\n\
     ---@diagnostic disable: inject-field\n";
 
+/// The keys of a definition and of `self` that a rule lacks.
+const OF_BONUSES: [&str; 11] = [
+    "unit", "house", "source", "stacks", "stats", "of", "cast", "lasting", "tags", "immune",
+    "statuses",
+];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
     Before,
@@ -40,7 +46,7 @@ fn names(api: &Api) -> String {
         entries.iter().map(choice).collect()
     };
     format!(
-        "---@alias StatName\n{}\n---@alias StatusName\n{}---| string\n",
+        "---@alias StatName\n{}---| string\n\n---@alias StatusName\n{}---| string\n",
         choices(&api.stats),
         choices(&api.statuses)
     )
@@ -49,7 +55,7 @@ fn names(api: &Api) -> String {
 fn stats(api: &Api) -> String {
     let stat = |it: &Entry| format!("---@field {}? Modifier {}\n", it.name, it.doc);
     let fields: String = api.stats.iter().map(stat).collect();
-    format!("---@class Stats\n{fields}")
+    format!("---@class Stats\n{fields}---@field [string] Modifier # One that a pack declares.\n")
 }
 
 /// The twin that a rule has of a bonus's class.
@@ -57,7 +63,7 @@ fn for_rules(class: &Class) -> Option<Class> {
     let mut twin = class.name.starts_with("Bonus").then(|| class.clone())?;
     twin.name = twin.name.replace("Bonus", "Rule");
     twin.members
-        .retain(|it| !matches!(it.name.as_str(), "unit" | "stats"));
+        .retain(|it| !OF_BONUSES.contains(&it.name.as_str()));
     for member in &mut twin.members {
         member.type_name = member.type_name.replace("Bonus", "Rule");
     }
@@ -175,8 +181,9 @@ fn handlers(events: &[&Entry], hearer: &str, phase: Phase) -> String {
     let mut text = format!("---@class {hearer}{suffix}\n");
     for event in events {
         let mut names: Vec<_> = event.heard_by.iter().map(|(_, heard)| heard).collect();
-        let is_own = matches!(event.name.as_str(), "gained" | "lost");
-        if (hearer == "Rule" || is_own) && !names.contains(&&event.name) {
+        let is_own = matches!(event.name.as_str(), "gained" | "lost" | "loan_changed");
+        let is_of_house = event.fields.iter().any(|it| it.type_name == "house");
+        if (hearer == "Rule" || is_own || is_of_house) && !names.contains(&&event.name) {
             names.push(&event.name);
         }
         let (class, doc) = (event_class(event, phase), &event.doc);

@@ -2,6 +2,7 @@
 
 import { assign, byId } from "./dom.js";
 import { approach, camera, zoom } from "./field/camera.js";
+import { drawDrawings } from "./field/drawings.js";
 import { clearEffects, drawEffects, effects, show } from "./field/effects.js";
 import { lend, painters } from "./field/painters.js";
 import { hovered, startPointer } from "./field/pointer.js";
@@ -93,9 +94,10 @@ function draw() {
   drawEffects(pen, "scorches");
   drawUnits(pen, effects.time);
   drawLayer("over");
+  if (store.frame?.battle) drawDrawings(pen, store.frame.battle);
   drawEffects(pen, "flashes");
   const [selected, pointed] = [scene.figures.get(store.selected ?? -1), hovered()];
-  if (selected) drawSelection(pen, selected, selectedRange);
+  if (selected) drawSelection(pen, selected, store.tool?.range ?? selectedRange);
   drawEffects(pen, "words");
   if (pointed) drawHover(pen, pointed);
   canvas.style.cursor = store.tool ? "crosshair" : pointed ? "pointer" : "grab";

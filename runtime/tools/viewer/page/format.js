@@ -114,6 +114,17 @@ export function meter(share, kind) {
   return h(`div.meter.${kind}`, {}, h("i", { style: `width: ${width}%` }));
 }
 
+const METER_COLOURS = ["#5aa9ff", "#c792ea", "#4fd6d6", "#ffa657", "#ff8fd6", "#d7e36b"];
+
+/**
+ * Always the same for one name.
+ * @param {string} name
+ */
+export function meterColour(name) {
+  const sum = [...name].reduce((sum, letter) => sum + letter.charCodeAt(0), 3);
+  return METER_COLOURS[sum % METER_COLOURS.length];
+}
+
 /**
  * A unit's name, which selects it.
  * @param {Mention} unit

@@ -5,6 +5,7 @@ import { pan } from "./field/camera.js";
 import { redraw, toggleFollowing, toggleLabels, zoomBy } from "./field.js";
 import { restart } from "./header.js";
 import { ATTACK, give, MOVE } from "./orders.js";
+import { useCastOfSelected } from "./panels/casts.js";
 import { compare } from "./panels/comparison.js";
 import { selectNextVeteran } from "./panels/unit.js";
 import { isDriven, on, pickTool, select, store, takes, ticksPerSecond } from "./store.js";
@@ -59,6 +60,11 @@ const OTHERS = [
   ["Select the next veteran", { v: selectNextVeteran }],
   ["Move (or right-click)", { m: () => give(MOVE) }, () => takes(MOVE.input)],
   ["Attack (or right-click)", { a: () => give(ATTACK) }, () => takes(ATTACK.input)],
+  [
+    "Use a cast of the selected unit",
+    Object.fromEntries([..."123456789"].map((key, at) => [key, () => useCastOfSelected(at)])),
+    () => takes("cast"),
+  ],
   [
     "Drop the tool, or the selection",
     { Escape: () => (store.tool ? pickTool(null) : select(null)) },

@@ -62,8 +62,21 @@
 
 /**
  * A unit on the field: id, type, house, x, y, share of health, rank, whether airborne, target,
- * passengers and statuses.
- * @typedef {[number, number, number, number, number, number | null, number, boolean, number | null, number, string[]]} UnitRow
+ * passengers, statuses, and each meter that is not empty with its share.
+ * @typedef {[number, number, number, number, number, number | null, number, boolean, number | null, number, string[], [string, number][]]} UnitRow
+ */
+
+/**
+ * A ring, a beam or a label of a script's.
+ * @typedef {object} Drawing
+ * @property {[number, number]} at
+ * @property {number | null} unit The one that it follows.
+ * @property {[number, number] | null} to A beam's other end.
+ * @property {number | null} to_unit
+ * @property {number | null} radius
+ * @property {string | null} text
+ * @property {string | null} color
+ * @property {number} until The tick at which it is gone.
  */
 
 /**
@@ -103,6 +116,7 @@
  * @property {Record<string, any> | null} [map] The game's own. The page reads only `size`: cells across and down.
  * @property {UnitRow[]} units
  * @property {unknown} [shots] The game's own.
+ * @property {Drawing[]} drawings
  * @property {Effect[]} effects
  * @property {number} cursor To send back as `after`, so that no effect comes twice.
  */

@@ -24,6 +24,7 @@ import { ticksPerSecond } from "../store.js";
  * @property {number | null} target
  * @property {number} passengers
  * @property {string[]} statuses
+ * @property {[string, number][]} meters Each name with its share.
  */
 
 /** A move of more cells than this between frames is a leap, and is not smoothed. */
@@ -72,6 +73,7 @@ export function stage(frame, setup, glideMs) {
     unit.target = row[8];
     unit.passengers = row[9];
     unit.statuses = row[10];
+    unit.meters = row[11];
     scene.figures.set(unit.id, unit);
   }
   scene.occupied = occupied();
@@ -93,7 +95,7 @@ function newcomer([id, type, , x, y], setup, middle) {
     id, type: setup.types[type], colour: "",
     x, y, from: { x, y }, to: { x, y },
     heading: inward, aim: inward, course: inward,
-    health: 1, rank: 0, airborne: false, target: null, passengers: 0, statuses: [],
+    health: 1, rank: 0, airborne: false, target: null, passengers: 0, statuses: [], meters: [],
   };
 }
 

@@ -1,5 +1,6 @@
 // Draws the units, and over them their health, rank, statuses and the selection.
 
+import { meterColour } from "../format.js";
 import { camera, inView, screenX, screenY } from "./camera.js";
 import { lend, painters } from "./painters.js";
 import { scene } from "./scene.js";
@@ -17,6 +18,7 @@ const CLOSE_SCALE = 18;
 /** Under this many, or with more units in view than a crowd, each is a dot. */
 export const FAR_SCALE = 10;
 const CROWD = 600;
+const METERS_SHOWN = 3;
 /** The statuses that have a look of their own. Any other is written under its unit. */
 const DRAWN = new Set(["hidden", "revealed", "invulnerable"]);
 
@@ -33,7 +35,7 @@ function cloaked({ statuses }) {
 /** @param {Figure} unit */
 function layer({ airborne, type }) {
   if (airborne) return 2;
-  return type.kind === "structure" ? 0 : 1;
+  return type.kind === "structure" || type.kind === "prop" ? 0 : 1;
 }
 
 /**
@@ -153,7 +155,7 @@ function drawHealth(pen, shown) {
   const close = camera.scale >= CLOSE_SCALE;
   const height = close ? 3 : 2;
   for (const unit of shown) {
-    if (unit.health >= 1 && !close) continue;
+    if (unit.health >= 1 && (!close || unit.type.kind === "prop")) continue;
     const radius = radiusOf(unit);
     const width = Math.round(Math.max(radius * 1.7, 8));
     const left = Math.round(screenX(unit.x) - width / 2);
@@ -162,9 +164,16 @@ function drawHealth(pen, shown) {
     pen.fillRect(left - 1, top - 1, width + 2, height + 2);
     pen.fillStyle = unit.health > 0.5 ? "#5fd39a" : unit.health > 0.25 ? "#f2c14e" : "#ff6b5e";
     pen.fillRect(left, top, Math.ceil(width * unit.health), height);
+    const meters = unit.meters.slice(0, METERS_SHOWN);
+    meters.forEach(([name, share], row) => {
+      pen.fillStyle = "#0b0f12";
+      pen.fillRect(left - 1, top - 4 - 3 * row, width + 2, 3);
+      pen.fillStyle = meterColour(name);
+      pen.fillRect(left, top - 3 - 3 * row, Math.ceil(width * share), 2);
+    });
     pen.fillStyle = "#fff";
     for (let seat = 0; seat < Math.min(unit.passengers, width / 4); seat++) {
-      pen.fillRect(left + seat * 4, top - 5, 3, 3);
+      pen.fillRect(left + seat * 4, top - 5 - 3 * meters.length, 3, 3);
     }
   }
 }
@@ -213,9 +222,9 @@ function drawWords(pen, unit) {
   if (words) write(pen, words.replaceAll("_", " "), x, y + radius + 9, "#d9b8f5", 10);
 }
 
-/** @type {(pen: Pen, text: string, x: number, y: number, colour: string, size: number) => void} */
-export function write(pen, text, x, y, colour, size) {
-  const short = text.length > 32 ? `${text.slice(0, 31)}…` : text;
+/** @type {(pen: Pen, text: string, x: number, y: number, colour: string, size: number, longest?: number) => void} */
+export function write(pen, text, x, y, colour, size, longest = 32) {
+  const short = text.length > longest ? `${text.slice(0, longest - 1)}…` : text;
   pen.font = `600 ${size}px -apple-system, BlinkMacSystemFont, "Segoe UI", "Liberation Sans", sans-serif`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";

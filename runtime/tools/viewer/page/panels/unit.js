@@ -1,5 +1,5 @@
 // The selected unit: its XP, its bonuses with their live state, and each stat from base to final.
-// With none selected, the veterans on the field.
+// With none selected, the veterans on the field, the houses and the rules.
 
 import { call } from "../api.js";
 import { byId, h, render } from "../dom.js";
@@ -22,13 +22,30 @@ import {
   unitLink,
 } from "../format.js";
 import { give, order, unitOrders } from "../orders.js";
-import { announce, select, store, takes, ticksPerSecond } from "../store.js";
+import { announce, select, store, takes } from "../store.js";
 import { keepFresh, showTab } from "../tabs.js";
+import { castButtons, inSeconds, meterBars } from "./casts.js";
 import { tuneBonus } from "./tune.js";
 
 /** @import { Mention } from "../types.js" */
 
-/** @typedef {{ name: string, summary: string | null, granted_at: string | null, params: string[][], state: string[][], timers: [string, number][] }} Bonus */
+/** @import { Cast, Meter } from "./casts.js" */
+
+/**
+ * @typedef {object} Bonus
+ * @property {string} name
+ * @property {string | null} summary
+ * @property {string | null} granted_at
+ * @property {[number, number] | null} stacks How many it has, and can have.
+ * @property {Mention | string | null} source The unit or house that lent it.
+ * @property {number | null} ends_in
+ * @property {string[]} tags
+ * @property {string[][]} params
+ * @property {string[][]} state
+ * @property {[string, number][]} timers
+ */
+
+/** @typedef {{ house: number, meters: Meter[], casts: Cast[], bonuses: Bonus[] }} House */
 /** @typedef {{ bonus: string, location: string | null, base: number | null, add: number, percent: number, scale: number }} Modifier */
 /** @typedef {{ stat: string, weapon: string | null, through: string | null, base: number, value: number, modifiers: Modifier[] }} Stat */
 
@@ -44,6 +61,8 @@ import { tuneBonus } from "./tune.js";
  * @property {{ xp: number, from: number, to: number, next: string } | null} progress
  * @property {string[]} facts
  * @property {[string, Mention][]} related
+ * @property {Meter[]} meters
+ * @property {Cast[]} casts
  * @property {Bonus[]} bonuses
  * @property {Stat[]} stats
  */
@@ -87,8 +106,15 @@ export async function selectNextVeteran() {
   if (ids.length > 0) visit(ids[(ids.indexOf(store.selected ?? -1) + 1) % ids.length]);
 }
 
-/** @type {(veterans: Veteran[], rules: Bonus[]) => (Element | false)[]} */
-function overview(veterans, rules) {
+/** @param {House} house */
+function houseCard({ house, meters, casts, bonuses }) {
+  const name = h("span.house", { style: tint(house) }, store.setup?.houses[house]?.name);
+  const parts = [...meterBars(meters), ...castButtons({ house }, casts), ...bonuses.map(bonusCard)];
+  return h("div.of-house", { "data-key": house }, h("h4", {}, name), parts);
+}
+
+/** @type {(veterans: Veteran[], houses: House[], rules: Bonus[]) => (Element | false)[]} */
+function overview(veterans, houses, rules) {
   const rows = veterans.slice(0, veteransListed).map(({ who: { id, label, house }, rank }) => {
     const name = h("button.link", { style: tint(house), onclick: () => visit(id) }, label);
     return h("tr", { "data-key": id }, h("td", {}, name), h("td", {}, rank > 0 && chevrons(rank)));
@@ -104,6 +130,7 @@ function overview(veterans, rules) {
       store.selected === null ? INVITATION : `Unit #${store.selected} is not on the field now.`,
     ),
     rows.length > 0 && h("div.veterans", {}, h("h4", {}, "Veterans"), h("table", {}, rows), more),
+    ...houses.map(houseCard),
     rules.length > 0 && h("div", {}, h("h4", {}, "Rules"), rules.map(bonusCard)),
   ];
 }
@@ -188,7 +215,19 @@ function controls({ who: { id: unit }, hp, max_hp, rank, ranks }) {
 }
 
 /** @param {Bonus} bonus */
-function bonusCard({ name, summary, granted_at, params, state, timers }) {
+function terms({ stacks, source, ends_in, tags }) {
+  const chips = [
+    stacks && h("span", {}, `${stacks[0]} of ${stacks[1]} stacks`),
+    source && h("span", {}, "from ", typeof source === "string" ? source : unitLink(source)),
+    ends_in !== null && h("span", {}, `${inSeconds(ends_in)} left`),
+    ...tags.map((tag) => h("span", {}, tag)),
+  ];
+  return chips.some(Boolean) && h("div.chips", {}, chips);
+}
+
+/** @param {Bonus} bonus */
+function bonusCard(bonus) {
+  const { name, summary, granted_at, params, state, timers } = bonus;
   /** @type {(kind: string, entries: string[][]) => Element | false} */
   const pairs = (kind, entries) =>
     entries.length > 0 &&
@@ -199,16 +238,14 @@ function bonusCard({ name, summary, granted_at, params, state, timers }) {
         h("span", {}, `${key} `, h("b", {}, value.replace(/(\.\d{4})\d{6,}/g, "$1…"))),
       ),
     );
-  const due = timers.map(([timer, ticks]) => [
-    timer,
-    `in ${(ticks / ticksPerSecond()).toFixed(1)} s`,
-  ]);
+  const due = timers.map(([timer, ticks]) => [timer, `in ${inSeconds(ticks)}`]);
   const title = h("button.link", { title: "Tune it", onclick: () => tuneBonus(name) }, name);
   return h(
     "div.card.bonus",
     { "data-key": name },
     h("div.spread", {}, title, place(granted_at)),
     summary && h("p", {}, prose(summary)),
+    terms(bonus),
     pairs(
       "params",
       params.map(([key, value]) => [`${key} =`, value]),
@@ -259,6 +296,7 @@ function details(unit) {
   return [
     heading(unit),
     ...gauges(unit),
+    h("div", {}, meterBars(unit.meters), castButtons({ unit: unit.who.id }, unit.casts)),
     ...controls(unit),
     h("div.chips.orders", {}, facts, related),
     h("h4", {}, "Bonuses"),
@@ -271,7 +309,7 @@ async function refresh() {
   const id = store.selected;
   /** @type {Unit | null} */
   const unit = id === null ? null : await call("unit", { id });
-  const content = unit ? details(unit) : overview(await call("veterans"), await call("rules"));
+  const content = unit ? details(unit) : overview(await call("veterans"), await call("houses"), await call("rules"));
   if (id !== store.selected) return;
   render(byId("unit"), content);
   if (unit) paintPortrait(unit);

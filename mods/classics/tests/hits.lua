@@ -1,0 +1,140 @@
+local field = require("tests.lib.field")
+local blue, red, hit = field.blue, field.red, field.hit
+
+test("prism forwarding: 120, and 150% more for each idle tower within 8", function(t)
+  blue(t, "power_plant", 40)
+  local tower, target = blue(t, "prism_tower", 20), red(t, "refinery", 25)
+  blue(t, "prism_tower", 12)
+  blue(t, "prism_tower", 16)
+  blue(t, "prism_tower", 11)
+  tower:fire(target)
+  t:equal(target.hp, 600 - 120 - 2 * 180)
+end)
+
+test("gattling: the next weapon each 50 ticks of firing, and back five times as fast", function(t)
+  local tank, target = blue(t, "gattling_tank", 10), red(t, "refinery", 14)
+  tank:attack(target)
+  t:run(1)
+  for _, step in ipairs({ { 49, 1 }, { 1, 2 }, { 49, 2 }, { 1, 3 } }) do
+    t:run(step[1])
+    t:equal(tank.primary, "gattling_" .. step[2])
+  end
+  tank:stop()
+  t:run(10)
+  t:equal(tank.primary, "gattling_2")
+  t:run(1)
+  t:equal(tank.primary, "gattling_1")
+end)
+
+test("shield: soaks 60, and gets 2 a second back after 7 of calm", function(t)
+  local zealot = blue(t, "zealot", 10)
+  hit(zealot, 45)
+  hit(zealot, 45)
+  t:equal({ zealot.hp, zealot:meter("shield") }, { 70, 0 })
+  t:run(seconds(7))
+  t:equal(zealot:meter("shield"), 0)
+  t:run(seconds(5))
+  t:equal(zealot:meter("shield"), 10)
+end)
+
+test("shield: it comes after `vulnerability`", function(t)
+  local zealot = blue(t, "zealot", 10)
+  hit(zealot, 10, red(t, "spitter", 12))
+  hit(zealot, 10)
+  t:equal(zealot:meter("shield"), 60 - 10 - 11)
+end)
+
+test("acid: 10% a stack, up to 5 from any sources, each for 10 seconds", function(t)
+  local tank, spitters = red(t, "tank", 14), { blue(t, "spitter", 10), blue(t, "spitter", 11) }
+  for number = 1, 6 do
+    hit(tank, 1, spitters[number % 2 + 1])
+    t:equal(tank:stat("vulnerability"), 100 + 10 * math.min(number, 5))
+    t:run(seconds(1))
+  end
+  spitters[1]:destroy()
+  t:run(seconds(4))
+  for stacks = 5, 0, -1 do
+    t:equal(tank:stacks("corroded"), stacks)
+    t:run(seconds(1))
+  end
+end)
+
+test("point defence: one missile a second within 4, and no shell", function(t)
+  local tank, shooter, far =
+    blue(t, "laser_tank", 10), red(t, "rocketeer", 17), blue(t, "tank", 17, { y = 26 })
+  shooter:fire(tank)
+  shooter:fire(tank)
+  shooter:fire(far)
+  red(t, "tank", 15):fire(tank)
+  t:run(seconds(2))
+  t:equal({ tank.hp, far.hp }, { 400 - 30 - 40, 370 })
+  shooter:fire(tank)
+  t:run(seconds(2))
+  t:equal(tank.hp, 330)
+end)
+
+test("critical strike: double damage, 15 times in 100", function(t)
+  local master, target, doubled = blue(t, "blademaster", 10), red(t, "refinery", 11), 0
+  for _ = 1, 1000 do
+    hit(target, 1, master)
+    doubled = doubled + 599 - target.hp
+    target:heal(2)
+  end
+  t:near(doubled, 150, 35)
+end)
+
+test("berserker: 1% faster for each 1% missing", function(t)
+  local berserker = blue(t, "berserker", 10, { hp = 270 })
+  t:equal(berserker:stat("fire_rate"), 110)
+  hit(berserker, 120)
+  t:equal(berserker:stat("fire_rate"), 150)
+  berserker:heal(300)
+  t:equal(berserker:stat("fire_rate"), 100)
+end)
+
+test("suppression: 4 a shot, less 5 a second; slowed at 20 and pinned at 60", function(t)
+  local recruit, gunner = blue(t, "recruit", 10), red(t, "machine_gunner", 15)
+  for shot = 1, 15 do
+    gunner:fire(recruit)
+    t:equal(recruit:stat("speed"), shot < 5 and 2 or shot < 15 and 1 or 0)
+  end
+  t:run(seconds(8))
+  t:equal({ recruit:meter("suppression"), recruit:stat("speed") }, { 20, 1 })
+  t:run(1)
+  t:equal(recruit:stat("speed"), 2)
+end)
+
+test("rear armour: double damage from behind", function(t)
+  local tank, west, north = blue(t, "heavy_tank", 10), red(t, "tank", 5), red(t, "tank", 10, { y = 15 })
+  hit(tank, 10, north)
+  hit(tank, 10, west)
+  t:equal(tank.hp, 570)
+  tank:move_to(8, 20)
+  t:run(5)
+  hit(tank, 10, west)
+  t:equal({ tank.facing, tank.hp }, { 180, 560 })
+end)
+
+test("cover: half damage, from beyond the sandbags only", function(t)
+  local recruit = blue(t, "recruit", 10)
+  blue(t, "sandbags", 11)
+  hit(recruit, 20, red(t, "tank", 15))
+  t:equal(recruit.hp, 190)
+  hit(recruit, 20, red(t, "tank", 5))
+  t:equal(recruit.hp, 170)
+end)
+
+test("paralyser: stuns while the charge is at least the hit points, which drain in 40 seconds", function(t)
+  local spider, tank = blue(t, "spider", 10), red(t, "tank", 14)
+  spider:fire(tank)
+  spider:fire(tank)
+  t:equal({ tank.hp, tank:meter("paralysis"), tank:stat("speed") }, { 400, 300, 2 })
+  spider:fire(tank)
+  spider:destroy()
+  t:run(seconds(5))
+  t:equal({ tank:meter("paralysis"), tank:stat("speed") }, { 400, 0 })
+  t:run(1)
+  t:equal(tank:stat("speed"), 2)
+  t:run(seconds(40) - 1)
+  t:equal(tank:meter("paralysis"), 0)
+end)

@@ -1,0 +1,79 @@
+bonus("carried", {
+  summary = "Goes back into its parent, and rearms there, when it has nothing to attack",
+  on = {
+    gained = function(self)
+      self.unit:set_stance("hunt")
+      self.unit:put_inside(self.unit.parent)
+    end,
+    weapon_fired = function(self)
+      if self.unit.ammo == 0 then self.unit:stop() end
+    end,
+  },
+  cast = {
+    target = "ally",
+    range = 1,
+    autocast = true,
+    auto = function(self)
+      return not self.unit.order and self.unit.parent
+    end,
+    run = function(self, cast)
+      self.unit:put_inside(cast.target)
+      if self.unit.max_ammo then self.unit:add_ammo(self.unit.max_ammo) end
+    end,
+  },
+})
+
+---@param self Bonus
+---@param most integer
+local function build(self, most)
+  for _ = 1, math.min(most, self.params.count - #self.unit:children()) do
+    world.spawn(
+      self.params.type,
+      self.house,
+      self.unit.x,
+      self.unit.y,
+      { parent = self.unit, bonuses = { carried = {} } }
+    )
+  end
+end
+
+bonus("carrier", {
+  summary = "Sends out `count` craft of a `type`, which dock in it, are replaced one each `rebuild`, and die with it",
+  params = { type = "", count = 8, range = 10, rebuild = seconds(10) },
+  every = "rebuild",
+  tick = function(self)
+    build(self, 1)
+  end,
+  cast = {
+    target = "enemy",
+    range = "range",
+    cooldown = seconds(1),
+    autocast = true,
+    auto = function(self)
+      return self.unit:nearby(3 * self.params.range, { side = "enemy" })
+    end,
+    run = function(self, cast)
+      for _, craft in ipairs(self.unit:children()) do
+        if craft:can_target(cast.target) and not craft.order and craft.ammo ~= 0 then
+          craft:put_at()
+          craft:attack(cast.target)
+        end
+      end
+    end,
+  },
+  on = {
+    gained = function(self)
+      build(self, self.params.count)
+    end,
+    owner_changed = function(self, change)
+      for _, craft in ipairs(self.unit:children()) do
+        craft:set_house(change.to)
+      end
+    end,
+    unit_destroyed = function(self)
+      for _, craft in ipairs(self.unit:children()) do
+        craft:destroy()
+      end
+    end,
+  },
+})
