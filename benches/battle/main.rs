@@ -2,7 +2,7 @@
 //! stays flat. Memory is the process's peak resident size, which only Linux reports here.
 //!
 //! `BREVET_BASELINE` may hold the path of another build of the command, to compare a tick with.
-//! Arguments choose among `scaling`, `crowding`, `activity`, `reloading` and `soaking`.
+//! Arguments choose among `scaling`, `crowding`, `casting`, `activity`, `reloading` and `soaking`.
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
@@ -76,17 +76,17 @@ fn time(program: &str, pack: &str, scenario: &str) -> Result<Timing> {
     })
 }
 
-/// Prints and gives the median round of each battle, which is a label, a program and a scenario.
-fn compare(pack: &str, battles: &[(&str, &str, &str)]) -> Result<Vec<Timing>> {
+/// Prints and gives the median round of each battle, which is a label, a program, a pack and a scenario.
+fn compare(battles: &[[&str; 4]], turns: usize) -> Result<Vec<Timing>> {
     let mut rounds = Vec::from_iter(battles.iter().map(|_| Vec::new()));
-    for _ in 0..ROUNDS {
-        for ((_, program, scenario), timings) in battles.iter().zip(&mut rounds) {
+    for _ in 0..turns {
+        for ([_, program, pack, scenario], timings) in battles.iter().zip(&mut rounds) {
             timings.push(time(program, pack, scenario)?);
         }
     }
-    let medians = battles.iter().zip(rounds).map(|((label, ..), mut timings)| {
+    let medians = battles.iter().zip(rounds).map(|([label, ..], mut timings)| {
         timings.sort_by(|a, b| a.tick.total_cmp(&b.tick));
-        let it = timings.swap_remove(ROUNDS / 2);
+        let it = timings.swap_remove(turns / 2);
         let (speed, arena) = (1000.0 / TICKS_A_SECOND as f64 / it.tick, 100.0 * it.arena / it.tick);
         println!(
             "{label}: {:.2} ms a tick ({speed:.1} times real time, {arena:.0}% in the arena), the slowest {:.1} ms, {:.0} MB, {} units left",
@@ -104,13 +104,13 @@ fn print_growth(what: &str, from: &Timing, to: &Timing) {
 
 fn scaling() -> Result<()> {
     let baseline = std::env::var("BREVET_BASELINE").ok();
-    let mut battles = SIZES.map(|it| (it, OWN, it)).to_vec();
+    let mut battles = SIZES.map(|it| [it, OWN, "ra", it]).to_vec();
     battles.extend(
         baseline
             .as_deref()
-            .map(|it| ("the baseline's large_10k", it, SIZES[1])),
+            .map(|it| ["the baseline's large_10k", it, "ra", SIZES[1]]),
     );
-    let timings = compare("ra", &battles)?;
+    let timings = compare(&battles, ROUNDS)?;
     print_growth("10,000 units against 1,000", &timings[0], &timings[1]);
     print_growth("50,000 units against 10,000", &timings[1], &timings[2]);
     if let [_, own, _, other] = &timings[..] {
@@ -124,8 +124,23 @@ fn scaling() -> Result<()> {
 
 fn crowding() -> Result<()> {
     let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/battle/crowd");
-    let timings = compare(pack, &["crowd_1k", "crowd_10k"].map(|it| (it, OWN, it)))?;
+    let timings = compare(
+        &["crowd_1k", "crowd_10k"].map(|it| [it, OWN, pack, it]),
+        ROUNDS,
+    )?;
     print_growth("ten times the crowd", &timings[0], &timings[1]);
+    Ok(())
+}
+
+/// The same battle, with a regenerating meter and an idle cast on each unit.
+fn casting() -> Result<()> {
+    let pack = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/battle/casters");
+    let battles = [("plain", "ra"), ("casters", pack)].map(|it| [it.0, OWN, it.1, SIZES[1]]);
+    // The difference is small beside the noise.
+    let timings = compare(&battles, 3 * ROUNDS)?;
+    ensure!(timings[0].left == timings[1].left, "the battles differ");
+    let more = 100.0 * (timings[1].tick / timings[0].tick - 1.0);
+    println!("with a meter and a cast each: {more:+.1}% a tick");
     Ok(())
 }
 
@@ -237,9 +252,10 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
     let reloads = || SIZES[..2].iter().try_for_each(|it| reloading(folder, it));
-    let parts: [(&str, &dyn Fn() -> Result<()>); 5] = [
+    let parts: [(&str, &dyn Fn() -> Result<()>); 6] = [
         ("scaling", &scaling),
         ("crowding", &crowding),
+        ("casting", &casting),
         ("activity", &|| activity(folder)),
         ("reloading", &reloads),
         ("soaking", &soaking),

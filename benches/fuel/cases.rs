@@ -33,7 +33,12 @@ pub struct Case {
 /// What every case may use.
 pub const DECLARATIONS: &str =
     "event('ping', { fields = { unit = 'unit?', value = 'any?' }, heard_by = 'unit' })
-    bonus('lent', { params = { p = {} }, stats = { firepower = { add = 1 } } })";
+    bonus('lent', { params = { p = {} }, stats = { firepower = { add = 1 } } })
+    meter('pool', { max = 100, regen = 1 })
+    bonus('stacked', { stacks = 1000, lasting = true, tags = 'a', stats = { firepower = { add = 1 } } })
+    bonus('spell', { cast = { target = 'unit', cost = { pool = 0 }, run = function() end } })
+    bonus('slow', { cast = { time = 5, run = function() end, auto = function() return true end } })
+    bonus('doctrine', { of = 'house', cast = { run = function() end } })";
 
 fn file(name: &str) -> toml::Table {
     let path = format!(

@@ -2,3 +2,4 @@
 
 grant("std.mind_control", { to = "psychic", with = { range = 7, victims = 1 } })
 grant("std.mind_proof", { kind = { "structure", "aircraft" } })
+grant("std.mind_proof", { to = { "fortress", "scout_car" } })

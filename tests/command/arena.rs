@@ -334,6 +334,10 @@ fn no_run_of_commands_breaks_a_battle_or_its_saves() {
     let workspace = Workspace::new();
     workspace
         .pack("mayhem", &["proving-ground"])
+        .write(
+            "mayhem/data/a.toml",
+            "units.crate = { kind = 'prop', hp = 1 }",
+        )
         .write("mayhem/mayhem.lua", include_str!("arena/mayhem.lua"));
     for seed in ["1", "2"] {
         let run = [

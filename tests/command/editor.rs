@@ -117,7 +117,8 @@ fn every_documented_global_and_member_exists() {
     );
     let script = format!(
         "{globals} bonus('b', {{ on = {{ gained = function(self) {this} print('ran') end }} }})
-        grant('b', {{ to = 'e1' }})"
+        bonus('lender', {{ on = {{ gained = function(self) self.unit:add_bonus('b') end }} }})
+        grant('lender', {{ to = 'e1' }})"
     );
     let test = format!(
         "test('members', function(t) {t} t:spawn('e1', {{ house = 'a' }}) t:equal(#t:events('print'), 1) end)"

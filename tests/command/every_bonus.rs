@@ -4,7 +4,8 @@ use std::fs;
 
 use crate::workspace::{Workspace, checkout};
 
-/// The full names of the bonuses that a shipped pack's scripts define.
+/// The full names of the bonuses that a shipped pack's scripts define. Those that another bonus of
+/// the file hands out are left to it.
 fn bonuses_of(pack: &str, folder: &str) -> Vec<String> {
     let mut names = Vec::new();
     for entry in fs::read_dir(checkout(folder)).unwrap() {
@@ -14,6 +15,14 @@ fn bonuses_of(pack: &str, folder: &str) -> Vec<String> {
             let defined = source
                 .lines()
                 .filter_map(|line| line.strip_prefix("bonus(\"")?.split('"').next());
+            let is_handed_out = |name: &&str| {
+                let uses = [
+                    format!("add_bonus(\"{name}\""),
+                    format!("bonuses = {{ {name} ="),
+                ];
+                uses.iter().any(|it| source.contains(it))
+            };
+            let defined = defined.filter(|it| !is_handed_out(it));
             names.extend(defined.map(|name| format!("{pack}.{name}")));
         }
     }

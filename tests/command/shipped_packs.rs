@@ -58,6 +58,19 @@ fn their_other_scenarios_run_with_no_script_error_or_warning() {
     }
 }
 
+#[test]
+fn the_abilities_come_through_saves_and_reloads_and_each_battle_is_won() {
+    for file in names_in("mods/classics/scenarios") {
+        let scenario = file.trim_end_matches(".toml");
+        let line = format!("run classics --scenario {scenario} --verify");
+        let said = call(&Workspace::new(), &line).exits(0).stdout;
+        assert!(
+            said.contains(" wins at ") && said.contains("Verified"),
+            "{said}"
+        );
+    }
+}
+
 /// After a change that is meant to alter battles: `BREVET_PIN=1 cargo test --test command pinned`.
 #[test]
 fn default_battles_end_on_their_pinned_checksums_across_a_save() {

@@ -35,7 +35,7 @@ const ALLOWED: &str = "
     table table.clone table.concat table.find table.insert table.move table.pack table.remove
     table.sort table.unpack
     metatable_of_a_string.__index
-    bonus chance disable enable event grant override packs packs.std packs.test print ranks require
+    bonus chance disable enable event grant meter stat override packs packs.std packs.test print ranks require
     revoke rule seconds settings tune warn world world.data world.type world.types";
 
 #[test]

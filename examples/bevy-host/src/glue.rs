@@ -113,7 +113,9 @@ impl Game for Convoy {
         for id in self.runtime.units() {
             let stats = Stats::new(|name| self.stat(id, name));
             self.field.set_stats(id, stats);
+            (self.runtime).autocast(&self.field, id, true, &Cause::new("crew"));
         }
+        self.obey();
         for (id, deed) in self.field.step() {
             self.perform(id, deed);
             self.obey();

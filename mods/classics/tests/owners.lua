@@ -34,10 +34,11 @@ test("mind control: two controllers cannot take each other, or one victim", func
 end)
 
 test("spy: enemies leave it alone, and it steals half the credits", function(t)
-  local victim, thief = t:house("red", { credits = 1000 }), t:house("blue", { credits = 0, autocast = true })
+  local victim, thief = t:house("red", { credits = 1000 }), t:house("blue", { credits = 0 })
   local guard = red(t, "rifleman", 15, { stance = "guard" })
   red(t, "refinery", 20)
   local spy = blue(t, "spy", 10, { stance = "hunt" })
+  spy:set_autocast("spy", true)
   t:run(seconds(7))
   t:equal({ #t:events("weapon_fired"), spy.alive, victim.credits, thief.credits }, { 0, false, 500, 500 })
   local soldier = blue(t, "rifleman", 13)

@@ -85,12 +85,41 @@ impl Compiled {
     }
 }
 
-/// How often the scripts have each string, less what comes before its last dot.
-fn mentions(program: &Compiled) -> BTreeMap<&str, usize> {
-    let mut mentions = BTreeMap::new();
-    for node in (program.outlines().iter().flatten()).flat_map(|it| &it.1.nodes) {
-        if let Form::Text(text) = &node.form {
-            *(mentions.entry(text.rsplit('.').next().unwrap_or(text))).or_default() += 1;
+/// How the scripts write a name.
+#[derive(Default)]
+struct Mentions {
+    strings: usize,
+    /// Whether it is a table's key, outside the definition of that name.
+    is_key: bool,
+}
+
+fn short(name: &str) -> &str {
+    name.rsplit('.').next().unwrap_or(name)
+}
+
+/// By the name, less what comes before its last dot.
+fn mentions(program: &Compiled) -> BTreeMap<&str, Mentions> {
+    let mut mentions = BTreeMap::<_, Mentions>::new();
+    for nodes in (program.outlines().iter().flatten()).map(|it| &it.1.nodes) {
+        // From the last, so that a call comes before what it is passed.
+        let mut defined = None;
+        for (at, node) in nodes.iter().enumerate().rev() {
+            defined = defined.filter(|(start, _)| *start <= at);
+            match &node.form {
+                Form::Call { args, .. } if defined.is_none() && !args.is_empty() => {
+                    if let Form::Text(name) = &nodes[args[0]].form {
+                        defined = Some((args[0], name));
+                    }
+                }
+                Form::Text(text) => mentions.entry(short(text)).or_default().strings += 1,
+                Form::Table { named, .. } => {
+                    let keys = named.iter().map(|it| &it.0);
+                    for key in keys.filter(|key| defined.is_none_or(|it| it.1 != *key)) {
+                        mentions.entry(short(key)).or_default().is_key = true;
+                    }
+                }
+                _ => {}
+            }
         }
     }
     mentions
@@ -99,16 +128,19 @@ fn mentions(program: &Compiled) -> BTreeMap<&str, usize> {
 fn unused(
     program: &Compiled,
     definition: &Definition,
-    mentions: &BTreeMap<&str, usize>,
+    mentions: &BTreeMap<&str, Mentions>,
 ) -> Option<Diagnostic> {
     let pack = program.pack(definition.pack);
     // `std` only defines things.
     if definition.in_use() || definition.left_out || !pack.is_root() || pack.name() == "std" {
         return None;
     }
-    let short = definition.name.rsplit('.').next()?;
+    let short = short(&definition.name);
     // Lent, enabled under a setting or kept in a table: its name is then written a second time.
-    if mentions.get(short) > Some(&1) {
+    if mentions
+        .get(short)
+        .is_some_and(|it| it.strings > 1 || it.is_key)
+    {
         return None;
     }
     let (message, help) = match definition.is_rule() {

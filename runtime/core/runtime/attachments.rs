@@ -134,8 +134,9 @@ impl Runtime {
         let is_off = owner.definition != Owner::GONE && self.budget.is_off(owner.definition);
         // It may have come back meanwhile.
         let is_back = self.view.instance(owner).is_some();
+        let is_aside = holder == owner.holder && self.view.is_aside(owner);
         let stays = |it: &Attachment| match it.loan() {
-            Some(lent) => it.is_innate || program.definitions[lent].lasting,
+            Some(lent) => it.is_innate || is_aside || program.definitions[lent].lasting,
             None => it.is_innate && is_back,
         };
         self.detach(world, holder, cause, |it| {

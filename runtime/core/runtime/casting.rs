@@ -46,11 +46,27 @@ impl Runtime {
         self.break_cast(world, caster.into(), cause);
     }
 
+    /// Makes those of the [chosen casts](Self::choose_casts) that are in range. Obey the commands
+    /// afterwards.
+    pub fn autocast(
+        &mut self,
+        world: &dyn World,
+        caster: impl Into<Holder>,
+        computer: bool,
+        cause: &Cause,
+    ) {
+        let caster = caster.into();
+        for (name, target) in self.choose_casts(world, caster, computer) {
+            // Nobody asked for it, so nobody is owed a reason.
+            _ = self.cast(world, caster, &name, &target, cause);
+        }
+    }
+
     /// Asks the `auto` of each cast that is ready, and gives each cast that has found a target, with
     /// that. It asks those on autocast, and for the `computer` all that are not switched off.
     ///
-    /// Call it now and then for each unit and house, and [`cast`](Self::cast) what it gives. A target
-    /// is out of range only if `auto` offered none within it.
+    /// A target is out of range only if `auto` offered none within it, so a game can walk there
+    /// and then [`cast`](Self::cast).
     pub fn choose_casts(
         &mut self,
         world: &dyn World,

@@ -9,6 +9,8 @@ use crate::packs::value::{UnitId, Value};
 
 /// The fuel for looking at one bonus of a unit, or for adding one.
 const GRANT: u64 = 12;
+/// Ends a ring of bonuses that lend each other to one unit.
+const LINE_OF_LOANS: usize = 16;
 /// What a `stats` function may cost for nothing while all its holders get the same answer.
 const SHARED_STATS: u64 = 300;
 
@@ -24,6 +26,18 @@ impl World for NoWorld {
 impl Runtime {
     /// Brings what is held into line with what is wanted: `lost`, then stats, then `gained`.
     pub(super) fn regrant(&mut self, world: &dyn World, holder: Holder, cause: &Cause) {
+        let mut aside = self.view.loans_aside(holder);
+        // A loan follows its lender aside and back, and may itself have lent something.
+        for _ in 0..LINE_OF_LOANS {
+            self.regrant_once(world, holder, cause);
+            let before = std::mem::replace(&mut aside, self.view.loans_aside(holder));
+            if before == aside {
+                return;
+            }
+        }
+    }
+
+    fn regrant_once(&mut self, world: &dyn World, holder: Holder, cause: &Cause) {
         let (program, wanted) = (self.compiled(), self.holdings.wanted(&self.view, holder));
         let mut price = wanted
             .iter()

@@ -120,6 +120,9 @@ impl Runtime {
             self.regrant_for_a_time(world, unit, cause);
         } else {
             (state.xp, state.rank) = (0, 0);
+            for at in self.view.loans_aside(unit.into()).into_iter().rev() {
+                self.edit_attachments(unit.into(), |all| drop(all.remove(at)));
+            }
             self.holdings
                 .take_from_aside(&mut self.view, unit.into(), |_| true);
             self.regrant(world, unit.into(), cause);

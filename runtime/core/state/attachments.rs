@@ -194,6 +194,29 @@ impl View {
         attachment.loan().is_some_and(lasts)
     }
 
+    pub(crate) fn is_aside(&self, owner: Owner) -> bool {
+        let aside = self
+            .belongings(owner.holder)
+            .map_or(&[][..], |it| &it.aside);
+        aside
+            .binary_search_by_key(&owner.definition, |it| it.definition)
+            .is_ok()
+    }
+
+    /// What a bonus has lent to its own unit is set aside with it.
+    pub(crate) fn is_aside_with_owner(&self, holder: Holder, attachment: &Attachment) -> bool {
+        (attachment.owner).is_some_and(|it| it.holder == holder && self.is_aside(it))
+            && attachment.loan().is_some()
+            && !self.outlives_owner(attachment)
+    }
+
+    /// The places of those among a holder's attachments.
+    pub(crate) fn loans_aside(&self, holder: Holder) -> Vec<usize> {
+        let own = self.belongings(holder).filter(|it| !it.aside.is_empty());
+        let all = own.map_or(&[][..], |it| &it.attachments);
+        Vec::from_iter((0..all.len()).filter(|at| self.is_aside_with_owner(holder, &all[*at])))
+    }
+
     /// The dead are no one's mistake, so nothing is said of them.
     pub(crate) fn why_not_attach(&self, new: &Attachment) -> Option<&'static str> {
         let owner = new

@@ -241,7 +241,9 @@ fn loans_to(view: &View, holder: Holder) -> BTreeMap<usize, Loans<'_>> {
         .belongings(holder)
         .map_or(&[][..], |it| &it.attachments)
     {
-        if let Attached::Bonus(index, with) = &attachment.what {
+        if let Attached::Bonus(index, with) = &attachment.what
+            && !view.is_aside_with_owner(holder, attachment)
+        {
             let loans = all.entry(*index).or_default();
             loans.with.push(with);
             loans.lender = attachment.owner.map(|it| it.holder).into();

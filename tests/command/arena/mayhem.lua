@@ -80,7 +80,67 @@ local DEEDS = {
     other:chronoshift(unit.x, unit.y)
     other:enter(unit)
   end,
+  function(unit, other)
+    if unit ~= other then unit:put_inside(other) end
+  end,
+  function(unit)
+    unit[any({ "leave_map", "put_at", "interrupt" })](unit)
+  end,
+  function(unit)
+    unit[any({ "put_at", "face" })](unit, place(), place())
+  end,
+  function(unit)
+    unit:set_house(any(world.houses()))
+  end,
+  function(unit)
+    unit:replace_with(any(world.types()), { keep_xp = true })
+  end,
+  function(unit, other)
+    unit:cast("curse", other)
+  end,
+  function(unit)
+    unit:add_meter("mana", figure())
+    unit:add_status(any({ "fires_inside", "silenced" }), 20)
+  end,
+  function(unit)
+    unit:dispel({ tag = "magic" })
+  end,
+  function(unit, other)
+    if other.alive then world.spawn("crate", unit.house, place(), place(), { parent = other }) end
+  end,
 }
+
+meter("mana", { max = 50, regen = 7 })
+bonus("cursed", { lasting = true, stacks = 3, tags = "magic", statuses = "disarmed" })
+bonus("practised", { stacks = 2, stats = { shot_sight = { add = 2 } } })
+bonus("curse", {
+  before = {
+    shot_approaching = function(_, shot)
+      if chance(20) then shot:cancel() end
+    end,
+    target_considered = function(_, choice)
+      choice.priority = math.random(3)
+    end,
+    unit_dying = function(_, death)
+      if chance(50) then death:cancel() end
+    end,
+  },
+  cast = {
+    target = "unit",
+    range = 6,
+    time = 3,
+    cost = { mana = 20 },
+    autocast = true,
+    auto = function(self)
+      return self.unit:nearby(12)
+    end,
+    run = function(self, cast)
+      cast.target:add_bonus("cursed", nil, 12)
+      self.unit:add_bonus("practised")
+    end,
+  },
+})
+grant("curse", { kind = { "infantry", "vehicle" } })
 
 rule("mayhem", {
   state = { known = {} },

@@ -124,7 +124,10 @@ fn the_page_rewinds_undoes_and_replays() {
     let play = Play::spawn(command, workspace);
     let setup = play.frame()["setup"].take();
     assert_eq!(setup["ticks_per_second"], 10);
-    assert_eq!(setup["inputs"], json!(["spawn", "set_rank"]));
+    assert_eq!(
+        setup["inputs"],
+        json!(["spawn", "set_rank", "cast", "autocast"])
+    );
     play.seek(40);
     assert_eq!(play.hp(2), 100 - 2 * 25);
     play.seek(30);

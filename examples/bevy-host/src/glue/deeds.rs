@@ -23,14 +23,12 @@ impl Convoy {
     /// `None` if a script cancels it.
     fn before(&mut self, name: &str, cause: &Cause, fields: &mut [Value]) -> Option<()> {
         let event = GAME.vocabulary.offered_event(name)?;
-        let is_allowed = self.runtime.before(&self.field, event, cause, fields);
-        is_allowed.then_some(())
+        (self.runtime.before(&self.field, event, cause, fields)).then_some(())
     }
 
     fn emit(&mut self, name: &str, cause: &Cause, fields: &[Value]) -> Option<()> {
-        let event = GAME.vocabulary.offered_event(name)?;
-        self.runtime.emit(&self.field, event, cause, fields);
-        Some(())
+        let event = GAME.vocabulary.offered_event(name);
+        event.map(|it| self.runtime.emit(&self.field, it, cause, fields))
     }
 
     pub(super) fn carry_out(&mut self, command: &Command) -> Option<()> {

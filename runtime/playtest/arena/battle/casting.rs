@@ -80,16 +80,6 @@ impl Battle {
         }
     }
 
-    fn choose_casts(&mut self, caster: Holder, house: HouseId) -> Vec<CastOrder> {
-        let is_computer = self.world[house].computer || self.world[house].autocast;
-        let chosen = self.rt.choose_casts(&self.world, caster, is_computer);
-        self.unsettled = true;
-        (chosen
-            .into_iter()
-            .map(|(name, target)| CastOrder { name, target }))
-        .collect()
-    }
-
     /// Lets a unit cast what it will. True if it sets out for a target, and so needs no other plan.
     #[inline]
     pub(super) fn use_casts(&mut self, slot: usize) -> bool {
@@ -97,8 +87,9 @@ impl Battle {
         if !self.rt.program().has_auto_casts() || unit.intent.stance == Stance::Hold {
             return false;
         }
-        let (id, cause) = (unit.id, self.causes.behaviour.clone());
-        for order in self.choose_casts(id.into(), unit.house) {
+        let (id, is_computer) = (unit.id, self.world[unit.house].casts_by_itself());
+        for (name, target) in self.rt.choose_casts(&self.world, id, is_computer) {
+            let (order, cause) = (CastOrder { name, target }, self.causes.behaviour.clone());
             let unit = self.get(slot);
             let roams = unit.intent.order.is_none() && unit.intent.stance == Stance::Hunt;
             match self.is_in_range(slot, &order) {
@@ -118,9 +109,8 @@ impl Battle {
     pub(super) fn use_house_casts(&mut self, house: HouseId) {
         let is_due = self.tick() % u64::from(TICKS_PER_SECOND) == 1;
         if is_due && self.rt.program().has_auto_casts() && !self.world[house].defeated {
-            for order in self.choose_casts(house.into(), house) {
-                _ = self.cast(house.into(), &order, &self.causes.behaviour.clone());
-            }
+            let is_computer = self.world[house].casts_by_itself();
+            (self.rt).autocast(&self.world, house, is_computer, &self.causes.behaviour);
             self.settle();
         }
     }

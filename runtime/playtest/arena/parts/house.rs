@@ -67,6 +67,10 @@ pub enum Which {
 }
 
 impl House {
+    pub fn casts_by_itself(&self) -> bool {
+        self.computer || self.autocast
+    }
+
     pub fn new(id: HouseId, name: &str) -> Self {
         Self {
             name: name.to_owned(),

@@ -125,8 +125,10 @@ impl Account {
             "unit_replaced" if is_promotion(fields) => ("rank", replacement(battle, fields)?),
             "unit_replaced" => ("change", replacement(battle, fields)?),
             "owner_changed" => {
-                let new = house_name(battle, fields.get("to").as_house()?);
-                ("owner", format!("{} passes to {new}", unit("unit")?))
+                let name = |field| Some(house_name(battle, fields.get(field).as_house()?));
+                let (from, to, id) = (name("from")?, name("to")?, fields.get("unit").as_unit()?);
+                let kind = type_name(battle.runtime(), battle.runtime().type_of(id)?);
+                ("owner", format!("{from} {kind} #{} passes to {to}", id.0))
             }
             "structure_sold" => (
                 "sale",
@@ -202,7 +204,8 @@ fn replacement(battle: &Battle, fields: &Table) -> Option<String> {
     let house = house_name(battle, runtime.house_of(unit)?);
     let old = type_name(runtime, fields.get("old_type").as_text()?);
     let new = type_name(runtime, runtime.type_of(unit)?);
-    Some(format!("{house} {old} #{} becomes {new}", unit.0))
+    // It may have changed back within the tick.
+    (old != new).then(|| format!("{house} {old} #{} becomes {new}", unit.0))
 }
 
 fn house_name(battle: &Battle, house: HouseId) -> String {

@@ -1,0 +1,8 @@
+test("a coil car lets go by itself once it has charged for ten seconds", function(t)
+  local coil = t:spawn("coil")
+  t:run(seconds(9))
+  local depot = t:spawn("depot", { house = "raiders", at = { coil.x + 1.5, 16.5 } })
+  t:equal({ coil:meter("charge"), coil:can_cast("overcharge") }, { 18, false })
+  t:run(seconds(1))
+  t:equal({ coil:meter("charge"), depot.shield }, { 0, 100 - 30 })
+end)
