@@ -37,7 +37,7 @@ pub use host::{Cause, Command, World};
 pub use inspect::{Held, Modifier};
 use instances::Instances;
 pub use meters::Meter;
-pub(crate) use schedule::{Beat, Schedule, Timers, Wake};
+pub(crate) use schedule::{Beat, Schedule, TICK, Timers, Wake};
 pub use snapshot::Snapshot;
 
 use crate::core::program::{Compiled, Params, Shared, Step};

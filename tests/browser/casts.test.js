@@ -49,7 +49,9 @@ withSpells("a hotkey aims at a place, where the script's ring then shows", async
       await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
       const canvas = document.querySelector("canvas");
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      return data.filter((red, at) => at % 4 === 0 && red > 200 && data[at + 1] < 60 && data[at + 2] > 200).length;
+      return data.filter(
+        (red, at) => at % 4 === 0 && red > 200 && data[at + 1] < 60 && data[at + 2] > 200,
+      ).length;
     });
   await play.click(10, 8);
   await play.shows("#unit .cast", "Mark");

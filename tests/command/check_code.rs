@@ -320,3 +320,11 @@ fn a_failure_that_luau_cannot_name_is_named() {
         assert!(!said.contains("keep what changes"), "{said}");
     }
 }
+
+#[test]
+fn a_houses_bonus_has_no_unit() {
+    let workspace = Workspace::new();
+    let script = "bonus('b', { of = 'house', every = 1, tick = function(self)\nself.unit:heal(1) end }) grant('b')";
+    workspace.pack("p", &["td"]).write("p/a.lua", script);
+    (workspace.brevet(&["check", "p"]).exits(1)).says(&["p/a.lua:2", "nil in a house's bonus"]);
+}

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::run::{call, game, result};
+use crate::workspace::Workspace;
 
 fn firepower(sheet: &Value) -> &Value {
     let stats = sheet["stats"].as_array().unwrap();
@@ -100,5 +101,18 @@ fn an_unsellable_structure_pays_nothing() {
     assert!(
         page.contains("Unsellable") && !page.contains("Refund"),
         "{page}"
+    );
+}
+
+#[test]
+fn it_lists_meters_and_casts_and_what_the_house_holds() {
+    let sheet = result(&Workspace::new(), "explain classics --unit thane");
+    assert_eq!(sheet["meters"][0]["max"], 200.0);
+    assert_eq!(sheet["casts"][0]["cooldown"], 9 * 15);
+    assert_eq!(sheet["house"]["casts"][0]["name"], "classics.research");
+    let text = call(&Workspace::new(), "explain classics --unit thane").stdout;
+    assert!(
+        text.contains("75 mana") && text.contains("150 credits"),
+        "{text}"
     );
 }

@@ -202,7 +202,7 @@ fn a_wrong_use_fails_its_handler_with_its_line() {
         ("self.unit:meter('ma' .. 'ma')", "did you mean `mana`"),
         ("self.unit:cast('bolt', { 1, 2 })", "an enemy unit"),
         ("self.unit:cast('bolt')", "an enemy unit"),
-        ("self.unit:cast('b' .. '')", "no `cast`"),
+        ("self.unit:cast('b' .. '')", "has no cast"),
     ];
     for (line, said) in cases {
         let script = format!(
@@ -237,4 +237,32 @@ fn drawings_last_their_time_and_change_no_checksum() {
     assert_eq!(drawn.0.runtime.drawings(&drawn.0.field).len(), 2000);
     drawn.0.run(1);
     assert_eq!(drawn.0.runtime.drawings(&drawn.0.field).len(), 0);
+}
+
+#[test]
+fn a_blocked_cast_is_paid_for_and_does_nothing() {
+    let ward = "bonus('ward', { before = { cast_at = function(_, cast) cast.blocked = true end } }) grant('ward')";
+    let (mut game, tank, foe) = duel(&(BOLT.to_owned() + ward));
+    cast(&mut game, tank, "test.bolt", foe).unwrap();
+    assert_eq!(
+        (game.hp(foe), game.runtime.meter(tank, "mana")),
+        (1000, 40.0)
+    );
+    assert_eq!(game.eval(tank, "unit:cooldown('test.bolt')"), 10.into());
+}
+
+#[test]
+fn two_channels_on_one_target_each_act_at_every_beat_through_a_save() {
+    let drain = "bonus('drain', { cast = { target = 'enemy', time = 12, every = 4,
+          tick = function(_, cast) world.damage(cast.target, { amount = 10 }) end } }) grant('drain')";
+    let (mut game, tank, foe) = duel(drain);
+    let second = game.spawn();
+    cast(&mut game, tank, "test.drain", foe).unwrap();
+    game.run(2);
+    cast(&mut game, second, "test.drain", foe).unwrap();
+    game.run(3);
+    assert_eq!(game.hp(foe), 990);
+    resumed(&mut game, drain);
+    game.run(20);
+    assert_eq!((game.hp(foe), game.runtime.casting(tank)), (940, None));
 }

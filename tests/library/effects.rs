@@ -198,3 +198,13 @@ fn a_bonus_in_the_wrong_home_is_refused_at_load() {
         );
     }
 }
+
+#[test]
+fn a_lasting_effect_acts_in_the_tick_in_which_it_ends() {
+    let poison = "lasting = true, every = 5, tick = function(self) world.damage(self.unit, { amount = 10 }) end";
+    let mut game = Game::new(&lending(poison));
+    let (lender, victim) = (game.spawn(), game.spawn());
+    game.hit(lender, victim, 0);
+    game.run(30);
+    assert_eq!(game.hp(victim), 980);
+}

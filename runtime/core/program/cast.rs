@@ -9,12 +9,13 @@ use crate::packs::value::{Table, Value};
 
 /// In a `cost`, what is paid by the house and not from a meter.
 pub(crate) const CREDITS: &str = "credits";
-pub(super) const KEYS: [&str; 9] = [
-    "target", "filter", "range", "cooldown", "time", "cost", "run", "auto", "autocast",
+pub(super) const KEYS: [&str; 11] = [
+    "target", "filter", "range", "cooldown", "time", "every", "cost", "run", "tick", "auto",
+    "autocast",
 ];
 /// A host may check a cast in every tick.
 const MOST_VALUES: usize = 200;
-const FIGURES: [&str; 3] = ["range", "cooldown", "time"];
+const FIGURES: [&str; 4] = ["range", "cooldown", "time", "every"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TargetKind {
@@ -48,7 +49,8 @@ pub(crate) struct Cast {
     pub target: TargetKind,
     /// All its keys but the functions, as written.
     pub keys: Value,
-    pub run: Handler,
+    pub run: Option<Handler>,
+    pub tick: Option<Handler>,
     pub auto: Option<Handler>,
 }
 
@@ -61,8 +63,7 @@ fn figure(written: &Value, params: &Table) -> Option<f64> {
 impl Cast {
     pub(super) fn new(
         keys: Value,
-        run: Handler,
-        auto: Option<Handler>,
+        [run, tick, auto]: [Option<Handler>; 3],
     ) -> Result<Self, Diagnostic> {
         if Size::of_value(&keys).values as usize > MOST_VALUES {
             let problem = format!("a cast's keys hold more than {MOST_VALUES} values");
@@ -81,15 +82,20 @@ impl Cast {
             target: target.map_err(|it| it.under("target"))?,
             keys,
             run,
+            tick,
             auto,
         })
+    }
+
+    pub fn handlers(&self) -> impl Iterator<Item = &Handler> {
+        [&self.run, &self.tick, &self.auto].into_iter().flatten()
     }
 
     pub fn range(&self, params: &Table) -> Option<f64> {
         figure(self.keys.get("range"), params)
     }
 
-    /// Its `cooldown` or its `time`.
+    /// Its `cooldown`, `time` or `every`.
     pub fn ticks(&self, key: &str, params: &Table) -> u64 {
         let ticks = Value::from(figure(self.keys.get(key), params)).as_whole();
         ticks.unwrap_or(0).min(u32::MAX.into()) as u64
@@ -132,6 +138,9 @@ impl Cast {
                 .find(|it| !offers(it));
             let known = match name {
                 CREDITS => lacking.map_or(Ok(()), |it| Err(not_offered("word", it))),
+                "hp" => (program.meter(name).map(drop)).map_err(|it| {
+                    it.help("take hit points in `run`, with `self.unit:lose_hp(10)`")
+                }),
                 _ => program.meter(name).map(drop),
             };
             (known.and(check_figure(definition, name, amount))).map_err(|it| it.under("cost"))?;
@@ -148,6 +157,10 @@ impl Cast {
         } else if given("range") && !(offers("unit.x") || is_at_unit && offers("unit.distance_to"))
         {
             return Err(not_offered("field", "unit.x").under("range"));
+        } else if self.tick.is_some() && !(given("every") && given("time")) {
+            ("tick", "a cast's `tick` needs `every` and `time`")
+        } else if given("every") && self.tick.is_none() {
+            ("every", "`every` needs a `tick` function to call")
         } else if given("filter") && !is_at_unit {
             ("filter", "a `filter` needs a `target` that is a unit")
         } else if given("autocast") && keys.get("autocast").as_bool().is_none() {

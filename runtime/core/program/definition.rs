@@ -262,7 +262,7 @@ impl Definition {
         };
         (self.event_handlers.iter().map(|it| &it.handler))
             .chain(self.timers.iter().map(|it| &it.1))
-            .chain((self.cast.iter()).flat_map(|it| [&it.run].into_iter().chain(&it.auto)))
+            .chain((self.cast.iter()).flat_map(Cast::handlers))
             .chain(
                 [self.tick.as_ref(), self.progress.as_ref(), stats, every]
                     .into_iter()

@@ -2,11 +2,14 @@
 
 use super::Runtime;
 use crate::core::binding::{Argument, Heard, IssuedCommand, Purpose};
-use crate::core::program::{CREDITS, TargetKind};
+use crate::core::program::{CREDITS, Cast, Handler, TargetKind};
 use crate::core::state::{Casting, Cause, Holder, Owner, World};
 use crate::core::vocabulary::{EventId, usage};
 use crate::packs::error::Error;
 use crate::packs::value::Value;
+
+/// The field that `cast` has beyond those of `cast_started` and `cast_broken`.
+const BLOCKED: usize = 6;
 
 /// Why a cast was not made.
 pub(super) enum Refusal {
@@ -194,7 +197,9 @@ impl Runtime {
             runtime.view.edit(owner, |it| it.ready_at = ready_at);
         };
         pay(self, -1.0, now + cooldown);
-        if time == 0 && !self.run_cast(world, owner, &fields, cause) {
+        let is_blocked = fields[BLOCKED] == Value::Bool(true);
+        let time = if is_blocked { 0 } else { time };
+        if time == 0 && !is_blocked && !self.run_cast(world, owner, &fields, cause, |it| &it.run) {
             pay(self, 1.0, was_ready);
             return Err(Refusal::Withheld);
         }
@@ -209,23 +214,23 @@ impl Runtime {
         if time > 0 {
             let casting = Casting {
                 definition: owner.definition,
+                began: now,
+                checked: now,
                 due: now + time,
                 target,
                 cause: cause.clone(),
             };
             (self.schedule).set_casting(&mut self.view, owner.holder, Some(casting));
         }
-        let event = if time > 0 {
-            EventId::CAST_STARTED
-        } else {
-            EventId::CAST
-        };
-        self.emit(world, event, cause, &fields);
+        match time {
+            0 => self.emit(world, EventId::CAST, cause, &fields),
+            _ => self.emit(world, EventId::CAST_STARTED, cause, &fields[..BLOCKED]),
+        }
         Ok(())
     }
 
     /// As `cast` and its like declare them.
-    fn cast_fields(&self, owner: Owner, target: &Value) -> [Value; 6] {
+    fn cast_fields(&self, owner: Owner, target: &Value) -> [Value; 7] {
         let axis = |at: usize| target.items().get(at).cloned().into();
         [
             owner.holder.unit().into(),
@@ -237,16 +242,18 @@ impl Runtime {
             target.as_unit().into(),
             axis(0),
             axis(1),
+            false.into(),
         ]
     }
 
-    /// False if `run` fails, or cancels the cast.
+    /// Calls its `run` or its `tick`. False if that fails, or cancels the cast.
     fn run_cast(
         &mut self,
         world: &dyn World,
         owner: Owner,
         fields: &[Value],
         cause: &Cause,
+        which: fn(&Cast) -> &Option<Handler>,
     ) -> bool {
         let program = self.compiled();
         let heard = Heard {
@@ -257,26 +264,39 @@ impl Runtime {
         };
         self.budget.ledger.hear(&program, cause);
         let cast = program.definitions[owner.definition].cast.as_ref();
-        cast.is_some_and(|it| {
-            self.act(world, (owner, None), &it.run, Some(&heard), Argument::Event)
-        }) && !self.scratch.effects.cancelled
+        let mut call = |handler| {
+            self.act(world, (owner, None), handler, Some(&heard), Argument::Event)
+                && !self.scratch.effects.cancelled
+        };
+        cast.is_some_and(|it| which(it).as_ref().is_none_or(&mut call))
     }
 
-    /// Runs the cast whose time is up, unless its target is no longer one.
-    pub(super) fn finish_cast(&mut self, world: &dyn World, holder: Holder) {
-        let Some(begun) = self.schedule.set_casting(&mut self.view, holder, None) else {
+    /// One tick of a cast that takes time, which goes on only while its target fits and is in range.
+    pub(super) fn continue_cast(&mut self, world: &dyn World, holder: Holder) {
+        let Some(mut begun) = self.schedule.set_casting(&mut self.view, holder, None) else {
             return;
         };
-        let (owner, cause) = (Owner::new(holder, begun.definition), &begun.cause);
-        let fields = self.cast_fields(owner, &begun.target);
-        let has_run = self.view.check_aim(world, owner, &begun.target).is_ok()
-            && self.run_cast(world, owner, &fields, cause);
-        let event = if has_run {
-            EventId::CAST
+        let (owner, now) = (Owner::new(holder, begun.definition), self.view.tick);
+        let (fields, cause) = (self.cast_fields(owner, &begun.target), begun.cause.clone());
+        (self.budget.ledger).bill(owner.definition, self.view.price_of_check(owner));
+        self.enforce();
+        let every =
+            (self.view.cast_of(owner)).map(|(it, cast)| cast.ticks("every", &it.params.values));
+        let is_beat = every.is_some_and(|it| now.saturating_sub(begun.began) % it.max(1) == 0);
+        let holds = every.is_some()
+            && !self.budget.is_off(owner.definition)
+            && self.view.check_aim(world, owner, &begun.target).is_ok()
+            && self.view.check_range(world, owner, &begun.target).is_ok()
+            && (!is_beat || self.run_cast(world, owner, &fields, &cause, |it| &it.tick));
+        if holds && now < begun.due {
+            begun.checked = now;
+            self.schedule
+                .set_casting(&mut self.view, holder, Some(begun));
+        } else if holds && self.run_cast(world, owner, &fields, &cause, |it| &it.run) {
+            self.emit(world, EventId::CAST, &cause, &fields);
         } else {
-            EventId::CAST_BROKEN
-        };
-        self.emit(world, event, cause, &fields);
+            self.emit(world, EventId::CAST_BROKEN, &cause, &fields[..BLOCKED]);
+        }
     }
 
     #[inline]
@@ -285,7 +305,7 @@ impl Runtime {
             && let Some(begun) = self.schedule.set_casting(&mut self.view, holder, None)
         {
             let fields = self.cast_fields(Owner::new(holder, begun.definition), &begun.target);
-            self.emit(world, EventId::CAST_BROKEN, cause, &fields);
+            self.emit(world, EventId::CAST_BROKEN, cause, &fields[..BLOCKED]);
         }
     }
 }

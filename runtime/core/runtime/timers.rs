@@ -3,7 +3,7 @@
 use super::Runtime;
 use crate::core::binding::{Argument, Purpose};
 use crate::core::program::Every;
-use crate::core::state::{Attachment, Beat, Cause, Owner, Wake, World};
+use crate::core::state::{Attachment, Beat, Cause, Holder, Owner, TICK, Wake, World};
 use crate::packs::value::Value;
 
 impl Runtime {
@@ -50,13 +50,37 @@ impl Runtime {
         match self.schedule.pop_due(now) {
             Some(Wake::Expiry(unit)) => {
                 let is_over = |it: &Attachment| it.until.is_some_and(|due| due <= now);
+                self.give_last_ticks(world, unit, is_over);
                 self.detach(world, unit, &Cause::new("expiry"), is_over);
             }
-            Some(Wake::Cast(holder)) => self.finish_cast(world, holder),
+            Some(Wake::Cast(holder)) => self.continue_cast(world, holder),
             Some(Wake::Timer { owner, index, .. }) => self.run_timer(world, owner, index),
             None => return false,
         }
         true
+    }
+
+    /// An effect of five seconds that acts once a second acts five times.
+    fn give_last_ticks(
+        &mut self,
+        world: &dyn World,
+        holder: Holder,
+        ends: impl Fn(&Attachment) -> bool,
+    ) {
+        let all = self
+            .view
+            .belongings(holder)
+            .map_or(&[][..], |it| &it.attachments);
+        let ending = all
+            .iter()
+            .filter(|it| ends(it) && self.view.outlives_owner(it));
+        for lent in Vec::from_iter(ending.filter_map(Attachment::loan)) {
+            let owner = Owner::new(holder, lent);
+            let beat = self.view.instance(owner).and_then(|it| it.timers.beat());
+            if beat.is_some_and(|it| it.due <= self.view.tick) {
+                self.run_timer(world, owner, TICK);
+            }
+        }
     }
 
     fn run_timer(&mut self, world: &dyn World, owner: Owner, index: usize) {

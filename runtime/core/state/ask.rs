@@ -188,15 +188,15 @@ impl View {
         let (entry, own) = (&member.entry, &args[usize::from(member.has_receiver)..]);
         for (field, unit) in (entry.fields.iter().zip(own)).filter(|it| it.1.as_unit().is_some()) {
             let is_parent = (field.builtin || entry.builtin) && field.name == "parent";
-            let fault = if field.other && args[0] == *unit {
-                "is the unit itself"
+            let (fault, help) = if field.other && args[0] == *unit {
+                ("is the unit itself", "name another unit")
             } else if is_parent && !self.is_present(Holder::of(unit)) {
-                "is dead"
+                ("is dead", "look at its `alive` first")
             } else {
                 continue;
             };
             let problem = format!("`{}` of `{}` {fault}", field.name, entry.name);
-            return Err(Diagnostic::error(problem).help("name another unit, which is `alive`"));
+            return Err(Diagnostic::error(problem).help(help));
         }
         Ok(())
     }

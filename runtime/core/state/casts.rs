@@ -45,6 +45,9 @@ pub struct CastInfo {
 /// A cast that has been paid for, and is yet to run.
 pub(crate) struct Casting {
     pub definition: usize,
+    pub began: u64,
+    /// The last tick in which its target was looked at.
+    pub checked: u64,
     pub due: u64,
     pub target: Value,
     pub cause: Cause,
@@ -160,10 +163,13 @@ impl View {
             return refuse(format_args!("does not hold `{name}`"));
         };
         let (wait, rate) = (instance.ready_at.saturating_sub(self.tick), self.time().1);
+        let aimer = holder.unit().filter(|_| cast.target != TargetKind::None);
         if !self.is_present(holder) {
             return refuse(format_args!("is dead"));
         } else if own.attachments.has_status(SILENCED) {
             return refuse(format_args!("is silenced"));
+        } else if let Some(why) = aimer.and_then(|it| world.why_not_aim(self, it)) {
+            return refuse(format_args!("{why}"));
         } else if let Some(other) = self.casting(holder) {
             return refuse(format_args!("is still casting `{other}`"));
         } else if wait > 0 {
@@ -213,7 +219,7 @@ impl View {
             _ if self.is_immune(id.into(), owner.definition, |_| true) => {
                 refuse(format_args!("is immune to `{name}`"))
             }
-            _ => (world.why_not_target(self, house, id))
+            _ => (world.why_not_target(self, house, id, !cast.keys.get("filter").is_nil()))
                 .map_or(Ok(()), |it| refuse(format_args!("{it}"))),
         }
     }

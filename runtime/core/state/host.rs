@@ -44,9 +44,21 @@ pub trait World {
     }
 
     /// Why a house cannot aim a cast at a living unit, as the rest of a sentence about that unit,
-    /// such as `"is hidden"`. By default it can.
-    fn why_not_target(&self, view: &View, house: HouseId, target: UnitId) -> Option<&'static str> {
-        let _ = (view, house, target);
+    /// such as `"is hidden"`. By default it can. `is_sought` if the cast's `filter` names it.
+    fn why_not_target(
+        &self,
+        view: &View,
+        house: HouseId,
+        target: UnitId,
+        is_sought: bool,
+    ) -> Option<&'static str> {
+        let _ = (view, house, target, is_sought);
+        None
+    }
+
+    /// In the same way, why a unit can make no cast that has a target.
+    fn why_not_aim(&self, view: &View, caster: UnitId) -> Option<&'static str> {
+        let _ = (view, caster);
         None
     }
 }

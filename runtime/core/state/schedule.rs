@@ -63,7 +63,7 @@ impl Timers {
 pub(crate) enum Wake {
     /// The first of a holder's attachments to end.
     Expiry(Holder),
-    /// The end of the cast that it has begun.
+    /// The next tick of the cast that it has begun.
     Cast(Holder),
     Timer {
         priority: i64,
@@ -74,7 +74,7 @@ pub(crate) enum Wake {
 }
 
 /// The timer index that stands for the `tick` handler, which so runs after the named ones.
-const TICK: usize = usize::MAX;
+pub(crate) const TICK: usize = usize::MAX;
 
 impl Wake {
     fn timer(view: &View, owner: Owner, index: usize) -> Self {
@@ -123,7 +123,7 @@ impl Schedule {
         new: Option<Casting>,
     ) -> Option<Casting> {
         let old = view.castings.remove(&holder);
-        let [from, to] = [&old, &new].map(|it| it.as_ref().map(|it| it.due));
+        let [from, to] = [&old, &new].map(|it| it.as_ref().map(|it| it.checked + 1));
         self.reschedule(Wake::Cast(holder), from, to);
         view.castings.extend(new.map(|it| (holder, it)));
         old

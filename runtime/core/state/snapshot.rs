@@ -83,6 +83,8 @@ pub(crate) struct StoredBelongings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredCasting {
     pub name: Arc<str>,
+    pub began: u64,
+    pub checked: u64,
     pub due: u64,
     pub target: Value,
     pub cause: Cause,
@@ -266,6 +268,8 @@ impl View {
         let meters = own.meters.iter();
         let casting = self.castings.get(&holder).map(|it| StoredCasting {
             name: program.definitions[it.definition].name.clone(),
+            began: it.began,
+            checked: it.checked,
             due: it.due,
             target: it.target.clone(),
             cause: it.cause.clone(),

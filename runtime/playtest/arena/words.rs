@@ -58,6 +58,7 @@ verbs! {
         ReplaceWith = "replace_with", Sell = "sell", Destroy = "destroy", Remove = "remove",
         SetHouse = "set_house", PutInside = "put_inside", LeaveMap = "leave_map", PutAt = "put_at",
         Face = "face",
+        LoseHp = "lose_hp",
     }
     House(HouseVerb) = "house." {
         AddCredits = "add_credits", Build = "build", HoldBuild = "hold_build",

@@ -338,11 +338,19 @@ impl Arena {
         self[slot].firing.add_ammo(thousandths, full);
     }
 
-    /// The attacker that a script named, who may be long dead unless it is the `known` one.
-    pub fn attacker(&self, named: &Value, known: Option<&Attacker>) -> Option<Attacker> {
+    /// The attacker that a script named, who may be long dead.
+    pub fn attacker(
+        &self,
+        view: &brevet::View,
+        named: &Value,
+        known: Option<&Attacker>,
+    ) -> Option<Attacker> {
         let id = named.as_unit()?;
         let known = known.filter(|known| known.id == id).cloned();
-        known.or_else(|| Some(self[self.slot(id)?].as_attacker()))
+        known.or_else(|| {
+            let (house, type_id) = (view.house_of(id)?, view.type_of(id)?.into());
+            Some(Attacker { id, house, type_id })
+        })
     }
 
     /// That of its house and type.

@@ -259,7 +259,7 @@ impl Reader<'_> {
     }
 
     fn cast(&mut self, layer: &Statement, table: &Lua) -> Result<Cast, Diagnostic> {
-        let (mut keys, mut run, mut auto) = (Table::default(), None, None);
+        let (mut keys, mut run, mut tick, mut auto) = (Table::default(), None, None, None);
         for (key, value) in entries(table, "`cast`")? {
             let mut handler = || {
                 let handler = self.handler(layer, &format!("`{key}`"), &value);
@@ -267,14 +267,17 @@ impl Reader<'_> {
             };
             match key.as_str() {
                 "run" => run = Some(handler()?),
+                "tick" => tick = Some(handler()?),
                 "auto" => auto = Some(handler()?),
                 key if cast::KEYS.contains(&key) => keys.set(key, self.program.plain(&value, key)?),
                 key => return Err(Diagnostic::unknown("key", key, cast::KEYS)),
             }
         }
         let help = "say what it does: `run = function(self, cast) ... end`";
-        let run = run.ok_or_else(|| Diagnostic::error("a cast needs `run`").help(help))?;
-        Cast::new(keys.into(), run, auto)
+        if run.is_none() && tick.is_none() {
+            return Err(Diagnostic::error("a cast needs `run`").help(help));
+        }
+        Cast::new(keys.into(), [run, tick, auto])
     }
 
     fn every(&mut self, layer: &Statement, value: &Lua) -> Result<Every, Diagnostic> {

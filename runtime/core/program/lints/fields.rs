@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::code::Checker;
 use super::kinds::{Definitions, Kind};
+use crate::core::program::Home;
 use crate::core::program::declare::visible;
 use crate::core::program::{SELF_KEYS, cannot_set};
 use crate::core::sandbox::outline::{Form, Usage};
@@ -59,6 +60,17 @@ impl<'a> Checker<'a> {
         match self.kind(of) {
             Kind::Handle(owner) if !matches!(self.usage(node), Usage::Set(_)) => {
                 self.member(node, owner, key)
+            }
+            Kind::This(owners)
+                if key == "unit"
+                    && matches!(self.usage(node), Usage::Opened)
+                    && (owners.iter()).all(|it| program.definitions[*it].home == Home::House) =>
+            {
+                let problem = Diagnostic::error("`self.unit` is nil in a house's bonus");
+                self.report(
+                    node,
+                    problem.help("use `self.house`, or a unit of the event"),
+                );
             }
             Kind::This(_) if !matches!(self.usage(node), Usage::Set(_)) => {
                 self.one_of(node, "field of `self`", key, SELF_KEYS)

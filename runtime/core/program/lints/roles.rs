@@ -91,7 +91,7 @@ impl<'a> Roles<'a> {
                             })
                     }
                     "timers" => Kind::Unknown,
-                    "cast" if name == "run" => cast(),
+                    "cast" if name == "run" || name == "tick" => cast(),
                     "cast" if name == "auto" => Kind::Unknown,
                     "cast" => continue,
                     _ => break,
@@ -135,7 +135,7 @@ impl<'a> Roles<'a> {
                 add(handler, "tick", Kind::Unknown);
             }
             if let Some(own) = &definition.cast {
-                add(&own.run, "cast", cast());
+                (own.run.iter().chain(&own.tick)).for_each(|it| add(it, "cast", cast()));
                 own.auto
                     .iter()
                     .for_each(|it| add(it, "cast", Kind::Unknown));

@@ -78,12 +78,13 @@ impl Runtime {
             program.definitions[definition]
                 .check_target(&it.target)
                 .ok()?;
-            let (due, target, cause) = (it.due, it.target, it.cause);
             Some(Casting {
                 definition,
-                due,
-                target,
-                cause,
+                began: it.began,
+                checked: it.checked.min(self.view.tick),
+                due: it.due,
+                target: it.target,
+                cause: it.cause,
             })
         });
         if casting.is_some() {

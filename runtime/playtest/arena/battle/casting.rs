@@ -68,7 +68,10 @@ impl Battle {
             && self.world[slot].intent.order.is_some()
             && !is_dead
         {
-            self.warn(&cause, format!("an order came to nothing: {reason}"));
+            self.warn(
+                &cause,
+                format!("the order to unit #{} came to nothing: {reason}", id.0),
+            );
         }
         true
     }

@@ -226,6 +226,19 @@ impl Battle {
         }
     }
 
+    pub(super) fn lose_hp(&mut self, slot: usize, amount: i64, cause: &Cause) {
+        let (id, hp) = (self.world[slot].id, self.get(slot).hp());
+        let lost = amount.min(hp - 1);
+        if lost > 0 {
+            self.world[slot].hp = hp - lost;
+            self.tell(
+                words().events.hp_lost,
+                cause,
+                &[id.into(), Value::Nil, lost.into()],
+            );
+        }
+    }
+
     pub(super) fn heal(&mut self, slot: usize, by: Option<UnitId>, amount: i64, cause: &Cause) {
         let (event, id) = (words().events.unit_healed, self.world[slot].id);
         let mut fields = [by.into(), id.into(), amount.into(), Value::Nil];
@@ -290,7 +303,7 @@ impl Battle {
         if self.ask(event, cause, &mut fields) {
             self.tell(event, cause, &fields);
             let (amount, warhead) = (figures::amount(&fields[2]), fields[3].as_text());
-            let attacker = self.world.attacker(&fields[4], killer);
+            let attacker = self.world.attacker(&self.rt, &fields[4], killer);
             self.blasts.push_back(Blast {
                 strike: Strike::new(attacker, amount, warhead, cause),
                 at: self.world[slot].at(),

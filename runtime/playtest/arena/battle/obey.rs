@@ -167,6 +167,11 @@ impl Battle {
                 let way = self.world.terrain().map.nearest(point(args)) - unit.position();
                 self.world[slot].motion.facing = way;
             }
+            UnitVerb::LoseHp => {
+                let amount = first.as_whole().unwrap_or(0);
+                require(amount >= 0, "the amount is negative")?;
+                self.lose_hp(slot, amount, cause);
+            }
             UnitVerb::Sell => self.sell(slot, cause),
             UnitVerb::Destroy => self.destroy(slot, cause),
             UnitVerb::Remove => self.remove(slot, cause),
@@ -223,7 +228,7 @@ impl Battle {
         let world = &mut self.world;
         let strike = |amount: usize| {
             let (warhead, attacker) = (args[amount + 1].as_text(), &args[amount + 2]);
-            let attacker = world.attacker(attacker, None);
+            let attacker = world.attacker(&self.rt, attacker, None);
             Strike::new(attacker, figures::amount(&args[amount]), warhead, cause)
         };
         match verb {

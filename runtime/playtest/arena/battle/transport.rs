@@ -111,7 +111,11 @@ impl Battle {
             match spot {
                 Some(spot) => self.step_out(passenger, spot, cause),
                 None if stays_aboard => {}
-                None => self.kill(passenger, self.world.attacker(&fields[3], attacker), cause),
+                None => self.kill(
+                    passenger,
+                    self.world.attacker(&self.rt, &fields[3], attacker),
+                    cause,
+                ),
             }
         }
     }

@@ -192,7 +192,19 @@ impl World for Arena {
         cells(Point::from_cells(from).distance(Point::from_cells(to)))
     }
 
-    fn why_not_target(&self, view: &View, house: HouseId, target: UnitId) -> Option<&'static str> {
+    fn why_not_aim(&self, view: &View, caster: UnitId) -> Option<&'static str> {
+        let caster = UnitRef::new(self, view, self.slot(caster)?);
+        let is_shut_in = caster.transport().is_some() && !caster.has(words().statuses.fires_inside);
+        is_shut_in.then_some("is inside a transport")
+    }
+
+    fn why_not_target(
+        &self,
+        view: &View,
+        house: HouseId,
+        target: UnitId,
+        is_sought: bool,
+    ) -> Option<&'static str> {
         let (target, statuses) = (
             UnitRef::new(self, view, self.slot(target)?),
             &words().statuses,
@@ -201,7 +213,10 @@ impl World for Arena {
         let reasons = [
             (target.transport().is_some(), "is inside a transport"),
             (!target.is_on_map(), "is off the map"),
-            (target.spec().is_prop(), "is a prop, and nobody's target"),
+            (
+                target.spec().is_prop() && !is_sought,
+                "is a prop, which the cast's `filter` would have to name",
+            ),
             (is_hidden && !self.allied(house, target.house), "is hidden"),
         ];
         reasons.into_iter().find(|it| it.0).map(|it| it.1)

@@ -24,10 +24,20 @@ pub struct Sheet {
     pub meters: Vec<Meter>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub casts: Vec<CastInfo>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub house: Option<House>,
     pub stats: Vec<Stat>,
     /// The game's own.
     #[serde(skip)]
     pub figures: Vec<Figure>,
+}
+
+/// What the unit's house holds.
+#[derive(Serialize)]
+pub struct House {
+    pub bonuses: Vec<Bonus>,
+    pub meters: Vec<Meter>,
+    pub casts: Vec<CastInfo>,
 }
 
 #[derive(Serialize)]
@@ -82,7 +92,14 @@ impl Sheet {
         }
         let (runtime, program) = (battle.runtime(), battle.runtime().program());
         let kind = program.unit_type(&view.type_id).map(|it| it.kind.clone());
+        let of_house = runtime.house_bonuses(view.house).into_iter();
+        let house = House {
+            bonuses: of_house.map(|it| Bonus::new(battle, it)).collect(),
+            meters: runtime.meters(view.house),
+            casts: runtime.casts(battle.parts().1, view.house),
+        };
         Ok(Self {
+            house: Some(house).filter(|it| !it.bonuses.is_empty()),
             unit: view.type_id.to_string(),
             name: type_name(runtime, &view.type_id).to_owned(),
             kind: kind.unwrap_or_default(),

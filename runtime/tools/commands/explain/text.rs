@@ -22,12 +22,25 @@ pub fn page(sheet: &Sheet) -> String {
             false => columns(&["", ">Base", ">Final", "Changed by", "", ""], stats),
         },
     ];
-    let parts = (of_any.into_iter().chain(meters(sheet)).chain(casts(sheet)))
+    let own = [
+        meters("Meters", &sheet.meters),
+        casts("Casts", &sheet.casts),
+    ];
+    let of_house = sheet.house.iter().flat_map(|house| {
+        let bonuses = Vec::from_iter(house.bonuses.iter().map(bonus)).join("\n");
+        [
+            Some(format!("{}\n\n{bonuses}", heading("Its house's bonuses"))),
+            meters("Its house's meters", &house.meters),
+            casts("Its house's casts", &house.casts),
+        ]
+    });
+    let parts = (of_any.into_iter())
+        .chain(own.into_iter().chain(of_house).flatten())
         .chain(sheet.figures.iter().map(reckoning));
     Vec::from_iter(parts).join("\n\n")
 }
 
-fn meters(sheet: &Sheet) -> Option<String> {
+fn meters(title: &str, all: &[Meter]) -> Option<String> {
     let row = |it: &Meter| {
         vec![
             it.name.clone(),
@@ -38,12 +51,12 @@ fn meters(sheet: &Sheet) -> Option<String> {
     };
     let table = columns(
         &["", ">Starts at", ">Most", ">A second"],
-        sheet.meters.iter().map(row),
+        all.iter().map(row),
     );
-    (!sheet.meters.is_empty()).then(|| format!("{}\n\n{table}", heading("Meters")))
+    (!all.is_empty()).then(|| format!("{}\n\n{table}", heading(title)))
 }
 
-fn casts(sheet: &Sheet) -> Option<String> {
+fn casts(title: &str, all: &[CastInfo]) -> Option<String> {
     let row = |it: &CastInfo| {
         let cost = it
             .cost
@@ -61,8 +74,8 @@ fn casts(sheet: &Sheet) -> Option<String> {
         ]
     };
     let heads = ["", "Target", ">Range", ">Cooldown", ">Takes", "Cost"];
-    let table = columns(&heads, sheet.casts.iter().map(row));
-    (!sheet.casts.is_empty()).then(|| format!("{}\n\n{table}", heading("Casts")))
+    let table = columns(&heads, all.iter().map(row));
+    (!all.is_empty()).then(|| format!("{}\n\n{table}", heading(title)))
 }
 
 fn introduction(sheet: &Sheet) -> String {

@@ -124,6 +124,10 @@ impl Account {
             "rank_reached" => ("rank", promotion(battle, fields)?),
             "unit_replaced" if is_promotion(fields) => ("rank", replacement(battle, fields)?),
             "unit_replaced" => ("change", replacement(battle, fields)?),
+            "cast" if fields.get("unit").is_nil() => {
+                let text = format!("{} uses {}", house()?, fields.get("name").as_text()?);
+                ("bonus", text)
+            }
             "owner_changed" => {
                 let name = |field| Some(house_name(battle, fields.get(field).as_house()?));
                 let (from, to, id) = (name("from")?, name("to")?, fields.get("unit").as_unit()?);

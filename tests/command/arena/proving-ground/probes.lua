@@ -68,3 +68,5 @@ bonus("nurse", {
     end,
   },
 })
+
+bonus("slow_cast", { cast = { target = "enemy", range = 5, time = 30, run = function() end } })

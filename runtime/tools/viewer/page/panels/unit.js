@@ -309,7 +309,9 @@ async function refresh() {
   const id = store.selected;
   /** @type {Unit | null} */
   const unit = id === null ? null : await call("unit", { id });
-  const content = unit ? details(unit) : overview(await call("veterans"), await call("houses"), await call("rules"));
+  const content = unit
+    ? details(unit)
+    : overview(await call("veterans"), await call("houses"), await call("rules"));
   if (id !== store.selected) return;
   render(byId("unit"), content);
   if (unit) paintPortrait(unit);
