@@ -10,6 +10,8 @@ globals:
   override: { any: true }
   packs: { any: true }
   ranks: { any: true }
+  meter: { any: true }
+  stat: { any: true }
   revoke: { any: true }
   rule: { any: true }
   seconds: { any: true }

@@ -65,8 +65,8 @@ withSpells("a hotkey aims at a place, where the script's ring then shows", async
   assert.equal(await ringPixels(), 0);
 });
 
-withSpells("a house casts, and a unit can be left to cast by itself", async (play) => {
-  await play.press("Tax");
+withSpells("a house casts, and a unit can be left to cast by itself", async (play, page) => {
+  await page.getByRole("button", { name: "Tax" }).first().click();
   await play.tab("Build");
   await play.shows("#build", "4,000 credits");
   await play.click(10, 8);

@@ -54,7 +54,8 @@ impl Topic {
             "unit_healed" => Self::Heals,
             "structure_sold" | "ore_delivered" | "fire_sale" => Self::Economy,
             "unit_created" if cause == "production" => Self::Economy,
-            "xp_gained" | "weapon_fired" | "target_changed" => Self::Other,
+            "xp_gained" | "weapon_fired" | "target_changed" | "hp_lost" => Self::Other,
+            "cast" | "cast_started" | "cast_broken" | "owner_changed" => Self::Scripts,
             // A full name, as a bonus has.
             _ if cause.contains('.') => Self::Scripts,
             _ => Self::Other,

@@ -117,10 +117,19 @@ fn function(prefix: &str, member: &Member) -> String {
         text.extend(options.keys.iter().map(field));
     }
     text += &format!("\n---{}\n", member.doc);
-    text.extend(
-        args.iter()
-            .map(|it| format!("---@param {}\n", described(it))),
-    );
+    let options = args.last().filter(|it| !it.keys.is_empty());
+    for arg in args {
+        let mut arg = arg.clone();
+        // The table of options may come in the place of an argument that is left out.
+        if let Some(options) = options.filter(|_| arg.is_optional() && arg.keys.is_empty()) {
+            arg.type_name = format!(
+                "{}|{}",
+                options.type_name.trim_end_matches('?'),
+                arg.type_name
+            );
+        }
+        text += &format!("---@param {}\n", described(&arg));
+    }
     if !member.type_name.is_empty() {
         text += &format!("---@return {}\n", member.type_name);
     }
