@@ -1,5 +1,14 @@
+local cast_weapon = require("lib.cast_weapon")
+
+---@param self Bonus
+local function rearm(self)
+  if self.unit.max_ammo then self.unit:add_ammo(self.unit.max_ammo) end
+end
+
 bonus("carried", {
   summary = "Goes back into its parent, and rearms there, when it has nothing to attack",
+  params = { rearm = 0 },
+  timers = { rearm = rearm },
   on = {
     gained = function(self)
       self.unit:set_stance("hunt")
@@ -18,7 +27,8 @@ bonus("carried", {
     end,
     run = function(self, cast)
       self.unit:put_inside(cast.target)
-      if self.unit.max_ammo then self.unit:add_ammo(self.unit.max_ammo) end
+      if self.params.rearm == 0 then return rearm(self) end
+      self:after(self.params.rearm, "rearm")
     end,
   },
 })
@@ -26,20 +36,22 @@ bonus("carried", {
 ---@param self Bonus
 ---@param most integer
 local function build(self, most)
+  if self.params.type == "" then return end
   for _ = 1, math.min(most, self.params.count - #self.unit:children()) do
     world.spawn(
       self.params.type,
       self.house,
       self.unit.x,
       self.unit.y,
-      { parent = self.unit, bonuses = { carried = {} } }
+      { parent = self.unit, bonuses = { carried = { with = { rearm = self.params.rearm } } } }
     )
   end
 end
 
 bonus("carrier", {
   summary = "Sends out `count` craft of a `type`, which dock in it, are replaced one each `rebuild`, and die with it",
-  params = { type = "", count = 8, range = 10, rebuild = seconds(10) },
+  params = { type = "", count = 8, range = 10, rebuild = seconds(10), rearm = 0, weapons = {} },
+  before = cast_weapon.before(),
   every = "rebuild",
   tick = function(self)
     build(self, 1)
@@ -50,7 +62,7 @@ bonus("carrier", {
     cooldown = seconds(1),
     autocast = true,
     auto = function(self)
-      return self.unit:nearby(3 * self.params.range, { side = "enemy" })
+      return cast_weapon.targets(self, 3 * self.params.range)
     end,
     run = function(self, cast)
       for _, craft in ipairs(self.unit:children()) do

@@ -1,13 +1,15 @@
+local cast_weapon = require("lib.cast_weapon")
+
 bonus("being_erased", {
-  summary = "Is frozen and immune, until `rate` a tick comes to its `max_hp` and it is gone",
+  summary = "Is frozen and immune, until `rate` a tick comes to `effort` times its `max_hp` and it is gone",
   tags = "erasure",
   immune = "erasure",
-  params = { rate = 8 },
+  params = { rate = 8, effort = 1 },
   statuses = { "invulnerable", "disarmed", "silenced" },
   stats = { speed = { scale = 0 } },
   on = {
     gained = function(self)
-      local ticks = math.ceil(self.unit.max_hp / math.max(self.params.rate, 1))
+      local ticks = math.ceil(self.params.effort * self.unit.max_hp / math.max(self.params.rate, 1))
       self:after(ticks, "gone")
       world.show_beam(self.source, self.unit, { color = "cyan" })
     end,
@@ -26,21 +28,28 @@ local function let_go(self)
   end
 end
 
+---@param self Bonus
+local function is_free(self)
+  return #self.borrowers == 0
+end
+
 bonus("erasure", {
   summary = "Erases one enemy from time, unless it dies or takes an order first",
   tags = "erasure",
-  params = { range = 5, rate = 8 },
+  params = { range = 5, cooldown = 0, rate = 8, effort = 1, weapons = {} },
+  before = cast_weapon.before(is_free),
   on = { order_given = let_go },
   cast = {
     target = "enemy",
     range = "range",
+    cooldown = "cooldown",
     autocast = true,
     auto = function(self)
-      return #self.borrowers == 0 and self.unit:nearby(4 * self.params.range, { side = "enemy" })
+      return is_free(self) and cast_weapon.targets(self, 4 * self.params.range)
     end,
     run = function(self, cast)
       let_go(self)
-      cast.target:add_bonus("being_erased", { rate = self.params.rate })
+      cast.target:add_bonus("being_erased", { rate = self.params.rate, effort = self.params.effort })
     end,
   },
 })

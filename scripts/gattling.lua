@@ -1,13 +1,13 @@
 bonus("gattling", {
-  summary = "Winds `up` in each tick of firing, to the next loadout at each of `stages`, and `down` in each tick of rest",
-  params = { stages = { 50, 100 }, most = 150, up = 1, down = 5 },
+  summary = "Winds `up` in each tick of firing, by `stride` loadouts at each of `stages`, and `down` in each tick of rest",
+  params = { stages = { 50, 100 }, most = 150, up = 1, down = 5, stride = 1 },
   state = { spin = 0, step = 0 },
   stats = function(self)
     local stage = 0
     for number, spin in ipairs(self.params.stages) do
       if self.state.spin >= spin then stage = number end
     end
-    return { loadout = { base = stage } }
+    return { loadout = { add = stage * self.params.stride } }
   end,
   on = {
     in_range_changed = function(self, change)

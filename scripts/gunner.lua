@@ -7,11 +7,11 @@ local function choose(self)
 end
 
 bonus("gunner", {
-  summary = "Carries the loadout that `loadouts` gives for its passenger's type",
+  summary = "Moves on by as many loadouts as `loadouts` gives for its passenger's type",
   params = { loadouts = {} },
   state = { loadout = 0 },
   stats = function(self)
-    return { loadout = { base = self.state.loadout } }
+    return { loadout = { add = self.state.loadout } }
   end,
   before = { passenger_exited = require("lib.keep_aboard") },
   on = { gained = choose, passenger_entered = choose, passenger_exited = choose },

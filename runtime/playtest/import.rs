@@ -6,6 +6,7 @@
 //!
 //! Nothing here uses the arena or the library, so that `.ci/fuzz` can build it without Lua.
 
+mod abilities;
 mod armor;
 mod blasts;
 mod catalog;
@@ -30,6 +31,7 @@ mod weapons;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use self::abilities::Abilities;
 use self::armor::Armors;
 pub use self::game::Game;
 use self::ini::{Field, Ini, View};
@@ -109,10 +111,26 @@ pub fn import(
     let weapons = weapons::write(&rules, &warheads, &mut files);
     let production = Production::read(&rules);
     let veterancy = Veterancy::read(&rules);
-    let units = units::write(&rules, &weapons, &production, &veterancy, &mut files);
+    let mut abilities = Abilities::read(&rules, &weapons);
+    let units = units::write(
+        &rules,
+        &weapons,
+        &production,
+        &veterancy,
+        &mut abilities,
+        &mut files,
+    );
+    let autocast = abilities.write(&units, &mut files);
     economy::write(&rules, &production, &mut files);
     veterancy.write(&units, &mut files);
-    let armies = scenario::write(&rules, &units, &production, &veterancy, &mut files);
+    let armies = scenario::write(
+        &rules,
+        &units,
+        &production,
+        &veterancy,
+        autocast,
+        &mut files,
+    );
     files.insert("mod.toml".into(), manifest(&rules, name));
 
     ini.audit();

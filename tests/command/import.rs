@@ -1,5 +1,6 @@
 //! `brevet import`.
 
+mod abilities;
 mod battles;
 mod figures;
 mod games;

@@ -1,5 +1,7 @@
 //! Lua source. Text from the file enters it only through [`string`].
 
+use std::fmt::Display;
+
 use super::sheet::tidy;
 
 /// A string literal in plain Lua 5.1, with every byte escaped that could end it.
@@ -18,6 +20,24 @@ pub fn figures<'a>(fields: impl IntoIterator<Item = (&'a str, f64)>) -> String {
         .map(|(name, it)| format!("{name} = {}", tidy(it)))
         .collect();
     format!("{{ {} }}", fields.join(", "))
+}
+
+pub fn number(figure: f64) -> String {
+    tidy(figure).to_string()
+}
+
+/// `{ 1, 2 }`, from values that are Lua already.
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<_> = items.into_iter().map(|it| it.to_string()).collect();
+    match items.is_empty() {
+        true => "{}".to_owned(),
+        false => format!("{{ {} }}", items.join(", ")),
+    }
+}
+
+/// `{ name = "a" }`, from names of our own and values that are Lua already.
+pub fn table(fields: &[(&str, String)]) -> String {
+    list(fields.iter().map(|(name, it)| format!("{name} = {it}")))
 }
 
 #[cfg(test)]

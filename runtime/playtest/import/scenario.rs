@@ -43,6 +43,7 @@ pub fn write(
     units: &[Unit],
     production: &Production,
     veterancy: &Veterancy,
+    autocast: bool,
     files: &mut Files,
 ) -> Vec<ArmySummary> {
     let tech_level = match rules.lobby_figure("TechLevel") {
@@ -64,7 +65,10 @@ pub fn write(
             .notes
             .add(Topic::Scenario, &first.section.place, message);
     }
-    files.insert("scenarios/default.toml".into(), text(&armies, &raids));
+    files.insert(
+        "scenarios/default.toml".into(),
+        text(&armies, &raids, autocast),
+    );
     (0..2)
         .map(|side| summarise(side, &armies[side], &raids))
         .collect()
@@ -82,7 +86,7 @@ fn summarise(side: usize, army: &Army, raids: &[Option<Raid>; 2]) -> ArmySummary
     }
 }
 
-fn text(armies: &[Army; 2], raids: &[Option<Raid>; 2]) -> String {
+fn text(armies: &[Army; 2], raids: &[Option<Raid>; 2], autocast: bool) -> String {
     let mut top = Row::default();
     top.set(
         "description",
@@ -96,6 +100,7 @@ fn text(armies: &[Army; 2], raids: &[Option<Raid>; 2]) -> String {
     for (house, army) in HOUSES.into_iter().zip(armies) {
         let mut row = Row::default();
         row.set("name", house).maybe("faction", army.faction);
+        row.flag("autocast", autocast);
         sheet.push("house", "", row);
     }
     // Armies that cannot march start within reach of each other.

@@ -1,8 +1,9 @@
 //! The unit types, in a file for each kind: how they move and fight.
-//! `production` adds how they are built, and `veterancy` how they are promoted.
+//! `production` adds how they are built, `veterancy` how they are promoted, and `abilities` the rest.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::abilities::Abilities;
 use super::catalog::{Item, plain_id};
 use super::ini::{Field, View};
 use super::notes::Topic;
@@ -74,9 +75,13 @@ pub struct Unit<'a> {
 /// A type on its way into the pack.
 pub struct Draft<'a> {
     pub rules: &'a Rules<'a>,
+    pub item: &'a Item<'a>,
     pub view: View<'a>,
     pub unit: Unit<'a>,
     pub primary: Option<&'a Weapon<'a>>,
+    pub secondary: Option<&'a Weapon<'a>>,
+    /// What takes the place of each for the elite.
+    pub elite: [Option<&'a Weapon<'a>>; 2],
     pub row: Row,
     pub props: Row,
 }
@@ -86,6 +91,7 @@ pub fn write<'a>(
     weapons: &'a [Weapon<'a>],
     production: &Production,
     veterancy: &Veterancy,
+    abilities: &mut Abilities<'a>,
     files: &mut Files,
 ) -> Vec<Unit<'a>> {
     let mut sheets: BTreeMap<Kind, Sheet> = BTreeMap::new();
@@ -98,7 +104,8 @@ pub fn write<'a>(
         draft.add_ammo();
         blasts::add_to(&mut draft, weapons);
         production.add_to(&mut draft);
-        veterancy.add_to(&mut draft);
+        veterancy.add_to(&mut draft, weapons);
+        abilities.add_to(&mut draft);
         draft.row.list("tags", draft.unit.tags.iter().copied());
         draft.row.inline("props", draft.props);
         let sheet = sheets.entry(kind).or_default();
@@ -149,9 +156,12 @@ impl<'a> Draft<'a> {
         row.set("armor", &unit.armor);
         Self {
             rules,
+            item,
             view,
             unit,
             primary: None,
+            secondary: None,
+            elite: [None; 2],
             row,
             props: Row::default(),
         }
@@ -253,7 +263,7 @@ impl<'a> Draft<'a> {
         self.unit.weapons = primary.into_iter().chain(secondary).collect();
         let is_bomb = self.is("HunterSeeker") || primary.is_some_and(|it| it.is_suicide);
         self.tag("suicidal", is_bomb);
-        self.primary = primary;
+        (self.primary, self.secondary) = (primary, secondary);
         // In Red Alert both weapons fire pairs or neither: by the primary's `Burst`, or if they are one.
         if let (Game::Ra, Some(secondary)) = (self.rules.game, secondary) {
             let burst = primary.map_or(1, |it| if it.id == secondary.id { 2 } else { it.burst });
@@ -267,7 +277,8 @@ impl<'a> Draft<'a> {
                 .map(|it| it.number(0.0..=1000.0));
             self.row.set("c4", ticks(minutes.unwrap_or(0.03)));
         }
-        if let Some(third) = self.view.get("Weapon3") {
+        let has_modes = self.view.is("Gunner") || self.view.is("IsGattling");
+        if let Some(third) = self.view.get("Weapon3").filter(|_| !has_modes) {
             third.note(
                 Topic::Unsupported,
                 "and the weapons after it are not used: a type has two",

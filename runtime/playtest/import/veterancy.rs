@@ -6,6 +6,7 @@ use super::notes::Topic;
 use super::roster::Kind;
 use super::sheet::{Row, tidy};
 use super::units::{Draft, Unit, ticks};
+use super::weapons::Weapon;
 use super::{Files, Game, Rules};
 
 /// Copied, because a pack that depended on `ra` would get its units too.
@@ -98,7 +99,7 @@ impl Veterancy {
         })
     }
 
-    pub fn add_to(&self, draft: &mut Draft) {
+    pub fn add_to<'a>(&self, draft: &mut Draft<'a>, weapons: &'a [Weapon<'a>]) {
         if matches!(self, Self::RedAlert) {
             return;
         }
@@ -113,10 +114,11 @@ impl Veterancy {
             ["EliteWeapon1", "EliteWeapon2"],
         );
         let primary = primary.or(draft.view.get("Elite"));
-        let weapons = &draft.rules.roster.weapons;
+        let catalog = &draft.rules.roster.weapons;
+        draft.elite = [primary, secondary].map(|it| Some(&weapons[catalog.resolve(it?)?]));
         let mut elite = Row::default();
-        elite.maybe("primary", primary.and_then(|it| weapons.id_of(it)));
-        elite.maybe("secondary", secondary.and_then(|it| weapons.id_of(it)));
+        elite.maybe("primary", draft.elite[0].map(|it| it.id));
+        elite.maybe("secondary", draft.elite[1].map(|it| it.id));
         draft.row.list("loadouts", elite.into_inline());
     }
 

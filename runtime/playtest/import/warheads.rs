@@ -2,17 +2,15 @@
 
 use std::collections::HashMap;
 
+use super::abilities::Effect;
 use super::armor::{Armors, Fallback, MAX_VERSUS};
 use super::ini::{Field, View};
 use super::notes::Topic;
 use super::sheet::{Row, Sheet, figure, tidy};
 use super::{Files, Game, LEPTONS_PER_CELL, MAX_CELLS, Rules};
 
-/// Flags that replace a warhead's damage with an effect of another sort.
-const EFFECTS: [&str; 13] = [
-    "MindControl",
-    "Temporal",
-    "Parasite",
+/// Flags that replace a warhead's damage with an effect that is not imported.
+const EFFECTS: [&str; 10] = [
     "IvanBomb",
     "BombDisarm",
     "IsLocomotor",
@@ -31,8 +29,11 @@ const EARLY_SPLASH_CELLS: f64 = 1.5;
 pub struct Warhead {
     /// The share of damage by armour class; 0 where a unit does not pick such targets by itself.
     pub versus: HashMap<String, f64>,
-    /// In the games it does something other than damage.
-    pub is_special: bool,
+    /// In cells.
+    pub splash: f64,
+    pub effect: Option<Effect>,
+    /// In the games it does something else, which is not imported.
+    pub has_other_effect: bool,
 }
 
 pub fn write(rules: &Rules, armors: &Armors, files: &mut Files) -> Vec<Warhead> {
@@ -51,13 +52,14 @@ pub fn write(rules: &Rules, armors: &Armors, files: &mut Files) -> Vec<Warhead> 
         let mut row = Row::default();
         row.inline("versus", percents).inline("engage", limits);
         // In Red Alert a bite and a cure touch only their target.
-        if rules.game > Game::Ra || !["organic", "mechanical"].contains(&&*item.id) {
-            splash(&view, rules.game, &mut row);
-        }
+        let spreads = rules.game > Game::Ra || !["organic", "mechanical"].contains(&&*item.id);
+        let splash = spreads.then(|| splash(&view, rules.game, &mut row));
         sheet.entry("warheads", &item.id, &item.section.place, row);
         warheads.push(Warhead {
             versus: picked,
-            is_special: view.note_unsupported(&EFFECTS, "does only its damage"),
+            splash: splash.unwrap_or(0.0),
+            effect: Effect::of(&view),
+            has_other_effect: view.note_unsupported(&EFFECTS, "does only its damage"),
         });
     }
     let text =
@@ -133,7 +135,8 @@ fn engagement(view: &View, class: &str, share: f64) -> Option<&'static str> {
     }
 }
 
-fn splash(view: &View, game: Game, row: &mut Row) {
+/// Sets the keys of its splash, and gives how far that reaches.
+fn splash(view: &View, game: Game, row: &mut Row) -> f64 {
     if game >= Game::Ra2 {
         let cells = view.number("CellSpread", 0.0..=MAX_CELLS).unwrap_or(0.0);
         let edge = view.number("PercentAtMax", 0.0..=100.0).unwrap_or(1.0);
@@ -141,15 +144,16 @@ fn splash(view: &View, game: Game, row: &mut Row) {
             row.set("splash", figure(cells)).set("falloff", "linear");
             row.set("edge_percent", figure(edge * 100.0));
         }
-        return;
+        return cells;
     }
     row.set("splash", EARLY_SPLASH_CELLS);
     let leptons = match view.whole("Spread", i64::MIN..=50_000).unwrap_or(1) {
-        ..0 => return,
+        ..0 => return EARLY_SPLASH_CELLS,
         0 => 2,
         spread if game == Game::Ra => spread * 5,
         spread => spread * 3,
     };
     row.set("falloff", "divide");
     row.set("falloff_step", figure(leptons as f64 / LEPTONS_PER_CELL));
+    EARLY_SPLASH_CELLS
 }

@@ -1,6 +1,8 @@
 //! Real files, which are not ours to ship. These tests read them from `../shared/data/rules-ini`,
 //! beside an `EXPECTED.tsv` of file, section, key and value.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{Imported, count};
@@ -89,6 +91,39 @@ test("a Sniper", function(t)
   t:equal(soldier.alive, false)
 end)"#,
     );
+}
+
+#[test]
+#[ignore = "needs the real files"]
+fn every_special_unit_of_the_real_files_fights_the_same_twice() {
+    for file in samples() {
+        let pack = import(&file);
+        if !pack.workspace.path("pack/abilities.lua").exists() {
+            continue;
+        }
+        let script = pack.workspace.read("pack/abilities.lua");
+        let named = script.lines().filter_map(|it| it.split_once("{ to = \""));
+        let types: BTreeSet<_> = named.filter_map(|it| it.1.split('"').next()).collect();
+        let mut scenario = String::from("size = [64, 80]\nshort_game = false\n");
+        for (house, x) in [("blue", 22), ("red", 42)] {
+            scenario += &format!("[[house]]\nname = \"{house}\"\nautocast = true\n");
+            let is_ashore = |id: &&&str| pack.data["units"][**id]["kind"] != "ship";
+            for (row, id) in types.iter().filter(is_ashore).enumerate() {
+                let y = 10 + row % 60;
+                scenario +=
+                    &format!("[[unit]]\nhouse = \"{house}\"\ntype = \"{id}\"\nat = [{x}, {y}]\n");
+            }
+        }
+        pack.workspace
+            .write("pack/scenarios/default.toml", scenario);
+        assert!(
+            count(&pack.fight(&["--ticks", "600"]), "cast") > 0,
+            "{file}"
+        );
+        pack.workspace
+            .brevet(&["run", "pack", "--ticks", "600", "--verify"])
+            .exits(0);
+    }
 }
 
 /// What the pack has and what it should have, in one form; `None` for a key that is not imported.

@@ -6,7 +6,8 @@ use super::{Entry, Ini, Section, are_numbered, did_you_mean};
 use crate::import::notes::{Place, Topic, quote};
 
 /// Keys of the games that are one slip from one that the import reads.
-const LOOKALIKES: &str = "Armory Crashable Disguise Drainable Inaccuate Ranged Spawned";
+const LOOKALIKES: &str =
+    "Armory Crashable Disguise Drainable GateDown GateUp Inaccuate Ranged Spawned";
 /// A shorter name is one slip from too many others.
 const LEAST_CHARS: usize = 4;
 

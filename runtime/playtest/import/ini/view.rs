@@ -11,6 +11,7 @@ use super::{Entry, Ini, Section, number};
 use crate::import::notes::{Place, Topic, quote};
 
 /// A section together with what it inherits.
+#[derive(Clone, Copy)]
 pub struct View<'a> {
     ini: &'a Ini,
     section: Option<&'a Section>,
@@ -110,11 +111,16 @@ impl<'a> View<'a> {
         })
     }
 
-    pub fn note_missing(&self, key: &str, outcome: &str) {
+    /// Adds a note that names the section, then says `problem`.
+    pub fn note(&self, topic: Topic, problem: impl Display) {
         if let Some(section) = self.section {
-            let message = format!("{} has no `{key}`; {outcome}", quote(&section.name));
-            self.ini.notes.add(Topic::Adjusted, &section.place, message);
+            let message = format!("{} {problem}", quote(&section.name));
+            self.ini.notes.add(topic, &section.place, message);
         }
+    }
+
+    pub fn note_missing(&self, key: &str, outcome: &str) {
+        self.note(Topic::Adjusted, format_args!("has no `{key}`; {outcome}"));
     }
 
     fn lookup(&self, key: &str) -> Option<(&'a Section, &'a Entry)> {

@@ -88,7 +88,10 @@ impl<'a> Raid<'a> {
 /// The weapon that the arena picks against `prey`, and the damage of one shot, if that is any.
 fn best_weapon<'a>(raider: &Unit<'a>, prey: &Unit) -> Option<(&'a Weapon<'a>, f64)> {
     let usable = raider.weapons.iter().rev().filter(|it| {
-        it.hits_land && it.damage > 0 && it.only.is_none_or(|class| class == prey.kind.name())
+        it.hits_land
+            && it.damage > 0
+            && it.is_shot()
+            && it.only.is_none_or(|class| class == prey.kind.name())
     });
     let weapon = *usable.max_by(|a, b| a.versus(&prey.armor).total_cmp(&b.versus(&prey.armor)))?;
     let damage = (weapon.damage as f64 * weapon.versus(&prey.armor)).floor();
