@@ -16,7 +16,7 @@ bonus("deploy_blast", {
       if self.unit.order == "attack" and self.unit:can_cast(self.name) then self.unit:cast(self.name) end
     end,
     damage_taken = function(self, hit)
-      if hit.attacker == self.unit and not hit.weapon then hit:cancel() end
+      if hit.attacker == self.unit and hit.cause == self.name then hit:cancel() end
     end,
   },
   cast = {

@@ -4,9 +4,9 @@ bonus("missile", {
   summary = "Flies to a point and blows up there, for its parent's credit",
   params = { x = 0, y = 0, damage = 200, warhead = "" },
   before = {
-    -- One missile of a salvo does not set off the next.
+    -- One missile does not destroy the next.
     damage_taken = function(self, hit)
-      if hit.attacker and hit.attacker == self.unit.parent then hit:cancel() end
+      if hit.cause == self.name then hit:cancel() end
     end,
   },
   on = {

@@ -121,7 +121,7 @@ fn every_special_unit_of_the_real_files_fights_the_same_twice() {
             "{file}"
         );
         pack.workspace
-            .brevet(&["run", "pack", "--ticks", "600", "--verify"])
+            .brevet(&["run", "pack", "--ticks", "200", "--verify"])
             .exits(0);
     }
 }

@@ -163,7 +163,7 @@ fn add_stance<'a>(
             ("weapon", string(weapon.id)),
         ]
     });
-    script.grant_by_rank("deploy_weapon", draft.unit.id, params);
+    script.grant_by_rank("deploy_weapon", &draft.unit, params);
 }
 
 fn add_blast<'a>(
@@ -192,5 +192,5 @@ fn add_blast<'a>(
             ("loadout", loadout.to_string()),
         ]
     });
-    script.grant_by_rank("deploy_blast", draft.unit.id, params);
+    script.grant_by_rank("deploy_blast", &draft.unit, params);
 }

@@ -191,7 +191,7 @@ pub fn add(draft: &Draft, modes: &Modes, hosts: &BTreeSet<String>, script: &mut 
                 continue;
             }
         }
-        script.grant_by_rank(effect.bonus(), draft.unit.id, params);
+        script.grant_by_rank(effect.bonus(), &draft.unit, params);
     }
 }
 

@@ -50,7 +50,7 @@ pub fn add<'a>(
             ("stride", STRIDE.to_string()),
         ]
     });
-    script.grant_by_rank("gattling", draft.unit.id, params);
+    script.grant_by_rank("gattling", &draft.unit, params);
 }
 
 /// Where each stage ends, for an ordinary unit and for an elite one.

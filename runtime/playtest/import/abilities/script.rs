@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::import::lua::{string, table};
+use crate::import::roster::Kind;
+use crate::import::units::Unit;
 
 /// A param's name, and its value as Lua.
 pub type Param = (&'static str, String);
@@ -26,13 +28,17 @@ impl Script {
         self.line(bonus, &line);
     }
 
-    /// Grants a bonus, and tunes the params that differ for the elite.
-    pub fn grant_by_rank(&mut self, bonus: &'static str, id: &str, params: [Vec<Param>; 2]) {
+    /// Grants a bonus, and tunes the params that differ for the elite, if the type can become that.
+    pub fn grant_by_rank(&mut self, bonus: &'static str, unit: &Unit, params: [Vec<Param>; 2]) {
         let [usual, mut elite] = params;
-        self.grant(bonus, id, &usual);
+        self.grant(bonus, unit.id, &usual);
         elite.retain(|it| !usual.contains(it));
-        if !elite.is_empty() {
-            let (id, with) = (string(id), table(&elite));
+        let is_trainable = match unit.kind {
+            Kind::Structure => unit.tags.contains("trainable"),
+            _ => !unit.tags.contains("untrainable"),
+        };
+        if is_trainable && !elite.is_empty() {
+            let (id, with) = (string(unit.id), table(&elite));
             let line = format!("tune(\"std.{bonus}\", {{ to = {id}, rank = 2, with = {with} }})");
             self.line(bonus, &line);
         }

@@ -84,7 +84,7 @@ fn launch(
             let cooldown = ("cooldown", rebuild.max(weapon.rof).to_string());
             [common(), vec![cooldown], payloads[rank].clone()].concat()
         });
-        script.grant_by_rank("missile_launcher", draft.unit.id, params);
+        script.grant_by_rank("missile_launcher", &draft.unit, params);
     } else if is_missile {
         return Err("no key such as `V3RocketType` or `Missile.Custom` gives its missile a damage");
     } else {
@@ -93,7 +93,7 @@ fn launch(
             ("rearm", rearm.to_string()),
         ];
         let params = launcher.params(|_, _| [common(), times.clone()].concat());
-        script.grant_by_rank("carrier", draft.unit.id, params);
+        script.grant_by_rank("carrier", &draft.unit, params);
     }
     Ok(())
 }

@@ -3,6 +3,7 @@ test("a vehicle becomes its structure and back, with its share of health and its
   t:run(30)
   truck:cast("std.deploy")
   t:equal({ truck.type.id, truck.hp }, { "yard", 500 })
+  t:equal(truck:cooldown("std.deploy"), seconds(1))
   t:run(30)
   truck:cast("std.deploy")
   t:equal({ truck.type.id, truck.hp, truck.rank }, { "truck", 250, 1 })
