@@ -34,8 +34,6 @@ fn bonuses_of(pack: &str, folder: &str) -> Vec<String> {
 fn melee(dependencies: &[&str], bonuses: &[String]) {
     let grants: String = bonuses
         .iter()
-        // It has no default for what it launches.
-        .filter(|name| *name != "std.carrier")
         .map(|name| format!("grant(\"{name}\", {{}})\n"))
         .collect();
     let workspace = Workspace::new();

@@ -77,6 +77,7 @@ pub(super) fn install(
     set_scalar_fields(
         lua,
         scalars(),
+        #[expect(clippy::redundant_closure, reason = "it carries the attribute")]
         #[inline(always)]
         |object, place| read_scalar(object, place),
     );
