@@ -95,7 +95,7 @@ macro_rules! handles {
 
 handles!(Events: EventId = event {
     damage_dealt("attacker", "victim", "target", "weapon", "amount", "warhead", "lost", "killed"),
-    hp_lost("unit", "attacker", "amount"),
+    hp_lost("unit", "attacker", "amount", "warhead"),
     unit_dying("unit", "killer"),
     weapon_fired("unit", "target", "shot", "last", "weapon", "delay", "wait", "extra"),
     unit_healed("healer", "unit", "amount", "restored"),

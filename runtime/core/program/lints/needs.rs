@@ -54,7 +54,11 @@ pub(in crate::core::program) fn all(program: &Compiled) -> BTreeMap<Arc<str>, Ve
             let mut names: BTreeSet<&str> = heard.map(|it| &*it.name).collect();
             names.extend(found.iter().map(|it| &*it.name));
             if let Stats::Table(stats, _) = &definition.stats {
-                names.extend(stats.named("").into_iter().flatten().map(|it| it.0));
+                let is_declared = |name: &str| {
+                    (program.words.stats.iter()).any(|it| it.id.is_none() && it.name == name)
+                };
+                let modified = stats.named("").into_iter().flatten().map(|it| it.0);
+                names.extend(modified.filter(|it| !is_declared(it)));
             }
             // It has no handler for an event that the host lacks, only the complaint.
             let lacking = definition.problems.iter().filter(|it| {

@@ -74,7 +74,12 @@ impl Battle {
         account.amendments(self.rt.amendments(), "amount", &["warhead"]);
         let (amount, warhead) = (figures::amount(&fields[AMOUNT]), fields[WARHEAD].as_text());
         let damage = (self.get(victim)).damage_from(amount, warhead, distance, &mut account);
-        let harm = self.soften(strike, victim, damage.max(0), &mut account);
+        let harm = self.soften(
+            strike,
+            victim,
+            (damage.max(0), &fields[WARHEAD]),
+            &mut account,
+        );
         self.wound(strike, victim, harm, fields, account);
         if damage < 0 {
             self.heal(victim, strike.attacker_id(), -damage, &strike.cause);
@@ -86,13 +91,18 @@ impl Battle {
         &mut self,
         strike: &Strike,
         victim: usize,
-        mut damage: i64,
+        (mut damage, warhead): (i64, &Value),
         account: &mut Account,
     ) -> i64 {
         let event = words().events.hp_lost;
         if damage > 0 && self.rt.is_heard(event) {
             let id = self.world[victim].id;
-            let mut fields = [id.into(), strike.attacker_id().into(), damage.into()];
+            let mut fields = [
+                id.into(),
+                strike.attacker_id().into(),
+                damage.into(),
+                warhead.clone(),
+            ];
             let goes_ahead = self.ask(event, &strike.cause, &mut fields);
             account.amendments(self.rt.amendments(), "amount", &[]);
             damage = figures::amount(&fields[2]) * i64::from(goes_ahead);
@@ -218,6 +228,7 @@ impl Battle {
                 self.world[victim].id.into(),
                 strike.attacker_id().into(),
                 lost.into(),
+                fields[WARHEAD].clone(),
             ];
             self.tell(words().events.hp_lost, &strike.cause, &fields);
         }
@@ -234,7 +245,7 @@ impl Battle {
             self.tell(
                 words().events.hp_lost,
                 cause,
-                &[id.into(), Value::Nil, lost.into()],
+                &[id.into(), Value::Nil, lost.into(), Value::Nil],
             );
         }
     }

@@ -22,6 +22,7 @@ for _, name in ipairs({
   "weapon_fired",
   "damage_taken",
   "mine_laid",
+  "hp_lost",
   "passenger_endangered",
   "sale_started",
   "structure_sold",
