@@ -38,7 +38,7 @@ pub const DECLARATIONS: &str =
     bonus('stacked', { stacks = 1000, lasting = true, tags = 'a', stats = { firepower = { add = 1 } } })
     bonus('spell', { cast = { target = 'unit', cost = { pool = 0 }, run = function() end } })
     bonus('slow', { cast = { time = 5, run = function() end, auto = function() return true end } })
-    bonus('doctrine', { of = 'house', cast = { run = function() end } })";
+    bonus('doctrine', { of = 'house', cast = { run = function() end, auto = function() end } })";
 
 fn file(name: &str) -> toml::Table {
     let path = format!(

@@ -105,7 +105,7 @@ fn main() -> Result<()> {
             continue;
         }
         // Noise only adds, so what looks dear gets a second chance.
-        let again = |first: (f64, f64)| match first.0 > 3.0 * turn && first.0 < 10.0 * turn {
+        let again = |first: (f64, f64)| match first.0 > 3.0 * turn {
             true => measure(case).map(|it| (it.0.min(first.0), it.1)),
             false => Ok(first),
         };

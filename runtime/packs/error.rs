@@ -308,6 +308,10 @@ fn suggest(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Opti
 /// Letter case and the joints between words do not count. Names that differ in a digit, such as
 /// `tier1` and `tier2`, are a series.
 pub fn near_miss<T: AsRef<str>>(name: &str, known: impl IntoIterator<Item = T>) -> Option<T> {
+    // No real name is this long, and a script may ask in a loop.
+    if name.len() > 256 {
+        return None;
+    }
     let only = |name: &str, kept: fn(&char) -> bool| -> String {
         name.to_lowercase().chars().filter(kept).collect()
     };

@@ -328,3 +328,14 @@ fn a_houses_bonus_has_no_unit() {
     workspace.pack("p", &["td"]).write("p/a.lua", script);
     (workspace.brevet(&["check", "p"]).exits(1)).says(&["p/a.lua:2", "nil in a house's bonus"]);
 }
+
+#[test]
+fn a_cast_has_only_the_fields_for_its_kind_of_target() {
+    let workspace = Workspace::new();
+    let script = "bonus('b', { cast = { target = 'point', run = function(_, cast) print(cast.x)\ncast.target:heal(1) end } }) grant('b')";
+    workspace.pack("p", &["td"]).write("p/a.lua", script);
+    let said = workspace
+        .brevet(&["check", "p"])
+        .says(&["p/a.lua:2", "`cast.x` and `cast.y`"]);
+    assert_eq!(said.stderr.matches("always nil").count(), 1);
+}

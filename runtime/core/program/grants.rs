@@ -307,6 +307,10 @@ fn add_use(
                 Some((key, _)) if statement.verb != Verb::Revoke => error.help(format!(
                     "params go inside `with`: `with = {{ {key} = ... }}`"
                 )),
+                _ if definition_is_of_house => error.help(format!(
+                    "`{}` is a house's bonus, so only `faction` and `needs` choose its holders",
+                    definition.name
+                )),
                 _ => error,
             }
         })?;

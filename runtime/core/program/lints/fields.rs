@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use super::code::Checker;
 use super::kinds::{Definitions, Kind};
-use crate::core::program::Home;
 use crate::core::program::declare::visible;
-use crate::core::program::{SELF_KEYS, cannot_set};
+use crate::core::program::{Home, SELF_KEYS, TargetKind, cannot_set};
 use crate::core::sandbox::outline::{Form, Usage};
 use crate::core::sandbox::{KEEP_IN_STATE, unknown_global};
 use crate::packs::error::{Diagnostic, ErrorKind, did_you_mean, near_miss};
@@ -85,6 +84,7 @@ impl<'a> Checker<'a> {
             }
             Kind::State(owners) => self.state_key(node, &owners, key),
             Kind::Event(events) => {
+                self.field_of_cast(node, of, key);
                 let entries = || {
                     events
                         .iter()
@@ -236,6 +236,40 @@ impl<'a> Checker<'a> {
             key,
             known.into_iter().chain(others),
         );
+    }
+
+    /// What a cast's `run` is passed has only the fields for its own kind of target.
+    fn field_of_cast(&mut self, node: usize, of: usize, key: &str) {
+        let (program, script) = (self.script.program, &self.script);
+        let Some((function, role)) = script.roles.0.range(node..).next() else {
+            return;
+        };
+        let is_inside = matches!(script.outline.nodes[*function].form, Form::Function { start, .. } if start <= of);
+        let (true, Some(Kind::This(owners))) = (is_inside && role.is_of_cast, &role.parameters[0])
+        else {
+            return;
+        };
+        let mut kinds = owners
+            .iter()
+            .filter_map(|it| Some(program.definitions[*it].cast.as_ref()?.target));
+        let Some(kind) = kinds.next().filter(|first| kinds.all(|it| it == *first)) else {
+            return;
+        };
+        let help = match (key, kind) {
+            ("target" | "x" | "y", TargetKind::None) => {
+                "say what it is aimed at, such as `target = \"enemy\"`"
+            }
+            ("target", TargetKind::Point) => "a point arrives as `cast.x` and `cast.y`",
+            ("x" | "y", TargetKind::Unit | TargetKind::Ally | TargetKind::Enemy) => {
+                "read `cast.target.x` and `cast.target.y`"
+            }
+            _ => return,
+        };
+        let problem = format!(
+            "`{key}` is always nil in a cast whose `target` is `{}`",
+            kind.name()
+        );
+        self.warn(node, Diagnostic::warning(problem).help(help));
     }
 
     fn state_keys(&self) -> impl Iterator<Item = &'a str> {

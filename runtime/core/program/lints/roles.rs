@@ -14,6 +14,7 @@ pub(super) struct Role<'a> {
     pub parameters: [Option<Kind<'a>>; 2],
     pub is_handler: bool,
     pub gives_stats: bool,
+    pub is_of_cast: bool,
 }
 
 /// By node.
@@ -67,6 +68,7 @@ impl<'a> Roles<'a> {
         let role = self.add(node, [Kind::This(only(definition)), second]);
         role.is_handler = true;
         role.gives_stats |= key == "stats";
+        role.is_of_cast |= key == "cast";
     }
 
     /// The functions in a definition's table.
