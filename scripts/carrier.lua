@@ -17,6 +17,9 @@ bonus("carried", {
     weapon_fired = function(self)
       if self.unit.ammo == 0 then self.unit:stop() end
     end,
+    parent_gone = function(self)
+      self.unit:destroy()
+    end,
   },
   cast = {
     target = "ally",
@@ -80,11 +83,6 @@ bonus("carrier", {
     owner_changed = function(self, change)
       for _, craft in ipairs(self.unit:children()) do
         craft:set_house(change.to)
-      end
-    end,
-    unit_destroyed = function(self)
-      for _, craft in ipairs(self.unit:children()) do
-        craft:destroy()
       end
     end,
   },

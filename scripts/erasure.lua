@@ -13,6 +13,9 @@ bonus("being_erased", {
       self:after(ticks, "gone")
       world.show_beam(self.source, self.unit, { color = "cyan" })
     end,
+    owner_changed = function(self)
+      self.unit:remove_bonus(self.name)
+    end,
   },
   timers = {
     gone = function(self)
@@ -34,11 +37,17 @@ local function is_free(self)
 end
 
 bonus("erasure", {
-  summary = "Erases one enemy from time, unless it dies or takes an order first",
+  summary = "Erases one enemy from time, unless it dies, is silenced or takes an order first",
   tags = "erasure",
   params = { range = 5, cooldown = 0, rate = 8, effort = 1, weapons = {} },
   before = cast_weapon.before(is_free),
-  on = { order_given = let_go },
+  on = {
+    order_given = let_go,
+    owner_changed = let_go,
+    status_added = function(self, added)
+      if added.status == "silenced" then let_go(self) end
+    end,
+  },
   cast = {
     target = "enemy",
     range = "range",

@@ -14,11 +14,10 @@ bonus("power_grid", {
   of = "house",
   on = {
     unit_created = balance,
-    unit_destroyed = balance,
+    unit_gone = balance,
     hp_lost = balance,
     unit_healed = balance,
     owner_changed = balance,
-    structure_sold = balance,
   },
 })
 

@@ -2,9 +2,12 @@ bonus("inspired", {
   summary = "Mends and fires faster, however many towers it hears",
   params = { percent_a_second = 2 },
   stats = { fire_rate = { percent = 25 } },
+  state = { fraction = 0 },
   every = seconds(1),
   tick = function(self)
-    self.unit:heal(self.unit.max_hp * self.params.percent_a_second / 100)
+    local due = self.state.fraction + self.unit.max_hp * self.params.percent_a_second
+    self.state.fraction = due % 100
+    self.unit:heal(due / 100)
   end,
 })
 

@@ -54,7 +54,7 @@ impl QueryId {
 }
 
 /// The events that the runtime raises itself, in the order that [`Vocabulary::new`] binds them.
-const OWN_EVENTS: [&str; 13] = [
+const OWN_EVENTS: [&str; 15] = [
     "xp_gained",
     "rank_reached",
     "unit_created",
@@ -68,6 +68,8 @@ const OWN_EVENTS: [&str; 13] = [
     "cast",
     "cast_started",
     "cast_broken",
+    "unit_gone",
+    "parent_gone",
 ];
 
 impl EventId {
@@ -84,6 +86,8 @@ impl EventId {
     pub(crate) const CAST: Self = Self(10);
     pub(crate) const CAST_STARTED: Self = Self(11);
     pub(crate) const CAST_BROKEN: Self = Self(12);
+    pub(crate) const UNIT_GONE: Self = Self(13);
+    pub(crate) const PARENT_GONE: Self = Self(14);
     /// Those that are told to one bonus about itself.
     pub(crate) const TOLD: [Self; 3] = [Self::GAINED, Self::LOST, Self::LOAN_CHANGED];
 }

@@ -353,3 +353,21 @@ fn no_run_of_commands_breaks_a_battle_or_its_saves() {
         workspace.brevet(&run).exits(0);
     }
 }
+
+#[test]
+fn a_captive_is_freed_and_not_lost_when_its_captors_house_is_defeated() {
+    let scenario = "house = [{ name = 'blue' }, { name = 'red' }]
+        unit = [{ house = 'red', type = 'tank', at = [9, 9], stance = 'hold' },
+            { house = 'red', type = 'refinery', at = [40, 40] },
+            { house = 'blue', type = 'psychic', at = [12, 9] }]";
+    let script =
+        "rule('r', { every = 30, tick = function() world.houses()[1]:lose() end }) enable('r')";
+    let workspace = Workspace::new();
+    (workspace.pack("p", &["classics"]).write("p/a.lua", script))
+        .write("p/scenarios/default.toml", scenario);
+    workspace
+        .brevet(&["run", "p", "--log", "log.jsonl"])
+        .exits(0);
+    assert_eq!(logged(&workspace, "owner_changed").len(), 2);
+    assert_eq!(logged(&workspace, "unit_destroyed").len(), 1);
+}

@@ -208,3 +208,17 @@ fn a_lasting_effect_acts_in_the_tick_in_which_it_ends() {
     game.run(30);
     assert_eq!(game.hp(victim), 980);
 }
+
+#[test]
+fn a_reload_says_so_when_a_loan_that_had_outlived_its_lender_stops_lasting() {
+    let mut game = Game::new(&lending("lasting = true"));
+    let (lender, victim) = (game.spawn(), game.spawn());
+    game.hit(lender, victim, 1);
+    game.hit(None, lender, 1000);
+    game.reload(&lending(""));
+    assert_eq!(game.firepower(victim), 100.0);
+    assert_says(
+        format!("{:?}", game.runtime.dropped()),
+        &["the loan of `test.effect`"],
+    );
+}

@@ -69,9 +69,32 @@ test("squad: six men share XP and orders, and one is replaced for 30 credits", f
   end
   sergeant:cast("reinforce")
   t:equal({ #house:units(), house.credits }, { 6, 70 })
-  sergeant:destroy()
-  men[1]:cast("reinforce")
-  t:equal({ men[1].type.id, men[1].xp, #men[1]:children(), house.credits }, { "sergeant", 10, 5, 40 })
+  sergeant:remove()
+  men[1]:destroy()
+  men[2]:cast("reinforce")
+  t:equal({ #house:units(), #men[2]:children(), house.credits }, { 5, 4, 40 })
+end)
+
+test("squad: small awards are shared too, and a man in enemy hands is left out", function(t)
+  local sergeant = blue(t, "sergeant", 10)
+  local men = sergeant:children()
+  for _ = 1, 6 do
+    sergeant:add_xp(5)
+  end
+  t:equal({ sergeant.xp, men[1].xp, men[5].xp }, { 5, 5, 5 })
+  sergeant:set_house(t:house("red"))
+  sergeant:add_xp(12)
+  sergeant:move_to(30, 20)
+  t:equal({ sergeant.xp, men[1].xp, men[1].order }, { 17, 5, nil })
+end)
+
+test("carrier: its interceptors go with it, however it goes", function(t)
+  local carrier = blue(t, "carrier", 10)
+  local craft = carrier:children()[1]
+  craft:put_at()
+  carrier:replace_with("sheep", { keep_xp = true })
+  carrier:remove()
+  t:equal(craft.alive, false)
 end)
 
 test("salvage: a crate for each kill gives 25%, twice at most, to one taker", function(t)

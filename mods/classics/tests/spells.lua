@@ -120,3 +120,24 @@ test("reincarnation: back whole after 7 seconds, once in 240", function(t)
   hit(chieftain, 9999)
   t:ok(not chieftain.alive)
 end)
+
+test("erasure: a stun, an order to move or a change of sides saves the victim", function(t)
+  local upsets = {
+    function(eraser)
+      eraser:add_status("silenced")
+    end,
+    function(eraser)
+      eraser:move_to(eraser.x, 40)
+    end,
+    function(eraser, victim)
+      victim:set_house(eraser.house)
+    end,
+  }
+  for place, upset in ipairs(upsets) do
+    local eraser, victim = blue(t, "eraser", 100 * place), red(t, "tank", 100 * place + 4)
+    eraser:cast("std.erasure", victim)
+    upset(eraser, victim)
+    t:run(60)
+    t:equal({ victim.alive, victim:has_status("invulnerable") }, { true, false }, "upset " .. place)
+  end
+end)

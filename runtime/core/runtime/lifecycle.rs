@@ -152,6 +152,14 @@ impl Runtime {
             let Some(grave) = self.view.grave_for(world, id) else {
                 continue;
             };
+            if self.is_heard(EventId::UNIT_GONE) {
+                self.emit(world, EventId::UNIT_GONE, &cause, &[id.into()]);
+            }
+            if self.is_heard(EventId::PARENT_GONE) {
+                for child in Vec::from_iter(self.view.children(id)) {
+                    self.emit(world, EventId::PARENT_GONE, &cause, &[child.into()]);
+                }
+            }
             self.edit_attachments(id.into(), Vec::clear);
             self.schedule.set_casting(&mut self.view, id.into(), None);
             self.holdings

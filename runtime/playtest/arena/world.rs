@@ -129,6 +129,7 @@ impl Arena {
             is_stowed: false,
             stowaways: 0,
             morph: None,
+            was_given: false,
             dock: None,
             load: 0,
             shifted: None,

@@ -22,10 +22,8 @@ macro_rules! families {
             let is_idle = |topic| topic == "scenario" || topic == "unread_section";
             let notes: Vec<_> = pack.notes().filter(|it| !is_idle(it["topic"].as_str().unwrap())).collect();
             assert!(notes.is_empty(), "{notes:#?}");
-            pack.checks().passes(concat!(
-                include_str!("abilities/common.lua"),
-                include_str!(concat!("abilities/", stringify!($name), ".lua")),
-            ));
+            pack.workspace.write("pack/tests/lib/field.lua", include_str!("abilities/field.lua"));
+            pack.checks().passes(include_str!(concat!("abilities/", stringify!($name), ".lua")));
             pack.fight(&["--ticks", "300"]);
         })*
 

@@ -69,13 +69,21 @@ impl Tally {
 struct Audit<'a> {
     program: &'a Compiled,
     origin: &'a Origin,
+    /// The bonuses that are held, or with true set aside.
+    present: BTreeMap<(Holder, &'a str), bool>,
     tally: Tally,
 }
 
 pub(super) fn find(program: &Compiled, Snapshot { origin, state, .. }: &Snapshot) -> Tally {
+    let held = state
+        .belongings()
+        .map(|(holder, own)| (holder, &own.bonuses));
+    let present = (held.chain([(Holder::Match, &state.rules)]))
+        .flat_map(|(holder, all)| all.iter().map(move |it| ((holder, &*it.name), it.is_aside)));
     let mut audit = Audit {
         program,
         origin,
+        present: present.collect(),
         tally: Tally::default(),
     };
     audit.packs();
@@ -273,9 +281,10 @@ impl Audit<'_> {
         if let Some((lender, holder)) = stored.owner()
             && !stored.is_innate
             && !lent.is_some_and(|it| program.definitions[it].lasting)
-            && program
-                .definition_for_stored(lender, holder.home())
-                .is_none()
+            && (program.definition_for_stored(lender, holder.home()).is_none()
+                // A loan that was `lasting` may have outlived it.
+                || lent.is_some()
+                    && (self.present.get(&(holder, lender))).is_none_or(|aside| *aside && holder != unit))
         {
             return note(format!("{thing}, which ends with `{lender}`"));
         }

@@ -90,6 +90,10 @@ impl Battle {
         if !self.rt.program().has_auto_casts() || unit.intent.stance == Stance::Hold {
             return false;
         }
+        // A cast would hold it up on its way.
+        if unit.intent.order_name() == Some("move") {
+            return false;
+        }
         let (id, is_computer) = (unit.id, self.world[unit.house].casts_by_itself());
         for (name, target) in self.rt.choose_casts(&self.world, id, is_computer) {
             let (order, cause) = (CastOrder { name, target }, self.causes.behaviour.clone());

@@ -65,11 +65,15 @@ impl Battle {
             self.world[house].cancel_build(Which::First);
         }
         self.tell(words().events.house_defeated, &cause, &[house.into()]);
-        for slot in 0..self.world.units().len() {
-            if self.world[slot].house == house && self.world[slot].is_alive() {
-                self.destroy(slot, &cause);
+        // Captives go last, since the end of their captors may free them.
+        for spares_captives in [true, false] {
+            for slot in 0..self.world.units().len() {
+                let unit = &self.world[slot];
+                if unit.house == house && unit.is_alive() && unit.was_given != spares_captives {
+                    self.destroy(slot, &cause);
+                }
             }
+            self.settle();
         }
-        self.settle();
     }
 }

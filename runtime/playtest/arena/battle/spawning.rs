@@ -213,6 +213,7 @@ impl Battle {
         if self.world[slot].house == house || self.world[house].defeated {
             return;
         }
+        self.world[slot].was_given = true;
         let id = self.world[slot].id;
         self.tally_ranks(slot);
         self.world.change_house(slot, house);

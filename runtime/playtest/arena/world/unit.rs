@@ -94,6 +94,9 @@ pub struct Unit {
     pub(super) stowaways: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub morph: Option<Morph>,
+    /// Whether it has ever changed houses.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_given: bool,
     pub dock: Option<UnitId>,
     /// Ore, in thousandths.
     pub load: i64,

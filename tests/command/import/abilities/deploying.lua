@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue, red = field.blue, field.red
+
 test("a vehicle becomes its structure and back, with its share of health and its rank", function(t)
   local truck = blue(t, "truck", 10, { hp = 250, rank = 1 })
   t:run(30)

@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue, red = field.blue, field.red
+
 test("the computer's walks past a hut, and is used up to capture a mill", function(t)
   t:house("blue", { autocast = true })
   local fixer, hut, mill =

@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue, red = field.blue, field.red
+
 local function fire_for(t, ticks)
   t:run(20)
   t:run(t:events("weapon_fired")[1].tick + ticks - world.tick)

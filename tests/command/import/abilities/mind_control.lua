@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue, red = field.blue, field.red
+
 test("it takes `Damage` victims, one each `ROF`, unharmed, until it dies", function(t)
   local seer = blue(t, "seer", 10)
   local far, near, next = red(t, "tank", 16), red(t, "tank", 14), red(t, "tank", 15)

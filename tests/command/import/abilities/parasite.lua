@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue, red = field.blue, field.red
+
 test("it hunts a tank, eats 50 x 200% each 60 ticks from inside, and comes out", function(t)
   local drone = blue(t, "drone", 10, { stance = "hunt" })
   local sealed, hut, tank = red(t, "sealed", 11), red(t, "hut", 9), red(t, "tank", 16)

@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue = field.blue
+
 local function after(t, unit, damage, ticks)
   if damage > 0 then world.damage(unit, { amount = damage }) end
   t:run(ticks)

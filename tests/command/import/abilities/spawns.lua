@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue, red = field.blue, field.red
+
 test("three craft strike, dock for 150 ticks, and strike again", function(t)
   local deck, hut = blue(t, "deck", 10), red(t, "hut", 20)
   t:run(150)

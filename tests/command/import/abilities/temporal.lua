@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue, red = field.blue, field.red
+
 test("400 hit points last 10 x 400 / 8 ticks, however hurt, and one goes at a time", function(t)
   blue(t, "eraser", 10)
   local rock, tank, man = red(t, "rock", 11), red(t, "tank", 13, 5), red(t, "man", 14)

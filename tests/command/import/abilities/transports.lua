@@ -1,3 +1,6 @@
+local field = require("tests.lib.field")
+local blue, red = field.blue, field.red
+
 test("a passenger fires out at 4 + 3 cells, for 10 x 1.5", function(t)
   local rifle = blue(t, "rifle", 10, { inside = blue(t, "fort", 10) })
   local near, far = red(t, "man", 17), red(t, "man", 17.5)
