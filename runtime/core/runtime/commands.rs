@@ -79,7 +79,11 @@ impl Runtime {
                     }),
                     None => cause,
                 };
-                if !command.spawns || self.check_parent(cause.term("parent")).is_ok() {
+                let verdict = match command.spawns {
+                    true => self.check_parent(cause.term("parent")),
+                    false => Ok(()),
+                };
+                if verdict.is_ok() {
                     return Some(Command {
                         id,
                         args,
@@ -88,10 +92,7 @@ impl Runtime {
                         site,
                     });
                 }
-                (
-                    Provider::HostCommand(id),
-                    self.check_parent(cause.term("parent")),
-                )
+                (Provider::HostCommand(id), verdict)
             }
             Verb::Emit => {
                 self.raise_named(world, args[0].as_text()?, &args[1], &cause);

@@ -96,7 +96,8 @@ impl Runtime {
     }
 
     /// Turns a unit into another type: XP and rank start afresh unless the cause
-    /// [is a morph](Cause::is_morph), grants are matched again, and `unit_replaced` is raised. Call it once the host answers for the new type.
+    /// [is a morph](Cause::is_morph), grants are matched again, and `unit_replaced` is raised.
+    /// Call it once the host answers for the new type.
     ///
     /// # Errors
     /// [`Error::Usage`] if the type is unknown.

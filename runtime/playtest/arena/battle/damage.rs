@@ -173,20 +173,30 @@ impl Battle {
     pub(super) fn try_to_kill(&mut self, victim: usize, attacker: Attacker, cause: &Cause) {
         let strike = Strike::new(Some(attacker), self.get(victim).hp(), None, cause);
         if self.ask_of_hit(&strike, victim).is_some() {
-            let strike = Strike::new(strike.attacker, self.get(victim).hp(), None, cause);
-            let fields = hit_fields(&strike, self.world[victim].id);
-            let mut account = strike.open_account(self.rt.is_tracing());
-            let harm = self.spare(&strike, victim, strike.amount, &mut account);
-            self.wound(&strike, victim, harm, fields, account);
+            self.take_all_hp(victim, strike.attacker, cause, true);
         }
     }
 
     /// Kills outright, come what may.
     pub(super) fn kill(&mut self, victim: usize, attacker: Option<Attacker>, cause: &Cause) {
+        self.take_all_hp(victim, attacker, cause, false);
+    }
+
+    fn take_all_hp(
+        &mut self,
+        victim: usize,
+        attacker: Option<Attacker>,
+        cause: &Cause,
+        may_be_spared: bool,
+    ) {
         let strike = Strike::new(attacker, self.get(victim).hp(), None, cause);
         let fields = hit_fields(&strike, self.world[victim].id);
-        let account = strike.open_account(self.rt.is_tracing());
-        self.wound(&strike, victim, strike.amount, fields, account);
+        let mut account = strike.open_account(self.rt.is_tracing());
+        let harm = match may_be_spared {
+            true => self.spare(&strike, victim, strike.amount, &mut account),
+            false => strike.amount,
+        };
+        self.wound(&strike, victim, harm, fields, account);
     }
 
     fn wound(
