@@ -81,7 +81,7 @@ prepared(
     assert(await page.isDisabled("#console-input"));
     await play.press("Shortcuts");
     assert.doesNotMatch(await page.textContent("#keys"), /pause|Restart|Attack/);
-    const looks = ["frame", "unit", "events", "knobs", "notes", "veterans", "rules"];
+    const looks = ["frame", "unit", "events", "knobs", "notes", "veterans", "houses", "rules"];
     assert.deepEqual(
       asked.filter((name) => !looks.includes(name)),
       [],
