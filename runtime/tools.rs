@@ -10,6 +10,7 @@
 
 mod battle;
 mod commands;
+mod debug;
 mod game;
 mod interrupt;
 mod library;

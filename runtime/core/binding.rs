@@ -12,7 +12,11 @@ mod flat_state;
 mod handles;
 mod members;
 mod objects;
+#[cfg(feature = "tools")]
+mod probe;
 mod scope;
+#[cfg(feature = "tools")]
+mod shown;
 mod state;
 mod this;
 mod unfilled;
@@ -22,18 +26,22 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub(crate) use call::Argument;
 pub(crate) use command::{IssuedCommand, Verb};
+#[cfg(feature = "tools")]
+pub(crate) use probe::{Listener, Probe, Root, listening};
 pub(crate) use scope::Scratch;
+#[cfg(feature = "tools")]
+pub(crate) use shown::Shown;
 use scope::{Scope, Shelf, in_call, with_running};
 pub(crate) use unfilled::SMALL;
 
 use crate::core::catalogue::Catalogue;
-use crate::core::program::vm::{Binder, Bound};
+use crate::core::program::vm::{Binder, Bound, Vm};
 use crate::core::program::{
     Bridge, Builtin, Event, Options, Params, Program, Provider, Shared, Words,
 };
 use crate::core::sandbox::luau::{Pinned, Rack, Returned, Slot};
 use crate::core::sandbox::{Dice, meter};
-use crate::core::state::{AttachmentIndex, Cause, Holder, View, World};
+use crate::core::state::{AttachmentIndex, Cause, Holder, Instance, View, World};
 use crate::core::stored::{Change, Stored};
 use crate::core::value::Links;
 use crate::core::vocabulary::Vocabulary;
@@ -68,6 +76,19 @@ pub(crate) struct Actor<'a> {
     pub draws: &'a u64,
 }
 
+impl<'a> Actor<'a> {
+    #[inline(always)]
+    pub fn of(instance: &'a Instance) -> Self {
+        Self {
+            definition: instance.definition,
+            params: &instance.params,
+            state: &instance.state,
+            links: &instance.links,
+            draws: &instance.draws,
+        }
+    }
+}
+
 /// The event that a handler is hearing.
 #[derive(Clone, Copy)]
 pub(crate) struct Heard<'a> {
@@ -80,8 +101,8 @@ pub(crate) struct Heard<'a> {
 /// One call into Lua, and all that it can read.
 pub(crate) struct Call<'a> {
     pub view: &'a View,
-    /// The program's, which is needed too often to go through the view.
-    pub bound: &'a Bound,
+    /// The program's, or that of its copy with probes.
+    pub vm: &'a Vm,
     pub world: &'a dyn World,
     pub attachments: &'a AttachmentIndex,
     pub purpose: Purpose,
@@ -132,6 +153,13 @@ impl Effects {
     }
 }
 
+const BINDER: Binder = Binder {
+    dice: Dice(random),
+    output,
+    bind,
+    prepare: |_| Ok(()),
+};
+
 impl Program {
     /// Runs the packs' scripts in a new sandbox and checks what they declare.
     ///
@@ -144,12 +172,7 @@ impl Program {
         catalogue: Catalogue,
         options: &Options,
     ) -> Result<Self, Error> {
-        let binder = Binder {
-            dice: Dice(random),
-            output,
-            bind,
-        };
-        Self::load(binder, packs, vocabulary, catalogue, options)
+        Self::load(BINDER, packs, vocabulary, catalogue, options)
     }
 }
 

@@ -122,6 +122,9 @@ pub(crate) struct Compiled {
     /// By definition: the host's words that it uses, found when first asked for.
     needs: OnceLock<BTreeMap<std::sync::Arc<str>, Vec<String>>>,
     survey: source::Survey,
+    /// The copy that a debugger runs, made when first needed.
+    #[cfg(feature = "tools")]
+    pub with_probes: OnceLock<Result<Program, Diagnostic>>,
     /// What scripts printed as they loaded, with the pack's name.
     pub prints: Vec<(String, String)>,
     pub fingerprint: u64,
@@ -256,6 +259,8 @@ impl Compiled {
             culprits: OnceLock::new(),
             needs: OnceLock::new(),
             survey: source::Survey::default(),
+            #[cfg(feature = "tools")]
+            with_probes: OnceLock::new(),
             prints: Vec::new(),
             fingerprint: 0,
         })

@@ -22,6 +22,8 @@ mod houses;
 mod ledger;
 mod lifecycle;
 mod notices;
+#[cfg(feature = "tools")]
+pub(crate) mod observing;
 mod output;
 mod progress;
 mod queue;
@@ -55,6 +57,8 @@ pub struct Runtime {
     queue: queue::Queue,
     budget: budget::Budget,
     reports: reports::Reports,
+    #[cfg(feature = "tools")]
+    observer: Option<observing::Observer>,
 }
 
 impl Runtime {
@@ -75,6 +79,8 @@ impl Runtime {
             queue: queue::Queue::default(),
             budget: budget::Budget::new(&program.0),
             reports: reports::Reports::default(),
+            #[cfg(feature = "tools")]
+            observer: None,
             view: View::new(program.0.clone(), seed),
             program,
         }

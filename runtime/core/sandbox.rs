@@ -11,6 +11,7 @@
 //!   `metatables`.
 //! - `luau` is the quick way into the VM, and `collector` frees its garbage between calls.
 //! - `fault` turns Lua's errors into diagnostics.
+//! - `probing` serves a debugger, which runs a copy of the scripts in a sandbox of its own.
 //!
 //! A value of the host's may have three metamethods in its metatable, which scripts cannot forge:
 //! `__order` gives its place among the keys of a table, as a number no other handle shares;
@@ -31,6 +32,8 @@ mod metatables;
 pub(crate) mod meter;
 pub(crate) mod outline;
 mod power;
+#[cfg(feature = "tools")]
+mod probing;
 mod rewrite;
 mod run;
 pub(crate) mod slots;
@@ -63,6 +66,34 @@ pub(crate) struct Site {
     /// A hash of the name of its chunk.
     chunk: u64,
     line: u32,
+}
+
+/// What a script with probes has come to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "tools"), expect(dead_code))]
+pub(crate) enum Mark {
+    /// A function is entered.
+    Entry,
+    /// This line is about to run.
+    Line(u32),
+    /// A function ends, on a line that has run already.
+    End(u32),
+    /// The call fails here.
+    Failure,
+}
+
+/// A sandbox that has one compiles scripts with probes.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
+struct Prober {
+    hear: fn(Stack, Mark) -> Result<(), Diagnostic>,
+    native: Function,
+}
+
+impl Prober {
+    fn tell(stack: Stack, mark: Mark) -> Result<(), Diagnostic> {
+        let hear = stack.lua().app_data_ref::<Self>().map(|it| it.hear);
+        hear.map_or(Ok(()), |hear| hear(stack, mark))
+    }
 }
 
 /// A VM with its budgets.
@@ -148,7 +179,7 @@ impl Sandbox {
 
     /// Why a script would not compile. It needs no VM.
     pub(crate) fn syntax_error(chunk: &str, source: &str, limits: &Limits) -> Option<Diagnostic> {
-        compile::script(chunk, source, limits.string_bytes).err()
+        compile::script(chunk, source, limits.string_bytes, false).err()
     }
 
     /// `helpers` names the library's function that gives what the rewritten script calls.
@@ -159,9 +190,13 @@ impl Sandbox {
         source: &str,
         helpers: &str,
     ) -> Result<Function, Diagnostic> {
-        let script = compile::script(chunk, source, self.limits.string_bytes)?;
+        let probe = (self.lua.app_data_ref::<Prober>()).map(|it| it.native.clone());
+        let script = compile::script(chunk, source, self.limits.string_bytes, probe.is_some())?;
         let link = || {
-            let helpers: mlua::MultiValue = self.tell(helpers, ())?;
+            let mut helpers: mlua::MultiValue = self.tell(helpers, ())?;
+            if let Some(probe) = probe {
+                helpers.push_front(mlua::Value::Function(probe));
+            }
             let chunk = (self.lua.load(&script.bytecode[..]))
                 .set_name(format!("={chunk}"))
                 .set_mode(ChunkMode::Binary)

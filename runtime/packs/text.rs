@@ -40,7 +40,7 @@ pub(super) fn line_starts(text: &str) -> Vec<usize> {
 }
 
 /// Reads a file by itself. `name` stands for it in errors.
-pub(super) fn read(path: &Path, name: &str) -> Result<String, Error> {
+pub(crate) fn read(path: &Path, name: &str) -> Result<String, Error> {
     let bytes = folder::read_up_to(path, MAX_BYTES + 1)?;
     if bytes.len() as u64 > MAX_BYTES {
         let error = Diagnostic::error(format!("this file is over {} MiB", MAX_BYTES >> 20));

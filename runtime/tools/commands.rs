@@ -3,6 +3,7 @@
 mod api;
 mod balance;
 mod check;
+mod debug;
 mod describe;
 mod errors;
 mod explain;
@@ -34,6 +35,8 @@ enum Command<Own: Subcommand> {
     Run(run::Args),
     /// Run packs' own tests
     Test(test::Args),
+    /// Step through scripts in an editor, over the Debug Adapter Protocol
+    Debug,
     /// Load packs and report every problem
     Check(check::Args),
     /// Show each stat of a unit type from base to final
@@ -111,6 +114,7 @@ impl Tools {
             Command::Play(args) => play::run(self, args),
             Command::Run(args) => run::run(self, args),
             Command::Test(args) => test::run(self, args),
+            Command::Debug => debug::run(self),
             Command::Check(args) => check::run(self, args),
             Command::Explain(args) => explain::run(self, args),
             Command::Balance(args) => balance::run(self, args),

@@ -28,7 +28,7 @@ pub use course::Course;
 pub use edition::Edition;
 pub use editions::Baseline;
 pub use effects::Effect;
-pub use journal::Search;
+pub use journal::{Search, Subject};
 pub use notes::{Kind, Note, Notes};
 pub use timeline::Change;
 pub use trial::present_failures;

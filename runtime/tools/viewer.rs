@@ -17,5 +17,5 @@ mod session;
 
 pub use calls::Calls;
 pub use inspector::{Attachment, Inspector};
-pub use server::Server;
+pub use server::{Server, USUAL_PORTS};
 pub use session::Session;

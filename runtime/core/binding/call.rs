@@ -100,7 +100,7 @@ impl Scratch {
         let program = &call.view.program;
         let bulk = call.pack.map_or(Bulk::NONE, |pack| program.bulks[pack]);
         let mut spent = 0;
-        let result = program.vm.sandbox.enter(bulk, &mut spent, |stack| {
+        let result = call.vm.sandbox.enter(bulk, &mut spent, |stack| {
             stack.push_pinned(function);
             let first = stack.top();
             push(&mut Scope {

@@ -51,7 +51,7 @@ fn cancel(stack: Stack) -> Returned {
 }
 
 impl<'a> Heard<'a> {
-    fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub(super) fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         (self.event.entry.fields.iter().map(|it| it.name.as_str())).chain([CAUSE])
     }
 

@@ -117,7 +117,7 @@ impl Scope<'_> {
     }
 
     pub fn push_house(&mut self, id: HouseId) {
-        let (stack, view, bound) = (self.stack, self.call.view, self.bound());
+        let (stack, view, vm) = (self.stack, self.call.view, self.call.vm);
         let handles = &mut self.scratch.handles;
         let Some(house) = view.houses.get(id.0 as usize) else {
             return stack.push_nil();
@@ -128,10 +128,10 @@ impl Scope<'_> {
                 ("faction", house.faction.as_deref().into()),
                 ("props", house.props.clone().into()),
             ]);
-            let (vm, types) = (&view.program.vm, &view.program.types);
+            let types = &view.program.types;
             let table = Constant::new(stack, || {
                 export(&mut AtLoad { stack, vm, types }, &fields.into(), true)?;
-                protect(stack, |stack| stack.push_pinned(&bound.house_metatable));
+                protect(stack, |stack| stack.push_pinned(&vm.bound.house_metatable));
                 Ok(())
             });
             handles.house_by_address.insert(table.address, id);

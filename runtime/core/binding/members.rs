@@ -311,7 +311,7 @@ impl Scope<'_> {
         };
         match (member.provider, standing.type_index) {
             (Provider::Runtime(Builtin::UnitType), Some(index)) => {
-                program.vm.types[index].push(stack)
+                self.call.vm.types[index].push(stack)
             }
             (Provider::Runtime(Builtin::UnitType), None) => self.answer(member, &[unit.into()])?,
             (Provider::Runtime(Builtin::UnitHouse), _) => self.push_house(standing.house),

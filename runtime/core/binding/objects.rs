@@ -121,7 +121,7 @@ fn read_scalar(object: Object, place: usize) -> Scalar {
     with_running(|running| {
         let met = running.and_then(|(call, it)| Some((call, it.handles.met(object)?)));
         met.map_or(Scalar::Nil, |(call, met)| {
-            call.scalar(call.bound.scalar_fields[place], met)
+            call.scalar(call.vm.bound.scalar_fields[place], met)
         })
     })
 }

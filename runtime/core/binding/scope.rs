@@ -111,7 +111,7 @@ fn no_match() -> Diagnostic {
 impl<'a> Scope<'a> {
     #[inline]
     pub fn bound(&self) -> &'a Bound {
-        self.call.bound
+        &self.call.vm.bound
     }
 
     #[inline]
@@ -166,7 +166,7 @@ impl<'a> Bridge<'a> for Scope<'a> {
 
     #[inline]
     fn vm(&self) -> &Vm {
-        &self.call.view.program.vm
+        self.call.vm
     }
 
     #[inline]

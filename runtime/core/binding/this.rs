@@ -106,13 +106,20 @@ impl Scope<'_> {
         let push = |scope: &mut Self| {
             export(scope, &params.values.clone().into(), true)?;
             protect(stack, |stack| {
-                scope.call.view.program.vm.params_metatable.push(stack)
+                scope.call.vm.params_metatable.push(stack)
             });
             Ok(())
         };
         if params.has_handles {
             // A handle is good for one call.
             return self.push_once(Shelf::Params, push);
+        }
+        if !std::ptr::eq(self.call.vm, &self.call.view.program.vm) {
+            // The shared table is of another VM. This one comes at the same price.
+            return self.push_once(Shelf::Params, |scope| {
+                Constant::new(stack, || push(scope)).push(stack);
+                Ok(())
+            });
         }
         (params
             .table
@@ -132,7 +139,7 @@ impl Scope<'_> {
         stack.push_number(unit.rank.into());
         stack.raw_set(table);
         stack.push_text(b"type");
-        view.program.vm.types[unit.type_index].push(stack);
+        self.call.vm.types[unit.type_index].push(stack);
         stack.raw_set(table);
         protect(stack, |stack| {
             stack.push_pinned(&self.bound().stats_unit_metatable)

@@ -176,7 +176,7 @@ impl Scope<'_> {
             Stored::Text(text) => export_text(stack, text.as_bytes())?,
             Stored::Unit(unit) => self.push_unit(*unit),
             Stored::House(house) => self.push_house(*house),
-            Stored::Type(id) => program.vm.push_type(stack, &program.types, id),
+            Stored::Type(id) => self.call.vm.push_type(stack, &program.types, id),
             Stored::Table(branch) => self.push_branch(branch, frozen)?,
         }
         Ok(())

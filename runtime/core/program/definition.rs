@@ -78,6 +78,9 @@ pub(crate) struct Definition {
 #[derive(Clone)]
 pub(crate) struct Handler {
     pub function: Arc<Pinned>,
+    /// Where it is in the definition's table, such as `on.damage_dealt`.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    pub key: Arc<str>,
     /// The pack that supplied it, which an override makes differ from the definition's.
     pub pack: usize,
     pub location: Location,

@@ -43,6 +43,8 @@ pub(crate) struct Binder {
     /// Records `print` or `warn` for the running handler. False if none is running.
     pub output: fn(&Result<String, Diagnostic>) -> Result<bool, Diagnostic>,
     pub bind: fn(&Lua, &Words) -> mlua::Result<Bound>,
+    /// It has the sandbox before any script does.
+    pub prepare: fn(&Sandbox) -> mlua::Result<()>,
 }
 
 /// What the binding makes once for a program, which only keeps it.
@@ -118,6 +120,7 @@ impl Vm {
         data: &Value,
     ) -> mlua::Result<Self> {
         let sandbox = Sandbox::new(limits, binder.dice)?;
+        (binder.prepare)(&sandbox)?;
         let lua = sandbox.lua().clone();
         let params_metatable = mlua::Value::Table(strict_metatable(&lua, "param")?);
         let mut vm = Self {

@@ -134,7 +134,7 @@ impl Runtime {
         });
         let call = Call {
             view: &self.view,
-            bound: &program.vm.bound,
+            vm: &program.vm,
             world,
             attachments: &self.attachments,
             purpose: Purpose::Act,

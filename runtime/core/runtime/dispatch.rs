@@ -159,6 +159,8 @@ impl Runtime {
 
     fn record_event(&mut self, event: EventId, cause: &Cause, fields: &[Value]) {
         let entry = &self.view.program.events[event.0].entry;
+        #[cfg(feature = "tools")]
+        self.show(super::observing::Observed::Event(self, &entry.name, fields));
         let names = entry.fields.iter().map(|it| it.name.as_str());
         self.reports.notify(Notice::Event {
             name: entry.name.clone(),

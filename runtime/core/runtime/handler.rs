@@ -28,7 +28,7 @@ impl Runtime {
         heard: Option<&Heard>,
         argument: Argument,
     ) -> bool {
-        let run = |scratch: &mut Scratch, call: &Call| scratch.run(call, handler, argument);
+        let run = |scratch: &mut Scratch, call: &Call, handler: &Handler| scratch.run(call, handler, argument);
         let Some(result) = self.enter(world, (owner, carried), handler, Purpose::Act, heard, run)
         else {
             return false;
@@ -70,7 +70,7 @@ impl Runtime {
         free: u64,
     ) -> Option<Value> {
         let run =
-            |scratch: &mut Scratch, call: &Call| scratch.ask(call, handler, &Value::Nil, root);
+            |scratch: &mut Scratch, call: &Call, handler: &Handler| scratch.ask(call, handler, &Value::Nil, root);
         let result = self.enter(world, (owner, None), handler, purpose, None, run)?;
         (self.budget.ledger).bill(owner.definition, self.last_cost().saturating_sub(free));
         let value = result.map_err(|fault| self.fail(owner.definition, *fault, &handler.location));
@@ -87,21 +87,15 @@ impl Runtime {
         handler: &Handler,
         purpose: Purpose,
         heard: Option<&Heard>,
-        run: impl FnOnce(&mut Scratch, &Call) -> Result<R, Box<Diagnostic>>,
+        run: impl Fn(&mut Scratch, &Call, &Handler) -> Result<R, Box<Diagnostic>>,
     ) -> Option<Result<R, Box<Diagnostic>>> {
-        let held = self.view.instance(owner).map(|instance| Actor {
-            definition: owner.definition,
-            params: &instance.params,
-            state: &instance.state,
-            links: &instance.links,
-            draws: &instance.draws,
-        });
+        let held = self.view.instance(owner).map(Actor::of);
         let actor = carried.map(|it| it.actor(held)).or(held);
         let actor = actor.filter(|_| !self.budget.is_off(owner.definition))?;
         let tracing = self.reports.tracing;
         let call = Call {
             view: &self.view,
-            bound: &self.view.program.vm.bound,
+            vm: &self.view.program.vm,
             world,
             attachments: &self.attachments,
             purpose,
@@ -112,7 +106,19 @@ impl Runtime {
             tracing,
         };
         let started = self.reports.start_timing();
-        let result = run(&mut self.scratch, &call);
+        let result = run(&mut self.scratch, &call, handler);
+        #[cfg(feature = "tools")]
+        let (result, started) = match self.is_observed() {
+            false => (result, started),
+            true => {
+                let took = started.map(|it| it.elapsed());
+                let (result, edited) = self.show_call(&call, handler, result, &run);
+                edited.into_iter().for_each(|it| self.scratch.effects = it);
+                // A debugger's time is not the bonus's.
+                let started = took.and_then(|it| std::time::Instant::now().checked_sub(it));
+                (result, started)
+            }
+        };
         if started.is_some() || !self.scratch.effects.prints.is_empty() {
             let (program, prints) = (&self.view.program, &mut self.scratch.effects.prints);
             let name = &program.definitions[owner.definition].name;

@@ -41,7 +41,7 @@ impl Runtime {
             let Some(handler) = definition.progress.as_ref().filter(|_| fuel > 0) else {
                 continue;
             };
-            let run = |scratch: &mut Scratch, call: &Call| {
+            let run = |scratch: &mut Scratch, call: &Call, handler: &_| {
                 scratch.ask(call, handler, &unit.into(), "progress")
             };
             let answer = self.enter(world, (owner, None), handler, Purpose::Read, None, run);

@@ -197,7 +197,7 @@ impl Runtime {
         (state, version): (&Linked, &str),
         fuel: &mut u64,
     ) -> Result<Linked, Error> {
-        let run = |scratch: &mut Scratch, call: &Call| {
+        let run = |scratch: &mut Scratch, call: &Call, handler: &Handler| {
             scratch.run_migration(call, handler, state, version)
         };
         let result = self.enter(world, (owner, None), handler, Purpose::Read, None, run);

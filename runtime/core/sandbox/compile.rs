@@ -49,6 +49,9 @@ pub(super) struct Script {
     /// The bytes and line of the longest literal.
     pub longest_string: (usize, usize),
     pub outline: Arc<Outline>,
+    /// Empty unless it has probes.
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
+    pub landings: rewrite::Landings,
 }
 
 /// Why a script does not compile. Its pack and file are filled in by [`script`].
@@ -74,7 +77,7 @@ fn luau_refusal(error: mlua::Error) -> Diagnostic {
 
 #[derive(Default)]
 struct Cache {
-    scripts: FxHashMap<u128, Arc<Script>>,
+    scripts: FxHashMap<(u128, bool), Arc<Script>>,
     bytes: usize,
 }
 
@@ -82,19 +85,20 @@ pub(super) fn script(
     chunk: &str,
     source: &str,
     string_bytes: usize,
+    probed: bool,
 ) -> Result<Arc<Script>, Diagnostic> {
-    within_limits(source, string_bytes).map_err(|refusal| {
+    within_limits(source, string_bytes, probed).map_err(|refusal| {
         let line = refusal.location.as_ref().and_then(|at| at.line);
         refusal.at(fault::in_chunk(chunk, line.map(|it| it as usize)))
     })
 }
 
-fn within_limits(source: &str, string_bytes: usize) -> Result<Arc<Script>, Diagnostic> {
+fn within_limits(source: &str, string_bytes: usize, probed: bool) -> Result<Arc<Script>, Diagnostic> {
     if source.len() > SOURCE_BYTES {
         let message = format!("the script is longer than {SOURCE_BYTES} bytes: split it up");
         return Err(refusal(None, message));
     }
-    let script = cached(source)?;
+    let script = cached(source, probed)?;
     let (bytes, line) = script.longest_string;
     if bytes > string_bytes {
         let message = format!("this string is longer than {string_bytes} bytes");
@@ -103,14 +107,14 @@ fn within_limits(source: &str, string_bytes: usize) -> Result<Arc<Script>, Diagn
     Ok(script)
 }
 
-fn cached(source: &str) -> Result<Arc<Script>, Diagnostic> {
+fn cached(source: &str, probed: bool) -> Result<Arc<Script>, Diagnostic> {
     static CACHE: LazyLock<Mutex<Cache>> = LazyLock::new(Mutex::default);
     let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = xxh3_128(source.as_bytes());
+    let key = (xxh3_128(source.as_bytes()), probed);
     if let Some(script) = cache().scripts.get(&key) {
         return Ok(script.clone());
     }
-    let script = Arc::new(on_a_deep_stack(|| translate(source))?);
+    let script = Arc::new(on_a_deep_stack(|| translate(source, probed))?);
     let mut cache = cache();
     if cache.bytes > CACHE_BYTES {
         *cache = Cache::default();
@@ -133,7 +137,7 @@ fn on_a_deep_stack<T: Send>(
     })
 }
 
-fn translate(source: &str) -> Result<Script, Diagnostic> {
+fn translate(source: &str, probed: bool) -> Result<Script, Diagnostic> {
     if let Some(offset) = source.find('\0') {
         // Luau would take it for the end of the file.
         let line = source[..offset].matches('\n').count() + 1;
@@ -142,7 +146,7 @@ fn translate(source: &str) -> Result<Script, Diagnostic> {
     let _locale = PlainLocale::enter();
     compiler().compile(source).map_err(luau_refusal)?;
     let (source, tree) = Source::parse(source)?;
-    let (rewritten, longest_string) = rewrite::rewrite(&source, &tree)?;
+    let rewritten = rewrite::rewrite(&source, &tree, probed)?;
     let outline = Arc::new(Outline::new(&source, &tree));
     let math = math::replaced().chain(ABSENT_MATH.iter().copied());
     let mut compiler = compiler()
@@ -157,11 +161,16 @@ fn translate(source: &str) -> Result<Script, Diagnostic> {
         // Otherwise only the rewriter uses it, and wants it inline.
         compiler = compiler.add_mutable_global("rawget");
     }
-    let bytecode = compiler.compile(rewritten).map_err(luau_refusal)?;
+    if probed {
+        // It keeps the names of locals.
+        compiler = compiler.set_debug_level(2);
+    }
+    let bytecode = compiler.compile(rewritten.text).map_err(luau_refusal)?;
     Ok(Script {
         bytecode,
-        longest_string,
+        longest_string: rewritten.longest_string,
         outline,
+        landings: rewritten.landings,
     })
 }
 

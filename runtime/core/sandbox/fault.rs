@@ -8,7 +8,7 @@ use std::sync::Arc;
 use mlua::{Function, Lua, Table};
 use rustc_hash::FxHashMap;
 
-use super::Sandbox;
+use super::{Mark, Prober, Sandbox};
 use super::compile::Script;
 use super::library::{self, Library};
 use super::luau::{Item, Returned, Slot, Stack};
@@ -102,6 +102,7 @@ pub(super) fn on_error(stack: Stack) -> Returned {
         (other, _) => not_a_message(other.type_name()),
     };
     let error = raise(error.or_at(stack.caller()));
+    _ = Prober::tell(stack, Mark::Failure);
     stack.push_value(&mlua::Value::Error(Box::new(error)));
     Ok(1)
 }
@@ -232,6 +233,11 @@ impl Scripts {
         if let Some(mut scripts) = lua.app_data_mut::<Self>() {
             scripts.0.insert(chunk.to_owned(), (env.clone(), script));
         }
+    }
+
+    #[cfg(feature = "tools")]
+    pub fn environment(lua: &Lua, chunk: &str) -> Option<Table> {
+        Some(lua.app_data_ref::<Self>()?.0.get(chunk)?.0.clone())
     }
 
     pub fn find(lua: &Lua, is_wanted: impl Fn(&str) -> bool) -> Option<String> {

@@ -11,6 +11,8 @@
 //!   table's address stay good for as long as the stack that gave them.
 #![allow(unsafe_code)]
 
+#[cfg(feature = "tools")]
+mod frames;
 mod lent;
 mod locale;
 mod natives;
@@ -19,6 +21,8 @@ mod rack;
 mod stack;
 mod tables;
 
+#[cfg(feature = "tools")]
+pub(crate) use frames::Frame;
 pub(crate) use lent::{Lendable, borrow, lend};
 pub(super) use locale::PlainLocale;
 pub(crate) use natives::{Returned, TAIL_CALL, native, numbered_native};

@@ -114,7 +114,7 @@ impl Outline {
     /// `None` if the script does not compile. The compiler keeps it, so asking again is cheap.
     pub fn of(source: &str) -> Option<Arc<Self>> {
         Some(
-            super::compile::script("", source, usize::MAX)
+            super::compile::script("", source, usize::MAX, false)
                 .ok()?
                 .outline
                 .clone(),

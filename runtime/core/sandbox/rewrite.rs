@@ -27,19 +27,23 @@ use super::meter::Bulk;
 use super::syntax::Source;
 use crate::packs::error::Diagnostic;
 use edits::{Edits, Ends, start};
+#[cfg(feature = "tools")]
+pub(super) use probes::HIDES;
+pub(crate) use probes::Landings;
 use scopes::Scopes;
 
 mod edits;
 mod operators;
+mod probes;
 mod scopes;
 mod stores;
 mod visit;
 
 /// The start of every name that the rewriter adds, which scripts therefore may not use.
-const RESERVED: &str = "__brevet";
+pub(super) const RESERVED: &str = "__brevet";
 
 /// In the order in which the library's `helpers` returns them.
-const HEADER: &str = "local __brevet_phase, __brevet_keep, __brevet_guard, __brevet_each, \
+const HEADER: &str = "__brevet_phase, __brevet_keep, __brevet_guard, __brevet_each, \
     __brevet_power, __brevet_literal_power, __brevet_join, __brevet_weigh, __brevet_store, \
     __brevet_made, __brevet_closure, __brevet_passing, __brevet_literals = ...; \
     local __brevet_rawget = rawget; return function(...) ";
@@ -50,9 +54,20 @@ const SHORT_FUNCTION: usize = 32;
 /// The longest of those takes as long as so many more steps.
 const MOST_STEP_WEIGHT: usize = 2;
 
-/// Gives the new text, with the bytes and line of the longest literal.
-pub(super) fn rewrite(source: &Source, tree: &Ast) -> Result<(String, (usize, usize)), Diagnostic> {
+pub(super) struct Rewritten {
+    pub text: String,
+    /// The bytes and line of the longest literal.
+    pub longest_string: (usize, usize),
+    pub landings: Landings,
+}
+
+/// One that is `probed` takes its probe before the other helpers.
+pub(super) fn rewrite(source: &Source, tree: &Ast, probed: bool) -> Result<Rewritten, Diagnostic> {
     let mut pass = Pass::new(source);
+    let (probe, landings) = match probed {
+        true => ("__brevet_probe, ", probes::insert(source, tree, &mut pass.edits)),
+        false => ("", Landings::new()),
+    };
     pass.scopes.enter_function(0);
     pass.visit_ast(tree);
     pass.scopes.leave_function(&mut pass.edits);
@@ -86,10 +101,11 @@ pub(super) fn rewrite(source: &Source, tree: &Ast) -> Result<(String, (usize, us
     // The `end` stays on the last line, which errors may name, unless a comment would swallow it.
     let commented = body.lines().last().is_some_and(|line| line.contains("--"));
     let gap = if commented { '\n' } else { ' ' };
-    Ok((
-        format!("{HEADER}{literals}{body}{gap}end"),
-        pass.longest_string,
-    ))
+    Ok(Rewritten {
+        text: format!("local {probe}{HEADER}{literals}{body}{gap}end"),
+        longest_string: pass.longest_string,
+        landings,
+    })
 }
 
 struct Pass<'a> {

@@ -37,7 +37,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn line_at(&self, offset: usize) -> usize {
+    pub fn line_at(&self, offset: usize) -> usize {
         1 + self.breaks.partition_point(|at| *at < offset)
     }
 

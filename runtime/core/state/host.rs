@@ -61,6 +61,12 @@ pub trait World {
         let _ = (view, caster);
         None
     }
+
+    /// Calls `ask` once, in which a debugger asks its own questions in the middle of a tick. A game
+    /// whose results depend on a count of its work puts that count back afterwards.
+    fn aside(&self, ask: &mut dyn FnMut()) {
+        ask();
+    }
 }
 
 /// Something that a script has ordered and the host is to carry out.

@@ -36,6 +36,14 @@ impl Work {
         self.total.get()
     }
 
+    /// Does something that is not to count.
+    pub fn aside(&self, deed: impl FnOnce()) {
+        let (total, billed) = (self.total.get(), self.billed.get());
+        deed();
+        self.total.set(total);
+        self.billed.set(billed);
+    }
+
     /// The start of a bill.
     #[inline]
     pub fn open_bill(&self) -> u64 {

@@ -4,6 +4,7 @@
 //! run in the runtime's VM as they always do, so a test sees them only through the battle.
 
 mod assertions;
+mod debugging;
 mod file;
 mod globals;
 mod handles;
@@ -19,10 +20,11 @@ mod vm;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::{Diagnostic, Pack, Packs};
+use crate::{Diagnostic, Options, Pack, Packs};
 use anyhow::bail;
 use serde::Serialize;
 
+pub use self::debugging::OneTest;
 use self::stage::Stage;
 use super::errors;
 use crate::tools::battle::Tools;
@@ -118,6 +120,10 @@ fn lua_files(pack: &Pack) -> impl Iterator<Item = &str> {
     (pack.files()).filter(|path| path.starts_with("tests/") && path.ends_with(".lua"))
 }
 
+fn test_files(pack: &Pack) -> impl Iterator<Item = &str> {
+    lua_files(pack).filter(|path| !path.starts_with("tests/lib/"))
+}
+
 impl Results {
     fn test_pack(
         &mut self,
@@ -127,9 +133,8 @@ impl Results {
         filter: &str,
         listed: bool,
     ) -> anyhow::Result<()> {
-        let (stage, name) = (Stage::new(tools, packs)?, pack.name());
-        let files = lua_files(pack).filter(|path| !path.starts_with("tests/lib/"));
-        let files: Vec<&str> = files.collect();
+        let (stage, name) = (Stage::new(tools, packs, &Options::default())?, pack.name());
+        let files: Vec<&str> = test_files(pack).collect();
         if files.is_empty() {
             let warning = Diagnostic::warning(format!("`{name}` has no tests"));
             terminal::report(&warning.help("they go in `tests/*.lua`"));

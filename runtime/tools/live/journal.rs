@@ -3,15 +3,16 @@
 //! Each topic keeps its own last lines, so that a storm of hits does not wash out a promotion.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::{Key, Notice, Runtime, UnitId, Value, Vocabulary};
+use crate::{Diagnostic, Key, Location, Notice, Runtime, UnitId, Value, Vocabulary};
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::wording::{Narrator, Role, Word};
+use crate::tools::debug::Clue;
 use crate::tools::game::{Host, Record, Remark};
 use crate::tools::views::Views;
 use crate::tools::words::is_promotion;
@@ -73,6 +74,15 @@ pub struct Search {
     unit: Option<UnitId>,
     /// The most lines to give.
     limit: Option<usize>,
+}
+
+/// What the page wants to see the handlers of.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    Event(u64),
+    /// The latest on this line.
+    Failure(Location),
 }
 
 struct Line {
@@ -266,8 +276,7 @@ impl Journal {
 
     /// One line with its fields and, for a hit, every step from the weapon to the health lost.
     pub fn detail(&self, runtime: &Runtime, id: u64) -> anyhow::Result<Json> {
-        let line = self.topics.values().find_map(|lines| lines.get(&id));
-        let line = line.context("that event is no longer kept: go back to its tick to see it")?;
+        let line = self.line(id)?;
         let account = line.record.account.iter().map(|step| {
             let location = step.location.as_ref().map(ToString::to_string);
             json!({ "step": step.step, "detail": step.detail, "working": step.working, "value": step.value, "bonus": step.bonus, "location": location })
@@ -279,7 +288,52 @@ impl Journal {
             .map(|(key, value)| json!([key, line.narrator(runtime).literal(value)]))
             .collect();
         detail["account"] = account.collect();
+        if let Notice::Warning(problem) | Notice::Failed { diagnostic: problem, .. } = &line.record.notice {
+            detail["location"] = json!(problem.location.as_ref().map(ToString::to_string));
+        }
         Ok(detail)
+    }
+
+    fn line(&self, id: u64) -> anyhow::Result<&Line> {
+        let line = self.topics.values().find_map(|lines| lines.get(&id));
+        line.context("that event is no longer kept: go back to its tick to see it")
+    }
+
+    /// A line's tick, and how to find the calls behind it.
+    pub fn clue(&self, subject: &Subject) -> anyhow::Result<(u64, Clue)> {
+        let line = match subject {
+            Subject::Event(id) => self.line(*id)?,
+            Subject::Failure(wanted) => {
+                let lines = self.topics.get(&Topic::Scripts).into_iter().flat_map(BTreeMap::values);
+                let mut lines = lines.rev();
+                let found = lines.find(|it| {
+                    matches!(&it.record.notice, Notice::Failed { diagnostic, .. } if diagnostic.location.as_deref() == Some(wanted))
+                });
+                found.context("that failure is no longer kept")?
+            }
+        };
+        let units = |line: &Line| BTreeSet::from_iter(line.cast.iter().map(Role::id));
+        let clue = match &line.record.notice {
+            Notice::Event { name, cause, .. } => {
+                let earlier = ids_of(line.record.tick).start..line.id;
+                let earlier = self.topics.values().flat_map(|it| it.range(earlier.clone()));
+                let is_like = |other: &Line| other.name() == name && units(other) == units(line);
+                Clue::Event {
+                    name: name.clone(),
+                    cause: cause.clone(),
+                    units: units(line),
+                    repeat: earlier.filter(|it| is_like(it.1)).count(),
+                    bonuses: (line.record.account.iter().filter_map(|it| it.bonus.clone())).collect(),
+                }
+            }
+            Notice::Print { text, .. } | Notice::Warning(Diagnostic { message: text, .. }) => {
+                Clue::Output { text: text.clone() }
+            }
+            Notice::Failed { bonus, .. } | Notice::SwitchedOff { bonus, .. } | Notice::Acted { bonus, .. } => {
+                Clue::Failure { bonus: bonus.clone() }
+            }
+        };
+        Ok((line.record.tick, clue))
     }
 }
 

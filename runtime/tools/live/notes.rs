@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use crate::Diagnostic;
 use serde::Serialize;
 
+use crate::tools::debug::{Debugger, Tone};
 use crate::tools::terminal;
 
 const KEPT: usize = 50;
@@ -69,6 +70,14 @@ impl Note {
         (self.lines.iter()).for_each(|line| terminal::say(format!("  {line}")));
     }
 
+    pub fn tell_editors(&self, debugger: &mut Debugger) {
+        let is_problem = self.problems.iter().any(Diagnostic::is_error);
+        let problems = self.problems.iter().take(MOST_LINES).map(Diagnostic::to_string);
+        let lines = self.lines.iter().cloned().chain(problems);
+        let text = lines.fold(self.title.clone(), |text, it| text + "\n  " + &it);
+        debugger.say(if is_problem { Tone::Problem } else { Tone::Note }, &text);
+    }
+
     pub fn lines(self, lines: Vec<String>) -> Self {
         Self { lines, ..self }
     }
@@ -91,7 +100,8 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn add(&mut self, tick: u64, mut note: Note) {
+    /// Gives it back as it is kept, unless it is not news.
+    pub fn add(&mut self, tick: u64, mut note: Note) -> Option<&Note> {
         if matches!(note.kind, Kind::Reloaded | Kind::Refused | Kind::Undone) {
             self.faults = Default::default();
         } else {
@@ -99,7 +109,7 @@ impl Notes {
             let told = &mut self.faults[usize::from(is_warning)];
             // Going over the same ticks again, or a line that warns in ever new words, is not news.
             if told.len() > MOST_FAULTS || !told.insert(identity(&note)) {
-                return;
+                return None;
             }
             if told.len() > MOST_FAULTS {
                 let what = if is_warning { "warnings" } else { "failures" };
@@ -123,6 +133,7 @@ impl Notes {
         if self.kept.len() > KEPT {
             self.kept.pop_front();
         }
+        self.kept.back()
     }
 
     pub fn last_id(&self) -> u64 {

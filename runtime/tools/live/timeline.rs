@@ -4,6 +4,7 @@
 //! playing on, with each recorded change made again at its tick. Being at a tick includes all the
 //! changes made at it.
 
+mod again;
 #[cfg(test)]
 mod tests;
 
@@ -79,13 +80,21 @@ pub struct Timeline {
     history: History,
     /// Counts changes to the entries, and to the code in force.
     generation: u64,
+    run_up: Option<again::RunUp>,
 }
 
 impl Timeline {
     /// `battle` is at the recording's beginning.
     pub fn new(recording: Recording, mut battle: Battle) -> Self {
         battle.profile(true);
-        let mut timeline = Self {
+        let mut timeline = Self::around(recording, battle);
+        timeline.keep_moment();
+        timeline.apply_due();
+        timeline
+    }
+
+    fn around(recording: Recording, battle: Battle) -> Self {
+        Self {
             history: History::new(&battle),
             edition: recording.opening.clone(),
             recording,
@@ -96,10 +105,8 @@ impl Timeline {
             moments: Vec::new(),
             spacing: FIRST_SPACING,
             generation: 0,
-        };
-        timeline.keep_moment();
-        timeline.apply_due();
-        timeline
+            run_up: None,
+        }
     }
 
     pub fn replay(recording: Recording) -> Result<Self, Error> {

@@ -5,8 +5,9 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::{inspection, knobs};
+use crate::tools::debug::Question;
 use crate::tools::game::Host;
-use crate::tools::live::{Baseline, Chronicle, Search};
+use crate::tools::live::{Baseline, Chronicle, Search, Subject};
 use crate::tools::views::Views;
 use crate::tools::words::literal;
 use crate::{Runtime, UnitId, Value};
@@ -24,6 +25,14 @@ pub enum Call {
     Events(Search),
     Event {
         id: u64,
+    },
+    /// The traces of the calls behind it.
+    Handlers(Subject),
+    Debug(Question),
+    /// The debugger's, for a client that knows this revision.
+    News {
+        client: String,
+        revision: Option<u64>,
     },
     Unit {
         id: UnitId,

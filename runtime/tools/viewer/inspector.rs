@@ -1,14 +1,18 @@
 //! The page and live edits, inside a game that runs by itself.
 
 mod answers;
+mod holding;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use self::holding::Desk;
+use super::api::Call;
 use super::calls::Calls;
 use super::server::Server;
+use crate::tools::debug::{Debugger, Numbering, Observed};
 use crate::tools::game::{Host, Record};
 use crate::tools::live::edit::{self, Edit, Refusal};
 use crate::tools::live::{Chronicle, Note, Notes};
@@ -29,8 +33,8 @@ pub struct Attachment {
     pub finder: Finder,
     /// The port to listen on; 0 picks any. By default, the first free one from 7070.
     pub port: Option<u16>,
-    /// Nothing may change the match: no edit is reloaded, and Tune and the Console are refused. For
-    /// lockstep play.
+    /// Nothing may change or stop the match: no edit is reloaded, and Tune, the Console and
+    /// breakpoints are refused. For lockstep play.
     pub read_only: bool,
     /// More files for the page, as in [`Tools::page`](crate::tools::Tools::page).
     pub page: &'static [(&'static str, &'static str)],
@@ -38,8 +42,9 @@ pub struct Attachment {
 
 /// Reloads a running game's packs when they are edited, and shows its match in a browser.
 ///
-/// It listens on 127.0.0.1 until it is dropped, and touches the game only inside
-/// [`poll`](Self::poll). It takes no notice that the game would otherwise get.
+/// It listens on 127.0.0.1 until it is dropped, and changes the game only inside
+/// [`poll`](Self::poll). It takes no notice that the game would otherwise get. While a debugger is
+/// stopped, the thread that runs the script waits.
 ///
 /// ```no_run
 /// # fn frames(game: &mut impl brevet::tools::Host) -> Result<(), brevet::Error> {
@@ -51,11 +56,9 @@ pub struct Attachment {
 /// # }
 /// ```
 pub struct Inspector {
-    calls: Calls,
+    /// It is not locked while a script may run.
+    desk: Arc<Mutex<Desk>>,
     how: Attachment,
-    packs: Vec<PathBuf>,
-    /// Set by the thread that watches the files, which ends when it is the last to hold this.
-    is_edited: Arc<AtomicBool>,
     notes: Notes,
     strain: Strain,
     /// `None` while no page is open.
@@ -74,6 +77,10 @@ struct Visit {
     last_call: Instant,
     /// Whether the game itself had profiling off.
     owns_profile: bool,
+}
+
+fn lock(desk: &Mutex<Desk>) -> MutexGuard<'_, Desk> {
+    desk.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Inspector {
@@ -107,11 +114,19 @@ impl Inspector {
             let thread = std::thread::Builder::new().stack_size(crate::tools::setup::STACK_BYTES);
             thread.spawn(watch).map_err(failed)?;
         }
-        Ok(Self {
+        let desk = Desk {
             calls: Calls::new(Server::start(how.port, how.page).map_err(failed)?),
+            debugger: Debugger::new(how.read_only),
+            recorder: None,
+            numbering: Numbering::default(),
+            finder: how.finder.clone(),
             packs: packs.iter().map(|it| it.as_ref().to_owned()).collect(),
-            how,
             is_edited,
+            owes_reload: false,
+        };
+        Ok(Self {
+            desk: Arc::new(desk.into()),
+            how,
             notes: Notes::default(),
             strain: Strain::default(),
             visit: None,
@@ -125,7 +140,11 @@ impl Inspector {
 
     /// Where a browser finds the page.
     pub fn address(&self) -> String {
-        self.calls.address()
+        self.desk().calls.address()
+    }
+
+    fn desk(&self) -> MutexGuard<'_, Desk> {
+        lock(&self.desk)
     }
 
     /// Reloads what has been edited, and answers the page. Call it once a frame, between ticks, and
@@ -136,12 +155,19 @@ impl Inspector {
     }
 
     fn attend(&mut self, game: &mut dyn Host) {
-        let calls = self.calls.take(Duration::ZERO);
+        let mut desk = self.desk();
+        let calls = desk.calls.take(Duration::ZERO);
+        let is_edited = desk.is_edited.swap(false, Ordering::Relaxed) | std::mem::take(&mut desk.owes_reload);
+        drop(desk);
         if calls.is_some() {
             self.note_call(game);
         }
-        if self.is_edited.load(Ordering::Relaxed) {
-            self.is_edited.store(false, Ordering::Relaxed);
+        // A script that the others run may stop, and the debugger must not be kept waiting then.
+        let mut calls = calls.unwrap_or_default();
+        for asked in calls.extract_if(.., |it| matches!(it.call, Call::Debug(_))) {
+            asked.answer(|call| self.answer(game, call));
+        }
+        if is_edited {
             let note = self.reload(game).map_or_else(Refusal::note, Edit::note);
             self.tell(game, note);
         }
@@ -155,12 +181,29 @@ impl Inspector {
             return self.end_visit(game);
         }
         self.gather(game);
-        for asked in calls.into_iter().flatten() {
+        self.observe(game);
+        for asked in calls {
             asked.answer(|call| self.answer(game, call));
         }
-        for asked in self.calls.due_frames(self.revision) {
+        let frames = self.desk().calls.due_frames(self.revision);
+        for asked in frames {
             asked.answer(|call| self.answer(game, call));
         }
+        let Desk { calls, debugger, .. } = &mut *self.desk();
+        calls.tell_debuggers(debugger, None);
+    }
+
+    /// Shows the runtime's calls to the desk, while that has a use for them.
+    fn observe(&self, game: &mut dyn Host) {
+        let (desk, shared) = (self.desk(), Arc::downgrade(&self.desk));
+        let is_wanted = desk.debugger.is_armed() || desk.recorder.is_some();
+        game.parts_mut().0.observe(is_wanted.then(|| {
+            Arc::new(move |seen: Observed| {
+                if let Some(desk) = shared.upgrade() {
+                    lock(&desk).observe(seen);
+                }
+            }) as _
+        }));
     }
 
     fn note_call(&mut self, game: &dyn Host) {
@@ -176,13 +219,17 @@ impl Inspector {
     fn end_visit(&mut self, game: &mut dyn Host) {
         let runtime = game.parts_mut().0;
         runtime.tap(false);
+        runtime.observe(None);
+        let Desk { debugger, recorder, .. } = &mut *lock(&self.desk);
+        debugger.drop_absent();
+        *recorder = None;
         if self.visit.take().is_some_and(|it| it.owns_profile) {
             runtime.profile(false);
         }
     }
 
     fn reload(&self, game: &mut dyn Host) -> Result<Edit, Refusal> {
-        let packs = self.how.finder.load(&self.packs);
+        let packs = self.how.finder.load(&self.desk().packs);
         let packs = packs.map_err(|error| Refusal::new(error, false))?;
         let running = game.runtime().program().share();
         if packs.changes(running.packs()).is_empty() {
@@ -208,7 +255,9 @@ impl Inspector {
     }
 
     fn tell(&mut self, game: &dyn Host, note: Note) {
-        self.notes.add(game.tick(), note);
+        if let Some(note) = self.notes.add(game.tick(), note) {
+            note.tell_editors(&mut lock(&self.desk).debugger);
+        }
         self.revision += 1;
     }
 
@@ -250,7 +299,6 @@ mod tests {
     use super::*;
     use crate::tools::battle::{Battle, Rules, Tools};
     use crate::tools::game::{HouseSetup, Spawn};
-    use crate::tools::viewer::api::Call;
     use crate::{Description, Options, Pack, Packs, UnitType, Vocabulary};
 
     /// The titles of the notes of a game with so many units, whose one rule spends 150,000 fuel a tick.
@@ -315,7 +363,7 @@ mod tests {
             };
             let mut inspector = Inspector::start_with(&[folder.path()], how).unwrap();
             // The other holder is the thread that watches the files.
-            assert_eq!(Arc::strong_count(&inspector.is_edited) == 1, read_only);
+            assert_eq!(Arc::strong_count(&inspector.desk().is_edited) == 1, read_only);
             let before = game.runtime().program().fingerprint();
             let mut ask = |name, body: &str| {
                 let call = Call::parse(name, body.as_bytes()).unwrap();

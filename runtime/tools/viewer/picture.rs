@@ -21,6 +21,8 @@ pub struct Frame<'a> {
     pub revision: u64,
     pub last_note: u64,
     pub paused: bool,
+    /// Whether the debugger has stopped in a script.
+    pub stopped: bool,
     pub speed: f64,
     pub broken: &'a [Diagnostic],
     pub setup: Option<Json>,

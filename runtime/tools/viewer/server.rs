@@ -17,7 +17,7 @@ use tokio::sync::oneshot;
 use super::api::Call;
 use routes::Routes;
 
-const USUAL_PORTS: std::ops::Range<u16> = 7070..7090;
+pub const USUAL_PORTS: std::ops::Range<u16> = 7070..7090;
 /// A call outlives its connection, so a game that has stopped polling needs a bound of its own.
 const MAX_WAITING_CALLS: usize = 256;
 
@@ -38,6 +38,11 @@ pub struct WaitingCall {
 }
 
 impl WaitingCall {
+    /// Whether its connection has closed.
+    pub fn is_abandoned(&self) -> bool {
+        self.reply.is_closed()
+    }
+
     pub fn answer(self, answer: impl FnOnce(Call) -> anyhow::Result<Vec<u8>>) {
         // A tab that has gone needs no answer.
         self.reply.send(answer(self.call)).ok();
@@ -72,6 +77,10 @@ impl Server {
             calls,
             thread: Some((stop, thread)),
         })
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port
     }
 
     /// Where a browser finds the page.

@@ -1,6 +1,7 @@
 //! One run of `play`: its clock, its news, and a battle once the packs have loaded.
 
 mod answers;
+mod debugging;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use anyhow::Context;
 use super::calls::Calls;
 use super::pace::Pace;
 use crate::tools::battle::{Battle, Tools};
+use crate::tools::debug::{Debugger, Past};
 use crate::tools::interrupt::interrupted;
 use crate::tools::live::edit::{Edit, Refusal};
 use crate::tools::live::{Baseline, Comparison, Course, Edition, Kind, Live, Note, Notes};
@@ -25,6 +27,8 @@ const HEARTBEAT: Duration = Duration::from_millis(5);
 /// one shows no steps on the way.
 const PLAY_SLICE: Duration = Duration::from_millis(25);
 const SEEK_SLICE: Duration = Duration::from_millis(150);
+
+const NO_BATTLE: &str = "there is no battle until the packs load";
 
 pub struct Session {
     tools: Arc<Tools>,
@@ -42,6 +46,11 @@ pub struct Session {
     revision: u64,
     /// What the page's setup was last made from, and the revision at which that changed.
     setup: ([u64; 3], u64),
+    debugger: Debugger,
+    /// The debugger's revision when it was last followed.
+    debugged: u64,
+    /// Whether the seek under way is a step forwards, in which breakpoints count.
+    is_stepping_on: bool,
 }
 
 impl Session {
@@ -59,6 +68,9 @@ impl Session {
             battles: 0,
             revision: 0,
             setup: Default::default(),
+            debugger: Debugger::default(),
+            debugged: 0,
+            is_stepping_on: false,
         };
         match session.begin() {
             Err(error @ Error::Pack(_)) => session.wait_for_fix(error),
@@ -66,6 +78,16 @@ impl Session {
         }
         session.settle();
         Ok(session)
+    }
+
+    /// Why there is no battle yet.
+    pub fn problems(&self) -> &[Diagnostic] {
+        &self.broken
+    }
+
+    /// From now on it plays as fast as it can.
+    pub fn hurry(&mut self) {
+        self.pace.speed = 1e6;
     }
 
     /// Plays the battle and answers the page until it is interrupted.
@@ -79,9 +101,12 @@ impl Session {
                 asked.answer(|call| answers::answer(&mut self, call));
             }
             if watcher.poll() {
-                self.reload();
+                self.editing(Self::reload);
+                self.settle();
             }
             self.advance();
+            self.follow_debugger();
+            calls.tell_debuggers(&mut self.debugger, self.live.as_ref().map(Live::packs));
             for asked in calls.due_frames(self.revision) {
                 asked.answer(|call| answers::answer(&mut self, call));
             }
@@ -125,9 +150,7 @@ impl Session {
     }
 
     fn live(&mut self) -> anyhow::Result<&mut Live> {
-        self.live
-            .as_mut()
-            .context("there is no battle until the packs load")
+        self.live.as_mut().context(NO_BATTLE)
     }
 
     fn course(&mut self) -> anyhow::Result<&mut Course> {
@@ -140,11 +163,14 @@ impl Session {
 
     fn note(&mut self, note: Note) {
         let tick = self.view().map_or(0, |live| live.course.tick());
-        self.notes.add(tick, note);
+        if let Some(note) = self.notes.add(tick, note) {
+            note.tell_editors(&mut self.debugger);
+        }
     }
 
     fn is_behind(&self) -> bool {
         self.view()
+            .filter(|_| self.debugger.stopped_at().is_none() && !self.debugger.is_congested())
             .map(|live| &live.course)
             .is_some_and(|it| it.is_seeking() || (self.pace.is_due() && !it.is_over()))
     }
@@ -158,9 +184,7 @@ impl Session {
         self.pace.wind(!is_seeking && !is_over);
         let end = Instant::now() + if is_seeking { SEEK_SLICE } else { PLAY_SLICE };
         while self.is_behind() && Instant::now() < end {
-            if let Some(live) = &mut self.live {
-                live.course.timeline.step();
-            }
+            self.step();
             if !is_seeking {
                 self.pace.ticked();
             }
@@ -176,7 +200,9 @@ impl Session {
         };
         let mut news = live.course.gather();
         let mut undone = Vec::new();
-        while let Some(note) = live.judge(&news) {
+        // Undoing an edit would take away the failure that the user is looking at.
+        let may_undo = self.debugger.stopped_at().is_none();
+        while let Some(note) = may_undo.then(|| live.judge(&news)).flatten() {
             undone.push(note);
             news = live.course.gather();
         }
@@ -194,6 +220,7 @@ impl Session {
 
     fn seek(&mut self, tick: u64) -> anyhow::Result<()> {
         self.course()?.seek(tick)?;
+        self.is_stepping_on = false;
         self.pace.paused = true;
         Ok(())
     }
@@ -251,6 +278,5 @@ impl Session {
                 .begin()
                 .unwrap_or_else(|error| self.wait_for_fix(error)),
         }
-        self.settle();
     }
 }

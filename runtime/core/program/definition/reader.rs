@@ -206,7 +206,7 @@ impl Reader<'_> {
             "every" if cleared => self.definition.every = None,
             "every" => self.definition.every = Some(self.every(layer, value)?),
             "tick" | "migrate" | "progress" => {
-                let handler = (!cleared).then(|| self.handler(layer, &what, value));
+                let handler = (!cleared).then(|| self.handler(layer, &[key], value));
                 *match key {
                     "tick" => &mut self.definition.tick,
                     "migrate" => &mut self.definition.migrate,
@@ -230,15 +230,17 @@ impl Reader<'_> {
     fn handler(
         &mut self,
         layer: &Statement,
-        what: &str,
+        path: &[&str],
         value: &Lua,
     ) -> Result<Handler, Diagnostic> {
+        let what = format!("`{}`", path.last().unwrap_or(&""));
         let function = value
             .as_function()
-            .ok_or_else(|| mismatch(what, "a function", value))?;
+            .ok_or_else(|| mismatch(&what, "a function", value))?;
         let pinned = Pinned::new(self.program.vm.lua(), function).map_err(raised)?;
         Ok(Handler {
             function: pinned.into(),
+            key: path.join(".").into(),
             pack: layer.pack,
             location: Sandbox::defined_at(function).unwrap_or_else(|| layer.location.clone()),
         })
@@ -252,7 +254,7 @@ impl Reader<'_> {
 
         self.definition.stats = match value {
             Lua::Boolean(false) => Stats::None,
-            Lua::Function(_) => Stats::Function(self.handler(layer, "`stats`", value)?),
+            Lua::Function(_) => Stats::Function(self.handler(layer, &["stats"], value)?),
             _ => Stats::Table(self.program.plain(value, "stats")?, layer.location.clone()),
         };
         Ok(())
@@ -262,7 +264,7 @@ impl Reader<'_> {
         let (mut keys, mut run, mut tick, mut auto) = (Table::default(), None, None, None);
         for (key, value) in entries(table, "`cast`")? {
             let mut handler = || {
-                let handler = self.handler(layer, &format!("`{key}`"), &value);
+                let handler = self.handler(layer, &["cast", &key], &value);
                 handler.map_err(|it| it.under(&key))
             };
             match key.as_str() {
@@ -282,7 +284,7 @@ impl Reader<'_> {
 
     fn every(&mut self, layer: &Statement, value: &Lua) -> Result<Every, Diagnostic> {
         match value {
-            Lua::Function(_) => self.handler(layer, "`every`", value).map(Every::Function),
+            Lua::Function(_) => self.handler(layer, &["every"], value).map(Every::Function),
             Lua::String(param) => Ok(Every::Param(param.to_string_lossy().into())),
             _ => check_period(&self.program.plain(value, "every")?, "`every`").map(Every::Ticks),
         }
@@ -299,7 +301,7 @@ impl Reader<'_> {
         }
         for (name, value) in entries(table, &format!("`{key}`"))? {
             let added = self
-                .handler(layer, &format!("`{name}`"), &value)
+                .handler(layer, &[key, &name], &value)
                 .and_then(|handler| match key {
                     "timers" => {
                         self.definition.timers.push((name.as_str().into(), handler));

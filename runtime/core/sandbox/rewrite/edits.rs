@@ -48,6 +48,7 @@ enum Kind {
     /// The call that opened last closes first. Of two around one range, the later is the outer.
     Close(Reverse<usize>, usize),
     BlockEnd,
+    Follower,
     Declaration,
     Statement,
     BlockStart,
@@ -64,6 +65,11 @@ impl Edits {
     /// Inserts a statement that others at the same place may depend on.
     pub fn declaration(&mut self, at: usize, text: String) {
         self.0.push((at, Kind::Declaration, text));
+    }
+
+    /// Inserts a statement after the one that ends here.
+    pub fn follow(&mut self, at: usize, text: String) {
+        self.0.push((at, Kind::Follower, text));
     }
 
     pub fn statement(&mut self, at: usize, text: String) {

@@ -180,6 +180,10 @@ impl World for Arena {
         answer
     }
 
+    fn aside(&self, ask: &mut dyn FnMut()) {
+        self.work.aside(ask);
+    }
+
     fn base_stat(&self, view: &View, id: UnitId, stat: StatId, of: Option<&str>) -> Option<f64> {
         UnitRef::new(self, view, self.slot(id)?).base_stat(stat, of)
     }

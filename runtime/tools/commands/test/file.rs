@@ -17,6 +17,26 @@ pub fn run(
     path: &str,
     filter: &str,
 ) -> anyhow::Result<(Vec<Verdict>, usize)> {
+    let whole_file_wanted = [path, &path["tests/".len()..]]
+        .iter()
+        .any(|name| name.to_lowercase() == filter);
+    let wanted = |test: &&Test| whole_file_wanted || test.name.to_lowercase().contains(filter);
+    let ran = with_tests(stage, pack, path, |tests, run| {
+        let verdicts = tests.iter().filter(wanted).map(run);
+        let verdicts = verdicts.collect::<anyhow::Result<Vec<_>>>()?;
+        let filtered_out = tests.len() - verdicts.len();
+        Ok((verdicts, filtered_out))
+    });
+    Ok(ran?.unwrap_or_else(|loaded| (vec![loaded], 0)))
+}
+
+/// Gives `body` the file's tests and a function that runs one, or else gives why it does not load.
+pub fn with_tests<R>(
+    stage: &Rc<Stage>,
+    pack: &Pack,
+    path: &str,
+    body: impl FnOnce(&[Test], &dyn Fn(&Test) -> anyhow::Result<Verdict>) -> anyhow::Result<R>,
+) -> anyhow::Result<Result<R, Verdict>> {
     let scene = Scene::new(stage, pack.name()).map_err(cannot_start)?;
     scene.enter(|| {
         let whole_file = Location::new(pack.name(), path, None);
@@ -28,20 +48,10 @@ pub fn run(
         })?;
         let tests = scene.declared.take().unwrap_or_default();
         if !loaded.passed {
-            return Ok((vec![loaded], 0));
+            return Ok(Err(loaded));
         }
         let t = methods::table(&scene).map_err(cannot_start)?;
-        let whole_file_wanted = [path, &path["tests/".len()..]]
-            .iter()
-            .any(|name| name.to_lowercase() == filter);
-        let wanted = |test: &&Test| whole_file_wanted || test.name.to_lowercase().contains(filter);
-        let verdicts = tests
-            .iter()
-            .filter(wanted)
-            .map(|it| run_test(&scene, it, &t));
-        let verdicts = verdicts.collect::<anyhow::Result<Vec<_>>>()?;
-        let filtered_out = tests.len() - verdicts.len();
-        Ok((verdicts, filtered_out))
+        body(&tests, &|test| run_test(&scene, test, &t)).map(Ok)
     })
 }
 

@@ -38,8 +38,8 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(tools: &Arc<Tools>, packs: &Packs) -> anyhow::Result<Rc<Self>> {
-        let rules = Rules::load(tools, packs, &Options::default())?;
+    pub fn new(tools: &Arc<Tools>, packs: &Packs, options: &Options) -> anyhow::Result<Rc<Self>> {
+        let rules = Rules::load(tools, packs, options)?;
         Ok(Rc::new(Self {
             packs: packs.clone(),
             tools: tools.clone(),

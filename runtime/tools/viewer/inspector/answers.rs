@@ -4,6 +4,7 @@ use anyhow::{bail, ensure};
 use serde_json::{Value as Json, json};
 
 use super::Inspector;
+use super::holding::Running;
 use crate::tools::game::Host;
 use crate::tools::live::edit;
 use crate::tools::viewer::api::{self, Call};
@@ -15,7 +16,16 @@ impl Inspector {
     pub(super) fn answer(&mut self, game: &mut dyn Host, call: Call) -> anyhow::Result<Vec<u8>> {
         let answer = match api::look(game, &self.chronicle, &[], call)? {
             Ok(answer) => answer,
+            Err(Call::Debug(question)) => {
+                let mut past = Running(game.runtime().program().packs());
+                self.desk().debugger.answer(question, &mut past)?
+            }
+            Err(Call::Handlers(subject)) => {
+                let (tick, clue) = self.chronicle.journal.clue(&subject)?;
+                self.desk().recorder.get_or_insert_default().handlers(tick, &clue)
+            }
             Err(Call::Frame { revision, after }) => {
+                self.desk().recorder.get_or_insert_default();
                 return Ok(serde_json::to_vec(&self.frame(game, revision, after))?);
             }
             Err(Call::Notes {}) => json!(self.notes.all()),
@@ -70,6 +80,7 @@ impl Inspector {
             revision: self.revision,
             last_note: self.notes.last_id(),
             paused: false,
+            stopped: false,
             speed: 1.0,
             broken: &[],
             setup: (revision < Some(self.setup.1)).then(setup),

@@ -24,8 +24,9 @@ static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/runtime/tools/viewer/pa
 
 /// How long a client may take over a call's body, or leave an answer unread.
 pub const IDLE_TIME: Duration = Duration::from_secs(3);
-/// The longest call is a console line.
+/// The longest call is a console line, except that a debugger's may hold a whole script.
 const MAX_BODY: usize = 16 << 10;
+const MAX_DEBUG_BODY: usize = 4 << 20;
 const JSON: &str = "application/json";
 
 const POLICY: [(&str, &str); 5] = [
@@ -117,7 +118,10 @@ impl Routes {
                 let why = "the token is missing, or is from another run";
                 Err(Reply::no(StatusCode::UNAUTHORIZED, why))
             }
-            (&Method::POST, Some(name)) => self.call(name, &read(body).await?).await,
+            (&Method::POST, Some(name)) => {
+                let most = if name == "debug" { MAX_DEBUG_BODY } else { MAX_BODY };
+                self.call(name, &read(body, most).await?).await
+            }
             (&Method::GET | &Method::HEAD, None) => self.file(path),
             _ => {
                 let why = "files take GET, and `/api/` takes POST";
@@ -174,19 +178,19 @@ impl Routes {
 }
 
 /// Reads on past the limit, keeping nothing: a browser that is cut off mid-send shows no refusal.
-async fn read(mut body: Incoming) -> Result<Vec<u8>, Reply> {
+async fn read(mut body: Incoming, most: usize) -> Result<Vec<u8>, Reply> {
     let mut bytes = Vec::new();
     let whole = tokio::time::timeout(IDLE_TIME, async {
         while let Some(frame) = body.frame().await {
-            if let Some(data) = frame?.data_ref().filter(|_| bytes.len() <= MAX_BODY) {
+            if let Some(data) = frame?.data_ref().filter(|_| bytes.len() <= most) {
                 bytes.extend_from_slice(data);
             }
         }
         hyper::Result::Ok(())
     });
     match whole.await {
-        _ if bytes.len() > MAX_BODY => {
-            let why = format!("a call is at most {MAX_BODY} bytes");
+        _ if bytes.len() > most => {
+            let why = format!("a call is at most {most} bytes");
             Err(Reply::no(StatusCode::PAYLOAD_TOO_LARGE, why))
         }
         Ok(Ok(())) => Ok(bytes),

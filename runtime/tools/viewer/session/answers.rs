@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::Session;
 use crate::tools::battle::Input;
+use crate::tools::debug::handlers_in;
 use crate::tools::game::Scenario;
 use crate::tools::live::{Change, Live, wording};
 use crate::tools::viewer::api::{self, Call};
@@ -21,6 +22,12 @@ pub fn answer(session: &mut Session, call: Call) -> anyhow::Result<Vec<u8>> {
     let answer = match call {
         Call::Frame { revision, after } => {
             return Ok(serde_json::to_vec(&frame(session, revision, after))?);
+        }
+        Call::Debug(question) => session.ask_debugger(question)?,
+        Call::Handlers(subject) => {
+            let live = session.live()?;
+            let (tick, clue) = live.course.chronicle.journal.clue(&subject)?;
+            handlers_in(live, tick, &clue)?
         }
         Call::Notes {} => json!(session.notes.all()),
         Call::History {} => json!(session.course()?.timeline.history().samples()),
@@ -44,7 +51,13 @@ pub fn answer(session: &mut Session, call: Call) -> anyhow::Result<Vec<u8>> {
                 None => Err(other),
             };
             looked.or_else(|change| {
-                let answer = carry_out(session, change);
+                let answer = match change {
+                    Call::Set { .. } => session.editing(|it| carry_out(it, change)),
+                    Call::Input(_) | Call::Eval { .. } | Call::Restart { .. } => {
+                        session.debugging(|it| carry_out(it, change))
+                    }
+                    _ => carry_out(session, change),
+                };
                 session.settle();
                 answer
             })?
@@ -54,7 +67,13 @@ pub fn answer(session: &mut Session, call: Call) -> anyhow::Result<Vec<u8>> {
 }
 
 fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<Json> {
+    if let Call::Step { .. } | Call::Seek { .. } | Call::Watch { .. } = call {
+        session.debugger.release();
+    }
     match call {
+        Call::Pause { paused: None | Some(false) } if session.debugger.stopped_at().is_some() => {
+            session.go_on()?;
+        }
         Call::Pause { paused } => session.pace.paused = paused.unwrap_or(!session.pace.paused),
         Call::Speed { speed } => {
             ensure!(
@@ -70,6 +89,7 @@ fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<Json> {
         Call::Step { ticks } => {
             let from = session.course()?.heading_for();
             session.seek(from.saturating_add_signed(ticks.into()))?;
+            session.is_stepping_on = ticks > 0;
         }
         Call::Seek { tick } => session.seek(tick)?,
         Call::Restart { scenario, seed } => {
@@ -114,6 +134,7 @@ fn frame(session: &Session, revision: Option<u64>, after: Option<u64>) -> Frame<
         revision: session.revision,
         last_note: session.notes.last_id(),
         paused: session.pace.paused,
+        stopped: session.debugger.stopped_at().is_some(),
         speed: session.pace.speed,
         broken: &session.broken,
         setup: live.filter(|_| lacks_setup).map(|it| setup(session, it)),
