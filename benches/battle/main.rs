@@ -2,7 +2,10 @@
 //! stays flat. Memory is the process's peak resident size, which only Linux reports here.
 //!
 //! `BREVET_BASELINE` may hold the path of another build of the command, to compare a tick with.
-//! Arguments choose among `scaling`, `crowding`, `casting`, `activity`, `reloading` and `soaking`.
+//! Arguments choose among `scaling`, `crowding`, `casting`, `activity`, `reloading`, `soaking`
+//! and `debugging`.
+
+mod debugging;
 
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
@@ -252,13 +255,14 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
     let reloads = || SIZES[..2].iter().try_for_each(|it| reloading(folder, it));
-    let parts: [(&str, &dyn Fn() -> Result<()>); 6] = [
+    let parts: [(&str, &dyn Fn() -> Result<()>); 7] = [
         ("scaling", &scaling),
         ("crowding", &crowding),
         ("casting", &casting),
         ("activity", &|| activity(folder)),
         ("reloading", &reloads),
         ("soaking", &soaking),
+        ("debugging", &debugging::debugging),
     ];
     // Cargo adds `--bench`.
     let chosen = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));

@@ -29,9 +29,9 @@ pub(crate) use command::{IssuedCommand, Verb};
 #[cfg(feature = "tools")]
 pub(crate) use probe::{Listener, Probe, Root, listening};
 pub(crate) use scope::Scratch;
+use scope::{Scope, Shelf, in_call, with_running};
 #[cfg(feature = "tools")]
 pub(crate) use shown::Shown;
-use scope::{Scope, Shelf, in_call, with_running};
 pub(crate) use unfilled::SMALL;
 
 use crate::core::catalogue::Catalogue;

@@ -14,6 +14,8 @@ mod handlers;
 mod lines;
 mod past;
 mod questions;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod travel;
 mod wishes;

@@ -82,3 +82,27 @@ prepared("the game's own `play` rewinds", async (play) => {
   await page.fill("#scrub", "20");
   await play.shows("#unit", /fuel: 37\s*shield/);
 });
+
+prepared("a hit's handlers are shown, and a breakpoint holds the running game", async (play) => {
+  const script = `bonus("count", { state = { hits = 0 }, on = { damage_dealt = function(self, hit)
+    self.state.hits = self.state.hits + 1
+    print(hit.amount)
+  end } })
+  grant("count", { to = "gunner" })`;
+  copyPack(play, { ...RANGE, "count.lua": script });
+  await play.serve(["--pack", "pack", "--port", "0"]);
+  await play.open();
+  await play.page.locator(".event.hits").nth(2).waitFor();
+  await play.page.locator(".event.hits").first().click();
+  await play.press("convoy.count on.damage_dealt of gunner#3");
+  await play.press("Breakpoint on line 3");
+  await play.shows(".stopped", "Stopped at tick");
+  await play.shows(".line.current", /print\(hit.amount\).*hit.amount = 29/);
+  await play.press("Line back");
+  await play.shows(".line.current", "self.state.hits + 1");
+  await play.press("Breakpoint on line 3");
+  await play.page.locator(".line button[aria-pressed=true]").waitFor({ state: "detached" });
+  const tick = await play.page.textContent("#tick");
+  await play.press("Continue");
+  await play.page.locator("#tick").filter({ hasNotText: tick }).waitFor();
+});

@@ -5,6 +5,7 @@ mod arena;
 mod balance;
 mod check;
 mod check_code;
+mod debug;
 mod dropped;
 mod economy;
 mod editor;

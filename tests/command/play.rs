@@ -11,20 +11,10 @@ mod server;
 mod timeline;
 mod undoing;
 
-use std::process::Command;
-
-use crate::workspace::checkout;
+use crate::workspace::node_tests;
 
 #[test]
 #[ignore = "needs Chromium on PATH, and `.ci/page` to have run"]
 fn in_a_browser() {
-    let files = std::fs::read_dir(checkout("tests/browser")).unwrap();
-    let files = files.map(|it| it.unwrap().path());
-    let status = Command::new("node")
-        .args(["--test", "--test-reporter=spec"])
-        .args(files.filter(|it| it.to_string_lossy().ends_with(".test.js")))
-        .current_dir(checkout(""))
-        .env("BREVET", env!("CARGO_BIN_EXE_brevet"))
-        .status();
-    assert!(status.expect("Node.js is on PATH").success());
+    node_tests("tests/browser");
 }

@@ -113,3 +113,16 @@ pub fn checkout(path: &str) -> String {
         .unwrap()
         .to_owned()
 }
+
+/// Runs each `*.test.js` of a folder of the checkout against the command.
+pub fn node_tests(folder: &str) {
+    let files = std::fs::read_dir(checkout(folder)).unwrap();
+    let files = files.map(|it| it.unwrap().path());
+    let status = Command::new("node")
+        .args(["--test", "--test-reporter=spec"])
+        .args(files.filter(|it| it.to_string_lossy().ends_with(".test.js")))
+        .current_dir(checkout(""))
+        .env("BREVET", env!("CARGO_BIN_EXE_brevet"))
+        .status();
+    assert!(status.expect("Node.js is on PATH").success());
+}

@@ -241,8 +241,18 @@ fn a_mistake_in_data_or_a_scenario_is_told_with_its_line() {
 #[test]
 #[ignore = "needs Chromium on PATH, and `.ci/page` to have run"]
 fn in_a_browser() {
+    node_test("tests/browser/convoy.js");
+}
+
+#[test]
+#[ignore = "needs `.ci/page` to have run"]
+fn from_an_editor() {
+    node_test("tests/debugger/convoy.js");
+}
+
+fn node_test(file: &str) {
     let mut node = Command::new("node");
-    node.args(["--test", "--test-reporter=spec", "tests/browser/convoy.js"]);
+    node.args(["--test", "--test-reporter=spec", file]);
     let status = node.current_dir("../..").env("BREVET", &*PROGRAM).status();
     assert!(status.expect("Node.js is on PATH").success());
 }

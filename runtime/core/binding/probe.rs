@@ -60,7 +60,10 @@ impl Compiled {
 
 pub(crate) fn listening<R>(listener: &mut Listener, run: impl FnOnce() -> R) -> R {
     let fuel = &mut 0;
-    LISTENER.set(&mut |scope, mark| listener(&mut Probe { mark, scope, fuel }), run)
+    LISTENER.set(
+        &mut |scope, mark| listener(&mut Probe { mark, scope, fuel }),
+        run,
+    )
 }
 
 fn hear(stack: Stack, mark: Mark) -> Result<(), Diagnostic> {
@@ -90,16 +93,17 @@ impl<'s> Probe<'_, 's> {
         &self.scope.scratch.effects
     }
 
-    /// The innermost function's locals and the bonus's state, each in a few words.
+    /// The innermost function's locals, and the bonus's state and params, each in a few words.
     pub fn summary(&mut self) -> Vec<(String, String)> {
         let all = |scope: &mut Scope| {
             let frame = scope.stack.script_frames().next();
             let mut all = frame.map_or(Vec::new(), |it| scope.stack.push_locals(it));
-            if scope.push_state().is_ok() {
-                all.push(("self.state".to_owned(), scope.stack.top()));
+            for name in ["state", "params"] {
+                if scope.read_self(scope.number_of(name.as_bytes())).is_ok() {
+                    all.push((format!("self.{name}"), scope.stack.top()));
+                }
             }
-            let brief = |(name, slot)| (name, scope.brief(slot));
-            all.into_iter().map(brief).collect()
+            (all.into_iter().flat_map(|it| scope.spread(it))).collect()
         };
         meter::aside(|| all(self.scope)).0
     }
@@ -192,7 +196,9 @@ impl<'s> Probe<'_, 's> {
         let first = first?;
         if !is_unchanged {
             let help = "use the page's Console to change the battle";
-            return Err(Diagnostic::error("a debugger only reads, so that was not done").help(help));
+            return Err(
+                Diagnostic::error("a debugger only reads, so that was not done").help(help),
+            );
         }
         Ok(stack.slots_from(1).skip_while(|it| *it != first).collect())
     }

@@ -16,6 +16,7 @@ use crate::packs::value::{Table, Value};
 const MOST_PARTS: usize = 1_000;
 /// A table of more is not written out, which would take sorting it at every step.
 const MOST_PARTS_IN_BRIEF: usize = 64;
+const MOST_SPREAD: usize = 24;
 const BRIEF_BYTES: usize = 120;
 const LONGEST_STRING: usize = 2_000;
 
@@ -77,7 +78,10 @@ impl Scope<'_> {
     ) -> Result<Shown, Diagnostic> {
         for place in path {
             let part = parts.get(*place);
-            parts = self.parts(part.ok_or_else(|| Diagnostic::error("it has no such part"))?.1);
+            parts = self.parts(
+                part.ok_or_else(|| Diagnostic::error("it has no such part"))?
+                    .1,
+            );
         }
         let parts = parts.into_iter().map(|(name, it)| self.show(name, it));
         let parts = Vec::from_iter(parts);
@@ -107,6 +111,26 @@ impl Scope<'_> {
             kind: kind.to_owned(),
             parts: Vec::new(),
         }
+    }
+
+    /// A variable in a few words; or if it has a few named fields, each of those.
+    pub(super) fn spread(&mut self, (name, slot): (String, Slot)) -> Vec<(String, String)> {
+        let item = self.stack.get(slot);
+        let fields = match item {
+            Item::Table(address)
+                if self.handle(item).is_none() && !self.is_large(slot, address) =>
+            {
+                self.entries(slot)
+            }
+            Item::Object(EVENT) => self.parts(slot),
+            _ => Vec::new(),
+        };
+        let is_record = fields.iter().all(|it| is_name(it.0.as_bytes()));
+        if !is_record || !(1..=MOST_SPREAD).contains(&fields.len()) {
+            return vec![(name, self.brief(slot))];
+        }
+        let field = |(key, slot)| (format!("{name}.{key}"), self.written(slot, 1));
+        fields.into_iter().map(field).collect()
     }
 
     pub(super) fn brief(&mut self, slot: Slot) -> String {
@@ -207,7 +231,8 @@ impl Scope<'_> {
         let fields = (view.program.words.members.iter())
             .filter(|it| it.entry.kind == EntryKind::Field && it.entry.owner() == owner);
         let ask = |it| view.ask(self.call.world, it, std::slice::from_ref(handle));
-        let mut all = Vec::from_iter(fields.filter_map(|it| Some((it.entry.member(), ask(it).ok()?))));
+        let mut all =
+            Vec::from_iter(fields.filter_map(|it| Some((it.entry.member(), ask(it).ok()?))));
         all.push(match holder {
             Holder::House(house) => ("units", view.members(house).collect()),
             _ => {
@@ -239,7 +264,9 @@ impl Scope<'_> {
         while stack.next(table, &mut cursor) {
             let key = stack.top_two().0;
             let (number, name) = match stack.get(key) {
-                Item::Text(text) if is_name(text) => (f64::MAX, String::from_utf8_lossy(text).into()),
+                Item::Text(text) if is_name(text) => {
+                    (f64::MAX, String::from_utf8_lossy(text).into())
+                }
                 Item::Number(number) => (number, format!("[{}]", self.written(key, 0))),
                 _ => (f64::INFINITY, format!("[{}]", self.written(key, 0))),
             };
@@ -248,7 +275,8 @@ impl Scope<'_> {
         }
         keys.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
         let left_out = keys.len().saturating_sub(MOST_PARTS);
-        let push = |(_, name, mut cursor)| stack.next(table, &mut cursor).then(|| (name, stack.top()));
+        let push =
+            |(_, name, mut cursor)| stack.next(table, &mut cursor).then(|| (name, stack.top()));
         let mut parts = Vec::from_iter(keys.into_iter().take(MOST_PARTS).filter_map(push));
         if left_out > 0 {
             stack.push_number(left_out as f64);

@@ -105,9 +105,7 @@ impl Scope<'_> {
         let stack = self.stack;
         let push = |scope: &mut Self| {
             export(scope, &params.values.clone().into(), true)?;
-            protect(stack, |stack| {
-                scope.call.vm.params_metatable.push(stack)
-            });
+            protect(stack, |stack| scope.call.vm.params_metatable.push(stack));
             Ok(())
         };
         if params.has_handles {

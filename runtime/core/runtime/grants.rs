@@ -15,7 +15,7 @@ const LINE_OF_LOANS: usize = 16;
 const SHARED_STATS: u64 = 300;
 
 /// Stands in for the host where scripts may not ask it anything.
-struct NoWorld;
+pub(super) struct NoWorld;
 
 impl World for NoWorld {
     fn answer(&self, _: &View, _: QueryId, _: &[Value]) -> Value {
@@ -193,7 +193,11 @@ impl Runtime {
             || instance.state.size().values <= SMALL && instance.state == definition.first_state;
         // Whether they are known already differs after a resume, so both ways must cost the same.
         let free = if shareable { SHARED_STATS } else { 0 };
-        if let Some((steps, cost)) = params.first_steps.get().filter(|_| shareable) {
+        let known = params.first_steps.get().filter(|_| shareable);
+        // For the same reason a debugger, which tells calls apart by their order, is shown each.
+        #[cfg(feature = "tools")]
+        let known = known.filter(|_| !self.is_observed());
+        if let Some((steps, cost)) = known {
             self.budget
                 .ledger
                 .bill(owner.definition, cost.saturating_sub(free));

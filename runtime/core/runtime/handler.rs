@@ -28,7 +28,9 @@ impl Runtime {
         heard: Option<&Heard>,
         argument: Argument,
     ) -> bool {
-        let run = |scratch: &mut Scratch, call: &Call, handler: &Handler| scratch.run(call, handler, argument);
+        let run = |scratch: &mut Scratch, call: &Call, handler: &Handler| {
+            scratch.run(call, handler, argument)
+        };
         let Some(result) = self.enter(world, (owner, carried), handler, Purpose::Act, heard, run)
         else {
             return false;
@@ -69,8 +71,9 @@ impl Runtime {
         (purpose, root): (Purpose, &str),
         free: u64,
     ) -> Option<Value> {
-        let run =
-            |scratch: &mut Scratch, call: &Call, handler: &Handler| scratch.ask(call, handler, &Value::Nil, root);
+        let run = |scratch: &mut Scratch, call: &Call, handler: &Handler| {
+            scratch.ask(call, handler, &Value::Nil, root)
+        };
         let result = self.enter(world, (owner, None), handler, purpose, None, run)?;
         (self.budget.ledger).bill(owner.definition, self.last_cost().saturating_sub(free));
         let value = result.map_err(|fault| self.fail(owner.definition, *fault, &handler.location));

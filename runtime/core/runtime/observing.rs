@@ -3,18 +3,21 @@
 //! A call is shown once it has run, and before anything that it did is kept. It runs again in a copy
 //! of the program that has a VM of its own, so nothing that a debugger does there reaches the match.
 
-use std::sync::{Arc, OnceLock};
+mod edited;
 
+use std::sync::Arc;
+
+use self::edited::Edited;
 use super::Runtime;
-use crate::core::binding::{Actor, Call, Effects, IssuedCommand, Listener, Purpose, Scratch, Verb, listening};
-use crate::core::program::{Compiled, Definition, Handler, Member, Params, Program, Provider, Shared, Stats};
-use crate::core::state::{Holder, Owner, View, World};
-use crate::core::vocabulary::QueryId;
-use crate::core::stored::{Change, Stored};
-use crate::core::value::Links;
+use super::grants::NoWorld;
+use crate::core::binding::{
+    Actor, Call, Effects, IssuedCommand, Listener, Purpose, Scratch, Verb, listening,
+};
+use crate::core::program::{Compiled, Definition, Handler, Member, Provider, Stats};
+use crate::core::state::{Holder, Owner};
 use crate::packs::Packs;
-use crate::packs::error::{Diagnostic, Error};
-use crate::packs::value::{Table, UnitId, Value};
+use crate::packs::error::Diagnostic;
+use crate::packs::value::{UnitId, Value};
 
 pub(crate) enum Observed<'a, 'c> {
     Call(&'a mut ObservedCall<'c>),
@@ -35,7 +38,7 @@ pub(crate) fn observing<R>(observer: &mut dyn FnMut(Observed), body: impl FnOnce
 }
 
 /// Makes the call again, with this function in its place.
-type Again<'a> = dyn Fn(&mut Scratch, &Call, &Handler) -> Option<Diagnostic> + 'a;
+type Run<'a, R> = dyn Fn(&mut Scratch, &Call, &Handler) -> R + 'a;
 
 pub(crate) struct ObservedCall<'a> {
     pub runtime: &'a Runtime,
@@ -43,23 +46,15 @@ pub(crate) struct ObservedCall<'a> {
     pub failure: Option<&'a Diagnostic>,
     actor: Actor<'a>,
     handler: &'a Handler,
-    again: &'a Again<'a>,
+    again: &'a Run<'a, Option<Diagnostic>>,
     edited: Option<Edited>,
-}
-
-/// The call as edited packs would have it, in a match that cannot reload just now.
-struct Edited {
-    program: Program,
-    handler: Handler,
-    params: Shared<Params>,
-    state: Stored,
 }
 
 /// How a call went when it ran again.
 pub(crate) struct Rerun {
     pub failure: Option<Diagnostic>,
     pub effects: Effects,
-    #[cfg_attr(not(test), expect(dead_code))]
+    #[cfg(test)]
     pub fuel: u64,
 }
 
@@ -90,7 +85,7 @@ impl Runtime {
         call: &Call,
         handler: &Handler,
         result: Result<R, Box<Diagnostic>>,
-        run: &dyn Fn(&mut Scratch, &Call, &Handler) -> Result<R, Box<Diagnostic>>,
+        run: &Run<Result<R, Box<Diagnostic>>>,
     ) -> (Result<R, Box<Diagnostic>>, Option<Effects>) {
         let Some(actor) = call.actor else {
             return (result, None);
@@ -106,16 +101,15 @@ impl Runtime {
         };
         // Only tools ask for progress, so it is no part of the match.
         if seen.key() != "progress" {
-            call.world.aside(&mut || self.show(Observed::Call(&mut seen)));
+            call.world
+                .aside(&mut || self.show(Observed::Call(&mut seen)));
         }
         match seen.edited.take().map(|it| it.run(call, run)) {
             Some((result, effects)) => (result, Some(effects)),
             None => (result, None),
         }
     }
-}
 
-impl Runtime {
     /// Shows `see` a call of the `stats` function of a unit's bonus, if it has one, as it would go now.
     pub(crate) fn show_stats(&self, unit: UnitId, bonus: &str, see: impl FnOnce(&ObservedCall)) {
         let program = &self.view.program;
@@ -154,52 +148,6 @@ impl Runtime {
     }
 }
 
-impl Edited {
-    fn call<'a>(&'a self, old: &Call<'a>) -> Call<'a> {
-        let actor = old.actor.map(|it| Actor {
-            params: &self.params,
-            state: &self.state,
-            ..it
-        });
-        Call {
-            vm: &self.program.0.vm,
-            actor,
-            ..*old
-        }
-    }
-
-    /// Gives its result, and its effects on the state that the match has.
-    fn run<R>(
-        &self,
-        old: &Call,
-        run: impl Fn(&mut Scratch, &Call, &Handler) -> R,
-    ) -> (R, Effects) {
-        let (mut scratch, mut state) = (Scratch::default(), self.state.clone());
-        let result = run(&mut scratch, &self.call(old), &self.handler);
-        let mut effects = scratch.effects;
-        let mut links = old.actor.map_or_else(Links::default, |it| it.links.clone());
-        match effects.state.take() {
-            Some((change, new)) => {
-                state.apply(change);
-                links = new;
-            }
-            None if effects.changes_state() => state.set_keyed(effects.state_edits.drain(..)),
-            None => {}
-        }
-        effects.state = Some((Change::Set(state), links));
-        (result, effects)
-    }
-}
-
-/// A `stats` function can ask nothing.
-struct NoWorld;
-
-impl World for NoWorld {
-    fn answer(&self, _: &View, _: QueryId, _: &[Value]) -> Value {
-        Value::Nil
-    }
-}
-
 impl<'a> ObservedCall<'a> {
     fn program(&self) -> &'a Compiled {
         &self.call.view.program
@@ -233,6 +181,11 @@ impl<'a> ObservedCall<'a> {
         &self.runtime.scratch.effects
     }
 
+    #[cfg(test)]
+    pub fn fuel(&self) -> u64 {
+        self.runtime.scratch.spent
+    }
+
     /// Of the code that runs when it runs again.
     pub fn fingerprint(&self) -> u64 {
         (self.edited.as_ref()).map_or(self.program().fingerprint, |it| it.program.fingerprint())
@@ -250,8 +203,13 @@ impl<'a> ObservedCall<'a> {
 
     /// A failure as the match reports it.
     pub fn explained(&self, failure: Diagnostic) -> Diagnostic {
-        let program = self.edited.as_ref().map_or(self.program(), |it| &it.program.0);
-        program.packs.quote(program.explain(&failure).unwrap_or(failure))
+        let program = self
+            .edited
+            .as_ref()
+            .map_or(self.program(), |it| &it.program.0);
+        program
+            .packs
+            .quote(program.explain(&failure).unwrap_or(failure))
     }
 
     pub fn timer_name(&self, index: usize) -> &'a str {
@@ -278,6 +236,7 @@ impl<'a> ObservedCall<'a> {
         let failure = listening(listener, || (self.again)(&mut scratch, &call, handler));
         Ok(Rerun {
             failure,
+            #[cfg(test)]
             fuel: scratch.spent,
             effects: scratch.effects,
         })
@@ -295,40 +254,5 @@ impl<'a> ObservedCall<'a> {
         found.ok_or_else(|| {
             Diagnostic::error(format!("`{}` no longer has `{}`", self.bonus(), self.key()))
         })
-    }
-
-    /// From now on it runs as these packs have it, and so it will for the match. It gets the new
-    /// defaults of its params and the new keys of its state; the rest waits for the reload.
-    pub fn edit(&mut self, packs: &Packs) -> Result<(), Error> {
-        let program = self.program().probed(packs)?;
-        let ((new, handler), old) = (self.same_in(&program.0)?, self.definition());
-        let given = &self.actor.params.values;
-        let values = new.params.iter().map(|(key, default)| {
-            let name = key.to_string();
-            let own = Some(given.get(&name)).filter(|it| *it != old.params.get(&name));
-            (key.clone(), own.unwrap_or(default).clone())
-        });
-        let params = Params {
-            values: values.collect(),
-            source: None,
-            lender: self.actor.params.lender.clone(),
-            table: OnceLock::new(),
-            first_steps: OnceLock::new(),
-            ..**self.actor.params
-        };
-        let mut state = self.actor.state.clone();
-        if let Value::Table(first) = &new.state {
-            let added = first.iter().filter(|it| old.state.get(&it.0.to_string()).is_nil());
-            let added = Table::from_iter(added.map(|(key, it)| (key.clone(), it.clone())));
-            let edits = added.iter().map(|(key, it)| (key.clone(), Change::Set(it.clone().into())));
-            state.apply(Change::Within(edits.collect()));
-        }
-        self.edited = Some(Edited {
-            handler: handler.clone(),
-            params: params.into(),
-            state,
-            program,
-        });
-        Ok(())
     }
 }

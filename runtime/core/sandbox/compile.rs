@@ -93,7 +93,11 @@ pub(super) fn script(
     })
 }
 
-fn within_limits(source: &str, string_bytes: usize, probed: bool) -> Result<Arc<Script>, Diagnostic> {
+fn within_limits(
+    source: &str,
+    string_bytes: usize,
+    probed: bool,
+) -> Result<Arc<Script>, Diagnostic> {
     if source.len() > SOURCE_BYTES {
         let message = format!("the script is longer than {SOURCE_BYTES} bytes: split it up");
         return Err(refusal(None, message));

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use mlua::{Function, Lua, Table};
 use rustc_hash::FxHashMap;
 
-use super::{Mark, Prober, Sandbox};
 use super::compile::Script;
 use super::library::{self, Library};
 use super::luau::{Item, Returned, Slot, Stack};
 use super::meter;
 use super::outline::{Form, Node, Usage};
+use super::{Mark, Prober, Sandbox};
 use crate::packs::error::{Diagnostic, ErrorKind, Location};
 
 const READ_ONLY: &str = "this table is read-only";

@@ -316,6 +316,13 @@ pub(super) fn refund_step() {
     });
 }
 
+/// The same for a probe, which must leave no trace: watching coroutines adds to a step's price.
+#[cfg(feature = "tools")]
+pub(super) fn refund_probe() {
+    refund_step();
+    TANK.with_borrow_mut(|tank| tank.overhead += i64::from(tank.has_threads));
+}
+
 /// Notes what the running script now has at hand.
 #[inline]
 pub(crate) fn hold(bulk: Bulk) {

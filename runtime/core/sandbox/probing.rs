@@ -19,7 +19,7 @@ const CHUNK: &str = "[expression]";
 struct Expressions(FxHashMap<(String, String), Arc<Pinned>>);
 
 fn probe(stack: Stack) -> Returned {
-    meter::refund_step();
+    meter::refund_probe();
     let mark = match stack.number(Slot::nth(1)).unwrap_or(0.0) as i32 {
         0 => Mark::Entry,
         line @ 1.. => Mark::Line(line.unsigned_abs()),

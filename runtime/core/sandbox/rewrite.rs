@@ -65,7 +65,10 @@ pub(super) struct Rewritten {
 pub(super) fn rewrite(source: &Source, tree: &Ast, probed: bool) -> Result<Rewritten, Diagnostic> {
     let mut pass = Pass::new(source);
     let (probe, landings) = match probed {
-        true => ("__brevet_probe, ", probes::insert(source, tree, &mut pass.edits)),
+        true => (
+            "__brevet_probe, ",
+            probes::insert(source, tree, &mut pass.edits),
+        ),
         false => ("", Landings::new()),
     };
     pass.scopes.enter_function(0);

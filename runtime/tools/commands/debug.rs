@@ -24,7 +24,9 @@ const MOST_WAITING: usize = 16;
 
 pub fn run(tools: &Arc<Tools>) -> anyhow::Result<ExitCode> {
     if std::io::stdin().is_terminal() {
-        terminal::say("This waits for an editor, which starts it itself: see docs/debugging.md. Ctrl-C stops.");
+        terminal::say(
+            "This waits for an editor, which starts it itself: see docs/debugging.md. Ctrl-C stops.",
+        );
     }
     let (sender, inputs) = mpsc::sync_channel(MOST_WAITING);
     let mut adapter = Adapter::new(tools, sender.clone());

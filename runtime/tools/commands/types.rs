@@ -5,6 +5,7 @@
 //! ours to overwrite; the editor's own settings are written only where there are none.
 
 mod bonuses;
+mod launch;
 mod luacats;
 mod markdown;
 mod reference;
@@ -16,12 +17,12 @@ use std::sync::Arc;
 
 use super::api::Api;
 use super::outputs::{self, Kind};
-use crate::Description;
 use crate::packs::GAME;
 use crate::tools::battle::Tools;
 use crate::tools::library::bundle::{MANIFEST, write_whole};
 use crate::tools::setup::GameArg;
 use crate::tools::terminal;
+use crate::{Description, Pack};
 
 const GENERATED: &str = ".brevet";
 /// The schema of a file that the game gives none for.
@@ -138,6 +139,10 @@ pub fn write_setup(tools: &Arc<Tools>, folder: &Path) -> anyhow::Result<()> {
                 "kept your {name}, which does not use {needed}: copy what it lacks from {GENERATED}/{example}"
             ));
         }
+    }
+    let path = folder.join(launch::FILE);
+    if let (Ok(pack), Err(_)) = (Pack::read(folder), path.symlink_metadata()) {
+        write(&path, &launch::configurations(tools, &pack))?;
     }
     Ok(())
 }

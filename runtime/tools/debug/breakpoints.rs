@@ -58,7 +58,9 @@ impl Breakpoint {
             return Some(line);
         }
         let landings = Sandbox::landings("", text).ok()?;
-        landings.get(&lines::follow(&self.text, text, line)).copied()
+        landings
+            .get(&lines::follow(&self.text, text, line))
+            .copied()
     }
 
     /// Counts a hit that is passed going forwards, and says whether its count lets it act.
@@ -78,22 +80,30 @@ impl Breakpoint {
     pub fn has_acted(&self, hit: (Position, usize)) -> bool {
         let (forgotten, passed) = &self.passed;
         let place = || passed.binary_search(&hit);
-        (self.terms.count).is_none_or(|count| place().is_ok_and(|it| count.admits(forgotten + it + 1)))
+        (self.terms.count)
+            .is_none_or(|count| place().is_ok_and(|it| count.admits(forgotten + it + 1)))
     }
 
     fn judge(&self, probe: &mut Probe) -> Option<Result<Option<String>, String>> {
         if let Some(condition) = &self.terms.condition {
             match probe.holds(condition) {
                 Ok(holds) => holds.then_some(())?,
-                Err(error) => return Some(Err(format!("The condition `{condition}` failed: {error}"))),
+                Err(error) => {
+                    return Some(Err(format!("The condition `{condition}` failed: {error}")));
+                }
             }
         }
         let word = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),
-            Piece::Expression(it) => (probe.text(it)).unwrap_or_else(|it| format!("<{}>", it.message)),
+            Piece::Expression(it) => {
+                (probe.text(it)).unwrap_or_else(|it| format!("<{}>", it.message))
+            }
         };
-        let message = (self.terms.message.as_ref()).map(|it| String::from_iter(it.iter().map(word)));
-        Some(Ok(message.map(|it| it.chars().take(LONGEST_MESSAGE).collect())))
+        let message =
+            (self.terms.message.as_ref()).map(|it| String::from_iter(it.iter().map(word)));
+        Some(Ok(
+            message.map(|it| it.chars().take(LONGEST_MESSAGE).collect())
+        ))
     }
 }
 
@@ -122,7 +132,10 @@ impl Breakpoints {
 
     /// The lines of a client's in this text of a file.
     pub fn lines(&self, owner: &str, file: &Location, text: &str) -> Vec<u32> {
-        let own = self.all.iter().filter(|it| it.owner == owner && is_in(it, file));
+        let own = self
+            .all
+            .iter()
+            .filter(|it| it.owner == owner && is_in(it, file));
         own.filter_map(|it| it.line_in(text)).collect()
     }
 
@@ -137,7 +150,8 @@ impl Breakpoints {
     ) -> Vec<Verdict> {
         let mut old = self.take(|it| it.owner == owner && is_in(it, file));
         let script = text.and_then(|text| {
-            let landings = Sandbox::landings(&file.to_string(), text).map_err(|it| it.to_string())?;
+            let landings =
+                Sandbox::landings(&file.to_string(), text).map_err(|it| it.to_string())?;
             Ok((Arc::<str>::from(text), landings))
         });
         let verdicts = wishes.iter().map(|wish| {
@@ -148,12 +162,17 @@ impl Breakpoints {
                 return Err(super::questions::READ_ONLY.to_owned());
             }
             if self.all.len() >= MOST_BREAKPOINTS {
-                return Err(format!("there can be at most {MOST_BREAKPOINTS} breakpoints"));
+                return Err(format!(
+                    "there can be at most {MOST_BREAKPOINTS} breakpoints"
+                ));
             }
-            let same = old.iter().position(|it| it.terms == terms && it.line_in(text) == Some(line));
+            let same = old
+                .iter()
+                .position(|it| it.terms == terms && it.line_in(text) == Some(line));
             let same = same.map(|it| old.swap_remove(it));
             self.last_id += 1;
-            let (id, passed) = same.map_or((self.last_id, Default::default()), |it| (it.id, it.passed));
+            let (id, passed) =
+                same.map_or((self.last_id, Default::default()), |it| (it.id, it.passed));
             self.all.push(Breakpoint {
                 id,
                 owner: owner.to_owned(),
@@ -195,7 +214,8 @@ impl Breakpoints {
                 return ControlFlow::Continue(());
             };
             for (chunk, place) in table.get(&line).into_iter().flatten() {
-                let is_here = (probe.frames().next()).is_some_and(|it| it.chunk == chunk.as_bytes());
+                let is_here =
+                    (probe.frames().next()).is_some_and(|it| it.chunk == chunk.as_bytes());
                 if let Some(outcome) = is_here.then(|| all[*place].judge(probe)).flatten() {
                     hits.push(Hit {
                         step,

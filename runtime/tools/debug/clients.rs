@@ -51,7 +51,9 @@ impl Clients {
     }
 
     pub fn is_congested(&self) -> bool {
-        self.0.values().any(|it| it.output.len() > MOST_WAITING / 10)
+        self.0
+            .values()
+            .any(|it| it.output.len() > MOST_WAITING / 10)
     }
 
     /// One that wants to stop when a call fails.
@@ -80,7 +82,9 @@ impl Clients {
 
     /// After a long search, which has kept every client waiting.
     pub fn excuse_all(&mut self) {
-        self.0.values_mut().for_each(|it| it.last_heard = Instant::now());
+        self.0
+            .values_mut()
+            .for_each(|it| it.last_heard = Instant::now());
     }
 
     pub fn leave(&mut self, name: &str) {
@@ -88,7 +92,10 @@ impl Clients {
     }
 
     pub fn absent(&self) -> Vec<String> {
-        let absent = self.0.iter().filter(|it| it.1.last_heard.elapsed() > ABSENCE);
+        let absent = self
+            .0
+            .iter()
+            .filter(|it| it.1.last_heard.elapsed() > ABSENCE);
         absent.map(|it| it.0.clone()).collect()
     }
 
@@ -96,7 +103,11 @@ impl Clients {
         for client in self.0.values_mut().filter(|it| it.is_editor) {
             let (tone, text, at) = match client.output.len() {
                 ..MOST_WAITING => (tone, text, at.cloned()),
-                MOST_WAITING => (Tone::Note, "Output is left out here: it came too fast.", None),
+                MOST_WAITING => (
+                    Tone::Note,
+                    "Output is left out here: it came too fast.",
+                    None,
+                ),
                 _ => continue,
             };
             let text = match tone {

@@ -26,9 +26,13 @@ pub enum Clue {
         /// Those that its account names.
         bonuses: BTreeSet<String>,
     },
-    Failure { bonus: String },
+    Failure {
+        bonus: String,
+    },
     /// Of a print or a warning.
-    Output { text: String },
+    Output {
+        text: String,
+    },
 }
 
 /// What one tick did, in order.
@@ -59,7 +63,9 @@ fn units<'a>(values: impl IntoIterator<Item = &'a Value>) -> BTreeSet<UnitId> {
 impl Entry {
     fn new(seen: &Observed, trace: impl FnOnce(&ObservedCall) -> Option<Trace>) -> Self {
         let call = match seen {
-            Observed::Event(_, name, fields) => return Self::Event((*name).to_owned(), units(*fields)),
+            Observed::Event(_, name, fields) => {
+                return Self::Event((*name).to_owned(), units(*fields));
+            }
             Observed::Call(call) => call,
         };
         let (effects, has_failed) = (call.effects(), call.failure.is_some());
@@ -67,10 +73,13 @@ impl Entry {
         let output = effects.prints.iter().cloned();
         Self::Call(Box::new(CallEntry {
             bonus: call.bonus().to_owned(),
-            heard: (call.call.heard).map(|it| (it.event.entry.name.clone(), units(it.fields), it.before)),
+            heard: (call.call.heard)
+                .map(|it| (it.event.entry.name.clone(), units(it.fields), it.before)),
             cancels: effects.cancelled && !has_failed,
             commanded: commands.map(|it| units(it.iter().flat_map(|it| &it.args))),
-            output: output.map(|it| it.unwrap_or_else(|it| it.message)).collect(),
+            output: output
+                .map(|it| it.unwrap_or_else(|it| it.message))
+                .collect(),
             has_failed,
             trace: trace(call),
         }))
@@ -87,16 +96,24 @@ impl Entry {
 impl Minutes {
     /// The places of the entries behind a clue. An event's own is among them.
     fn find(&self, clue: &Clue) -> Vec<usize> {
-        let calls = |range: std::ops::Range<usize>| range.filter_map(|it| Some((it, self.0[it].call()?)));
+        let calls =
+            |range: std::ops::Range<usize>| range.filter_map(|it| Some((it, self.0[it].call()?)));
         let first = |fits: &dyn Fn(&CallEntry) -> bool| {
             Vec::from_iter(calls(0..self.0.len()).find(|it| fits(it.1)).map(|it| it.0))
         };
         let (name, cause, units, repeat) = match clue {
             Clue::Failure { bonus } => return first(&|it| it.has_failed && it.bonus == *bonus),
             Clue::Output { text } => return first(&|it| it.output.contains(text)),
-            Clue::Event { name, cause, units, repeat, .. } => (name, cause, units, *repeat),
+            Clue::Event {
+                name,
+                cause,
+                units,
+                repeat,
+                ..
+            } => (name, cause, units, *repeat),
         };
-        let is_like = |it: &usize| matches!(&self.0[*it], Entry::Event(a, b) if (a, b) == (name, units));
+        let is_like =
+            |it: &usize| matches!(&self.0[*it], Entry::Event(a, b) if (a, b) == (name, units));
         let alike = Vec::from_iter((0..self.0.len()).filter(is_like));
         let Some(&own) = alike.get(repeat) else {
             return Vec::new();
@@ -106,12 +123,19 @@ impl Minutes {
         // Some of its units may not be known until it has happened.
         let hears = |call: &CallEntry, before: bool| {
             (call.heard.as_ref()).is_some_and(|it| {
-                (&it.0, it.2) == (name, before) && (it.1 == *units || before && it.1.is_subset(units))
+                (&it.0, it.2) == (name, before)
+                    && (it.1 == *units || before && it.1.is_subset(units))
             })
         };
-        let givers = || calls(0..own).rev().filter(|it| it.1.bonus == *cause && it.1.commanded.is_some());
+        let givers = || {
+            calls(0..own)
+                .rev()
+                .filter(|it| it.1.bonus == *cause && it.1.commanded.is_some())
+        };
         let names_one = |it: &CallEntry| it.commanded.iter().flatten().any(|it| units.contains(it));
-        let giver = givers().find(|it| names_one(it.1)).or_else(|| givers().next());
+        let giver = givers()
+            .find(|it| names_one(it.1))
+            .or_else(|| givers().next());
         let before = calls(start..own).rev().filter(|it| hears(it.1, true));
         let before = before.take_while(|it| !it.1.cancels);
         let on = calls(own..end).filter(|it| hears(it.1, false));
@@ -127,13 +151,18 @@ pub fn handlers_in(past: &mut dyn Past, tick: u64, clue: &Clue) -> anyhow::Resul
     let is_kept = past.span().is_some_and(|it| tick >= *it.start());
     anyhow::ensure!(is_kept, "the battle can no longer go back to tick {tick}");
     let mut minutes = Minutes::default();
-    past.replay(tick..=tick, &mut |_, seen| minutes.0.push(Entry::new(&seen, |_| None)))?;
+    past.replay(tick..=tick, &mut |_, seen| {
+        minutes.0.push(Entry::new(&seen, |_| None))
+    })?;
     let (wanted, mut places, mut traces) = (minutes.find(clue), 0.., Vec::new());
     past.replay(tick..=tick, &mut |_, seen| match (seen, clue) {
         _ if places.next().is_none_or(|it| !wanted.contains(&it)) => {}
         (Observed::Call(call), _) => traces.push(Trace::of(call)),
         (Observed::Event(runtime, ..), Clue::Event { units, bonuses, .. }) => {
-            for (unit, bonus) in units.iter().flat_map(|unit| bonuses.iter().map(move |it| (unit, it))) {
+            for (unit, bonus) in units
+                .iter()
+                .flat_map(|unit| bonuses.iter().map(move |it| (unit, it)))
+            {
                 runtime.show_stats(*unit, bonus, |call| traces.push(Trace::of(call)));
             }
         }
@@ -165,13 +194,17 @@ impl Recorder {
         let entry = Entry::new(seen, |call| {
             let traced = &mut self.traced[usize::from(call.failure.is_some())];
             *traced += 1;
-            let trace = (*traced <= TRACED_A_TICK).then(|| Trace::of(call))?.ok()??;
+            let trace = (*traced <= TRACED_A_TICK)
+                .then(|| Trace::of(call))?
+                .ok()??;
             // A long one counts for many, so that a tick is not held up by much.
             *traced += trace.steps.len() / 100;
             bytes += trace.bytes();
             Some(trace)
         });
-        bytes += (entry.call().iter().flat_map(|it| &it.output)).map(String::len).sum::<usize>();
+        bytes += (entry.call().iter().flat_map(|it| &it.output))
+            .map(String::len)
+            .sum::<usize>();
         if let Some((_, minutes, own)) = self.ticks.back_mut() {
             minutes.0.push(entry);
             (*own, self.bytes) = (*own + bytes, self.bytes + bytes);
@@ -184,7 +217,9 @@ impl Recorder {
     /// Like [`handlers_in`].
     pub fn handlers(&self, tick: u64, clue: &Clue) -> Json {
         let minutes = self.ticks.iter().find(|it| it.0 == tick).map(|it| &it.1);
-        let found = minutes.iter().flat_map(|all| all.find(clue).into_iter().map(|it| &all.0[it]));
+        let found = minutes
+            .iter()
+            .flat_map(|all| all.find(clue).into_iter().map(|it| &all.0[it]));
         let traces = Vec::from_iter(found.filter_map(Entry::call).map(|it| it.trace.as_ref()));
         let is_whole = minutes.is_some() && traces.iter().all(Option::is_some);
         json!({ "traces": Vec::from_iter(traces.into_iter().flatten()), "is_whole": is_whole })

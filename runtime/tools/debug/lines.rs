@@ -28,7 +28,7 @@ mod tests {
     #[test]
     fn a_line_is_followed_past_lines_that_come_and_go_and_through_its_own_edit() {
         let old = "local a = 1\nlocal share = a * 10\nreturn share\nend";
-        let lines = |new| [1, 2, 3, 4].map(|it| follow(old, new, it));
+        let lines = |new: &str| [1, 2, 3, 4].map(|it| follow(old, new, it));
         assert_eq!(lines(old), [1, 2, 3, 4]);
         assert_eq!(lines(&format!("-- new\n\n{old}")), [3, 4, 5, 6]);
         assert_eq!(lines("local a = 1\nreturn share\nend"), [1, 2, 2, 3]);

@@ -13,7 +13,8 @@ use super::{Debugger, Motion, Output, Past, Position, Reason, Root, Shown, Stop,
 use crate::core::sandbox::{Mark, Sandbox};
 use crate::{Diagnostic, Location, Packs};
 
-pub const READ_ONLY: &str = "the game has made its inspector read-only, so nothing may stop it: only a log message works";
+pub const READ_ONLY: &str =
+    "the game has made its inspector read-only, so nothing may stop it: only a log message works";
 pub const RUNNING: &str = "the battle is not stopped in a script: set a breakpoint, or pause";
 const MOST_FRAMES: usize = 200;
 
@@ -36,7 +37,10 @@ pub enum Ask {
     /// Gives the [`PackFiles`] of each pack.
     Sources,
     /// Gives its text: as the stopped call ran it, or else as it is now.
-    Source { file: Location, of_stop: bool },
+    Source {
+        file: Location,
+        of_stop: bool,
+    },
     /// `text` is the file as the client has it. Gives a verdict for each.
     Breakpoints {
         file: Location,
@@ -44,14 +48,22 @@ pub enum Ask {
         wishes: Vec<Wish>,
     },
     /// Gives the lines of the client's breakpoints in this text of a file.
-    Marked { file: Location, text: String },
-    Failures { stop: bool },
+    Marked {
+        file: Location,
+        text: String,
+    },
+    Failures {
+        stop: bool,
+    },
     /// Lets a battle go on that was paused with no stop.
     Play,
     /// Stops at the next call.
     Pause,
     /// `from` is a step of the stopped call, if not the one that it has stopped at.
-    Move { motion: Motion, from: Option<usize> },
+    Move {
+        motion: Motion,
+        from: Option<usize>,
+    },
     /// Gives the stopped call's.
     Trace,
     /// Gives those that the call has queued by the stop.
@@ -132,10 +144,18 @@ impl Stop {
         }
     }
 
-    fn look(&self, frame: usize, root: &Root, path: &[usize], past: &mut dyn Past) -> anyhow::Result<Shown> {
+    fn look(
+        &self,
+        frame: usize,
+        root: &Root,
+        path: &[usize],
+        past: &mut dyn Past,
+    ) -> anyhow::Result<Shown> {
         let wanted = self.trace.probe_of(self.halt.step);
         let looked = past.revisit(self.visit.position, |call| {
-            let mut shown = Err(Diagnostic::error("the call did not come to that line again"));
+            let mut shown = Err(Diagnostic::error(
+                "the call did not come to that line again",
+            ));
             each_step(call, |step, probe| {
                 if step < wanted || probe.mark == Mark::Entry {
                     return ControlFlow::Continue(());
@@ -170,7 +190,9 @@ fn text_of<'a>(packs: &'a Packs, at: &Location) -> Result<&'a str, String> {
 /// The text that breakpoints are placed in: the client's, unless that is half written.
 fn script<'a>(packs: &'a Packs, at: &Location, own: Option<&'a str>) -> Result<&'a str, String> {
     if at.file.starts_with("tests/") {
-        return Err("a test does not stop: put the breakpoint in a handler that it tries".to_owned());
+        return Err(
+            "a test does not stop: put the breakpoint in a handler that it tries".to_owned(),
+        );
     }
     if !at.file.ends_with(".lua") {
         return Err("only a Lua script has lines that run".to_owned());
@@ -207,51 +229,79 @@ impl Debugger {
             Ask::Start => {
                 self.is_sent_on = true;
                 let tick = past.span().map_or(0, |it| *it.start());
-                self.catch_up(Position { tick, ..Position::default() }, past)?;
+                self.catch_up(
+                    Position {
+                        tick,
+                        ..Position::default()
+                    },
+                    past,
+                )?;
             }
             Ask::Play => self.is_sent_on = true,
             Ask::Pause => {
                 ensure!(may_stop, READ_ONLY);
                 ensure!(self.status.is_none(), "the battle is over");
                 if self.stop.is_none() {
-                    (self.awaited, self.is_sent_on) = (Some((name.to_owned(), Reason::Pause)), true);
+                    (self.awaited, self.is_sent_on) =
+                        (Some((name.to_owned(), Reason::Pause)), true);
                 }
             }
             Ask::Move { motion, from } => self.travel(name, (motion, from), past)?,
             Ask::Sources => return Ok(json!(sources(past.packs()))),
             Ask::Source { file, of_stop } => {
                 let mut ran = stop.iter().flat_map(|it| &it.trace.files);
-                let ran = ran.find(|it| of_stop && it.0 == file).map(|it| it.1.clone());
+                let ran = ran
+                    .find(|it| of_stop && it.0 == file)
+                    .map(|it| it.1.clone());
                 let now = || text_of(past.packs(), &file).map(Arc::from);
                 return Ok(json!(ran.map_or_else(now, Ok).map_err(anyhow::Error::msg)?));
             }
             Ask::Breakpoints { file, text, wishes } => {
                 let text = script(past.packs(), &file, text.as_deref());
-                return Ok(json!(self.breakpoints.set(name, (&file, text), &wishes, may_stop)));
+                return Ok(json!(self.breakpoints.set(
+                    name,
+                    (&file, text),
+                    &wishes,
+                    may_stop
+                )));
             }
-            Ask::Marked { file, text } => return Ok(json!(self.breakpoints.lines(name, &file, &text))),
+            Ask::Marked { file, text } => {
+                return Ok(json!(self.breakpoints.lines(name, &file, &text)));
+            }
             Ask::Trace => return Ok(json!(stop?.trace)),
             Ask::Commands => {
                 let Stop { trace, halt, .. } = stop?;
                 return Ok(json!(trace.commands[..trace.steps[halt.step].commands]));
             }
-            Ask::Look { frame, root, path } => return Ok(json!(stop?.look(frame, &root, &path, past)?)),
+            Ask::Look { frame, root, path } => {
+                return Ok(json!(stop?.look(frame, &root, &path, past)?));
+            }
         }
         Ok(json!(self.revision))
     }
 
     /// Whether there is any for a client that knows this revision. It counts as a sign of life.
     pub fn has_news(&mut self, client: &str, revision: Option<u64>) -> bool {
-        let has_output = self.clients.heard(client).is_some_and(|it| !it.output.is_empty());
+        let has_output = self
+            .clients
+            .heard(client)
+            .is_some_and(|it| !it.output.is_empty());
         has_output || revision != Some(self.revision)
     }
 
     pub fn news(&mut self, client: &str, packs: Option<&Packs>) -> News {
-        let output = self.clients.heard(client).map(|it| std::mem::take(&mut it.output));
+        let output = self
+            .clients
+            .heard(client)
+            .map(|it| std::mem::take(&mut it.output));
         News {
             revision: self.revision,
             is_known: output.is_some(),
-            stop: self.stop.as_ref().zip(packs).map(|(it, packs)| it.view(packs)),
+            stop: self
+                .stop
+                .as_ref()
+                .zip(packs)
+                .map(|(it, packs)| it.view(packs)),
             output: output.unwrap_or_default(),
             ended: self.status,
         }

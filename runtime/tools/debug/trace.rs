@@ -155,14 +155,21 @@ impl Writer<'_> {
     fn note_commands(&mut self, effects: &Effects) {
         let call = self.call;
         let commands = effects.commands.iter().skip(self.asked.0);
-        let timers = effects.timers.iter().skip(self.asked.1).map(|(timer, start)| {
-            let name = call.timer_name(*timer);
-            match start {
-                None => format!("self:cancel({name:?})"),
-                Some((ticks, Value::Nil)) => format!("self:after({ticks}, {name:?})"),
-                Some((ticks, it)) => format!("self:after({ticks}, {name:?}, {})", literal(call.runtime, it)),
-            }
-        });
+        let timers = effects
+            .timers
+            .iter()
+            .skip(self.asked.1)
+            .map(|(timer, start)| {
+                let name = call.timer_name(*timer);
+                match start {
+                    None => format!("self:cancel({name:?})"),
+                    Some((ticks, Value::Nil)) => format!("self:after({ticks}, {name:?})"),
+                    Some((ticks, it)) => format!(
+                        "self:after({ticks}, {name:?}, {})",
+                        literal(call.runtime, it)
+                    ),
+                }
+            });
         let all = commands.map(|it| written(call, it)).chain(timers);
         (self.trace.commands).extend(all.map(|it| it.chars().take(LONGEST_COMMAND).collect()));
         self.asked = (effects.commands.len(), effects.timers.len());
@@ -177,7 +184,10 @@ fn bytes_of(values: &[(String, String)]) -> usize {
 fn written(call: &ObservedCall, command: &IssuedCommand) -> String {
     let show = |it: &Value| literal(call.runtime, it);
     let Some(word) = call.word_of(command) else {
-        return format!("self:emit({})", Vec::from_iter(command.args.iter().map(show)).join(", "));
+        return format!(
+            "self:emit({})",
+            Vec::from_iter(command.args.iter().map(show)).join(", ")
+        );
     };
     let (receiver, own) = command.args.split_at(word.has_receiver.into());
     let mut own = own.iter();
@@ -283,13 +293,17 @@ impl Trace {
     pub fn after(&self, step: usize, skipped: usize) -> Option<usize> {
         let runs = self.stack(step).skip(skipped).map(|it| self.steps[it].run);
         let runs = rustc_hash::FxHashSet::from_iter(runs);
-        (step + 1..self.steps.len()).find(|it| runs.contains(&self.steps[*it].run) || self.fails_at(*it))
+        (step + 1..self.steps.len())
+            .find(|it| runs.contains(&self.steps[*it].run) || self.fails_at(*it))
     }
 
     /// The step before it in its function, or else the one that called that.
     pub fn before(&self, step: usize) -> Option<usize> {
         let Step { run, line, .. } = self.steps[step];
-        let mut earlier = (0..step).rev().filter(|it| self.steps[*it].run == run).peekable();
+        let mut earlier = (0..step)
+            .rev()
+            .filter(|it| self.steps[*it].run == run)
+            .peekable();
         // The start of the line that fails would look no different.
         earlier.next_if(|it| self.fails_at(step) && self.steps[*it].line == line && *it > 0);
         (earlier.next().or(self.caller(step))).or(step.checked_sub(1))

@@ -6,7 +6,9 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::trace::{MOST_STEPS, Trace};
-use super::{Debugger, Halt, Observed, ObservedCall, Past, Position, Reason, Stop, Tone, Visit, lines};
+use super::{
+    Debugger, Halt, Observed, ObservedCall, Past, Position, Reason, Stop, Tone, Visit, lines,
+};
 use crate::Diagnostic;
 use crate::tools::interrupt::interrupted;
 
@@ -31,7 +33,10 @@ impl Debugger {
             return;
         };
         let mut visit = self.visit(position, call);
-        let awaited = self.awaited.clone().map(|(owner, reason)| Halt::new(0, reason, &owner));
+        let awaited = self
+            .awaited
+            .clone()
+            .map(|(owner, reason)| Halt::new(0, reason, &owner));
         let last = if awaited.is_some() { 0 } else { usize::MAX };
         let halt = self.pass(&mut visit, 0..=last).or(awaited);
         let halt = halt.or_else(|| self.catch(call.failure));
@@ -43,7 +48,10 @@ impl Debugger {
 
     /// Meets the calls that the match has made already, from this one on.
     pub fn catch_up(&mut self, first: Position, past: &mut dyn Past) -> anyhow::Result<()> {
-        let Some(span) = past.span().filter(|it| it.contains(&first.tick) && self.is_armed()) else {
+        let Some(span) = past
+            .span()
+            .filter(|it| it.contains(&first.tick) && self.is_armed())
+        else {
             return Ok(());
         };
         past.replay(first.tick..=*span.end(), &mut |position, seen| {
@@ -54,7 +62,11 @@ impl Debugger {
     }
 
     fn visit(&mut self, position: Position, call: &ObservedCall) -> Visit {
-        let prints = call.effects().prints.iter().filter(|_| self.clients.has_editor());
+        let prints = call
+            .effects()
+            .prints
+            .iter()
+            .filter(|_| self.clients.has_editor());
         let prints = prints.map(|it| it.clone().unwrap_or_else(|it| format!("warning: {it}")));
         let prints = prints.collect();
         let hits = self.breakpoints.hits(call);
@@ -70,7 +82,9 @@ impl Debugger {
     fn trace(&mut self, call: &ObservedCall) -> Option<Trace> {
         let trace = Trace::of(call).map_err(|it| self.complain(&it)).ok()??;
         if trace.is_cut {
-            let note = format!("This call is long: only its first {MOST_STEPS} lines can be stepped through.");
+            let note = format!(
+                "This call is long: only its first {MOST_STEPS} lines can be stepped through."
+            );
             self.say(Tone::Note, &note);
         }
         Some(trace)
@@ -98,7 +112,10 @@ impl Debugger {
     fn pass(&mut self, visit: &mut Visit, steps: RangeInclusive<usize>) -> Option<Halt> {
         let (hits, mut halt) = (std::mem::take(&mut visit.hits), None::<Halt>);
         let first = hits.partition_point(|it| it.step < *steps.start());
-        for hit in hits[first..].iter().take_while(|it| steps.contains(&it.step)) {
+        for hit in hits[first..]
+            .iter()
+            .take_while(|it| steps.contains(&it.step))
+        {
             if halt.as_ref().is_some_and(|it| it.step < hit.step) {
                 break;
             }
@@ -192,21 +209,37 @@ impl Debugger {
         let (owner, position) = (owner.clone(), stop.visit.position);
         if past.span().is_none() {
             self.earlier.push_back(stop);
-            self.earlier.drain(..self.earlier.len().saturating_sub(MOST_EARLIER));
+            self.earlier
+                .drain(..self.earlier.len().saturating_sub(MOST_EARLIER));
         }
         if let Some(mut next) = self.later.pop() {
-            let first = (motion == Motion::Continue).then(|| self.pass(&mut next.visit, 0..=usize::MAX));
-            next.halt = first.flatten().unwrap_or(Halt::new(0, Reason::Step, &owner));
+            let first =
+                (motion == Motion::Continue).then(|| self.pass(&mut next.visit, 0..=usize::MAX));
+            next.halt = first
+                .flatten()
+                .unwrap_or(Halt::new(0, Reason::Step, &owner));
             self.halt(next);
             return Ok(());
         }
         self.awaited = (motion != Motion::Continue).then_some((owner, Reason::Step));
         self.is_sent_on = true;
         let (call, repeat) = (position.call + 1, 0);
-        self.catch_up(Position { call, repeat, ..position }, past)
+        self.catch_up(
+            Position {
+                call,
+                repeat,
+                ..position
+            },
+            past,
+        )
     }
 
-    fn go_back(&mut self, mut stop: Stop, motion: Motion, past: &mut dyn Past) -> anyhow::Result<()> {
+    fn go_back(
+        &mut self,
+        mut stop: Stop,
+        motion: Motion,
+        past: &mut dyn Past,
+    ) -> anyhow::Result<()> {
         let (step, owner) = (stop.halt.step, stop.halt.owner.clone());
         let within = match motion {
             Motion::Back => (stop.trace.before(step)).map(|it| Halt::new(it, Reason::Step, &owner)),
@@ -224,7 +257,9 @@ impl Debugger {
             stop.halt = Halt::new(0, Reason::Beginning, &owner);
             stop.halt.remark = Some(match (found, past.span()) {
                 (Err(error), _) => format!("It cannot go back: {error}"),
-                (_, None) => "This game cannot rewind, so this is as far back as it goes.".to_owned(),
+                (_, None) => {
+                    "This game cannot rewind, so this is as far back as it goes.".to_owned()
+                }
                 _ => "There is no earlier stop, so this is the start of the same call.".to_owned(),
             });
             self.halt(stop);
@@ -253,7 +288,8 @@ impl Debugger {
         past: &mut dyn Past,
     ) -> anyhow::Result<Option<Stop>> {
         let (mut found, mut last, mut length) = (None, Some(from.visit.position.tick), 0);
-        while let Some(end) = last.filter(|it| *it >= earliest && found.is_none() && !interrupted()) {
+        while let Some(end) = last.filter(|it| *it >= earliest && found.is_none() && !interrupted())
+        {
             let start = end.saturating_sub(length).max(earliest);
             past.replay(start..=end, &mut |position, seen| {
                 let (Observed::Call(call), true) = (seen, position < from.visit.position) else {
@@ -268,7 +304,11 @@ impl Debugger {
             })?;
             (last, length) = (start.checked_sub(1), 8 + 2 * length);
         }
-        let stop_in = |position| past.revisit(position, |call| self.stop_in(position, call, &from.halt.owner));
+        let stop_in = |position| {
+            past.revisit(position, |call| {
+                self.stop_in(position, call, &from.halt.owner)
+            })
+        };
         Ok(found.map(stop_in).transpose()?.flatten())
     }
 
@@ -292,21 +332,27 @@ impl Debugger {
         let (at, trace, mut found) = (old.visit.position, &old.trace, None);
         past.replay(at.tick..=at.tick, &mut |position, seen| {
             if let Observed::Call(call) = seen
-                && (call.bonus(), call.key(), call.holder()) == (&trace.bonus, &trace.key, trace.holder)
+                && (call.bonus(), call.key(), call.holder())
+                    == (&trace.bonus, &trace.key, trace.holder)
                 && position.repeat == at.repeat
             {
                 found = self.stop_in(position, call, &old.halt.owner);
             }
         })?;
         let Some(mut new) = found else {
-            self.say(Tone::Note, "That call does not happen under the new code, so it stops at the next.");
+            self.say(
+                Tone::Note,
+                "That call does not happen under the new code, so it stops at the next.",
+            );
             (self.awaited, self.is_sent_on) = (Some((old.halt.owner, Reason::Step)), true);
             return self.catch_up(Position { repeat: 0, ..at }, past);
         };
         if new.trace.fingerprint == trace.fingerprint {
             (new.halt, new.visit.printed) = (old.halt, old.visit.printed);
         } else if let Some(step) = same_step(trace, old.halt.step, &new.trace) {
-            let halt = self.last_halt(&new.visit, step + 1).filter(|it| it.step == step);
+            let halt = self
+                .last_halt(&new.visit, step + 1)
+                .filter(|it| it.step == step);
             new.halt = halt.unwrap_or(Halt { step, ..new.halt });
         }
         self.halt(new);
@@ -324,7 +370,9 @@ fn same_step(old: &Trace, step: usize, new: &Trace) -> Option<usize> {
         let is_on = |it: &usize| trace.steps[*it].line == line && trace.file_of(*it).0 == *file;
         Vec::from_iter((0..trace.steps.len()).filter(|it| is_on(it) && !trace.fails_at(*it)))
     };
-    let round = on_line(old, line).partition_point(|it| *it <= step).saturating_sub(1);
+    let round = on_line(old, line)
+        .partition_point(|it| *it <= step)
+        .saturating_sub(1);
     let edited = &new.files.iter().find(|it| it.0 == *file)?.1;
     let steps = on_line(new, lines::follow(text, edited, line));
     steps.get(round).or(steps.last()).copied()

@@ -96,7 +96,9 @@ fn pieces(mut rest: &str) -> Result<Vec<Piece>, String> {
             depth += i32::from(it == '{') - i32::from(it == '}');
             depth == 0
         };
-        let end = open.find(closes).ok_or("a `{` in the message is not closed")?;
+        let end = open
+            .find(closes)
+            .ok_or("a `{` in the message is not closed")?;
         pieces.push(Piece::Text(text.to_owned()));
         pieces.push(Piece::Expression(expression(&open[..end])?));
         rest = &open[end + 1..];

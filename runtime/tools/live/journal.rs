@@ -288,7 +288,12 @@ impl Journal {
             .map(|(key, value)| json!([key, line.narrator(runtime).literal(value)]))
             .collect();
         detail["account"] = account.collect();
-        if let Notice::Warning(problem) | Notice::Failed { diagnostic: problem, .. } = &line.record.notice {
+        if let Notice::Warning(problem)
+        | Notice::Failed {
+            diagnostic: problem,
+            ..
+        } = &line.record.notice
+        {
             detail["location"] = json!(problem.location.as_ref().map(ToString::to_string));
         }
         Ok(detail)
@@ -304,7 +309,11 @@ impl Journal {
         let line = match subject {
             Subject::Event(id) => self.line(*id)?,
             Subject::Failure(wanted) => {
-                let lines = self.topics.get(&Topic::Scripts).into_iter().flat_map(BTreeMap::values);
+                let lines = self
+                    .topics
+                    .get(&Topic::Scripts)
+                    .into_iter()
+                    .flat_map(BTreeMap::values);
                 let mut lines = lines.rev();
                 let found = lines.find(|it| {
                     matches!(&it.record.notice, Notice::Failed { diagnostic, .. } if diagnostic.location.as_deref() == Some(wanted))
@@ -316,22 +325,28 @@ impl Journal {
         let clue = match &line.record.notice {
             Notice::Event { name, cause, .. } => {
                 let earlier = ids_of(line.record.tick).start..line.id;
-                let earlier = self.topics.values().flat_map(|it| it.range(earlier.clone()));
+                let earlier = self
+                    .topics
+                    .values()
+                    .flat_map(|it| it.range(earlier.clone()));
                 let is_like = |other: &Line| other.name() == name && units(other) == units(line);
                 Clue::Event {
                     name: name.clone(),
                     cause: cause.clone(),
                     units: units(line),
                     repeat: earlier.filter(|it| is_like(it.1)).count(),
-                    bonuses: (line.record.account.iter().filter_map(|it| it.bonus.clone())).collect(),
+                    bonuses: (line.record.account.iter().filter_map(|it| it.bonus.clone()))
+                        .collect(),
                 }
             }
             Notice::Print { text, .. } | Notice::Warning(Diagnostic { message: text, .. }) => {
                 Clue::Output { text: text.clone() }
             }
-            Notice::Failed { bonus, .. } | Notice::SwitchedOff { bonus, .. } | Notice::Acted { bonus, .. } => {
-                Clue::Failure { bonus: bonus.clone() }
-            }
+            Notice::Failed { bonus, .. }
+            | Notice::SwitchedOff { bonus, .. }
+            | Notice::Acted { bonus, .. } => Clue::Failure {
+                bonus: bonus.clone(),
+            },
         };
         Ok((line.record.tick, clue))
     }

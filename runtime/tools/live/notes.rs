@@ -72,10 +72,21 @@ impl Note {
 
     pub fn tell_editors(&self, debugger: &mut Debugger) {
         let is_problem = self.problems.iter().any(Diagnostic::is_error);
-        let problems = self.problems.iter().take(MOST_LINES).map(Diagnostic::to_string);
+        let problems = self
+            .problems
+            .iter()
+            .take(MOST_LINES)
+            .map(Diagnostic::to_string);
         let lines = self.lines.iter().cloned().chain(problems);
         let text = lines.fold(self.title.clone(), |text, it| text + "\n  " + &it);
-        debugger.say(if is_problem { Tone::Problem } else { Tone::Note }, &text);
+        debugger.say(
+            if is_problem {
+                Tone::Problem
+            } else {
+                Tone::Note
+            },
+            &text,
+        );
     }
 
     pub fn lines(self, lines: Vec<String>) -> Self {

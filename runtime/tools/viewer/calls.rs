@@ -59,7 +59,12 @@ impl Calls {
 
     /// Takes a turn at a stop where there is no match to show. The first call is awaited for up to
     /// `patience`.
-    pub fn answer_debuggers(&mut self, patience: Duration, debugger: &mut Debugger, past: &mut dyn Past) {
+    pub fn answer_debuggers(
+        &mut self,
+        patience: Duration,
+        debugger: &mut Debugger,
+        past: &mut dyn Past,
+    ) {
         self.tell_debuggers(debugger, Some(past.packs()));
         for asked in self.take(patience).into_iter().flatten() {
             asked.answer(|call| match call {

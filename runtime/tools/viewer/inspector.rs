@@ -4,8 +4,8 @@ mod answers;
 mod holding;
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use self::holding::Desk;
@@ -77,6 +77,8 @@ struct Visit {
     last_call: Instant,
     /// Whether the game itself had profiling off.
     owns_profile: bool,
+    /// An editor asks for none.
+    last_frame: Option<Instant>,
 }
 
 fn lock(desk: &Mutex<Desk>) -> MutexGuard<'_, Desk> {
@@ -157,7 +159,8 @@ impl Inspector {
     fn attend(&mut self, game: &mut dyn Host) {
         let mut desk = self.desk();
         let calls = desk.calls.take(Duration::ZERO);
-        let is_edited = desk.is_edited.swap(false, Ordering::Relaxed) | std::mem::take(&mut desk.owes_reload);
+        let is_edited =
+            desk.is_edited.swap(false, Ordering::Relaxed) | std::mem::take(&mut desk.owes_reload);
         drop(desk);
         if calls.is_some() {
             self.note_call(game);
@@ -181,21 +184,32 @@ impl Inspector {
             return self.end_visit(game);
         }
         self.gather(game);
-        self.observe(game);
+        if !calls.is_empty() {
+            self.observe(game);
+        }
         for asked in calls {
             asked.answer(|call| self.answer(game, call));
         }
         let frames = self.desk().calls.due_frames(self.revision);
+        if let Some(visit) = self.visit.as_mut().filter(|_| !frames.is_empty()) {
+            visit.last_frame = Some(Instant::now());
+        }
         for asked in frames {
             asked.answer(|call| self.answer(game, call));
         }
-        let Desk { calls, debugger, .. } = &mut *self.desk();
+        self.observe(game);
+        let Desk {
+            calls, debugger, ..
+        } = &mut *self.desk();
         calls.tell_debuggers(debugger, None);
     }
 
     /// Shows the runtime's calls to the desk, while that has a use for them.
     fn observe(&self, game: &mut dyn Host) {
-        let (desk, shared) = (self.desk(), Arc::downgrade(&self.desk));
+        let (mut desk, shared) = (self.desk(), Arc::downgrade(&self.desk));
+        let last_frame = self.visit.as_ref().and_then(|it| it.last_frame);
+        let has_page = last_frame.is_some_and(|it| it.elapsed() < ABSENCE);
+        desk.recorder = has_page.then(|| desk.recorder.take().unwrap_or_default());
         let is_wanted = desk.debugger.is_armed() || desk.recorder.is_some();
         game.parts_mut().0.observe(is_wanted.then(|| {
             Arc::new(move |seen: Observed| {
@@ -213,6 +227,7 @@ impl Inspector {
         self.visit = Some(Visit {
             last_call,
             owns_profile,
+            last_frame: self.visit.as_ref().and_then(|it| it.last_frame),
         });
     }
 
@@ -220,7 +235,9 @@ impl Inspector {
         let runtime = game.parts_mut().0;
         runtime.tap(false);
         runtime.observe(None);
-        let Desk { debugger, recorder, .. } = &mut *lock(&self.desk);
+        let Desk {
+            debugger, recorder, ..
+        } = &mut *lock(&self.desk);
         debugger.drop_absent();
         *recorder = None;
         if self.visit.take().is_some_and(|it| it.owns_profile) {
@@ -363,7 +380,10 @@ mod tests {
             };
             let mut inspector = Inspector::start_with(&[folder.path()], how).unwrap();
             // The other holder is the thread that watches the files.
-            assert_eq!(Arc::strong_count(&inspector.desk().is_edited) == 1, read_only);
+            assert_eq!(
+                Arc::strong_count(&inspector.desk().is_edited) == 1,
+                read_only
+            );
             let before = game.runtime().program().fingerprint();
             let mut ask = |name, body: &str| {
                 let call = Call::parse(name, body.as_bytes()).unwrap();

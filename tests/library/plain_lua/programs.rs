@@ -3,6 +3,30 @@
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
+/// Notes values as text that does not depend on addresses, key order or the wording of errors.
+pub const RECORDER: &str = r#"
+local noted = {}
+local function text(value, depth)
+  if type(value) == "number" then return value ~= value and "nan" or string.format("%.17g", value) end
+  if type(value) == "string" then return string.format("%q", value) end
+  if type(value) ~= "table" then return type(value) == "boolean" and tostring(value) or type(value) end
+  local parts = {}
+  for key, inner in next, depth < 3 and value or {} do
+    table.insert(parts, table.concat({ text(key, 3), text(inner, depth + 1) }, "="))
+  end
+  table.sort(parts)
+  return table.concat({ "{", table.concat(parts, ","), "}" })
+end
+local function note(...)
+  for index = 1, select('#', ...) do table.insert(noted, text(select(index, ...), 0)) end
+  table.insert(noted, select('#', ...))
+  return ...
+end
+local function try(body)
+  if not pcall(body) then table.insert(noted, "error") end
+end
+"#;
+
 /// In a template, `$` and a letter stand for a random choice from that list.
 const GRAMMAR: &[(char, &[&str])] = &[
     // The first two of each list lead no deeper.

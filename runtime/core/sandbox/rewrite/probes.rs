@@ -140,7 +140,11 @@ impl Visitor for Pass<'_> {
         let end = before(body.end_token());
         let last = self.line(end);
         if body.block().last_stmt().is_none() {
-            let sign = if function.probed.insert(last) { "" } else { "-" };
+            let sign = if function.probed.insert(last) {
+                ""
+            } else {
+                "-"
+            };
             (self.edits).declaration(end, format!(" __brevet_probe({sign}{last}); "));
         }
         let first = self.line(before(body.parameters_parentheses().tokens().0));

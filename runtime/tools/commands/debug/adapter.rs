@@ -104,7 +104,11 @@ impl Adapter {
 
     fn say(&mut self, tone: Tone, text: &str) {
         let text = text.to_owned();
-        self.write(Output { tone, text, at: None });
+        self.write(Output {
+            tone,
+            text,
+            at: None,
+        });
     }
 
     fn write(&mut self, Output { tone, text, at }: Output) {
@@ -125,15 +129,24 @@ impl Adapter {
         let request: dapts::Request = match serde_json::from_slice(message) {
             Ok(request) => request,
             Err(error) => {
-                self.say(Tone::Problem, &format!("A message is not a request, and was ignored: {error}"));
+                self.say(
+                    Tone::Problem,
+                    &format!("A message is not a request, and was ignored: {error}"),
+                );
                 return ControlFlow::Continue(());
             }
         };
-        let (had_link, is_start) = (self.link.is_some(), matches!(&*request.command, "launch" | "attach"));
+        let (had_link, is_start) = (
+            self.link.is_some(),
+            matches!(&*request.command, "launch" | "attach"),
+        );
         let answer = self.answer(&request).map_err(|error| {
             let problems = terminal::problems(&error);
             let (shown, rest) = terminal::abridge(&problems, terminal::MOST_REPORTED);
-            let lines = shown.iter().map(|it| terminal::plain(&it.to_string())).chain(rest);
+            let lines = shown
+                .iter()
+                .map(|it| terminal::plain(&it.to_string()))
+                .chain(rest);
             (Vec::from_iter(lines).join("\n"), is_start)
         });
         self.wire.respond(&request, answer);
@@ -147,7 +160,9 @@ impl Adapter {
     }
 
     fn link(&self) -> anyhow::Result<Link> {
-        self.link.clone().context("there is no battle: `launch` or `attach` comes first")
+        self.link
+            .clone()
+            .context("there is no battle: `launch` or `attach` comes first")
     }
 
     fn stop(&mut self) -> anyhow::Result<&mut Stopped> {
@@ -157,7 +172,9 @@ impl Adapter {
     fn answer(&mut self, request: &dapts::Request) -> anyhow::Result<Json> {
         Ok(match &*request.command {
             "initialize" => self.initialize(&request.arguments)?,
-            "launch" | "attach" if self.link.is_some() => bail!("a battle is being debugged already"),
+            "launch" | "attach" if self.link.is_some() => {
+                bail!("a battle is being debugged already")
+            }
             "launch" => self.launch(Launch::read(&request.arguments)?)?,
             "attach" => self.join(launch::port(&request.arguments)?)?,
             "configurationDone" => {
@@ -170,7 +187,9 @@ impl Adapter {
                 self.leave();
                 Json::Null
             }
-            "setBreakpoints" => self.set_breakpoints(arguments::<request::SetBreakpoints>(request)?)?,
+            "setBreakpoints" => {
+                self.set_breakpoints(arguments::<request::SetBreakpoints>(request)?)?
+            }
             "setExceptionBreakpoints" => {
                 let filters = arguments::<request::SetExceptionBreakpoints>(request)?.filters;
                 let stop = filters.iter().any(|it| it == FAILURES) && !self.no_debug;
@@ -178,18 +197,25 @@ impl Adapter {
                 json!({ "breakpoints": Vec::from_iter(filters.iter().map(|it| json!({ "verified": it == FAILURES }))) })
             }
             "threads" => {
-                let tick = self.stop.as_ref().map(|it| format!(", tick {}", it.view.tick));
+                let tick = self
+                    .stop
+                    .as_ref()
+                    .map(|it| format!(", tick {}", it.view.tick));
                 json!({ "threads": [{ "id": THREAD, "name": format!("Battle{}", tick.unwrap_or_default()) }] })
             }
             "loadedSources" => json!({ "sources": self.sources.all() }),
             "source" => {
                 let asked = arguments::<request::Source>(request)?;
                 let reference = asked.source.and_then(|it| it.source_reference);
-                let text = self.sources.text(reference.unwrap_or(asked.source_reference), &self.link()?)?;
+                let text = self
+                    .sources
+                    .text(reference.unwrap_or(asked.source_reference), &self.link()?)?;
                 json!({ "content": text, "mimeType": "text/x-lua" })
             }
             "pause" => self.link()?.ask::<Json>(Ask::Pause).map(|_| Json::Null)?,
-            "continue" => self.go(Motion::Continue).map(|_| json!({ "allThreadsContinued": true }))?,
+            "continue" => self
+                .go(Motion::Continue)
+                .map(|_| json!({ "allThreadsContinued": true }))?,
             "next" => self.go(Motion::Over)?,
             "stepIn" => self.go(Motion::Into)?,
             "stepOut" => self.go(Motion::Out)?,
@@ -204,10 +230,16 @@ impl Adapter {
         Ok(match &*request.command {
             "stackTrace" => {
                 let asked = arguments::<request::StackTrace>(request)?;
-                let frames = self.stop.as_ref().context(RUNNING)?.frames(&mut self.sources, self.first)?;
+                let frames = self
+                    .stop
+                    .as_ref()
+                    .context(RUNNING)?
+                    .frames(&mut self.sources, self.first)?;
                 json!({ "totalFrames": frames.len(), "stackFrames": page(frames, asked.start_frame, asked.levels) })
             }
-            "scopes" => json!({ "scopes": self.stop()?.scopes(arguments::<request::Scopes>(request)?.frame_id)? }),
+            "scopes" => {
+                json!({ "scopes": self.stop()?.scopes(arguments::<request::Scopes>(request)?.frame_id)? })
+            }
             "variables" => {
                 let (asked, link) = (arguments::<request::Variables>(request)?, self.link()?);
                 let variables = self.stop()?.variables(asked.variables_reference, &link)?;
@@ -215,10 +247,18 @@ impl Adapter {
             }
             "evaluate" => {
                 let (asked, link) = (arguments::<request::Evaluate>(request)?, self.link()?);
-                json!(self.stop()?.evaluate(asked.expression, asked.frame_id, &link)?)
+                json!(
+                    self.stop()?
+                        .evaluate(asked.expression, asked.frame_id, &link)?
+                )
             }
             "exceptionInfo" => {
-                let failure = self.stop()?.view.failure.as_ref().context("nothing has failed here")?;
+                let failure = self
+                    .stop()?
+                    .view
+                    .failure
+                    .as_ref()
+                    .context("nothing has failed here")?;
                 let help = failure.help.iter().map(|it| format!("\nhelp: {it}"));
                 let description = failure.message.clone() + &String::from_iter(help);
                 json!({ "exceptionId": "the handler failed", "description": description, "breakMode": "always" })
@@ -228,7 +268,10 @@ impl Adapter {
     }
 
     fn initialize(&mut self, given: &Json) -> anyhow::Result<Json> {
-        ensure!(given["pathFormat"] != "uri", "this debugger takes paths, and not URIs");
+        ensure!(
+            given["pathFormat"] != "uri",
+            "this debugger takes paths, and not URIs"
+        );
         self.first = ["linesStartAt1", "columnsStartAt1"].map(|it| u32::from(given[it] != false));
         Ok(json!({
             "supportsConfigurationDoneRequest": true,
@@ -249,11 +292,16 @@ impl Adapter {
         self.join(launch.start(self.tools.clone())?)?;
         self.owes_start = true;
         let link = self.link()?;
-        link.ask::<Json>(Ask::Failures { stop: !self.no_debug })?;
+        link.ask::<Json>(Ask::Failures {
+            stop: !self.no_debug,
+        })?;
         if page {
             self.say(Tone::Note, &format!("Playing at {}", link.address));
             if open::that_detached(&link.address).is_err() {
-                self.say(Tone::Note, "No browser would start: open that address in one.");
+                self.say(
+                    Tone::Note,
+                    "No browser would start: open that address in one.",
+                );
             }
         }
         Ok(Json::Null)
@@ -267,7 +315,11 @@ impl Adapter {
         std::thread::Builder::new().spawn(move || {
             loop {
                 let news = link.news(revision).map(Box::new);
-                revision = news.as_ref().ok().filter(|it| it.is_known).map(|it| it.revision);
+                revision = news
+                    .as_ref()
+                    .ok()
+                    .filter(|it| it.is_known)
+                    .map(|it| it.revision);
                 if inputs.send(Input::News(news)).is_err() || revision.is_none() {
                     break;
                 }
@@ -285,7 +337,9 @@ impl Adapter {
         });
         let (wishes, link) = (Vec::from_iter(wishes), self.link()?);
         let verdicts: Vec<Verdict> = match self.sources.locate(&asked.source, &link) {
-            _ if self.no_debug => vec![Err("this was started without debugging".to_owned()); wishes.len()],
+            _ if self.no_debug => {
+                vec![Err("this was started without debugging".to_owned()); wishes.len()]
+            }
             Ok((file, text)) => link.ask(Ask::Breakpoints { file, text, wishes })?,
             Err(error) => vec![Err(error.to_string()); wishes.len()],
         };
@@ -323,7 +377,9 @@ impl Adapter {
 
     fn forget_stop(&mut self) -> bool {
         let stop = self.stop.take();
-        self.next_reference = stop.as_ref().map_or(self.next_reference, Stopped::next_reference);
+        self.next_reference = stop
+            .as_ref()
+            .map_or(self.next_reference, Stopped::next_reference);
         stop.is_some()
     }
 
@@ -332,7 +388,12 @@ impl Adapter {
         if !news.is_known {
             return self.end("The game has dropped the debugger, which was silent for too long.");
         }
-        if news.revision < self.revision || self.stop.as_ref().is_some_and(|it| it.revision == news.revision) {
+        if news.revision < self.revision
+            || self
+                .stop
+                .as_ref()
+                .is_some_and(|it| it.revision == news.revision)
+        {
             return;
         }
         let was_stopped = self.forget_stop();
@@ -355,7 +416,9 @@ impl Adapter {
             self.stop = Some(Stopped::new(view, news.revision, self.next_reference));
         } else if let Some(status) = news.ended.filter(|_| self.ends_with_battle) {
             self.leave();
-            self.wire.event::<event::Exited>(ExitedEvent { exit_code: status.into() });
+            self.wire.event::<event::Exited>(ExitedEvent {
+                exit_code: status.into(),
+            });
             self.wire.event::<event::Terminated>(Default::default());
         } else if was_stopped {
             self.wire.event::<event::Continued>(ContinuedEvent {
@@ -368,6 +431,11 @@ impl Adapter {
 
 /// A count of 0 stands for all.
 fn page<T>(all: Vec<T>, start: Option<u64>, count: Option<u64>) -> Vec<T> {
-    let count = count.filter(|it| *it > 0).map_or(usize::MAX, |it| it as usize);
-    all.into_iter().skip(start.unwrap_or(0) as usize).take(count).collect()
+    let count = count
+        .filter(|it| *it > 0)
+        .map_or(usize::MAX, |it| it as usize);
+    all.into_iter()
+        .skip(start.unwrap_or(0) as usize)
+        .take(count)
+        .collect()
 }

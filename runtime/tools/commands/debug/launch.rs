@@ -23,7 +23,9 @@ pub struct Launch {
 /// Editors add keys of their own, so only what looks like a slip is refused.
 fn check_keys(arguments: &Json, known: &[&str]) -> anyhow::Result<()> {
     let given = arguments.as_object().into_iter().flat_map(|it| it.keys());
-    for key in given.filter(|it| !known.contains(&it.as_str()) && !["name", "type", "request"].contains(&it.as_str())) {
+    for key in given.filter(|it| {
+        !known.contains(&it.as_str()) && !["name", "type", "request"].contains(&it.as_str())
+    }) {
         if near_miss(key, known).is_some() {
             bail!(Diagnostic::unknown("key", key, known));
         }
@@ -31,7 +33,11 @@ fn check_keys(arguments: &Json, known: &[&str]) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn key<T: DeserializeOwned>(arguments: &Json, name: &str, wanted: &str) -> anyhow::Result<Option<T>> {
+fn key<T: DeserializeOwned>(
+    arguments: &Json,
+    name: &str,
+    wanted: &str,
+) -> anyhow::Result<Option<T>> {
     let given = &arguments[name];
     let value = serde_json::from_value(given.clone()).ok();
     value.with_context(|| format!("`{name}` must be {wanted}, not {given}"))
@@ -44,7 +50,10 @@ pub fn port(arguments: &Json) -> anyhow::Result<u16> {
         return Ok(key(arguments, "port", "a number up to 65535")?.unwrap_or(USUAL_PORTS.start));
     };
     let local = ["http://127.0.0.1:", "http://localhost:"].map(|it| url.trim().strip_prefix(it));
-    let port = local.into_iter().flatten().find_map(|it| it.trim_end_matches('/').parse().ok());
+    let port = local
+        .into_iter()
+        .flatten()
+        .find_map(|it| it.trim_end_matches('/').parse().ok());
     port.with_context(|| format!("`url` must be like `http://127.0.0.1:7070/`, not `{url}`"))
 }
 
@@ -53,7 +62,10 @@ fn values(given: &Json) -> anyhow::Result<Vec<(String, String)>> {
     let text = |it: &Json| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
     match given {
         Json::Null => Ok(Vec::new()),
-        Json::Object(all) => Ok(all.iter().map(|(key, it)| (key.clone(), text(it))).collect()),
+        Json::Object(all) => Ok(all
+            .iter()
+            .map(|(key, it)| (key.clone(), text(it)))
+            .collect()),
         Json::Array(all) => (all.iter().map(text))
             .map(|it| assignment(&it).map_err(|why| anyhow::anyhow!("`{it}` in `set`: {why}")))
             .collect(),
@@ -64,7 +76,10 @@ fn values(given: &Json) -> anyhow::Result<Vec<(String, String)>> {
 impl Launch {
     /// It also goes to the folder that is given as `cwd`.
     pub fn read(arguments: &Json) -> anyhow::Result<Self> {
-        check_keys(arguments, &["packs", "scenario", "seed", "set", "test", "page", "cwd"])?;
+        check_keys(
+            arguments,
+            &["packs", "scenario", "seed", "set", "test", "page", "cwd"],
+        )?;
         let wanted = "a list of folders, zips or names, such as [\"my-pack\"]";
         let packs = key::<Vec<String>>(arguments, "packs", wanted)?.filter(|it| !it.is_empty());
         let packs = PackArgs {
@@ -81,7 +96,8 @@ impl Launch {
             page: key(arguments, "page", "true or false")?.unwrap_or(false),
             no_debug: arguments["noDebug"] == true,
         };
-        let is_battle = launch.page || launch.battle.scenario.is_some() || launch.battle.seed.is_some();
+        let is_battle =
+            launch.page || launch.battle.scenario.is_some() || launch.battle.seed.is_some();
         ensure!(
             !is_battle || launch.test.is_none(),
             "a `test` sets up its own battle: leave out `scenario`, `seed` and `page`"
@@ -100,7 +116,9 @@ impl Launch {
             let served = self.serve(&tools, &|it| drop(started.send(Ok(it))));
             served.map_err(|error| started.send(Err(error))).ok();
         };
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(play)?;
+        std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn(play)?;
         port.recv()?
     }
 

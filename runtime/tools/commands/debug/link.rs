@@ -28,7 +28,9 @@ impl Link {
         let token = page.and_then(|it| it.split_once(r#"name="brevet-token" content=""#));
         let Some(token) = token.and_then(|it| it.1.split('"').next()) else {
             let help = "start `brevet play` or the game first, and give the `port` that it prints";
-            bail!(Diagnostic::error(format!("no battle is being played on port {port}")).help(help));
+            bail!(
+                Diagnostic::error(format!("no battle is being played on port {port}")).help(help)
+            );
         };
         let link = Self {
             address,
@@ -39,7 +41,12 @@ impl Link {
         Ok(link)
     }
 
-    fn call<T: DeserializeOwned>(&self, name: &str, body: &Json, seconds: u64) -> anyhow::Result<T> {
+    fn call<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        body: &Json,
+        seconds: u64,
+    ) -> anyhow::Result<T> {
         let request = minreq::post(format!("{}api/{name}", self.address))
             .with_header("X-Brevet-Token", &self.token)
             .with_follow_redirects(false)
@@ -56,7 +63,10 @@ impl Link {
 
     pub fn ask<T: DeserializeOwned>(&self, ask: Ask) -> anyhow::Result<T> {
         let seconds = match ask {
-            Ask::Move { motion: Motion::Reverse | Motion::Back, .. } => PATIENCE_IN_A_SEARCH,
+            Ask::Move {
+                motion: Motion::Reverse | Motion::Back,
+                ..
+            } => PATIENCE_IN_A_SEARCH,
             Ask::Leave => 1,
             _ => PATIENCE,
         };

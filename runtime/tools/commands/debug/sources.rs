@@ -27,7 +27,13 @@ impl Sources {
     }
 
     fn files(&self) -> impl Iterator<Item = Location> {
-        let of_pack = |pack: &PackFiles| Vec::from_iter(pack.files.iter().map(|it| Location::new(&pack.name, it, None)));
+        let of_pack = |pack: &PackFiles| {
+            Vec::from_iter(
+                pack.files
+                    .iter()
+                    .map(|it| Location::new(&pack.name, it, None)),
+            )
+        };
         self.packs.iter().flat_map(of_pack)
     }
 
@@ -37,9 +43,16 @@ impl Sources {
     }
 
     /// A source's file, and its text if the editor has that on disk.
-    pub fn locate(&mut self, source: &Source, link: &Link) -> anyhow::Result<(Location, Option<String>)> {
+    pub fn locate(
+        &mut self,
+        source: &Source,
+        link: &Link,
+    ) -> anyhow::Result<(Location, Option<String>)> {
         self.refresh(link)?;
-        let given = source.path.as_deref().filter(|_| source.source_reference.unwrap_or(0) == 0);
+        let given = source
+            .path
+            .as_deref()
+            .filter(|_| source.source_reference.unwrap_or(0) == 0);
         let Some(path) = given.map(Path::new) else {
             // A reference may be left from another session, and its name cannot mislead.
             let name = source.name.as_deref().unwrap_or_default();
@@ -51,10 +64,16 @@ impl Sources {
         let text = text::read(path, "").ok();
         // A pack that is built in or zipped is not where its copy in the editor is.
         let is_copy = |file: &Location| {
-            let ask = Ask::Source { file: file.clone(), of_stop: false };
+            let ask = Ask::Source {
+                file: file.clone(),
+                of_stop: false,
+            };
             path.ends_with(&file.file) && text.is_some() && link.ask::<String>(ask).ok() == text
         };
-        let Some(file) = self.in_a_folder(path).or_else(|| self.files().find(is_copy)) else {
+        let Some(file) = self
+            .in_a_folder(path)
+            .or_else(|| self.files().find(is_copy))
+        else {
             let packs = Vec::from_iter(self.packs.iter().map(|it| &*it.name)).join(", ");
             bail!("this file is in none of the packs that are loaded: {packs}");
         };
@@ -67,7 +86,9 @@ impl Sources {
     fn in_a_folder(&self, path: &Path) -> Option<Location> {
         let whole = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
         let found = self.packs.iter().filter_map(|pack| {
-            let inside = whole.strip_prefix(pack.folder.as_ref()?.canonicalize().ok()?).ok()?;
+            let inside = whole
+                .strip_prefix(pack.folder.as_ref()?.canonicalize().ok()?)
+                .ok()?;
             let parts = Vec::from_iter(inside.iter().map(|it| it.to_string_lossy()));
             Some(Location::new(&pack.name, &parts.join("/"), None))
         });
@@ -77,9 +98,20 @@ impl Sources {
     /// `outdated` is the revision of a stop whose call ran the file before it was edited.
     pub fn source(&mut self, at: &Location, outdated: Option<u64>) -> Source {
         let file = Location::new(&at.pack, &at.file, None);
-        let known = self.known.iter().find(|it| it.0 == file).map(|it| it.1.clone());
-        let folder = || self.packs.iter().find(|it| it.name == at.pack)?.folder.clone();
-        let path = known.or_else(|| Some(at.file.split('/').fold(folder()?, |path, it| path.join(it))));
+        let known = self
+            .known
+            .iter()
+            .find(|it| it.0 == file)
+            .map(|it| it.1.clone());
+        let folder = || {
+            self.packs
+                .iter()
+                .find(|it| it.name == at.pack)?
+                .folder
+                .clone()
+        };
+        let path =
+            known.or_else(|| Some(at.file.split('/').fold(folder()?, |path, it| path.join(it))));
         if let Some(path) = path.filter(|_| outdated.is_none()) {
             return Source {
                 name: Some(file.to_string()),
@@ -109,6 +141,9 @@ impl Sources {
         let Some((file, stop)) = place.and_then(|it| self.referred.get(it)) else {
             bail!("there is no source with the reference {reference}");
         };
-        link.ask(Ask::Source { file: file.clone(), of_stop: stop.is_some() })
+        link.ask(Ask::Source {
+            file: file.clone(),
+            of_stop: stop.is_some(),
+        })
     }
 }

@@ -18,7 +18,11 @@ pub struct Stopped {
 #[derive(Clone, PartialEq)]
 enum Tree {
     Commands,
-    Values { frame: usize, root: Root, path: Vec<usize> },
+    Values {
+        frame: usize,
+        root: Root,
+        path: Vec<usize>,
+    },
 }
 
 /// The crate's types have no defaults.
@@ -47,7 +51,11 @@ impl Stopped {
     }
 
     /// `first` is the number of a file's first line, and of a line's first column.
-    pub fn frames(&self, sources: &mut Sources, first: [u32; 2]) -> anyhow::Result<Vec<StackFrame>> {
+    pub fn frames(
+        &self,
+        sources: &mut Sources,
+        first: [u32; 2],
+    ) -> anyhow::Result<Vec<StackFrame>> {
         let frames = (1..).zip(&self.view.frames).map(|(id, frame): (u64, _)| {
             let source = sources.source(&frame.at, frame.is_outdated.then_some(self.revision));
             let line = frame.at.line.unwrap_or(1) - 1 + first[0];
@@ -59,13 +67,19 @@ impl Stopped {
     /// With no id, it is the innermost.
     fn frame(&self, id: Option<u64>) -> anyhow::Result<usize> {
         let id = id.unwrap_or(1);
-        let place = (id as usize).checked_sub(1).filter(|it| *it < self.view.frames.len());
+        let place = (id as usize)
+            .checked_sub(1)
+            .filter(|it| *it < self.view.frames.len());
         place.with_context(|| format!("there is no frame {id}"))
     }
 
     pub fn scopes(&mut self, id: u64) -> anyhow::Result<Vec<Scope>> {
         let frame = self.frame(Some(id))?;
-        let values = |frame, root| Tree::Values { frame, root, path: Vec::new() };
+        let values = |frame, root| Tree::Values {
+            frame,
+            root,
+            path: Vec::new(),
+        };
         let all = [
             ("Locals", values(frame, Root::Locals)),
             ("Upvalues", values(frame, Root::Upvalues)),
@@ -88,23 +102,44 @@ impl Stopped {
             Some(Tree::Values { frame, root, path }) => (frame, root, path),
             Some(Tree::Commands) => {
                 let commands = (1..).zip(link.ask::<Vec<String>>(Ask::Commands)?);
-                return commands.map(|(at, it): (u32, _)| variable(&at.to_string(), &it, "command", 0)).collect();
+                return commands
+                    .map(|(at, it): (u32, _)| variable(&at.to_string(), &it, "command", 0))
+                    .collect();
             }
         };
-        let ask = Ask::Look { frame, root: root.clone(), path: path.clone() };
+        let ask = Ask::Look {
+            frame,
+            root: root.clone(),
+            path: path.clone(),
+        };
         let parts = link.ask::<Shown>(ask)?.parts.into_iter().enumerate();
         let variables = parts.map(|(place, part)| {
             let (root, path) = (root.clone(), [&path[..], &[place]].concat());
-            let reference = part.has_parts.then(|| self.refer(Tree::Values { frame, root, path }));
+            let reference = part
+                .has_parts
+                .then(|| self.refer(Tree::Values { frame, root, path }));
             variable(&part.name, &part.value, &part.kind, reference.unwrap_or(0))
         });
         variables.collect()
     }
 
-    pub fn evaluate(&mut self, expression: String, frame: Option<u64>, link: &Link) -> anyhow::Result<EvaluateResponse> {
+    pub fn evaluate(
+        &mut self,
+        expression: String,
+        frame: Option<u64>,
+        link: &Link,
+    ) -> anyhow::Result<EvaluateResponse> {
         let (frame, root) = (self.frame(frame)?, Root::Expression(expression));
-        let shown: Shown = link.ask(Ask::Look { frame, root: root.clone(), path: Vec::new() })?;
-        let tree = Tree::Values { frame, root, path: Vec::new() };
+        let shown: Shown = link.ask(Ask::Look {
+            frame,
+            root: root.clone(),
+            path: Vec::new(),
+        })?;
+        let tree = Tree::Values {
+            frame,
+            root,
+            path: Vec::new(),
+        };
         Ok(EvaluateResponse {
             result: shown.value,
             ty: Some(shown.kind).filter(|it| !it.is_empty()),
@@ -116,5 +151,7 @@ impl Stopped {
 
 fn variable(name: &str, value: &str, kind: &str, reference: u32) -> anyhow::Result<Variable> {
     let kind = Some(kind).filter(|it| !it.is_empty());
-    filled(serde_json::json!({ "name": name, "value": value, "type": kind, "variablesReference": reference }))
+    filled(
+        serde_json::json!({ "name": name, "value": value, "type": kind, "variablesReference": reference }),
+    )
 }

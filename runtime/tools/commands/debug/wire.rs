@@ -15,15 +15,25 @@ pub fn read(input: &mut impl BufRead) -> anyhow::Result<Option<Vec<u8>>> {
     loop {
         let mut line = Vec::new();
         if head.read_until(b'\n', &mut line)? == 0 {
-            ensure!(head.limit() > 0, "a message's header is over {LONGEST_HEADER} bytes");
+            ensure!(
+                head.limit() > 0,
+                "a message's header is over {LONGEST_HEADER} bytes"
+            );
             return Ok(None);
         }
         let line = String::from_utf8_lossy(&line);
         match line.trim().split_once(':') {
             Some((name, value)) if name.eq_ignore_ascii_case("content-length") => {
-                let bytes = value.trim().parse().ok().filter(|it| *it <= LONGEST_MESSAGE);
+                let bytes = value
+                    .trim()
+                    .parse()
+                    .ok()
+                    .filter(|it| *it <= LONGEST_MESSAGE);
                 length = Some(bytes.with_context(|| {
-                    format!("`Content-Length` must be a number up to {LONGEST_MESSAGE}, not `{}`", value.trim())
+                    format!(
+                        "`Content-Length` must be a number up to {LONGEST_MESSAGE}, not `{}`",
+                        value.trim()
+                    )
                 })?);
             }
             Some((name, _)) if name.chars().all(|it| it.is_ascii_alphabetic() || it == '-') => {}
@@ -70,7 +80,8 @@ impl Wire {
                 json!({ "success": false, "message": message, "body": { "error": error } })
             }
         };
-        (response["request_seq"], response["command"]) = (request.seq.into(), json!(request.command));
+        (response["request_seq"], response["command"]) =
+            (request.seq.into(), json!(request.command));
         self.send("response", response);
     }
 }

@@ -36,7 +36,9 @@ impl OneTest {
         let packs = tools.library().load(&args.packs)?;
         let (stage, mut all) = (Stage::new(tools, &packs, &args.options())?, Vec::new());
         let mut broken = None;
-        for (pack, path) in roots(&packs).flat_map(|pack| test_files(pack).map(move |it| (pack, it))) {
+        for (pack, path) in
+            roots(&packs).flat_map(|pack| test_files(pack).map(move |it| (pack, it)))
+        {
             let file = Location::new(pack.name(), path, None);
             let listed = file::with_tests(&stage, pack, path, |tests, _| {
                 all.extend(tests.iter().map(|it| (it.name.clone(), file.clone())));
@@ -49,19 +51,38 @@ impl OneTest {
         let (name, file) = match (all.iter().find(|it| it.0 == wanted), &alike[..], broken) {
             (Some(found), ..) | (_, &[found], _) => found.clone(),
             (_, [], Some(broken)) => bail!(failed_to_load(broken)),
-            (_, [], _) => bail!(Diagnostic::unknown("test", wanted, all.iter().map(|it| &it.0))),
+            (_, [], _) => bail!(Diagnostic::unknown(
+                "test",
+                wanted,
+                all.iter().map(|it| &it.0)
+            )),
             (_, [one, other, ..], _) => {
                 let message = format!("{} tests have `{wanted}` in their names", alike.len());
-                bail!(Diagnostic::error(message).help(format!("name one, such as `{}` or `{}`", one.0, other.0)))
+                bail!(
+                    Diagnostic::error(message)
+                        .help(format!("name one, such as `{}` or `{}`", one.0, other.0))
+                )
             }
         };
-        Ok(Self { args, stage, name, file })
+        Ok(Self {
+            args,
+            stage,
+            name,
+            file,
+        })
     }
 
     fn run(&self, see: &mut See) -> anyhow::Result<Verdict> {
-        let pack = self.stage.packs.get(&self.file.pack).context("the test's pack is gone")?;
+        let pack = self
+            .stage
+            .packs
+            .get(&self.file.pack)
+            .context("the test's pack is gone")?;
         let ran = file::with_tests(&self.stage, pack, &self.file.file, |tests, run| {
-            let test = tests.iter().find(|it| it.name == self.name).context("the test is gone")?;
+            let test = tests
+                .iter()
+                .find(|it| it.name == self.name)
+                .context("the test is gone")?;
             observing(&mut Numbering::of(see), || run(test))
         });
         Ok(ran?.map_err(failed_to_load)?)
@@ -79,7 +100,9 @@ impl OneTest {
                         debugger.say(Tone::Note, "Reloaded");
                         _ = debugger.find_again(&mut self);
                     }
-                    Err(error) => Refusal::new(error, false).note().tell_editors(&mut debugger),
+                    Err(error) => Refusal::new(error, false)
+                        .note()
+                        .tell_editors(&mut debugger),
                 }
             }
             if debugger.take_sent_on() && debugger.stopped_at().is_none() {
@@ -92,10 +115,16 @@ impl OneTest {
     fn report(&self, debugger: &mut Debugger) -> u8 {
         let error = self.run(&mut |_, _| {}).and_then(|verdict| {
             let Location { pack, file, .. } = &self.file;
-            debugger.say(Tone::Note, &listing(pack, file, std::slice::from_ref(&verdict)));
+            debugger.say(
+                Tone::Note,
+                &listing(pack, file, std::slice::from_ref(&verdict)),
+            );
             verdict.error.map_or(Ok(()), |it| Err(it.into()))
         });
-        error.map_or_else(|error| (debugger.say(Tone::Problem, &error.to_string()), 1).1, |()| 0)
+        error.map_or_else(
+            |error| (debugger.say(Tone::Problem, &error.to_string()), 1).1,
+            |()| 0,
+        )
     }
 }
 

@@ -22,7 +22,11 @@ impl Timeline {
         let mut changes = self.recording.entries.iter().map(|it| &it.change);
         let can_restart =
             self.recording.scenario.is_some() && !changes.any(|it| matches!(it, Change::Forgotten));
-        if can_restart { 0 } else { self.moments[0].tick + 1 }
+        if can_restart {
+            0
+        } else {
+            self.moments[0].tick + 1
+        }
     }
 
     pub fn play_again(
@@ -31,9 +35,17 @@ impl Timeline {
         observer: &mut dyn FnMut(Observed),
     ) -> Result<(), Error> {
         let (first, last) = ticks.into_inner();
-        let kept = self.run_up.take().filter(|it| it.generation == self.generation);
-        let moments = self.moments.iter().chain(kept.as_ref().map(|it| &it.moment));
-        let start = moments.filter(|it| it.tick < first).max_by_key(|it| it.tick);
+        let kept = self
+            .run_up
+            .take()
+            .filter(|it| it.generation == self.generation);
+        let moments = self
+            .moments
+            .iter()
+            .chain(kept.as_ref().map(|it| &it.moment));
+        let start = moments
+            .filter(|it| it.tick < first)
+            .max_by_key(|it| it.tick);
         let edition = start.map_or(&self.recording.opening, |it| &it.edition);
         let is_it = |other| std::sync::Arc::ptr_eq(edition, other);
         let rules = match kept.as_ref().filter(|it| is_it(&it.moment.edition)) {
@@ -44,7 +56,8 @@ impl Timeline {
         let recording = self.recording.clone();
         let mut copy = match start {
             None => observing(observer, || {
-                let battle = Battle::start(rules, recording.scenario.as_ref(), recording.seed, true);
+                let battle =
+                    Battle::start(rules, recording.scenario.as_ref(), recording.seed, true);
                 battle.map(|it| Self::new(recording, it))
             })?,
             Some(moment) => {

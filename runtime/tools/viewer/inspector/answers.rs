@@ -22,10 +22,12 @@ impl Inspector {
             }
             Err(Call::Handlers(subject)) => {
                 let (tick, clue) = self.chronicle.journal.clue(&subject)?;
-                self.desk().recorder.get_or_insert_default().handlers(tick, &clue)
+                self.desk()
+                    .recorder
+                    .get_or_insert_default()
+                    .handlers(tick, &clue)
             }
             Err(Call::Frame { revision, after }) => {
-                self.desk().recorder.get_or_insert_default();
                 return Ok(serde_json::to_vec(&self.frame(game, revision, after))?);
             }
             Err(Call::Notes {}) => json!(self.notes.all()),

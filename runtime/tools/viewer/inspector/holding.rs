@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::tools::debug::{Debugger, Numbering, Observed, ObservedCall, Past, Position, Recorder, See, Tone};
+use crate::tools::debug::{
+    Debugger, Numbering, Observed, ObservedCall, Past, Position, Recorder, See, Tone,
+};
 use crate::tools::live::edit::Refusal;
 use crate::tools::viewer::calls::Calls;
 use crate::{Finder, Packs};
@@ -69,7 +71,8 @@ impl Desk {
     pub fn observe(&mut self, seen: Observed) {
         let position = self.numbering.next(&seen);
         (self.recorder.iter_mut()).for_each(|it| it.note(position, &seen));
-        if let (Observed::Call(call), true) = (seen, self.debugger.is_armed() && !self.owes_reload) {
+        if let (Observed::Call(call), true) = (seen, self.debugger.is_armed() && !self.owes_reload)
+        {
             self.debugger.meet(position, Observed::Call(call));
             self.hold(&mut Held(position, call));
         }
@@ -77,8 +80,10 @@ impl Desk {
 
     fn hold(&mut self, held: &mut Held) {
         while self.debugger.stopped_at().is_some() {
-            self.calls.answer_debuggers(HEARTBEAT, &mut self.debugger, held);
-            if self.debugger.stopped_at().is_some() && self.is_edited.swap(false, Ordering::Relaxed) {
+            self.calls
+                .answer_debuggers(HEARTBEAT, &mut self.debugger, held);
+            if self.debugger.stopped_at().is_some() && self.is_edited.swap(false, Ordering::Relaxed)
+            {
                 self.edit(held);
             }
         }
@@ -86,18 +91,24 @@ impl Desk {
 
     fn edit(&mut self, held: &mut Held) {
         let packs = self.finder.load(&self.packs);
-        if packs.as_ref().is_ok_and(|it| it.changes(held.packs()).is_empty()) {
+        if packs
+            .as_ref()
+            .is_ok_and(|it| it.changes(held.packs()).is_empty())
+        {
             return;
         }
         // Even one that this call cannot take may be one that the match can.
         self.owes_reload |= packs.is_ok();
         match packs.and_then(|it| held.1.edit(&it)) {
             Ok(()) => {
-                let note = "This call runs again under the edit. The game reloads when its tick ends.";
+                let note =
+                    "This call runs again under the edit. The game reloads when its tick ends.";
                 self.debugger.say(Tone::Note, note);
                 _ = self.debugger.find_again(held);
             }
-            Err(error) => Refusal::new(error, false).note().tell_editors(&mut self.debugger),
+            Err(error) => Refusal::new(error, false)
+                .note()
+                .tell_editors(&mut self.debugger),
         }
     }
 }

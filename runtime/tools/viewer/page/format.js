@@ -93,8 +93,13 @@ export function spoken(name) {
   return name.slice(name.lastIndexOf(".") + 1).replaceAll("_", " ");
 }
 
-/** @param {string | null | undefined} location */
+/**
+ * One in a script opens its source.
+ * @param {string | null | undefined} location
+ */
 export function place(location) {
+  const at = location?.match(/(?:^| · )([^·/]+\/.+\.lua(?::\d+)?)$/)?.[1];
+  if (at) return h("button.place", { "data-at": at, title: "Show the code" }, location);
   return location ? h("span.place", {}, location) : null;
 }
 

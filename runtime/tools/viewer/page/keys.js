@@ -1,5 +1,6 @@
 // Keyboard shortcuts, and the dialog that lists them.
 
+import { stepLine } from "./code.js";
 import { byId, h, render } from "./dom.js";
 import { pan } from "./field/camera.js";
 import { redraw, toggleFollowing, toggleLabels, zoomBy } from "./field.js";
@@ -69,6 +70,7 @@ const OTHERS = [
     "Drop the tool, or the selection",
     { Escape: () => (store.tool ? pickTool(null) : select(null)) },
   ],
+  ["A line back, or on, in a handler", { b: () => stepLine(-1), n: () => stepLine(1) }],
   ["Filter events", { "/": () => focusIn("events", "event-text") }],
   ["Tune", { t: () => focusIn("tune", "tune-text") }],
   ["Console", { "`": () => focusIn("console", "console-input") }],

@@ -2,6 +2,7 @@
 // slow or hidden tab costs it nothing.
 
 import { call, Refusal } from "./api.js";
+import { startCode } from "./code.js";
 import { startField } from "./field.js";
 import { showDisconnected, startHeader } from "./header.js";
 import { startKeys } from "./keys.js";
@@ -22,6 +23,7 @@ import { toast } from "./toasts.js";
 
 const GAME_CODE = "/game/main.js";
 const RETRY_MS = 1000;
+const HELD_GAP_MS = 200;
 /** However fast the battle runs, frames come no closer than this. Drawing fills in between. */
 const FRAME_GAP_MS = 35;
 
@@ -41,8 +43,13 @@ async function nextFrame(connected) {
   const known = store.frame;
   // The game holds its answer until there is something newer than `revision`.
   const revision = connected ? known?.revision : undefined;
-  /** @type {Frame} */
+  /** @type {Frame | { held: true }} */
   const frame = await call("frame", { revision, after: known?.battle?.cursor });
+  // A game that runs by itself can show nothing new while the debugger has stopped it.
+  if ("held" in frame) {
+    announce("held");
+    return sleep(HELD_GAP_MS);
+  }
   if (frame.revision === revision) return;
   store.frame = frame;
   if (frame.setup) {
@@ -85,4 +92,5 @@ startTune();
 startPlacing();
 startProfile();
 startComparison();
+startCode();
 followBattle();

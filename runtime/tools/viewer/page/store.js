@@ -4,7 +4,7 @@
 /** @import { Frame, Setup } from "./types.js" */
 
 /** @typedef {{ hint: string, repeats?: boolean, range?: number | null, use: (x: number, y: number, unit?: number) => void }} Tool */
-/** @typedef {"frame" | "setup" | "selected" | "tool" | "stale"} Topic */
+/** @typedef {"frame" | "held" | "setup" | "selected" | "tool" | "stale"} Topic */
 
 export const store = {
   /** @type {Setup | null} */

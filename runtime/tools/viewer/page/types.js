@@ -99,6 +99,7 @@
  * @property {Setup | null} setup If it has changed since the revision that the page has.
  * @property {number} last_note
  * @property {boolean} paused
+ * @property {boolean} stopped Whether the debugger has stopped in a script.
  * @property {number} speed
  * @property {Diagnostic[]} broken Why there is no battle.
  * @property {BattleFrame | null} battle

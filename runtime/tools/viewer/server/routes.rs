@@ -119,7 +119,11 @@ impl Routes {
                 Err(Reply::no(StatusCode::UNAUTHORIZED, why))
             }
             (&Method::POST, Some(name)) => {
-                let most = if name == "debug" { MAX_DEBUG_BODY } else { MAX_BODY };
+                let most = if name == "debug" {
+                    MAX_DEBUG_BODY
+                } else {
+                    MAX_BODY
+                };
                 self.call(name, &read(body, most).await?).await
             }
             (&Method::GET | &Method::HEAD, None) => self.file(path),

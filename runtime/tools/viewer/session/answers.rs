@@ -71,7 +71,9 @@ fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<Json> {
         session.debugger.release();
     }
     match call {
-        Call::Pause { paused: None | Some(false) } if session.debugger.stopped_at().is_some() => {
+        Call::Pause {
+            paused: None | Some(false),
+        } if session.debugger.stopped_at().is_some() => {
             session.go_on()?;
         }
         Call::Pause { paused } => session.pace.paused = paused.unwrap_or(!session.pace.paused),

@@ -10,7 +10,9 @@ use serde_json::Value as Json;
 
 use super::{NO_BATTLE, Session};
 use crate::Packs;
-use crate::tools::debug::{Motion, Numbering, Observed, Past, Position, Question, See, Tone, observing};
+use crate::tools::debug::{
+    Motion, Numbering, Observed, Past, Position, Question, See, Tone, observing,
+};
 use crate::tools::live::{Live, wording};
 use crate::tools::views::Views;
 
@@ -69,15 +71,20 @@ impl Session {
             None => {}
         }
         let battle = self.live.as_ref().map(Live::battle);
-        let outcome = battle.and_then(wording::outcome).filter(|_| self.debugger.stopped_at().is_none());
+        let outcome = battle
+            .and_then(wording::outcome)
+            .filter(|_| self.debugger.stopped_at().is_none());
         if self.debugger.end(outcome.as_ref().map(|_| 0))
-            && let Some((outcome, battle)) = outcome.zip(battle).filter(|_| self.debugger.is_armed())
+            && let Some((outcome, battle)) =
+                outcome.zip(battle).filter(|_| self.debugger.is_armed())
         {
             let (tick, checksum) = (battle.tick(), battle.checksum());
             let line = format!("{outcome}, at tick {tick}. Checksum {checksum:016x}");
             self.debugger.say(Tone::Note, &line);
         }
-        if std::mem::replace(&mut self.debugged, self.debugger.revision()) != self.debugged || is_sent_on {
+        if std::mem::replace(&mut self.debugged, self.debugger.revision()) != self.debugged
+            || is_sent_on
+        {
             self.revision += 1;
         }
     }
@@ -99,13 +106,20 @@ impl Session {
             return change(self);
         };
         let (battles, generation) = (self.battles, live.course.timeline.generation());
-        let mut next = Position { tick, ..Position::default() };
+        let mut next = Position {
+            tick,
+            ..Position::default()
+        };
         if live.span().is_some_and(|it| it.contains(&tick)) {
-            _ = Past::replay(live, tick..=tick, &mut |_, seen| next.call += u32::from(matches!(seen, Observed::Call(_))));
+            _ = Past::replay(live, tick..=tick, &mut |_, seen| {
+                next.call += u32::from(matches!(seen, Observed::Call(_)))
+            });
         }
         let result = change(self);
         let is_new = self.battles != battles;
-        if let Some(live) = (self.live.as_mut()).filter(|it| is_new || it.course.timeline.generation() != generation) {
+        if let Some(live) = (self.live.as_mut())
+            .filter(|it| is_new || it.course.timeline.generation() != generation)
+        {
             self.debugger.release();
             let first = if is_new { Position::default() } else { next };
             if let Err(error) = self.debugger.catch_up(first, live) {

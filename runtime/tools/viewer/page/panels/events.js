@@ -1,17 +1,21 @@
 // The list of what has happened, newest first, and the account of the event that was clicked.
 
 import { call, problemsOf } from "../api.js";
+import { title } from "../code/listing.js";
+import { isCodeShown, parsePlace, showLine, showTrace } from "../code.js";
 import { byId, h, render } from "../dom.js";
 import { clock, diagnostic, empty, exact, place, showMore, tint, unitLink } from "../format.js";
 import { announce, isDriven, on, store } from "../store.js";
 import { keepFresh } from "../tabs.js";
 import { seek } from "../timeline.js";
 
+/** @import { Trace } from "../code/types.js" */
 /** @import { Mention } from "../types.js" */
 
 /** @typedef {{ id: number, tick: number, topic: string, words: (string | Mention)[] }} Line */
 /** @typedef {{ step: string, detail: string, working: string, value: number, bonus: string | null, location: string | null }} Step */
-/** @typedef {Line & { name: string, fields: string[][], account: Step[] }} Detail */
+/** @typedef {Line & { name: string, fields: string[][], account: Step[], location?: string | null }} Detail */
+/** @typedef {{ traces: Trace[], is_whole: boolean }} Handlers */
 
 const TOPICS = ["hits", "deaths", "promotions", "heals", "economy", "scripts", "game", "other"];
 
@@ -25,6 +29,8 @@ const topics = new Set(TOPICS.filter((topic) => topic !== "other"));
 let selectedOnly = false;
 let opened = /** @type {number | null} */ (null);
 let openedTick = 0;
+/** Those of the event that is open. */
+let handlers = Promise.resolve(/** @type {Handlers} */ ({ traces: [], is_whole: true }));
 let limit = LISTED;
 /** The lines on show may be of a battle, or a course of it, that is no more. */
 let outdated = false;
@@ -70,13 +76,20 @@ function stepTable(steps) {
       h("td.value", {}, exact(value)),
       h("td.why.dim", {}, detail, " ", place([bonus, location].filter(Boolean).join(" · "))),
     ];
-    return h(index === steps.length - 1 ? "tr.total" : "tr", {}, cells);
+    const at = parsePlace(location ?? "");
+    /** @param {MouseEvent} event */
+    const onclick = async (event) => {
+      event.stopPropagation();
+      if (at) showLine((await handlers).traces, bonus, at);
+    };
+    const link = at ? { title: "Show the code", onclick } : {};
+    return h(index === steps.length - 1 ? "tr.total" : "tr", link, cells);
   });
   return h("table.hit", {}, rows);
 }
 
 /** @param {Detail} detail */
-function describe({ name, tick, words, fields, account: steps }) {
+function describe({ name, tick, words, fields, account: steps, location }) {
   openedTick = tick;
   const close = h("button.close", { "aria-label": "Close", onclick: () => open(null) }, "×");
   const link = h("button.link", { title: "Go there", onclick: () => seek(tick) }, `tick ${tick}`);
@@ -86,6 +99,8 @@ function describe({ name, tick, words, fields, account: steps }) {
     h("div.spread", {}, h("span.dim", {}, h("code", {}, name), " at ", when), close),
     h("p", {}, sentence),
     steps.length > 0 && stepTable(steps),
+    name === "warning" && place(location),
+    h("div.handlers"),
     h(
       "div.pairs.dim",
       {},
@@ -107,6 +122,26 @@ async function open(id) {
   if (id !== opened) return;
   render(account, content);
   account.hidden = id === null;
+  if (id !== null) listHandlers(id);
+}
+
+/**
+ * A failure's code is shown at once, and so is any while the code is open.
+ * @param {number} id
+ */
+async function listHandlers(id) {
+  handlers = call("handlers", { event: id }).catch(() => ({ traces: [], is_whole: false }));
+  const { traces, is_whole } = await handlers;
+  const list = account.querySelector(".handlers");
+  if (id !== opened || !list) return;
+  render(
+    list,
+    traces.length > 0 && h("h4", {}, "Handlers"),
+    traces.map((it) => h("button.place", { onclick: () => showTrace(traces, it) }, title(it))),
+    !is_whole && h("p.dim", {}, "Not all of its calls were kept. A breakpoint catches the next."),
+  );
+  const first = traces.find((it) => it.failure) ?? (isCodeShown() && traces[0]);
+  if (first) showTrace(traces, first);
 }
 
 /** While the battle runs, the list holds still for someone who is reading or aiming at it. */

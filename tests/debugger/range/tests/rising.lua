@@ -1,0 +1,12 @@
+test("the second hit is harder", function(t)
+  local tank, post = t:spawn("tank"), t:spawn("post", { house = "enemy" })
+  world.damage(post, { amount = 100, attacker = tank })
+  world.damage(post, { amount = 100, attacker = tank })
+  t:equal(post.hp, 1000 - 110 - 130)
+end)
+
+test("the first hit is as hard as ever", function(t)
+  local post = t:spawn("post", { house = "enemy" })
+  world.damage(post, { amount = 100, attacker = t:spawn("tank") })
+  t:equal(post.hp, 900)
+end)
