@@ -72,7 +72,7 @@ fn measure(case: &Case) -> Result<(f64, f64)> {
         if time >= wanted || ticks == MOST_TICKS || copies > 200 || work > 30e6 {
             return Ok((time / work, work / f64::from(rounds)));
         }
-        let factor = (1.5 * wanted / time.max(wanted / 15.0)).ceil() as u32;
+        let factor = libm::ceil(1.5 * wanted / time.max(wanted / 15.0)) as u32;
         // What overruns is soon switched off, and what does little is lost in the arena's own tick.
         if after.has_overrun || work < 5e3 && ticks == 1 {
             copies *= factor;

@@ -10,6 +10,7 @@
 //! - `meter` counts fuel and memory, which scripts pay through `helpers`, `slots` and
 //!   `metatables`.
 //! - `luau` is the quick way into the VM, and `collector` frees its garbage between calls.
+//! - `soundness` refuses a Luau that was compiled to calculate otherwise.
 //! - `fault` turns Lua's errors into diagnostics.
 //! - `probing` serves a debugger, which runs a copy of the scripts in a sandbox of its own.
 //!
@@ -37,6 +38,7 @@ mod probing;
 mod rewrite;
 mod run;
 pub(crate) mod slots;
+mod soundness;
 mod syntax;
 #[cfg(feature = "tools")]
 mod testing;
@@ -138,6 +140,7 @@ impl Sandbox {
     pub(crate) fn new(limits: &Limits, dice: Dice) -> mlua::Result<Self> {
         let libraries = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE;
         let lua = unmetered(|| Lua::new_with(libraries, LuaOptions::new()))?;
+        unmetered(|| soundness::check(&lua))?;
         let collector = Collector::stopped(&lua);
         luau::set_interrupt(&lua);
         lua.set_app_data(Scripts::default());

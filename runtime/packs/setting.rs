@@ -122,7 +122,7 @@ impl Setting {
             (Kind::Boolean, Value::Bool(_)) | (Kind::String, Value::Text(_)) => true,
             (Kind::Number | Kind::Whole, Value::Number(number)) => {
                 number.is_finite()
-                    && (self.kind == Kind::Number || number.fract() == 0.0)
+                    && (self.kind == Kind::Number || libm::fmod(*number, 1.0) == 0.0)
                     && self.min.is_none_or(|min| *number >= min)
                     && self.max.is_none_or(|max| *number <= max)
             }

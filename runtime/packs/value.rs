@@ -128,7 +128,7 @@ pub(crate) fn cut(number: f64) -> f64 {
         // Adding zero turns -0 into 0.
         return number + 0.0;
     }
-    (number + DUST.copysign(number)).trunc() + 0.0
+    libm::trunc(number + DUST.copysign(number)) + 0.0
 }
 
 macro_rules! value_from {

@@ -57,8 +57,8 @@ pub fn thousands(number: i64) -> String {
 /// An army's value: whole, unless that would leave little of it.
 pub fn worth(value: f64) -> String {
     match value.abs() < 10.0 {
-        true => figure((value * 100.0).round() / 100.0),
-        false => thousands(value.round() as i64),
+        true => figure(libm::round(value * 100.0) / 100.0),
+        false => thousands(libm::round(value) as i64),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::workspace::Workspace;
 
 fn by_hand(mut figure: f64, working: &str) -> f64 {
     let number = |word: &str| word.trim_end_matches('%').parse::<f64>().unwrap();
-    let down = |figure: f64| (figure + 1e-7_f64.copysign(figure)).trunc();
+    let down = |figure: f64| libm::trunc(figure + 1e-7_f64.copysign(figure));
     let words: Vec<_> = working
         .split([' ', ','])
         .filter(|it| !it.is_empty())

@@ -121,6 +121,35 @@ fn numbers_too_large_for_c_act_alike_on_every_processor() {
         shown("pcall(string.format, '%d', math.huge)"),
         "false `%d` cannot show inf"
     );
+    for refused in [
+        "string.format, '%c', 2^32 + 65",
+        "string.format, '%x', '1e30'",
+        "string.char, 0/0",
+        "string.char, 2^32 + 65",
+        "select, 0/0, 1",
+        "tonumber, '11', 2^32 + 2",
+    ] {
+        assert_eq!(shown(&format!("(pcall({refused}))")), "false", "{refused}");
+    }
+    assert_eq!(shown("select('#', select(math.huge, 1, 2))"), "0");
+    assert_eq!(shown("ipairs({})({ 'a' }, 0/0)"), "1 a");
+    assert_eq!(
+        shown("type(select(2, pcall(error, 5, math.huge)))"),
+        "string"
+    );
+}
+
+#[test]
+fn no_product_is_fused_and_a_half_is_a_half() {
+    // 5 × 1.2 rounds to 6. Fused with the subtraction, it would leave 2.2e-16.
+    let body =
+        "local six, box = 6, { 6 } box[1] %= 1.2 print(six % 1.2, 6 % 1.2, '6' % 1.2, box[1])";
+    assert_eq!(in_handler("", body).printed(), ["0\t0\t0\t0"]);
+    let below = "0.49999999999999994";
+    assert_eq!(
+        shown(&format!("math.round({below}), pcall(math.round, {below})")),
+        "0 true 0"
+    );
 }
 
 #[test]

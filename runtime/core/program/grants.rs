@@ -378,7 +378,7 @@ fn rank(value: &Value) -> Result<Option<u32>, Diagnostic> {
     match value {
         Value::Nil => Ok(None),
         Value::Number(rank)
-            if rank.fract() == 0.0 && (0.0..=f64::from(u32::MAX)).contains(rank) =>
+            if libm::fmod(*rank, 1.0) == 0.0 && (0.0..=f64::from(u32::MAX)).contains(rank) =>
         {
             Ok(Some(*rank as u32))
         }

@@ -273,7 +273,7 @@ pub(crate) fn key_text(key: Item) -> String {
     const LONGEST: usize = 200;
     match key {
         Item::Text(text) => String::from_utf8_lossy(&text[..text.len().min(LONGEST)]).into_owned(),
-        Item::Number(number) if number.fract() == 0.0 => number.to_string(),
+        Item::Number(number) if libm::fmod(number, 1.0) == 0.0 => number.to_string(),
         other => format!("<{}>", other.type_name()),
     }
 }

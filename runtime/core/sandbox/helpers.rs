@@ -23,8 +23,11 @@ const FREE_EXPRESSIONS: u64 = 100;
 /// The longest list of values times the calls inside one another, each of which may hold a copy.
 const STACKED_VALUES: usize = 2 << 20;
 
-/// The library's function that joins values which are not all strings and numbers.
-pub(super) struct JoinOthers(pub Pinned);
+/// The library's functions for `..` and `%` on values that are not all strings and numbers.
+pub(super) struct ForOthers {
+    pub join: Pinned,
+    pub modulo: Pinned,
+}
 
 macro_rules! refunded {
     ($lua:expr, $body:expr) => {
@@ -63,6 +66,8 @@ pub(super) fn add(lua: &Lua, inner: &Table, string_bytes: usize) -> mlua::Result
     inner.set("keep_slots", refunded!(lua, keep_slots))?;
     inner.set("metatable", refunded!(lua, metatable))?;
     inner.set("type", native(lua, type_of)?)?;
+    inner.set("select", native(lua, select)?)?;
+    inner.set("modulo", refunded!(lua, modulo))?;
     inner.set("sized", numbered_native(lua, string_bytes, sized)?)?;
     inner.set("join", numbered_native(lua, string_bytes, join)?)
 }
@@ -267,6 +272,24 @@ fn type_of(stack: Stack) -> Returned {
     meter::overhead(3).map(|()| 1)
 }
 
+/// Luau's own casts the index to a C `int`, whatever its size.
+fn select(stack: Stack) -> Returned {
+    let count = stack.len().saturating_sub(1);
+    if let Some([b'#', ..]) = stack.text(FIRST) {
+        stack.push_number(count as f64);
+        return Ok(1);
+    }
+    let wrong = |why: &str| Diagnostic::error(format!("invalid argument #1 to 'select' ({why})"));
+    let given = stack.get(FIRST).type_name();
+    let index =
+        (stack.number(FIRST)).ok_or_else(|| wrong(&format!("number expected, got {given}")))?;
+    match index as i64 {
+        first @ 1.. => Ok((count as i64 - (first - 1)).max(0) as usize),
+        last @ ..=-1 if last.unsigned_abs() <= count as u64 => Ok(-last as usize),
+        _ => Err(wrong("index out of range")),
+    }
+}
+
 fn check_size(bytes: usize, most: usize) -> Result<(), Diagnostic> {
     match bytes > most {
         true => Err(meter::stop(Diagnostic::overrun(format!(
@@ -339,8 +362,23 @@ fn join(stack: Stack, most: usize) -> Returned {
             return pay_for_string(stack.text(FIRST).unwrap_or_default(), most).map(|()| 1);
         }
     }
-    let join_others = stack.lua().app_data_ref::<JoinOthers>();
-    stack.push_pinned(&join_others.expect("every sandbox has a library").0);
+    leave_to(stack, |it| &it.join)
+}
+
+/// `modulo(a, b)`, in place of `%`, whose product and difference a C compiler may fuse.
+fn modulo(stack: Stack) -> Returned {
+    stack.truncate(2);
+    let (Item::Number(a), Item::Number(b)) = (stack.get(FIRST), stack.get(SECOND)) else {
+        numerals(stack)?;
+        return leave_to(stack, |it| &it.modulo);
+    };
+    stack.push_number(a - libm::floor(a / b) * b);
+    meter::overhead(2).map(|()| 1)
+}
+
+fn leave_to(stack: Stack, function: fn(&ForOthers) -> &Pinned) -> Returned {
+    let all = stack.lua().app_data_ref::<ForOthers>();
+    stack.push_pinned(function(&all.expect("every sandbox has a library")));
     stack.sink();
     Ok(TAIL_CALL)
 }

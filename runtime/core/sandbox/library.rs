@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Table};
 
-use super::helpers::{self, JoinOthers};
+use super::helpers::{self, ForOthers};
 use super::luau::{Pinned, Stack, native};
 use super::math::{self, Dice};
 use super::{Sandbox, compile, fault, meter};
@@ -60,10 +60,11 @@ impl Library {
         for name in ["coroutine", "math", "string", "table"] {
             globals.get::<Table>(name)?.set_readonly(true);
         }
-        lua.set_app_data(JoinOthers(Pinned::new(
-            lua,
-            inner.get::<Function>("join_others")?,
-        )?));
+        let pinned = |name| Pinned::new(lua, inner.get::<Function>(name)?);
+        lua.set_app_data(ForOthers {
+            join: pinned("join_others")?,
+            modulo: pinned("modulo_others")?,
+        });
         Ok(Self(inner))
     }
 

@@ -14,7 +14,7 @@ pub(crate) struct Dice(pub fn() -> Result<f64, Diagnostic>);
 type Unary = fn(f64) -> f64;
 
 /// Functions whose last digit differs between platforms, taken from the `libm` crate instead.
-const PORTABLE: [(&str, Unary); 11] = [
+const PORTABLE: [(&str, Unary); 13] = [
     ("acos", libm::acos),
     ("asin", libm::asin),
     ("atan", libm::atan),
@@ -22,15 +22,17 @@ const PORTABLE: [(&str, Unary); 11] = [
     ("cosh", libm::cosh),
     ("exp", libm::exp),
     ("log10", libm::log10),
+    ("round", libm::round),
     ("sin", libm::sin),
     ("sinh", libm::sinh),
+    ("sqrt", libm::sqrt),
     ("tan", libm::tan),
     ("tanh", libm::tanh),
 ];
 
-/// What IEEE 754 defines exactly and takes a fixed time, so that Luau's own will do.
-const EXACT: [&str; 12] = [
-    "abs", "ceil", "clamp", "deg", "floor", "huge", "modf", "pi", "rad", "round", "sign", "sqrt",
+/// What is one exact operation, which `soundness` tries, so that Luau's own will do.
+const EXACT: [&str; 9] = [
+    "abs", "ceil", "clamp", "deg", "floor", "huge", "pi", "rad", "sign",
 ];
 
 /// The overhead of one of ours.
@@ -38,7 +40,7 @@ const PRICE: u64 = 8;
 
 /// Those that are not Luau's own, which it must not run inline.
 pub(super) fn replaced() -> impl Iterator<Item = &'static str> {
-    (PORTABLE.iter().map(|it| it.0)).chain(["atan2", "fmod", "log", "pow"])
+    (PORTABLE.iter().map(|it| it.0)).chain(["atan2", "fmod", "log", "modf", "pow"])
 }
 
 pub(super) fn library(lua: &Lua, dice: Dice) -> mlua::Result<Table> {
@@ -70,6 +72,7 @@ pub(super) fn library(lua: &Lua, dice: Dice) -> mlua::Result<Table> {
     math.set("max", native(lua, |it| extreme(it, |a, b| a > b))?)?;
     math.set("min", native(lua, |it| extreme(it, |a, b| a < b))?)?;
     math.set("fmod", native(lua, fmod)?)?;
+    math.set("modf", native(lua, modf)?)?;
     math.set("log", native(lua, log)?)?;
     math.set("random", native(lua, random)?)?;
     lua.set_app_data(dice);
@@ -113,6 +116,12 @@ fn fmod(stack: Stack) -> Returned {
     give(stack, libm::fmod(x, y), 3 + u64::from(digits) / 8)
 }
 
+fn modf(stack: Stack) -> Returned {
+    let (fraction, whole) = libm::modf(number(stack, 1)?);
+    stack.push_number(whole);
+    give(stack, fraction, 0).map(|_| 2)
+}
+
 fn log(stack: Stack) -> Returned {
     let x = number(stack, 1)?;
     let base = (stack.get(Slot::nth(2)) != Item::Nil).then(|| number(stack, 2));
@@ -136,8 +145,11 @@ pub(crate) fn roll(stack: Stack) -> Result<f64, Diagnostic> {
 fn random(stack: Stack) -> Returned {
     let (low, high) = match stack.len() {
         0 => return give(stack, roll(stack)?, 0),
-        1 => (1.0, number(stack, 1)?.trunc()),
-        2 => (number(stack, 1)?.trunc(), number(stack, 2)?.trunc()),
+        1 => (1.0, libm::trunc(number(stack, 1)?)),
+        2 => (
+            libm::trunc(number(stack, 1)?),
+            libm::trunc(number(stack, 2)?),
+        ),
         _ => return Err(Diagnostic::error("`math.random` takes at most two numbers")),
     };
     let choices = high - low + 1.0;
@@ -145,5 +157,9 @@ fn random(stack: Stack) -> Returned {
         let message = format!("`math.random` cannot choose a number from {low} to {high}");
         return Err(Diagnostic::error(message));
     }
-    give(stack, (low + (roll(stack)? * choices).floor()).min(high), 0)
+    give(
+        stack,
+        (low + libm::floor(roll(stack)? * choices)).min(high),
+        0,
+    )
 }

@@ -38,9 +38,9 @@ pub(super) fn power(base: f64, exponent: f64) -> f64 {
     /// Each squaring doubles the error, and this leaves it far below the last digit.
     const LARGEST_WHOLE: f64 = (1 << 20) as f64;
     if exponent == 0.5 && base > 0.0 {
-        return base.sqrt();
+        return libm::sqrt(base);
     }
-    if exponent.fract() != 0.0 || exponent.abs() > LARGEST_WHOLE || !base.is_normal() {
+    if libm::fmod(exponent, 1.0) != 0.0 || exponent.abs() > LARGEST_WHOLE || !base.is_normal() {
         return libm::pow(base, exponent);
     }
     let (mut result, mut square) = (Wide::new(1.0, 0.0, 0), Wide::new(base, 0.0, 0));

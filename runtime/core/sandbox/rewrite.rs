@@ -4,8 +4,9 @@
 //! |---|---|---|
 //! | `for k in x` | `for k in each(x)` | tables are walked in one order |
 //! | `a ^ b` | `power(a, b)` | the platform's `pow` is not used |
+//! | `a % b` | `modulo(a, b)` | no fused multiply is |
 //! | `a .. b .. c` | `join(a, b, c)` | strings stay small |
-//! | `a ^= b`, `a ..= b` | the same, as an assignment | the same |
+//! | `a ^= b`, `a %= b`, `a ..= b` | the same, as an assignment | the same |
 //! | `{ a, k = b }`, `function` | `made({ a, k = b }, 1, 1)`, `closure(n, function)` | memory is counted |
 //! | `t.k = v` | `store(t, 'k').k = v`, or `store` first if the key is absent | the same |
 //! | a local that a closure captures | is followed by `keep(getter)` | sealing can freeze what it holds |
@@ -45,8 +46,8 @@ pub(super) const RESERVED: &str = "__brevet";
 /// In the order in which the library's `helpers` returns them.
 const HEADER: &str = "__brevet_phase, __brevet_keep, __brevet_guard, __brevet_each, \
     __brevet_power, __brevet_literal_power, __brevet_join, __brevet_weigh, __brevet_store, \
-    __brevet_made, __brevet_closure, __brevet_passing, __brevet_literals = ...; \
-    local __brevet_rawget = rawget; return function(...) ";
+    __brevet_made, __brevet_closure, __brevet_passing, __brevet_literals, \
+    __brevet_modulo = ...; local __brevet_rawget = rawget; return function(...) ";
 
 /// A body of up to this many expressions pays only for its turn, or for its call and return.
 const SHORT_LOOP: usize = 12;

@@ -173,7 +173,7 @@ impl View {
         } else if let Some(other) = self.casting(holder) {
             return refuse(format_args!("is still casting `{other}`"));
         } else if wait > 0 {
-            let seconds = (wait as f64 * 10.0 / f64::from(rate)).ceil() / 10.0;
+            let seconds = libm::ceil(wait as f64 * 10.0 / f64::from(rate)) / 10.0;
             return refuse(format_args!(
                 "has `{name}` on cooldown for {seconds} s more"
             ));
@@ -184,7 +184,7 @@ impl View {
                 meter => self.meter(holder, meter),
             };
             if has < price {
-                let has = (has * 100.0).floor() / 100.0;
+                let has = libm::floor(has * 100.0) / 100.0;
                 return refuse(format_args!("has {has} {what}, and `{name}` costs {price}"));
             }
         }
@@ -235,7 +235,7 @@ impl View {
         match range.zip(distance).filter(|(range, it)| it > range) {
             Some((range, distance)) => Err(format!(
                 "the target is {} cells away, and `{}` has a range of {range}",
-                (distance * 100.0).ceil() / 100.0,
+                libm::ceil(distance * 100.0) / 100.0,
                 self.program.definitions[owner.definition].name
             )),
             None => Ok(()),

@@ -40,7 +40,7 @@ pub trait World {
     /// How far apart two points are, for the range of casts. By default, in a straight line.
     fn distance(&self, from: [f64; 2], to: [f64; 2]) -> f64 {
         let [across, down] = [from[0] - to[0], from[1] - to[1]];
-        (across * across + down * down).sqrt()
+        libm::sqrt(across * across + down * down)
     }
 
     /// Why a house cannot aim a cast at a living unit, as the rest of a sentence about that unit,

@@ -39,8 +39,8 @@ impl Level {
         const DUST: f64 = 1e-7;
         let ticks = now.saturating_sub(self.since) as f64;
         let value = self.value + self.regen * ticks / f64::from(rate.max(1));
-        let is_whole = (value - value.round()).abs() < DUST;
-        let value = if is_whole { value.round() } else { value };
+        let is_whole = (value - libm::round(value)).abs() < DUST;
+        let value = if is_whole { libm::round(value) } else { value };
         value.min(self.max).max(0.0) + 0.0
     }
 }

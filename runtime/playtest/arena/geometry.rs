@@ -9,7 +9,7 @@ pub const CELL: i32 = 256;
 /// Further than any two points of a map lie apart.
 pub const ANYWHERE: i32 = 2 * MAX_SIDE as i32 * CELL;
 
-/// `number.round() as i32`, without the call that that is on most processors.
+/// `libm::round(number) as i32`, at a fraction of the cost.
 pub fn round(number: f64) -> i32 {
     (number + 0.5_f64.next_down().copysign(number)) as i32
 }
@@ -66,8 +66,7 @@ impl Point {
 
     /// The straight-line length, by which things travel.
     pub fn length(self) -> i32 {
-        // IEEE 754 fixes the result of a square root, unlike that of `hypot`.
-        (self.dot(self) as f64).sqrt() as i32
+        libm::sqrt(self.dot(self) as f64) as i32
     }
 
     /// Compares its `length` without working it out.
@@ -209,11 +208,11 @@ impl Rect {
 }
 
 #[test]
-fn rounding_is_that_of_the_standard_library() {
+fn rounding_is_the_usual_one() {
     for half in [0.5, 1.5, 2.5, 524_287.5, 3e9_f64] {
         let near = [half.next_down(), half, half.next_up()];
         for number in near.into_iter().flat_map(|it| [it, -it]) {
-            assert_eq!(round(number), number.round() as i32, "{number}");
+            assert_eq!(round(number), libm::round(number) as i32, "{number}");
         }
     }
 }

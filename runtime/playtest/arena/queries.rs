@@ -149,7 +149,7 @@ impl<'a> UnitRef<'a> {
     /// gives no less than the rate.
     pub fn gathered_in_a_tick(&self) -> i64 {
         let rate = self.stat(words().stats.gather_rate, self.spec().data.gather_rate);
-        let per_tick = (rate * THOUSANDTHS as f64 / f64::from(TICKS_PER_SECOND)).ceil() as i64;
+        let per_tick = libm::ceil(rate * THOUSANDTHS as f64 / f64::from(TICKS_PER_SECOND)) as i64;
         per_tick.clamp(0, self.room_for_ore())
     }
 

@@ -21,7 +21,7 @@ impl Looks for Battle {
             let [[x, y], [to_x, to_y]] = [shot.at, shot.to];
             let figures = [x, y, to_x, to_y, speed / f64::from(TICKS_PER_SECOND)];
             // Thousands are sent many times a second.
-            let [x, y, to_x, to_y, speed] = figures.map(|it| (it * 1000.0).round() / 1000.0);
+            let [x, y, to_x, to_y, speed] = figures.map(|it| libm::round(it * 1000.0) / 1000.0);
             json!([x, y, to_x, to_y, speed, look(self.data(), &shot.weapon)])
         });
         keys([("map", json!(self.map())), ("shots", shots.collect())])

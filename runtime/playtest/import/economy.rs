@@ -62,7 +62,7 @@ fn data(rules: &Rules, build_minutes: f64, refund: f64) -> String {
     let mut economy = Row::default();
     economy.set(
         "build_ticks",
-        figure((build_minutes * TICKS_PER_MINUTE).round()),
+        figure(libm::round(build_minutes * TICKS_PER_MINUTE)),
     );
     economy.set("refund", figure(refund));
     let buildup = rules

@@ -51,7 +51,10 @@ pub fn write(rules: &Rules, weapon: &View, projectile: Option<&View>, range: f64
     };
     if let Some(flight) = flight.filter(|it| it.speed > 0.0) {
         let cells = flight.speed.max(1.0) * TICKS_PER_SECOND / LEPTONS_PER_CELL;
-        row.set("projectile_speed", figure((cells * 100.0).round() / 100.0));
+        row.set(
+            "projectile_speed",
+            figure(libm::round(cells * 100.0) / 100.0),
+        );
         row.flag("arcing", flight.is_arcing);
         row.maybe("homing", (!flight.is_homing).then_some(false));
     }
@@ -82,7 +85,7 @@ fn in_later_games(rules: &Rules, projectile: &View, listed: f64, range: f64) -> 
     let share = if projectile.is("Floater") { 0.5 } else { 1.0 };
     let speed = match turns(projectile) {
         true => listed,
-        false => (range * gravity(rules) * share * 1.2).sqrt().floor(),
+        false => libm::floor(libm::sqrt(range * gravity(rules) * share * 1.2)),
     };
     let is_homing = !(is_scattered | projectile.is("Dropping"));
     (!projectile.is("Inviso")).then_some(Flight {

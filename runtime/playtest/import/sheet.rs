@@ -103,7 +103,7 @@ pub fn tidy(number: f64) -> f64 {
 /// A number as a person would write it: `75`, not `75.0`.
 pub fn figure(number: f64) -> Value {
     match tidy(number) {
-        number if number.fract() == 0.0 => (number as i64).into(),
+        number if libm::fmod(number, 1.0) == 0.0 => (number as i64).into(),
         number => number.into(),
     }
 }

@@ -108,13 +108,13 @@ fn share(field: Field, game: Game) -> f64 {
         let problem = format!("has no `%`, so it is {share} times the damage, as in the games");
         field.note(Topic::BadValue, problem);
     }
-    if !is_percent || percent.fract() == 0.0 {
+    if !is_percent || libm::fmod(percent, 1.0) == 0.0 {
         return share;
     }
     // Red Alert overlooks a `%` after a fraction, and the later games drop the fraction.
     let share = match game {
         Game::Ra => percent.clamp(-MAX_VERSUS, MAX_VERSUS),
-        _ => percent.trunc() / 100.0,
+        _ => libm::trunc(percent) / 100.0,
     };
     let percent = tidy(share * 100.0);
     let problem = format!("is not a whole percentage; it is read as {percent}%, as the game does");

@@ -45,7 +45,9 @@ impl World for Figures {
             "unit.hp" | "unit.max_hp" => {
                 let base = unit_type.max_hp as f64;
                 let stat = words.offered_stat("max_hp");
-                Some(stat.map_or(base, |it| view.stat(unit, it, base)).trunc())
+                Some(libm::trunc(
+                    stat.map_or(base, |it| view.stat(unit, it, base)),
+                ))
             }
             name => unit_type.stats.get(name.strip_prefix("unit.")?).as_number(),
         };

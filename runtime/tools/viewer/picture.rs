@@ -175,7 +175,7 @@ pub fn setup(battle: &dyn Host, packs: &Packs, own: Json) -> Json {
 
 fn unit_type(battle: &dyn Host, unit_type: &UnitType) -> Json {
     // A sturdier type of a kind is drawn a little larger.
-    let bulk = (unit_type.max_hp as f64 / 400.0).powf(0.2).clamp(0.8, 1.2);
+    let bulk = libm::pow(unit_type.max_hp as f64 / 400.0, 0.2).clamp(0.8, 1.2);
     let radius = match &*unit_type.kind {
         "infantry" => 0.25,
         "prop" => 0.3,

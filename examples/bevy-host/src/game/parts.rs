@@ -19,7 +19,7 @@ impl Position {
     /// Not by `hypot`, whose last digit differs between machines.
     pub fn distance(self, other: Self) -> f64 {
         let [x, y] = [0, 1].map(|axis| other.0[axis] - self.0[axis]);
-        (x * x + y * y).sqrt()
+        libm::sqrt(x * x + y * y)
     }
 
     /// Goes at most this far toward a place, and gives how far that was.

@@ -137,7 +137,7 @@ fn shoot(
             && let Some(Ok(place)) = roster.0.get(&target).map(|it| places.get(*it))
             && at.distance(*place) <= stats.range
         {
-            gun.wait = (figures.reload / TICK_SECONDS).round() as u32;
+            gun.wait = libm::round(figures.reload / TICK_SECONDS) as u32;
             deeds.0.push((unit.id, Deed::FiresAt(target)));
         }
     }

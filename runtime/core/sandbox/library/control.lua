@@ -9,6 +9,18 @@ local phase = inner.phase
 local ERROR_FUEL = 200
 -- Luau may have cut a longer message than this out of a string of any length.
 local CUT_MESSAGE = 500
+-- One short of the largest, since Luau may add 1.
+local LARGEST_INT = 2147483646
+
+---Luau casts a position to a C `int`, and what does not fit comes out differently on each processor.
+---@param position any
+---@return any
+local function fitted(position)
+  local number = position and tonumber(position)
+  if not number then return position end
+  return number == number and math.max(-LARGEST_INT, math.min(number, LARGEST_INT)) or 0
+end
+inner.fitted = fitted
 
 ---@param value any
 ---@return integer
@@ -98,5 +110,11 @@ end
 
 globals.coroutine = coroutines
 globals.assert = assert
-globals.error = error
-globals.select = select
+globals.select = inner.select
+
+---@param problem any
+---@param level integer?
+function globals.error(problem, level)
+  level = fitted(level == nil and 1 or level)
+  error(problem, type(level) == "number" and level >= 1 and level + 1 or level)
+end

@@ -1,7 +1,7 @@
--- What the rewriter puts in place of `^` and `..`, and the list of all it calls.
+-- What the rewriter puts in place of `^`, `%` and `..`, and the list of all it calls.
 
 local inner, globals = ...
-local type, tonumber, sqrt = type, tonumber, math.sqrt
+local type, tonumber, sqrt = type, tonumber, globals.math.sqrt
 local pow, join = globals.math.pow, inner.join
 
 ---@param base any
@@ -25,6 +25,16 @@ local function literal_power(base, exponent)
     if exponent == 0.5 then return sqrt(base) end
   end
   return power(base, exponent)
+end
+
+---@param left any
+---@param right any
+---@return any
+function inner.modulo_others(left, right)
+  local x, y = tonumber(left), tonumber(right)
+  if x and y then return inner.modulo(x, y) end
+  -- A metamethod, or Luau's own error.
+  return left % right
 end
 
 ---@param value any
@@ -53,7 +63,7 @@ end
 function inner.helpers()
   -- stylua: ignore
   return inner.phase, inner.keep, inner.guard, inner.each, power, literal_power, join, inner.weigh,
-    inner.store, inner.made, inner.closure, inner.passing, inner.literals
+    inner.store, inner.made, inner.closure, inner.passing, inner.literals, inner.modulo
 end
 
 ---The same for a script that is never sealed.

@@ -174,11 +174,22 @@ function inner.each(iterator, state, control)
   return iterator, state, control
 end
 
+local next_listed = ipairs({})
+
+---A plain loop over `ipairs` does without it.
+---@param list table
+---@param index integer
+---@return integer?, any
+local function next_fitted(list, index)
+  return next_listed(list, inner.fitted(index))
+end
+
 ---@return function iterator
 ---@return any ...
 function globals.ipairs(list)
   if getmetatable(list) ~= nil then list = solid(list) end
-  return ipairs(list)
+  local _, checked, start = ipairs(list)
+  return next_fitted, checked, start
 end
 
 globals.pairs = pairs

@@ -4,28 +4,17 @@ local inner, globals = ...
 local type, select, tonumber, unpack = type, select, tonumber, table.unpack
 local find, format, gmatch, gsub, rep = string.find, string.format, string.gmatch, string.gsub, string.rep
 local phase, pay, sized, describe = inner.phase, inner.pay, inner.sized, inner.describe
-local string_bytes = inner.string_bytes
+local string_bytes, fitted = inner.string_bytes, inner.fitted
 
 local BYTES_PER_FUEL = 32
 -- The matcher is interrupted only between attempts, and an attempt may read the whole pattern.
 local PATTERN_BYTES = 256
-local LARGEST_INT = 2147483647
 
 ---@param value any
 ---@return integer
 local function length(value)
   return type(value) == "string" and #value or 0
 end
-
----Luau casts a position to a C `int`, and what does not fit comes out differently on each processor.
----@param position any
----@return any
-local function fitted(position)
-  local number = position and tonumber(position)
-  if not number then return position end
-  return number == number and math.max(-LARGEST_INT, math.min(number, LARGEST_INT)) or 0
-end
-inner.fitted = fitted
 
 ---@param bytes number
 local function check_size(bytes)
@@ -61,7 +50,13 @@ for _, name in ipairs({ "lower", "reverse", "upper" }) do
 end
 
 function strings.char(...)
-  return sized(string.char(inner.numerals(...)))
+  local codes = inner.made({ inner.numerals(...) }, select("#", ...), 0)
+  for index, code in ipairs(codes) do
+    -- What does not fit a C `int` might be cast to a byte.
+    local number = tonumber(code)
+    if number and not (number > -1 and number < 256) then codes[index] = -1 end
+  end
+  return sized(string.char(unpack(codes, 1, select("#", ...))))
 end
 
 function strings.sub(text, first, last)
@@ -146,55 +141,49 @@ function strings.gsub(text, pattern, replacement, most)
   return sized(result), count
 end
 
----Whether it is NaN, or a number too large for a C integer.
+---A value for one conversion of `format`, such that every platform shows it alike.
+---@param conversion string
 ---@param value any
----@return boolean
-local function is_outsized(value)
-  return type(value) == "number" and (value ~= value or math.abs(value) > 9e18)
-end
-
----Formats values that Luau would show differently from run to run, or from processor to processor.
----@param template string
----@return string
-local function format_described(template, ...)
-  local values, index = { ... }, 0
-  pay(0, 16, 192 + 16 * select("#", ...))
-  for conversion in gmatch(template, "%%[-+ #%d.]*(.)") do
-    if conversion ~= "%" then
-      index = index + 1
-      local value = values[index]
-      if conversion == "s" or conversion == "*" then
-        values[index] = describe(value)
-        pay(0, #values[index] / 8)
-      elseif is_outsized(value) and find("cdiouxX", conversion, 1, true) then
-        error(format("`%%%s` cannot show %s", conversion, describe(value)), 0)
-      elseif value ~= value then
-        values[index] = math.abs(value)
-      end
-    end
+---@return any
+local function portable(conversion, value)
+  if conversion == "s" or conversion == "*" then
+    local text = describe(value)
+    pay(0, #text / 8)
+    return text
   end
-  return format(template, unpack(values, 1, select("#", ...)))
+  local number = conversion ~= "q" and tonumber(value)
+  if not number then return value end
+  local most = conversion == "c" and 2e9 or find("diouxX", conversion, 1, true) and 9e18
+  if most and not (math.abs(number) <= most) then
+    error(format("`%%%s` cannot show %s", conversion, describe(number)), 0)
+  end
+  -- The sign of NaN depends on the processor.
+  return number ~= number and math.abs(number) or number
 end
 
 function strings.format(template, ...)
-  local bytes, is_plain = length(template), true
-  for index = 1, select("#", ...) do
-    local value = select(index, ...)
-    if type(value) == "string" then
-      bytes = bytes + #value
-    elseif type(value) ~= "number" or is_outsized(value) then
-      is_plain = false
+  local bytes, count, values = length(template), select("#", ...), { ... }
+  for index = 1, count do
+    bytes = bytes + length(values[index])
+  end
+  pay(bytes > 2 * BYTES_PER_FUEL and bytes / BYTES_PER_FUEL or 0, 24 + 30 * count + bytes / 8, 192 + 16 * count)
+  local index = 0
+  for conversion in gmatch(type(template) == "string" and template or "", "%%[-+ #%d.]*(.)") do
+    if index == count then break end
+    if conversion ~= "%" then
+      index = index + 1
+      values[index] = portable(conversion, values[index])
     end
   end
-  pay(bytes > 2 * BYTES_PER_FUEL and bytes / BYTES_PER_FUEL or 0, 8 + 30 * select("#", ...) + bytes / 8)
-  if is_plain then return sized(format(template, ...)) end
-  return sized(format_described(template, ...))
+  return sized(format(template, unpack(values, 1, count)))
 end
 
 function globals.tonumber(...)
-  local bytes = length((...))
+  local text, base = ...
+  local bytes = length(text)
   pay(bytes > 2 * BYTES_PER_FUEL and bytes / BYTES_PER_FUEL or 0, 4 + bytes / 8)
-  return tonumber(...)
+  if base == nil then return tonumber(...) end
+  return tonumber(text, fitted(base))
 end
 
 globals.string = strings

@@ -30,11 +30,12 @@ pub(super) fn assignment(node: &Assignment, end: usize, edits: &mut Edits) {
     edits.enclose(start(node), end, " do ".to_owned(), " end ");
 }
 
-/// `^=` and `..=` become plain assignments, whose target is still evaluated once.
+/// `^=`, `%=` and `..=` become plain assignments, whose target is still evaluated once.
 pub(super) fn compound(node: &CompoundAssignment, end: usize, edits: &mut Edits) {
     let operator = node.compound_operator();
     let helper = match operator {
         CompoundOp::CaretEqual(_) => Some(operators::power(None, node.rhs())),
+        CompoundOp::PercentEqual(_) => Some("__brevet_modulo"),
         CompoundOp::TwoDotsEqual(_) => Some("__brevet_join"),
         _ if pay_if_absent(node.lhs(), end, edits) => return,
         _ if pay_in_place([node.lhs()].into_iter(), edits) => return,

@@ -255,6 +255,10 @@ impl Visitor for Pass<'_> {
                     .wrap(start(node), end, operators::power(Some(lhs), rhs));
                 self.edits.replace(operator, ",".to_owned());
             }
+            BinOp::Percent(operator) => {
+                self.edits.wrap(start(node), end, "__brevet_modulo");
+                self.edits.replace(operator, ",".to_owned());
+            }
             BinOp::TwoDots(operator) => {
                 self.chained.pop();
                 self.edits.replace(operator, ",".to_owned());

@@ -284,7 +284,7 @@ fn formation(
     let shape = group
         .area
         .map_or(1.0, |[width, height]| width.max(0.01) / height.max(0.01));
-    let columns = ((count as f64 * shape).sqrt().ceil() as i64).clamp(1, count.max(1));
+    let columns = (libm::ceil(libm::sqrt(count as f64 * shape)) as i64).clamp(1, count.max(1));
     let rows = (count + columns - 1) / columns;
     let spacing = i64::from(CELL.max(2 * spec.radius));
     let axis = |centre: i32, side: i32, places: i64, extent: Option<f64>| {

@@ -123,7 +123,7 @@ impl Share {
             ],
             Self::Percent(exact) => {
                 // A percentage like 33.33… is given to as few decimals as reach the same result.
-                let near = |unit: f64| [f64::round, f64::ceil].map(|to| to(exact * unit) / unit);
+                let near = |unit: f64| [libm::round, libm::ceil].map(|to| to(exact * unit) / unit);
                 let mut short = [1e2, 1e4, 1e6, 1e8].into_iter().flat_map(near);
                 let agrees = |it: &f64| rounding.percent(damage, *it) == self.of(damage, rounding);
                 percent_of(short.find(agrees).unwrap_or(exact), sign, rounding)

@@ -73,8 +73,8 @@ fn points(view: &View, key: &'static str, least: i64, hp: i64) -> String {
         .number(key, least as f64..=MAX_WHOLE as f64)
         .unwrap_or(0.0);
     number(match figure.abs() <= 1.0 {
-        true => (figure * hp as f64).round(),
-        false => figure.trunc(),
+        true => libm::round(figure * hp as f64),
+        false => libm::trunc(figure),
     })
 }
 

@@ -69,10 +69,10 @@ impl<'a> Raid<'a> {
             }
         };
         let victims = raider.cost.max(0) as f64 * ratio / prey.cost as f64;
-        let count = victims.ceil().max(1.0);
+        let count = libm::ceil(victims).max(1.0);
         let bursts = match wounded_to {
             Some(_) => count,
-            None => victims.max(1.0) * (prey.hp as f64 / (damage * weapon.burst as f64)).ceil(),
+            None => victims.max(1.0) * libm::ceil(prey.hp as f64 / (damage * weapon.burst as f64)),
         };
         let seconds = bursts * weapon.rof as f64 / TICKS_PER_SECOND + count * SECONDS_PER_STRAGGLER;
         (count <= MOST_STRAGGLERS && seconds <= MOST_SECONDS).then_some(Self {
@@ -94,7 +94,7 @@ fn best_weapon<'a>(raider: &Unit<'a>, prey: &Unit) -> Option<(&'a Weapon<'a>, f6
             && it.only.is_none_or(|class| class == prey.kind.name())
     });
     let weapon = *usable.max_by(|a, b| a.versus(&prey.armor).total_cmp(&b.versus(&prey.armor)))?;
-    let damage = (weapon.damage as f64 * weapon.versus(&prey.armor)).floor();
+    let damage = libm::floor(weapon.damage as f64 * weapon.versus(&prey.armor));
     (damage >= 1.0 && weapon.range > 0.0).then_some((weapon, damage))
 }
 

@@ -3,9 +3,9 @@
 //! The textbook intervals shrink to nothing when few battles are fought or few pairs differ, which
 //! is just when least is known. Each one here allows for what has not been seen yet.
 
+use std::f64::consts::FRAC_PI_2;
+
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
-use statrs::statistics::Statistics;
 
 /// The normal quantile that leaves 2.5% in each tail.
 const Z: f64 = 1.959_963_984_540_054;
@@ -29,7 +29,7 @@ impl Interval {
 pub fn rate(hits: usize, trials: usize) -> Interval {
     let (n, estimate) = (trials as f64, hits as f64 / trials as f64);
     let centre = (hits as f64 + Z * Z / 2.0) / (n + Z * Z);
-    let margin = Z * (n * estimate * (1.0 - estimate) + Z * Z / 4.0).sqrt() / (n + Z * Z);
+    let margin = Z * libm::sqrt(n * estimate * (1.0 - estimate) + Z * Z / 4.0) / (n + Z * Z);
     Interval {
         estimate,
         low: (centre - margin).clamp(0.0, estimate),
@@ -43,7 +43,7 @@ pub fn rate(hits: usize, trials: usize) -> Interval {
 pub fn rate_change(gained: usize, lost: usize, pairs: usize) -> Interval {
     let n = pairs as f64 + 2.0;
     let (up, down) = ((gained as f64 + 1.0) / n, (lost as f64 + 1.0) / n);
-    let margin = Z * ((up + down - (up - down).powi(2)) / n).sqrt();
+    let margin = Z * libm::sqrt((up + down - (up - down) * (up - down)) / n);
     Interval {
         estimate: (gained as f64 - lost as f64) / pairs as f64,
         low: (up - down - margin).max(-1.0),
@@ -58,16 +58,54 @@ pub fn mean_change(baseline: &[f64], variant: &[f64]) -> Interval {
     let changes: Vec<f64> = variant.iter().zip(baseline).map(|(v, b)| v - b).collect();
     let n = changes.len() as f64;
     let estimate = changes.iter().sum::<f64>() / n;
-    let margin = StudentsT::new(0.0, 1.0, n - 1.0).map_or(f64::INFINITY, |student| {
-        let unseen = 2.0 * (baseline.variance() + variant.variance());
-        let variance = changes.variance() + unseen / (n - 1.0);
-        student.inverse_cdf(0.975) * (variance.max(0.0) / n).sqrt()
+    let freedom = changes.len().checked_sub(1).filter(|it| *it > 0);
+    let margin = freedom.map_or(f64::INFINITY, |freedom| {
+        let unseen = 2.0 * (variance(baseline) + variance(variant));
+        student(freedom) * libm::sqrt((variance(&changes) + unseen / (n - 1.0)) / n)
     });
     Interval {
         estimate,
         low: estimate - margin,
         high: estimate + margin,
     }
+}
+
+fn variance(sample: &[f64]) -> f64 {
+    let n = sample.len() as f64;
+    let mean = sample.iter().sum::<f64>() / n;
+    sample
+        .iter()
+        .map(|it| (it - mean) * (it - mean))
+        .sum::<f64>()
+        / (n - 1.0)
+}
+
+/// The quantile of Student's t that leaves 2.5% in each tail. The statistics crates take their maths
+/// from the platform.
+fn student(freedom: usize) -> f64 {
+    // With t = √ν tan θ the density is cos θ to the power ν − 1, which is integrated by parts.
+    let area = |angle: f64| {
+        let (sine, cosine) = libm::sincos(angle);
+        let (mut area, mut power) = match freedom % 2 {
+            1 => (angle, cosine),
+            _ => (sine, cosine * cosine),
+        };
+        for order in (3 - freedom % 2..freedom).step_by(2).map(|it| it as f64) {
+            area = (power * sine + (order - 1.0) * area) / order;
+            power *= cosine * cosine;
+        }
+        area
+    };
+    let (wanted, mut low, mut high) = (0.95 * area(FRAC_PI_2), 0.0, FRAC_PI_2);
+    for _ in 0..f64::MANTISSA_DIGITS {
+        let middle = (low + high) / 2.0;
+        *if area(middle) < wanted {
+            &mut low
+        } else {
+            &mut high
+        } = middle;
+    }
+    libm::sqrt(freedom as f64) * libm::tan(low)
 }
 
 #[cfg(test)]
@@ -80,7 +118,7 @@ mod tests {
     /// The share of 2,000 seeded experiments whose interval holds the truth.
     fn coverage(truth: f64, experiment: impl Fn(&mut dyn FnMut() -> f64) -> Interval) -> f64 {
         let mut random = Pcg64::seed_from_u64(1);
-        let mut uniform = || f64::from(random.next_u32()) / 2_f64.powi(32);
+        let mut uniform = || f64::from(random.next_u32()) / 4_294_967_296.0;
         let covered = (0..2000).filter(|_| experiment(&mut uniform).covers(truth));
         covered.count() as f64 / 2000.0
     }
@@ -101,6 +139,19 @@ mod tests {
             let gain = |it: &f64| it + f64::from(uniform() < share) * uniform();
             mean_change(&baseline, &baseline.iter().map(gain).collect::<Vec<_>>())
         })
+    }
+
+    #[test]
+    fn quantiles_are_those_of_the_printed_tables() {
+        for (freedom, printed) in [
+            (1, 12.706),
+            (2, 4.303),
+            (5, 2.571),
+            (30, 2.042),
+            (100_000, 1.960),
+        ] {
+            assert!((student(freedom) - printed).abs() < 0.0005, "{freedom}");
+        }
     }
 
     #[test]

@@ -158,7 +158,9 @@ fn fill(battle: &Battle, pattern: &str, fields: &Table) -> Option<String> {
         (_, Value::Unit(unit)) => Some(who(battle, *unit)),
         (_, Value::House(house)) => Some(house_name(battle, *house)),
         (_, Value::Text(text)) => Some(text.to_string()),
-        (_, Value::Number(number)) if number.fract() == 0.0 => Some(thousands(*number as i64)),
+        (_, Value::Number(number)) if libm::fmod(*number, 1.0) == 0.0 => {
+            Some(thousands(*number as i64))
+        }
         (_, other) => Some(words::literal(battle.runtime(), other)),
     });
     words.collect()

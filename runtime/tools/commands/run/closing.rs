@@ -109,7 +109,7 @@ pub fn json(battle: &Battle, errors: &[HandlerError]) -> Value {
     let houses = battle.houses();
     let house = |it: &HouseView| {
         let (total, _) = battle.tallies(it.id);
-        let army_value = match it.army_value.fract() == 0.0 {
+        let army_value = match libm::fmod(it.army_value, 1.0) == 0.0 {
             true => json!(it.army_value as i64),
             false => json!(it.army_value),
         };

@@ -45,7 +45,7 @@ fn read_table(scene: &Scene, table: &mlua::Table, depth: usize) -> mlua::Result<
         let (key, value) = pair?;
         let key = match read(scene, &key, depth)? {
             Value::Text(name) => Key::Name(name),
-            Value::Number(index) if index.fract() == 0.0 => Key::Index(index as i64),
+            Value::Number(index) if libm::fmod(index, 1.0) == 0.0 => Key::Index(index as i64),
             _ => {
                 let problem = "a table's keys must be strings or whole numbers here";
                 return Err(raise(Diagnostic::error(problem)));

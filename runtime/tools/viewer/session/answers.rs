@@ -85,7 +85,7 @@ fn carry_out(session: &mut Session, call: Call) -> anyhow::Result<Json> {
             session.pace.speed = speed;
         }
         Call::Faster { notches } => {
-            let speed = session.pace.speed * 2_f64.powi(notches.into());
+            let speed = libm::scalbn(session.pace.speed, notches.into());
             session.pace.speed = speed.clamp(0.25, 16.0);
         }
         Call::Step { ticks } => {
