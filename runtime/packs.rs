@@ -140,6 +140,26 @@ impl Pack {
         &self.manifest().description
     }
 
+    /// Who made it, as its manifest names them.
+    pub fn authors(&self) -> &[String] {
+        &self.manifest().authors
+    }
+
+    /// The terms on which it may be shared, such as `MIT`.
+    pub fn license(&self) -> Option<&str> {
+        self.manifest().license.as_deref()
+    }
+
+    /// Its web address, which starts with `http://` or `https://`.
+    pub fn homepage(&self) -> Option<&str> {
+        self.manifest().homepage.as_deref()
+    }
+
+    /// Whether it is for other packs to build on, and not to be played by itself.
+    pub fn is_library(&self) -> bool {
+        self.manifest().is_library || self.name() == STD
+    }
+
     /// The folder it was read from, unless it came from a zip or from memory.
     pub fn folder(&self) -> Option<&Path> {
         match &self.origin {

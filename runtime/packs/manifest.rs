@@ -24,6 +24,10 @@ pub(super) struct Manifest {
     pub version: Version,
     pub version_text: String,
     pub description: String,
+    pub authors: Vec<String>,
+    pub license: Option<String>,
+    pub homepage: Option<String>,
+    pub is_library: bool,
     pub dependencies: Vec<Requirement>,
     pub conflicts: Vec<Requirement>,
     pub settings: BTreeMap<String, Setting>,
@@ -49,6 +53,12 @@ struct Written {
     _api: u32,
     #[serde(default)]
     description: String,
+    #[serde(default)]
+    authors: Vec<String>,
+    license: Option<String>,
+    homepage: Option<String>,
+    #[serde(default)]
+    library: bool,
     #[serde(rename = "dependencies")]
     _dependencies: Option<Lines>,
     #[serde(rename = "conflicts")]
@@ -87,6 +97,8 @@ impl Manifest {
         let field = |key| data.get(key).and_then(Data::text);
         let bad_name = field("name").and_then(|name| check_name(name).err());
         problems.extend(bad_name.map(|error| data.blame(&["name"], error)));
+        let bad_homepage = field("homepage").and_then(|it| check_homepage(it).err());
+        problems.extend(bad_homepage.map(|error| data.blame(&["homepage"], error)));
         let version = field("version").and_then(|text| {
             let note = |error| problems.push(data.blame(&["version"], error));
             parse_version(text).map_err(note).ok()
@@ -103,6 +115,10 @@ impl Manifest {
             version,
             version_text: written.version,
             description: written.description,
+            authors: written.authors,
+            license: written.license.filter(|it| !it.is_empty()),
+            homepage: written.homepage.filter(|it| !it.is_empty()),
+            is_library: written.library,
             dependencies,
             conflicts,
             settings: settings.into_iter().collect(),
@@ -136,6 +152,8 @@ impl Manifest {
         let (tables, none) = (Data::parse(name, MANIFEST, &tables).ok()?, &mut Vec::new());
         manifest.dependencies = section(&tables, "dependencies", none, Requirement::new);
         manifest.conflicts = section(&tables, "conflicts", none, Requirement::new);
+        let library = keys.iter().find_map(|it| it.get("library")?.decode().ok());
+        manifest.is_library = library.unwrap_or_default();
         Some((manifest, !has_inline_table && !text.is_empty()))
     }
 
@@ -172,6 +190,20 @@ fn parse_version(text: &str) -> Result<Version, Diagnostic> {
         Diagnostic::error(format!("`{text}` is not a version"))
             .help("write three numbers, as in \"1.0.0\"")
     })
+}
+
+/// A game may make a link of it, which must not open a file or run a script.
+fn check_homepage(text: &str) -> Result<(), Diagnostic> {
+    let is_web = text.split_once("://").is_some_and(|(scheme, rest)| {
+        ["http", "https"].contains(&&*scheme.to_ascii_lowercase())
+            && !rest.is_empty()
+            && !rest.contains(|it: char| it.is_whitespace() || it.is_control())
+    });
+    if is_web || text.is_empty() {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!("`{text}` is not a web address"))
+        .help("write it in full and without spaces, as in \"https://example.org/my-pack\""))
 }
 
 fn check_api(data: &Data) -> Result<(), Diagnostic> {

@@ -1,5 +1,6 @@
 //! A game's command: one module for each subcommand.
 
+mod advice;
 mod api;
 mod balance;
 mod check;

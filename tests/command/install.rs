@@ -1,5 +1,6 @@
 //! From `brevet new` to a zip, and on to `install`, `list` and `remove`.
 
+mod listing;
 mod new;
 mod zipping;
 

@@ -131,8 +131,8 @@ fn unused(
     mentions: &BTreeMap<&str, Mentions>,
 ) -> Option<Diagnostic> {
     let pack = program.pack(definition.pack);
-    // `std` only defines things.
-    if definition.in_use() || definition.left_out || !pack.is_root() || pack.name() == "std" {
+    // A library defines things for other packs to use.
+    if definition.in_use() || definition.left_out || !pack.is_root() || pack.is_library() {
         return None;
     }
     let short = short(&definition.name);
@@ -158,7 +158,7 @@ fn unused(
     };
     Some(
         Diagnostic::warning(message)
-            .help(help)
+            .help(help + "; if it is for other packs, put `library = true` in `mod.toml`")
             .at(definition.location.clone()),
     )
 }

@@ -8,6 +8,7 @@ use crate::{Diagnostic, Error, Finder, Pack, Packs};
 use anyhow::bail;
 use semver::Version;
 
+use super::advice::Purpose;
 use super::check;
 use super::pack::difference;
 use crate::packs::error::ErrorKind;
@@ -79,11 +80,7 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         .map(|old| format!(" in place of {}", old.version()))
         .unwrap_or_default();
     let installed = tools.library().finder()?.resolve([pack.clone()])?;
-    let game = tools.for_packs(&installed)?;
-    let next = match game.can_play {
-        true => format!("Try: {command} play {name}"),
-        false => format!("It is for `{}`.", game.game.name),
-    };
+    let next = Purpose::of(tools, &installed)?.advice(tools, name);
     terminal::say(format!("Installed {name} {version}{replaced}. {next}"));
     Ok(ExitCode::SUCCESS)
 }

@@ -73,6 +73,7 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         "Made the pack `{name}`. Open its folder in your editor, then try:"
     ));
     let verbs: &[_] = match tools.can_play {
+        true if args.copy.is_some() && base.is_library() => &["check", "test"],
         true => &["play", "test"],
         false => &["check"],
     };

@@ -76,8 +76,16 @@ impl Scenario {
             None => "scenario",
         };
         let unknown = Diagnostic::unknown(what, name, &names);
+        let mut roots = packs.iter().filter(|it| it.is_root());
+        let only_libraries = names.is_empty() && roots.clone().all(Pack::is_library);
         Err(match wanted {
             Some(_) => Error::Usage(unknown.to_string()),
+            None if only_libraries && let Some(library) = roots.next_back() => {
+                let name = library.name();
+                Diagnostic::error(format!("`{name}` is a library, and has no scenario"))
+                    .help("name a pack that uses it, or give it a `scenarios/default.toml` to try it in")
+                    .into()
+            }
             None => Diagnostic::error("no pack has a `scenarios/default.toml`")
                 .help(match names.first() {
                     Some(name) => format!("add one, or name another, as in `--scenario {name}`"),
