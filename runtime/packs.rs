@@ -6,6 +6,7 @@
 
 #[cfg(feature = "zip")]
 mod archive;
+pub(crate) mod bundled;
 mod data;
 pub(crate) mod error;
 pub(crate) mod file;
@@ -52,6 +53,8 @@ pub struct Pack {
     origin: Origin,
     is_root: bool,
     dependencies: Arc<[String]>,
+    /// The other packs of its bundle, sorted by key.
+    bundled: Arc<[Pack]>,
 }
 
 #[derive(Clone)]
@@ -90,6 +93,7 @@ impl Pack {
 
     /// `label` stands for the pack in messages until its manifest has given it a name.
     fn new(files: Files, origin: Origin, label: &str) -> Result<Self, Error> {
+        let (files, bundled) = bundled::split(files, &origin, label)?;
         let Some(manifest) = files.get(MANIFEST) else {
             return Err(files.no_manifest(label).into());
         };
@@ -97,7 +101,7 @@ impl Pack {
         let manifest = Manifest::parse(label, &manifest)?;
         let (pack, problems) = Self::decode(files, manifest, origin);
         only_warnings(problems)?;
-        Ok(pack)
+        Ok(Self { bundled, ..pack })
     }
 
     /// The pack less any files that are not text, with all that is wrong with their encodings.
@@ -121,6 +125,7 @@ impl Pack {
             origin,
             is_root: false,
             dependencies: Arc::default(),
+            bundled: Arc::default(),
         };
         (pack, problems)
     }
@@ -210,6 +215,23 @@ impl Pack {
             .map_err(|error| label_errors(error, self.name()))
     }
 
+    /// The packs that came with it, if it was read from a bundle.
+    pub(crate) fn bundled(&self) -> &[Self] {
+        &self.bundled
+    }
+
+    /// Whether it makes no difference to a game which of the two is loaded.
+    pub(crate) fn plays_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.content, &other.content)
+            || self.manifest().meaning() == other.manifest().meaning()
+                && self.rules().eq(other.rules())
+    }
+
+    pub(crate) fn is_newer_than(&self, other: &Self) -> bool {
+        let (own, theirs) = (&self.manifest().version, &other.manifest().version);
+        own.cmp_precedence(theirs).is_gt()
+    }
+
     pub(crate) fn settings(&self) -> &BTreeMap<String, Setting> {
         &self.manifest().settings
     }
@@ -263,7 +285,7 @@ impl Pack {
     }
 
     /// The name as it is compared: file systems that ignore case could not tell `TD` from `td`.
-    fn key(&self) -> String {
+    pub(crate) fn key(&self) -> String {
         self.name().to_lowercase()
     }
 

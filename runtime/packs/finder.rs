@@ -25,8 +25,8 @@ static STD_PACK: LazyLock<Pack> = LazyLock::new(|| {
 
 /// Finds packs for a host that has packs of its own, or a folder of installed ones.
 ///
-/// A dependency is looked for among the packs asked for, at its `path`, beside the pack that wants
-/// it, among the installed packs, then among the built-in ones. `std` is always built in.
+/// A dependency is looked for among the packs asked for, at its `path`, in any bundle, beside the
+/// pack that wants it, among the installed packs, then among the built-in ones. `std` is always built in.
 #[derive(Clone, Debug, Default)]
 pub struct Finder {
     pub(super) installed: Vec<PathBuf>,
@@ -60,15 +60,21 @@ impl Finder {
         Resolver::new(self).resolve(packs.into_iter().map(|pack| pack.as_root(true)).collect())
     }
 
+    /// Loads `root` with only what it needs, which is looked for among `others` first.
+    pub(crate) fn resolve_among<'a>(
+        &self,
+        root: &Pack,
+        others: impl IntoIterator<Item = &'a Pack>,
+    ) -> Result<Packs, Error> {
+        let others = others.into_iter().map(|it| it.as_root(false));
+        Resolver::new(self).resolve(others.chain([root.as_root(true)]).collect())
+    }
+
     /// Loads each of these packs by itself, with only what it needs, which is looked for among
     /// the others first. This is how a pack's tests expect to find it.
     pub fn load_each(&self, packs: &[impl AsRef<Path>]) -> Result<Vec<Packs>, Error> {
         let roots = Resolver::new(self).roots(packs)?;
-        let alone = |root: &Pack| {
-            let all = roots.iter().map(|it| it.as_root(it.key() == root.key()));
-            Resolver::new(self).resolve(all.collect())
-        };
-        roots.iter().map(alone).collect()
+        (roots.iter().map(|it| self.resolve_among(it, &roots))).collect()
     }
 
     /// With the library's `std` last.

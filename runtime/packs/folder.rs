@@ -6,6 +6,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use super::bundled;
 use super::files::{self, Files, MAX_FILES, MAX_PATH, Role};
 use super::manifest::MANIFEST;
 use crate::packs::error::{Diagnostic, Error, Location};
@@ -68,6 +69,9 @@ pub(super) fn list(root: &Path, scope: Scope) -> Result<Vec<(String, PathBuf)>, 
 }
 
 fn is_wanted(name: &str, path: &Path, is_folder: bool, scope: Scope) -> bool {
+    if name == bundled::FOLDER && path.parent().is_some_and(bundled::is_bundle) {
+        return false;
+    }
     if is_folder {
         let top = name.split('/').next().unwrap_or(name);
         return files::is_layout_folder(top) || scope == Scope::Everything && !is_pack(path);
@@ -79,7 +83,7 @@ fn is_wanted(name: &str, path: &Path, is_folder: bool, scope: Scope) -> bool {
 }
 
 /// A link out of the pack would let a stranger's pack quote, run or ship the user's own files.
-fn check_link(root: &Path, name: &str, path: &Path) -> Result<(), Diagnostic> {
+pub(super) fn check_link(root: &Path, name: &str, path: &Path) -> Result<(), Diagnostic> {
     if !path.is_symlink() {
         return Ok(());
     }

@@ -8,11 +8,10 @@ mod absent;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::manifest::{Requirement, check_name};
 use super::shelf::{self, Shelf};
-use super::{Finder, Pack, Packs, STD, folder, order, problems_of};
+use super::{Finder, Pack, Packs, STD, bundled, folder, order, problems_of};
 use crate::packs::error::{Diagnostic, Error};
 
 /// Where a pack was found, in the order of looking.
@@ -20,6 +19,7 @@ use crate::packs::error::{Diagnostic, Error};
 enum Place {
     Requested,
     Path,
+    Bundled,
     Beside,
     Installed,
     BuiltIn,
@@ -37,6 +37,23 @@ type Reading = Result<Pack, Vec<Diagnostic>>;
 struct Offer {
     place: Place,
     pack: Reading,
+}
+
+impl Offer {
+    fn bundled(pack: &Pack) -> Self {
+        Self {
+            place: Place::Bundled,
+            pack: Ok(pack.clone()),
+        }
+    }
+
+    /// Of two bundles' copies of a pack the newer is used, since their user can change neither.
+    fn beats(&self, other: &Self) -> bool {
+        match (self.place, other.place, &self.pack, &other.pack) {
+            (Place::Bundled, Place::Bundled, Ok(own), Ok(theirs)) => own.is_newer_than(theirs),
+            _ => self.place < other.place,
+        }
+    }
 }
 
 /// The packs in use, by key, each with the chain of names that leads to it from a requested one.
@@ -173,10 +190,15 @@ impl<'a> Resolver<'a> {
     }
 
     /// The keys that have their first choice, or `None` if an earlier choice changed. One only ever
-    /// moves to an earlier place, so the rounds end.
+    /// moves to an offer that beats it, so the rounds end.
     fn round(&mut self, askers: &[Pack], problems: &mut Vec<Diagnostic>) -> Option<Vec<String>> {
         let mut offers = Vec::new();
         for pack in askers {
+            offers.extend(
+                pack.bundled()
+                    .iter()
+                    .map(|it| (it.key(), Offer::bundled(it))),
+            );
             for wanted in required(pack) {
                 let place = self.chosen.get(&wanted.key).map(|it| it.place);
                 if place != Some(Place::Requested) {
@@ -193,8 +215,8 @@ impl<'a> Resolver<'a> {
         let (mut added, mut has_changed) = (Vec::new(), false);
         for (key, offer) in offers {
             match self.chosen.get(&key) {
-                Some(chosen) if chosen.place < offer.place => {}
-                Some(chosen) if chosen.place == offer.place => match (&chosen.pack, offer.pack) {
+                Some(chosen) if chosen.beats(&offer) => {}
+                Some(chosen) if !offer.beats(chosen) => match (&chosen.pack, offer.pack) {
                     (Ok(one), Ok(other)) => problems.extend(check_same(one, &other).err()),
                     (_, other) => problems.extend(other.err().into_iter().flatten()),
                 },
@@ -218,6 +240,15 @@ impl<'a> Resolver<'a> {
                     pack,
                 });
             }
+        }
+        // A bundle offers its packs unasked, and nothing further down could beat them.
+        if (wanter
+            .bundled()
+            .binary_search_by_key(&wanted.key, Pack::key))
+        .is_ok()
+            || (self.chosen.get(&wanted.key)).is_some_and(|it| it.place == Place::Bundled)
+        {
+            return None;
         }
         let is_installed = |it: &&Path| {
             let mut stores = self.finder.installed.iter();
@@ -304,6 +335,7 @@ impl<'a> Resolver<'a> {
 
     fn read(&mut self, path: &Path) -> Reading {
         let whole = self.note(path);
+        (bundled::entries(&whole).iter()).for_each(|it| drop(self.note(it)));
         let read = || Pack::read(path).map_err(problems_of);
         self.readings.entry(whole).or_insert_with(read).clone()
     }
@@ -362,9 +394,7 @@ fn check_named(pack: Pack, wanted: &Requirement) -> Reading {
 
 /// Two copies of a pack are no trouble as long as it makes no difference which is used.
 fn check_same(one: &Pack, other: &Pack) -> Result<(), Diagnostic> {
-    if Arc::ptr_eq(&one.content, &other.content)
-        || one.manifest().meaning() == other.manifest().meaning() && one.rules().eq(other.rules())
-    {
+    if one.plays_like(other) {
         return Ok(());
     }
     let (name, first, second) = (one.name(), one.whereabouts(), other.whereabouts());

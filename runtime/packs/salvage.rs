@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::manifest::{MANIFEST, Manifest};
-use super::{Pack, gather, text};
+use super::{Pack, bundled, gather, text};
 use crate::packs::error::Diagnostic;
 
 /// As much of a pack as can be read. It is for reporting problems, and not for play.
@@ -25,6 +25,7 @@ impl Pack {
     /// pack at all, or is one for a newer API.
     pub fn salvage(path: impl AsRef<Path>) -> Option<Salvage> {
         let (files, origin, label) = gather(path.as_ref()).ok()?;
+        let (files, bundled) = bundled::split(files, &origin, &label).ok()?;
         let manifest = text::decode(files.get(MANIFEST)?, &label, MANIFEST, &mut Vec::new());
         let (manifest, is_complete) = Manifest::salvage(&label, &manifest.unwrap_or_default())?;
         let sound = Arc::new(text::Text::new(manifest.text.to_string()));
@@ -34,7 +35,7 @@ impl Pack {
             |it: &Diagnostic| it.location.as_ref().is_none_or(|at| at.file != MANIFEST);
         problems.retain(|it| it.is_error() && is_elsewhere(it));
         Some(Salvage {
-            pack,
+            pack: Self { bundled, ..pack },
             is_complete: is_complete && problems.is_empty(),
             problems,
         })

@@ -1,7 +1,9 @@
 //! From `brevet new` to a zip, and on to `install`, `list` and `remove`.
 
+mod bundles;
 mod listing;
 mod new;
+mod several;
 mod zipping;
 
 use std::fs;

@@ -3,6 +3,7 @@
 mod blame;
 mod bonuses;
 mod budgets;
+mod bundles;
 mod calls;
 mod casts;
 mod changes;

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::packs::GAME;
+use crate::packs::{GAME, problems_of};
 use crate::{Description, Diagnostic, Error, Options, Pack, Packs};
 
 use crate::tools::battle::{Rules, Tools};
@@ -100,6 +100,25 @@ pub fn problems(tools: &Arc<Tools>, packs: &Packs) -> Vec<Diagnostic> {
         check_rules(&tools, packs, &scenarios, &mut problems);
     }
     tidy(problems.into_iter().map(|it| packs.quote(it)).collect())
+}
+
+/// The same without the warnings, which are for a pack's author.
+pub fn errors(tools: &Arc<Tools>, packs: &Packs) -> Vec<Diagnostic> {
+    let mut errors = problems(tools, packs);
+    errors.retain(Diagnostic::is_error);
+    errors
+}
+
+/// Only whether the packs load, which is quicker.
+pub fn load(tools: &Arc<Tools>, packs: &Packs) -> Result<(), Error> {
+    Rules::load(&tools.for_packs(packs)?, packs, &Options::default()).map(drop)
+}
+
+/// Why packs do not load, on one line. The help is left to a full check.
+pub fn first_error(error: Error) -> Option<String> {
+    let mut first = problems_of(error).into_iter().find(Diagnostic::is_error)?;
+    first.help = None;
+    Some(first.to_string())
 }
 
 fn check_rules(

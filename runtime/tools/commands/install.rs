@@ -1,17 +1,17 @@
-//! `install`: checks a pack, then keeps a copy that can be named from any folder.
+//! `install`: checks packs, then keeps copies that can be named from any folder.
+
+mod plan;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::{Diagnostic, Error, Finder, Pack, Packs};
+use crate::{Diagnostic, Pack};
 use anyhow::bail;
-use semver::Version;
 
+use self::plan::{Arrival, Plan};
 use super::advice::Purpose;
-use super::check;
 use super::pack::difference;
-use crate::packs::error::ErrorKind;
 use crate::tools::battle::Tools;
 use crate::tools::library::{bundle, store::Store};
 use crate::tools::setup::GameArg;
@@ -19,9 +19,10 @@ use crate::tools::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A pack's zip or folder
-    file: PathBuf,
-    /// Replace a newer installed version
+    /// Packs' zips, bundles or folders, in any order
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Replace a newer installed version, or one that other packs need
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -31,129 +32,84 @@ pub struct Args {
 pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     let tools = &args.game.choose(tools)?;
     let store = Store::open()?;
-    if !args.file.exists() {
-        let message = format!("cannot find `{}`", args.file.display());
+    let mut named = Vec::new();
+    let installed = (args.files.iter())
+        .try_for_each(|file| read(tools, file).map(|pack| named.push(pack)))
+        .and_then(|()| install(tools, &store, &named, args.force));
+    match installed {
+        Ok(plan) => announce(tools, &plan).map(|()| ExitCode::SUCCESS),
+        Err(error) => Ok(refuse(&error, &store, &named)),
+    }
+}
+
+fn read(tools: &Tools, file: &Path) -> anyhow::Result<Pack> {
+    if !file.exists() {
+        let message = format!("cannot find `{}`", file.display());
         bail!(Diagnostic::error(message).help("give the path of a pack's zip or folder"));
     }
-    let pack = as_installed(tools, &Pack::read(&args.file)?)?;
-    let (name, version) = (pack.name(), pack.version());
-    warn_of_changed_copies(tools, &args.file)?;
+    let pack = Pack::read(file)?;
+    warn_of_changed_copies(tools, &pack)?;
+    Ok(pack)
+}
+
+fn install(tools: &Arc<Tools>, store: &Store, named: &[Pack], force: bool) -> anyhow::Result<Plan> {
     // The lock is kept in the store, and an install that fails is not to make one.
-    if !store.exists()
-        && let Err(error) = plan(tools, &pack, &args.file)
-    {
-        return Ok(refuse(&error, None));
+    if !store.exists() {
+        Plan::new(tools, store, named, force)?;
     }
     let _lock = store.lock()?;
-    let old = Pack::read(store.path(name)).ok();
-    if let Some(old) = &old
-        && !args.force
-        && Version::parse(old.version())?
-            .cmp_precedence(&Version::parse(version)?)
-            .is_gt()
-    {
-        let message = format!(
-            "{name} {} is installed, which is newer than {version}",
-            old.version()
-        );
-        bail!(Diagnostic::error(message).help("pass `--force` to replace it"));
+    let plan = Plan::new(tools, store, named, force)?;
+    let mut zips = Vec::new();
+    for Arrival { pack, .. } in &plan.arrivals {
+        zips.push((pack.name(), bundle::zip(&pack.contents()?)?));
     }
-    let needed = match plan(tools, &pack, &args.file) {
-        Ok(needed) => needed,
-        Err(error) => return Ok(refuse(&error, old.as_ref())),
-    };
-    let put = |pack: &Pack| store.put(pack.name(), &bundle::zip(&pack.contents()?)?);
-    tools.library().change_installed(|| {
-        for other in &needed {
-            put(other)?;
-            let (other, version) = (other.name(), other.version());
-            terminal::say(format!("Installed {other} {version}, which {name} needs."));
-        }
-        put(&pack)
-    })?;
+    tools.library().change_installed(|| store.put(&zips))?;
+    Ok(plan)
+}
+
+fn announce(tools: &Arc<Tools>, plan: &Plan) -> anyhow::Result<()> {
     let command = &tools.command;
-    if tools.library().is_built_in(name)? {
-        let warning = Diagnostic::warning(format!("this hides the built-in pack `{name}`"));
-        terminal::report(&warning.help(format!("`{command} remove {name}` brings that one back")));
+    for pack in &plan.kept {
+        let (name, version) = (pack.name(), pack.version());
+        terminal::say(format!(
+            "Kept {name} {version}, which is newer than the bundled one."
+        ));
     }
-    let replaced = old
-        .map(|old| format!(" in place of {}", old.version()))
-        .unwrap_or_default();
-    let installed = tools.library().finder()?.resolve([pack.clone()])?;
-    let next = Purpose::of(tools, &installed)?.advice(tools, name);
-    terminal::say(format!("Installed {name} {version}{replaced}. {next}"));
-    Ok(ExitCode::SUCCESS)
+    for arrival in &plan.arrivals {
+        let (name, version) = (arrival.pack.name(), arrival.pack.version());
+        if tools.library().is_built_in(name)? {
+            let warning = Diagnostic::warning(format!("this hides the built-in pack `{name}`"));
+            let help = format!("`{command} remove {name}` brings that one back");
+            terminal::report(&warning.help(help));
+        }
+        let replaced =
+            (arrival.replaces.as_ref()).map(|it| format!(" in place of {}", it.version()));
+        let replaced = replaced.unwrap_or_default();
+        let rest = match &arrival.brought_by {
+            Some(other) => format!(", which {other} needs."),
+            None => {
+                let packs = tools.library().finder()?.resolve([arrival.pack.clone()])?;
+                format!(". {}", Purpose::of(tools, &packs)?.advice(tools, name))
+            }
+        };
+        terminal::say(format!("Installed {name} {version}{replaced}{rest}"));
+    }
+    Ok(())
 }
 
-/// From memory a pack sees what it will see once installed, and not the folders beside it now.
-fn as_installed(tools: &Tools, pack: &Pack) -> anyhow::Result<Pack> {
-    let mut files = bundle::portable(pack)?;
-    tools.mark(&mut files);
-    Ok(Pack::from_files(&files)?)
-}
-
-fn refuse(error: &anyhow::Error, old: Option<&Pack>) -> ExitCode {
+fn refuse(error: &anyhow::Error, store: &Store, named: &[Pack]) -> ExitCode {
     let status = terminal::fail(error);
+    let old = named
+        .iter()
+        .filter_map(|it| Pack::read(store.path(it.name())).ok());
     let kept = old.map(|old| format!(" {} {} is still in place.", old.name(), old.version()));
-    terminal::say(format!(
-        "Nothing was installed.{}",
-        kept.unwrap_or_default()
-    ));
+    terminal::say(format!("Nothing was installed.{}", String::from_iter(kept)));
     status
 }
 
-/// Checks `pack`, and gives the packs to install before it: those that came beside its zip, and
-/// of which none is installed or built in.
-fn plan(tools: &Arc<Tools>, pack: &Pack, file: &Path) -> anyhow::Result<Vec<Pack>> {
-    let stock = tools.library().finder()?;
-    if let Ok(packs) = stock.resolve([pack.clone()]) {
-        verify(tools, &packs)?;
-        return Ok(Vec::new());
-    }
-    let here = stock.load(&[file])?;
-    let store = Store::open()?;
-    let built_in = tools.library().built_in()?;
-    let is_new = |name: &str| {
-        !store.path(name).exists()
-            && !built_in
-                .iter()
-                .any(|it| it.name().eq_ignore_ascii_case(name))
-    };
-    let (mut finder, mut needed) = (stock.clone(), Vec::new());
-    // The folders beside a folder are their author's work in progress.
-    for other in here
-        .iter()
-        .filter(|it| file.is_file() && !it.is_root() && is_new(it.name()))
-    {
-        let other = as_installed(tools, other)?;
-        verify(tools, &resolve(tools, &finder, &other, &here)?)?;
-        finder = finder.built_in(other.clone());
-        needed.push(other);
-    }
-    verify(tools, &resolve(tools, &finder, pack, &here)?)?;
-    Ok(needed)
-}
-
-/// Where `finder` lacks a pack that is `here`, the error says how to install that one.
-fn resolve(tools: &Tools, finder: &Finder, pack: &Pack, here: &Packs) -> Result<Packs, Error> {
-    let mut resolved = finder.resolve([pack.clone()]);
-    if let Err(Error::Pack(problems)) = &mut resolved {
-        for problem in problems {
-            let named = (problem.detail.path.first())
-                .filter(|_| problem.detail.kind == ErrorKind::Dependency)
-                .and_then(|name| here.get(name));
-            if let Some(path) = named.filter(|it| !it.is_root()).and_then(Pack::path) {
-                let (path, command) = (path.display(), &tools.command);
-                problem.help = Some(format!("install it first: {command} install \"{path}\""));
-            }
-        }
-    }
-    resolved
-}
-
 /// A folder may link its own copy of `std`, which the installed pack will not see.
-fn warn_of_changed_copies(tools: &Tools, file: &Path) -> anyhow::Result<()> {
-    let Ok(here) = tools.library().load(&[file.display().to_string()]) else {
+fn warn_of_changed_copies(tools: &Tools, pack: &Pack) -> anyhow::Result<()> {
+    let Ok(here) = tools.library().finder()?.resolve([pack.clone()]) else {
         return Ok(());
     };
     for stock in tools.library().built_in()?.iter() {
@@ -164,15 +120,4 @@ fn warn_of_changed_copies(tools: &Tools, file: &Path) -> anyhow::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Warnings are for the pack's author, and are left out.
-fn verify(tools: &Arc<Tools>, packs: &Packs) -> Result<(), Error> {
-    let mut errors = check::problems(tools, packs);
-    errors.retain(Diagnostic::is_error);
-    if errors.is_empty() {
-        Ok(())
-    } else {
-        Err(Error::Pack(errors))
-    }
 }

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::packs::{GAME, problems_of};
-use crate::{Error, Options, Pack};
+use crate::Pack;
+use crate::packs::GAME;
 use serde::Serialize;
 
 use super::advice;
-use crate::tools::battle::{Rules, Tools};
+use super::check::{self, first_error};
+use crate::tools::battle::Tools;
 use crate::tools::library::store::Store;
 use crate::tools::terminal;
 
@@ -105,18 +106,11 @@ fn problem(tools: &Arc<Tools>, pack: &Pack) -> Option<String> {
         let packs = tools.library().finder()?.resolve([pack.clone()])?;
         // A built-in pack can only be broken by an installed one that hides what it needs.
         if packs.iter().any(|it| it.path().is_some()) {
-            Rules::load(&tools.for_packs(&packs)?, &packs, &Options::default())?;
+            check::load(tools, &packs)?;
         }
         Ok(())
     };
     load().err().and_then(first_error)
-}
-
-fn first_error(error: Error) -> Option<String> {
-    let mut first = problems_of(error).into_iter().find(|it| it.is_error())?;
-    // The help is for the pack's author, who gets it from `check`.
-    first.help = None;
-    Some(first.to_string())
 }
 
 pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use crate::{AtomicFile, Diagnostic, Pack, Packs};
+use crate::{AtomicFile, Diagnostic, Finder, Pack, Packs};
 use anyhow::{Context, bail};
 
-use super::{check, test};
+use super::{advice, check, test};
 use crate::tools::battle::Tools;
 use crate::tools::library::bundle;
 use crate::tools::setup::GameArg;
@@ -21,6 +21,9 @@ pub struct Args {
     /// The zip to write [default: NAME-VERSION.zip]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Put in every pack that it needs, other than the built-in ones
+    #[arg(long)]
+    bundle: bool,
     /// Overwrite a file that is not an earlier zip of this pack
     #[arg(long)]
     force: bool,
@@ -46,22 +49,29 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         let shown = output.display();
         AtomicFile::create(&output).with_context(|| format!("cannot write {shown}"))?;
     }
-    let mut files = bundle::portable(pack)?;
-    // Zips made earlier would nest, each in the next.
-    files.retain(|path, _| {
-        !pack
-            .folder()
-            .is_some_and(|it| is_zip_of(&it.join(path), pack))
-    });
-    tools.mark(&mut files);
+    let mut files = files_of(tools, pack, pack)?;
+    let needed = needed(tools, &here)?;
+    let (carried, left_out) = match args.bundle {
+        true => (needed, Vec::new()),
+        false => (Vec::new(), needed),
+    };
+    for other in &carried {
+        bundle::add(&mut files, other.name(), files_of(tools, other, pack)?)?;
+    }
     let shipped = Pack::from_files(&files)?;
-    let there = as_received(tools, &shipped, &here)?;
+    let finder = as_received(tools, &left_out);
+    let there = finder.resolve([shipped.clone()])?;
     // What was odd about the files' encoding does not show in the copy, which is UTF-8.
-    let found = [
+    let mut found = [
         check::outdated(tools, &here),
         check::problems(tools, &there),
     ]
     .concat();
+    // `install` checks each by itself, and would refuse the whole bundle.
+    for other in shipped.bundled() {
+        let alone = finder.resolve_among(other, shipped.bundled())?;
+        found.extend(check::errors(tools, &alone));
+    }
     let problems = check::tidy([here.warnings(), &found].concat());
     terminal::report_all(&problems);
     if problems.iter().any(Diagnostic::is_error) || !test::run_all(tools, &there)? {
@@ -70,8 +80,15 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     }
     let zip = bundle::zip(&files)?;
     bundle::write_whole(&output, &zip)?;
-    for extra in files.keys().filter(|path| shipped.text(path).is_none()) {
-        terminal::say(format!("Also packed {extra}"));
+    for extra in shipped.contents()?.keys() {
+        if shipped.text(extra).is_none() {
+            terminal::say(format!("Also packed {extra}"));
+        }
+    }
+    for other in shipped.bundled() {
+        let credits = advice::credits(other).map(|it| format!(" ({it})"));
+        let (name, version, credits) = (other.name(), other.version(), credits.unwrap_or_default());
+        terminal::say(format!("Bundled {name} {version}{credits}"));
     }
     let (count, size) = (files.len(), zip.len().div_ceil(1000));
     terminal::say(format!(
@@ -105,28 +122,42 @@ fn is_zip_of(path: &Path, pack: &Pack) -> bool {
     Pack::read(path).is_ok_and(|other| other.name() == pack.name() && other.folder().is_none())
 }
 
-/// `pack` with the dependencies that a stranger would give it: the built-in ones wherever they
-/// fit, whatever copies the author keeps.
-fn as_received(tools: &Tools, pack: &Pack, here: &Packs) -> anyhow::Result<Packs> {
-    let mut finder = tools.library().built_in_finder();
-    let built_in = tools.library().built_in()?;
-    let mut notes = Vec::new();
+/// The files of `pack`, as they go into the zip of `root`.
+fn files_of(tools: &Tools, pack: &Pack, root: &Pack) -> anyhow::Result<bundle::Files> {
+    let mut files = bundle::portable(pack)?;
+    // Zips made earlier would nest, each in the next.
+    if let Some(folder) = pack.folder() {
+        let is_earlier = |path: &Path| is_zip_of(path, pack) || is_zip_of(path, root);
+        files.retain(|path, _| !is_earlier(&folder.join(path)));
+    }
+    tools.mark(&mut files);
+    Ok(files)
+}
+
+/// The dependencies that a stranger lacks. They have the built-in ones, whatever copies the author keeps.
+fn needed<'a>(tools: &Tools, here: &'a Packs) -> anyhow::Result<Vec<&'a Pack>> {
+    let (built_in, mut needed) = (tools.library().built_in()?, Vec::new());
     for own in here.iter().filter(|it| !it.is_root()) {
-        let name = own.name();
-        match built_in.iter().find(|it| it.name() == name) {
-            Some(stock) if stock.version() == own.version() => notes.extend(difference(own, stock)),
-            _ => {
-                finder = finder.built_in(own.clone());
-                let message = format!(
-                    "`{name}` {} is needed too, and is not in the zip",
-                    own.version()
-                );
-                notes.push(Diagnostic::warning(message).help("pack it as well, and send both"));
+        match built_in.iter().find(|it| it.name() == own.name()) {
+            Some(stock) if stock.version() == own.version() => {
+                terminal::report_all(&difference(own, stock));
             }
+            _ => needed.push(own),
         }
     }
-    terminal::report_all(&notes);
-    Ok(finder.resolve([pack.clone()])?)
+    Ok(needed)
+}
+
+/// Finds packs as a stranger would who was also sent those that are `left_out`, and warns of each.
+fn as_received(tools: &Tools, left_out: &[&Pack]) -> Finder {
+    let warn = |pack: &&Pack| {
+        let (name, version) = (pack.name(), pack.version());
+        let message = format!("`{name}` {version} is needed too, and is not in the zip");
+        Diagnostic::warning(message).help("add `--bundle` to put it in, or pack it and send both")
+    };
+    terminal::report_all(&Vec::from_iter(left_out.iter().map(warn)));
+    let left_out = left_out.iter().copied().cloned();
+    left_out.fold(tools.library().built_in_finder(), Finder::built_in)
 }
 
 /// A warning if a pack's author has changed their copy of a built-in pack, which does not travel.

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use crate::{AtomicFile, Pack};
-use anyhow::Context;
+use crate::packs::bundled::{FOLDER, FORMAT, MARKER};
+use crate::{AtomicFile, Diagnostic, Pack};
+use anyhow::{Context, bail};
 use toml_edit::DocumentMut;
 use zip::write::SimpleFileOptions;
 
@@ -22,6 +23,22 @@ pub fn portable(pack: &Pack) -> anyhow::Result<Files> {
     }
     edit_manifest(&mut files, drop_paths)?;
     Ok(files)
+}
+
+/// Makes `files` a bundle, if they are not one yet, and puts another pack in.
+pub fn add(files: &mut Files, name: &str, other: Files) -> anyhow::Result<()> {
+    let is_in_the_way = |path: &String| {
+        let top = path.split('/').next();
+        top.is_some_and(|it| it.eq_ignore_ascii_case(FOLDER))
+    };
+    if !files.contains_key(MARKER) && files.keys().any(is_in_the_way) {
+        let message = format!("the pack has its own `{FOLDER}`, where a bundle keeps other packs");
+        bail!(Diagnostic::error(message).help("rename it"));
+    }
+    files.insert(MARKER.to_owned(), format!("format = {FORMAT}\n").into());
+    let inside = |(path, bytes)| (format!("{FOLDER}/{name}/{path}"), bytes);
+    files.extend(other.into_iter().map(inside));
+    Ok(())
 }
 
 /// Changes the manifest, keeping its comments and layout.

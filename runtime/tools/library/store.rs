@@ -2,6 +2,9 @@
 //!
 //! Each is one zip, `packs/NAME.zip` under `BREVET_HOME`, so an install or upgrade is one rename:
 //! it happens whole or not at all. The file `format` beside that folder versions the layout.
+//!
+//! Several packs take several renames. Until the last, the folder `undo` holds what each replaces,
+//! or an empty file, so that a failure is taken back at once and a crash by the next command.
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -14,13 +17,16 @@ use super::bundle;
 use crate::tools::terminal;
 
 const FORMAT: u32 = 1;
+const UNDO: &str = "undo";
+/// Where `undo` is made and unmade, so that it appears and goes in one step.
+const DRAFT: &str = "undo.draft";
 
 pub struct Store {
     home: PathBuf,
 }
 
 impl Store {
-    /// `None` if the user has no data folder and has not named one. Nothing is created.
+    /// `None` if the user has no data folder and has not named one. A new store is not created.
     pub fn find() -> Result<Option<Self>, Error> {
         let named = std::env::var_os("BREVET_HOME").filter(|it| !it.is_empty());
         let usual = || Some(directories::BaseDirs::new()?.data_dir().join("brevet"));
@@ -34,7 +40,14 @@ impl Store {
                 home.display(),
                 format.trim(),
             ))),
-            _ => Ok(Some(Self { home })),
+            _ => {
+                let store = Self { home };
+                // An install is under way or was cut short. The lock waits for it or takes it back.
+                if store.home.join(UNDO).exists() {
+                    store.lock().map_err(|it| Error::Usage(format!("{it:#}")))?;
+                }
+                Ok(Some(store))
+            }
         }
     }
 
@@ -90,14 +103,70 @@ impl Store {
             }
             std::io::Result::Ok(file)
         };
-        lock().with_context(|| format!("cannot lock {}", self.home.display()))
+        let lock = lock().with_context(|| format!("cannot lock {}", self.home.display()))?;
+        if self.home.join(UNDO).exists() {
+            self.undo()?;
+            terminal::say("An install was cut short, and has been taken back.");
+        }
+        Ok(lock)
     }
 
-    pub fn put(&self, name: &str, zip: &[u8]) -> anyhow::Result<()> {
+    /// Keeps all of these zips, by name, or none. The caller holds the lock.
+    pub fn put(&self, zips: &[(&str, Vec<u8>)]) -> anyhow::Result<()> {
         let format = self.home.join("format");
         if !format.exists() {
             bundle::write_whole(&format, format!("{FORMAT}\n").as_bytes())?;
         }
-        bundle::write_whole(&self.path(name), zip)
+        let write = |(name, zip): &(&str, Vec<u8>)| bundle::write_whole(&self.path(name), zip);
+        if let [only] = zips {
+            return write(only);
+        }
+        let written = (self.keep_for_undo(zips))
+            .and_then(|()| zips.iter().try_for_each(write))
+            .and_then(|()| self.drop_undo());
+        if written.is_err() && self.home.join(UNDO).exists() {
+            self.undo()?;
+        }
+        fs::remove_dir_all(self.home.join(DRAFT)).ok();
+        written
+    }
+
+    fn keep_for_undo(&self, zips: &[(&str, Vec<u8>)]) -> anyhow::Result<()> {
+        let draft = self.home.join(DRAFT);
+        fs::remove_dir_all(&draft).ok();
+        for path in zips.iter().map(|it| self.path(it.0)) {
+            let old = match fs::read(&path) {
+                Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+                old => old.with_context(|| format!("cannot read {}", path.display()))?,
+            };
+            bundle::write_whole(&draft.join(path.file_name().unwrap_or_default()), &old)?;
+        }
+        let kept = fs::rename(&draft, self.home.join(UNDO));
+        kept.with_context(|| format!("cannot write to {}", self.home.display()))
+    }
+
+    fn drop_undo(&self) -> anyhow::Result<()> {
+        let dropped = fs::rename(self.home.join(UNDO), self.home.join(DRAFT));
+        dropped.with_context(|| format!("cannot write to {}", self.home.display()))
+    }
+
+    /// It only renames and removes, which a full disk allows, and can be cut short and begun again.
+    fn undo(&self) -> anyhow::Result<()> {
+        let folder = self.home.join(UNDO);
+        let undo = || {
+            for entry in fs::read_dir(&folder)?.collect::<Result<Vec<_>, _>>()? {
+                let (kept, path) = (entry.path(), self.folder().join(entry.file_name()));
+                let old = fs::read(&kept)?;
+                if fs::read(&path).unwrap_or_default() == old {
+                    continue;
+                }
+                match old.is_empty() {
+                    true => fs::remove_file(path)?,
+                    false => fs::rename(kept, path)?,
+                }
+            }
+            fs::remove_dir_all(&folder)
+        };
+        undo().with_context(|| format!("cannot put back the packs in {}", folder.display()))
     }
 }
