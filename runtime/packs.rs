@@ -32,6 +32,10 @@ use std::sync::Arc;
 pub use data::Data;
 pub(crate) use files::GAME;
 pub use finder::Finder;
+#[cfg(feature = "tools")]
+pub(crate) use folder::canonical;
+#[cfg(feature = "tools")]
+pub(crate) use resolve::recall::Sought;
 pub use salvage::Salvage;
 pub use set::{FileChange, Packs};
 pub(crate) use setting::Setting;

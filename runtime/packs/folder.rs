@@ -114,7 +114,7 @@ pub(super) fn is_pack(folder: &Path) -> bool {
 }
 
 /// The one absolute name of a path that exists, without the `\\?\` that Windows puts before a drive.
-pub(super) fn canonical(path: &Path) -> Result<PathBuf, Error> {
+pub(crate) fn canonical(path: &Path) -> Result<PathBuf, Error> {
     let whole = fs::canonicalize(path).map_err(io_error(path))?;
     let plain = whole.to_str().and_then(|it| it.strip_prefix(r"\\?\"));
     let plain = plain.filter(|it| it.as_bytes().get(1) == Some(&b':'));

@@ -5,6 +5,8 @@
 //! `path` to `std` in any one pack serves them all.
 
 mod absent;
+#[cfg(feature = "tools")]
+pub(super) mod recall;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};

@@ -168,6 +168,7 @@ impl Battle {
     pub fn save(&self) -> Save {
         Save {
             set: self.runtime().program().options().set.clone(),
+            named: Default::default(),
             snapshot: self.snapshot(),
         }
     }

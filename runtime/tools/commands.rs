@@ -15,6 +15,7 @@ mod outputs;
 mod pack;
 mod play;
 mod remove;
+mod resume;
 mod run;
 mod test;
 mod types;

@@ -13,6 +13,7 @@ mod effects;
 mod history;
 mod journal;
 mod notes;
+mod start;
 mod timeline;
 mod trial;
 mod undo;
@@ -30,6 +31,7 @@ pub use editions::Baseline;
 pub use effects::Effect;
 pub use journal::{Search, Subject};
 pub use notes::{Kind, Note, Notes};
+pub use start::Start;
 pub use timeline::Change;
 pub use trial::present_failures;
 pub use wording::Mention;
@@ -140,7 +142,12 @@ impl Live {
 
     /// Starts afresh under `packs`, and says so if they are not the latest.
     pub fn restart(&mut self, packs: Packs, args: BattleArgs) -> Result<Option<Note>, Error> {
-        let fresh = self.compile(packs, args.scenario.as_deref())?;
+        let mut fresh = self.compile(packs, args.scenario.as_deref())?;
+        // A battle that came from a save has had no scenario until now.
+        if fresh.scenario.is_none() {
+            fresh.scenario =
+                Some((fresh.edition).scenario(&fresh.rules, args.scenario.as_deref())?);
+        }
         let is_news = !fresh.edition.packs.changes(&self.latest().packs).is_empty();
         let note = is_news.then(|| {
             let mut lines = (fresh.rules.program()).changes(self.battle().runtime().program());

@@ -21,6 +21,7 @@ mod interrupts;
 mod other_games;
 mod outputs;
 mod play;
+mod resuming;
 mod run;
 mod runaway;
 mod saves;

@@ -169,6 +169,11 @@ impl Snapshot {
         xxh3_64(&serde_json::to_vec(&self.state).expect("plain data serialises"))
     }
 
+    /// The name and version of each pack that it was taken under, in the order of their names.
+    pub fn packs(&self) -> impl Iterator<Item = (&str, &str)> {
+        (self.origin.packs.iter()).map(|(name, version)| (name.as_str(), version.as_str()))
+    }
+
     /// About how many bytes the scripts' state takes in it, for a host that keeps many. Snapshots of
     /// one match share what has not changed between them.
     pub fn state_bytes(&self) -> u64 {

@@ -1,6 +1,7 @@
 //! A battle at one tick, in memory and in a file.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -35,14 +36,24 @@ impl BattleSnapshot {
         self.runtime.state_bytes()
     }
 
+    pub fn packs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.runtime.packs()
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         serde_json::json!({ "runtime": self.runtime, "world": self.world.to_json() })
     }
 }
 
+/// The packs that a battle was asked for, by name. Each has its path from the save's folder, unless
+/// it was installed or built in.
+pub type Named = BTreeMap<String, Option<String>>;
+
 /// A save file: a snapshot, and the `--set` values without which it would go on under other rules.
 pub struct Save {
     pub set: Vec<(String, String)>,
+    /// Only a hint, which the saves of 1.0.0 lack.
+    pub named: Named,
     pub snapshot: BattleSnapshot,
 }
 
@@ -50,6 +61,8 @@ pub struct Save {
 #[derive(Serialize, serde::Deserialize)]
 struct Stored<W> {
     set: Vec<(String, String)>,
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    named: Named,
     world: W,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     books: Option<Ledger>,
@@ -57,18 +70,31 @@ struct Stored<W> {
 
 impl Save {
     pub(super) fn read<W: DeserializeOwned + SavedState>(path: &Path) -> Result<Self, Error> {
-        let (runtime, Stored::<W> { set, world, books }) = crate::read_save(path)?;
+        let (
+            runtime,
+            Stored::<W> {
+                set,
+                named,
+                world,
+                books,
+            },
+        ) = crate::read_save(path)?;
         let snapshot = BattleSnapshot {
             runtime,
             world: Arc::new(world),
             ledger: books,
         };
-        Ok(Self { set, snapshot })
+        Ok(Self {
+            set,
+            named,
+            snapshot,
+        })
     }
 
     pub fn write(self, path: &Path) -> Result<(), Error> {
         let stored = Stored {
             set: self.set,
+            named: self.named,
             world: self.snapshot.world.to_json(),
             books: self.snapshot.ledger,
         };

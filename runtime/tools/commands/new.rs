@@ -160,7 +160,7 @@ fn linked(range: &str, path: &str) -> toml_edit::Item {
 }
 
 /// The way from one absolute folder to another, with `/`; `to` itself if it is on another drive.
-fn relative(from: &Path, to: &Path) -> String {
+pub(super) fn relative(from: &Path, to: &Path) -> String {
     let shared = from
         .components()
         .zip(to.components())

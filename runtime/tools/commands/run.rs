@@ -19,15 +19,16 @@ use std::sync::Arc;
 use anyhow::bail;
 
 use self::reporter::Reporter;
-use self::saves::Start;
-use super::{errors, outputs};
+use super::{errors, outputs, resume};
 use crate::tools::battle::Tools;
 use crate::tools::interrupt::{self, interrupted};
+use crate::tools::live::Edition;
 use crate::tools::setup::BattleArgs;
 use crate::tools::terminal;
 use crate::tools::views::Views;
 
 #[derive(clap::Args)]
+#[command(mut_arg("packs", resume::unless_resumed))]
 pub struct Args {
     #[command(flatten)]
     battle: BattleArgs,
@@ -64,15 +65,16 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     errors::documented(args.json, fight(tools, args))
 }
 
-fn fight(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
+fn fight(tools: &Arc<Tools>, mut args: Args) -> anyhow::Result<ExitCode> {
     let reassure: fn() = || terminal::say("Saving the battle first.");
     interrupt::listen(args.save.is_some().then_some(reassure))?;
     args.check_outputs()?;
+    let save = resume::read(tools, args.resume.as_deref(), &mut args.battle.packs)?;
     if args.watch {
-        return watch::run(tools, &args);
+        return watch::run(tools, &args, save);
     }
-    let (start, rules) = Start::load(tools, &args, saves::read(tools, &args)?.as_ref())?;
-    let mut battle = start.battle(&args, rules)?;
+    let edition = Edition::read(tools, &args.battle.packs)?;
+    let (start, mut battle) = saves::begin(edition, &args, save.as_ref())?;
     if saves::would_impoverish(&args, &battle) {
         let dropped = battle.runtime().dropped().iter();
         terminal::report_all(dropped.map(|it| &it.diagnostic));

@@ -6,12 +6,14 @@ use std::time::Instant;
 use super::account::Account;
 use super::log::Log;
 use super::profile::Stopwatch;
-use super::saves::{self, Start};
+use super::saves;
 use super::verify::Shadow;
 use super::{Args, closing};
 use crate::tools::battle::Battle;
 use crate::tools::commands::errors::{HandlerError, Teller};
+use crate::tools::commands::resume;
 use crate::tools::game::Record;
+use crate::tools::live::Start;
 use crate::tools::strain::Strain;
 use crate::tools::views::Views;
 use crate::tools::{interrupt, terminal};
@@ -37,7 +39,7 @@ impl<'a> Reporter<'a> {
         log: Log,
     ) -> anyhow::Result<Self> {
         let shadow = args.verify.then(|| {
-            let twin = start.battle(args, start.edition.compile()?)?;
+            let twin = saves::battle(start, args, start.edition.compile()?)?;
             Shadow::new(twin, start.edition.clone())
         });
         let mut reporter = Self {
@@ -147,7 +149,7 @@ impl<'a> Reporter<'a> {
             });
             let path = spared.as_ref().unwrap_or(path);
             let saved = format!("Saved tick {} to {}", battle.tick(), path.display());
-            interrupt::save(|| battle.save().write(path).map(|()| terminal::say(saved)))?;
+            interrupt::save(|| resume::write(battle, path).map(|()| terminal::say(saved)))?;
         }
         let errors = self.errors(battle);
         HandlerError::report_all(&errors, false);

@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use super::Args;
 use super::log::Log;
 use super::reporter::Reporter;
-use super::saves::{self, Start};
+use super::saves;
 use crate::tools::battle::{Battle, Save, Tools};
 use crate::tools::game::Host;
 use crate::tools::interrupt::interrupted;
 use crate::tools::live::edit::Edit;
-use crate::tools::live::{Live, News};
+use crate::tools::live::{Edition, Live, News, Start};
 use crate::tools::views::Views;
 use crate::tools::{terminal, words};
 use crate::{Diagnostic, Error, Watcher};
@@ -39,12 +39,12 @@ struct Watch<'a> {
     refused: bool,
 }
 
-pub fn run(tools: &Arc<Tools>, args: &Args) -> anyhow::Result<ExitCode> {
+pub fn run(tools: &Arc<Tools>, args: &Args, save: Option<Save>) -> anyhow::Result<ExitCode> {
     let source = Source {
         tools,
         args,
         watcher: tools.library().watch(&args.battle.packs.packs)?,
-        save: saves::read(tools, args)?,
+        save,
     };
     let Some(mut watch) = source.first_battle()? else {
         return Ok(ExitCode::from(1));
@@ -87,16 +87,15 @@ impl<'a> Source<'a> {
         };
         Ok(Some(Watch {
             reporter: Reporter::new(self.args, &start, &mut battle, log)?,
-            live: self.live(start, battle),
+            live: start.live(&self.args.battle, battle),
             source: self,
             refused: false,
         }))
     }
 
     fn begin(&self) -> Result<(Start, Battle), Error> {
-        let (start, rules) = Start::load(self.tools, self.args, self.save.as_ref())?;
-        let battle = start.battle(self.args, rules)?;
-        Ok((start, battle))
+        let edition = Edition::read(self.tools, &self.args.battle.packs)?;
+        saves::begin(edition, self.args, self.save.as_ref())
     }
 
     /// Tries again after each edit, until a battle begins. `None` if it is stopped first.
@@ -125,11 +124,6 @@ impl<'a> Source<'a> {
             }
         }
     }
-
-    fn live(&self, start: Start, battle: Battle) -> Live {
-        let scenario = start.scenario().cloned();
-        Live::new(&self.args.battle, start.edition, scenario, battle)
-    }
 }
 
 impl Watch<'_> {
@@ -152,17 +146,16 @@ impl Watch<'_> {
             )?;
             self.refused = false;
         }
-        let begun = fresh.map(Ok).unwrap_or_else(|| {
-            let (start, rules) = Start::under(latest, source.args, source.save.as_ref())?;
-            let battle = start.battle(source.args, rules)?;
-            Ok((start, battle))
-        });
+        let begun = fresh.map_or_else(
+            || saves::begin(latest, source.args, source.save.as_ref()),
+            Ok,
+        );
         let (log, tick) = (&mut self.reporter.log, self.live.battle().tick());
         let Some((start, mut battle)) = source.once_mended(begun, log, tick)? else {
             return Ok(false);
         };
         self.reporter.restart(self.live.battle(), &mut battle)?;
-        self.live = source.live(start, battle);
+        self.live = start.live(&source.args.battle, battle);
         Ok(true)
     }
 
