@@ -78,6 +78,7 @@
 //! | make scripts pay for your own work | [`View::charge`], [`Runtime::charge`] |
 //! | say why you did not obey a command | [`Runtime::ignored`] |
 //! | check lockstep | [`Program::fingerprint`], [`Snapshot::checksum`] |
+//! | say why two peers' fingerprints differ | [`Program::makeup`] |
 //! | let the `brevet` command check packs for your game | [`Description`] |
 //! | show script output and errors | [`Runtime::take_notices`] |
 //!
@@ -100,7 +101,7 @@ pub use self::core::description::Description;
 pub use self::core::dropped::Dropped;
 pub use self::core::limits::Limits;
 pub use self::core::program::{
-    DefinitionInfo, GrantInfo, Options, Program, ScriptNames, SettingInfo,
+    DefinitionInfo, Difference, GrantInfo, Makeup, Options, Program, ScriptNames, SettingInfo,
 };
 pub use self::core::runtime::{
     Amendment, Carried, Drawing, Failure, Notice, Progress, Runtime, Swap, Timing, Work,

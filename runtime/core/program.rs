@@ -11,11 +11,13 @@ mod convert;
 mod declare;
 mod definition;
 mod events;
+mod fingerprint;
 mod globals;
 mod grants;
 mod import;
 mod info;
 mod lints;
+mod makeup;
 mod meters;
 mod modifiers;
 mod names;
@@ -29,8 +31,6 @@ mod words;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
-use xxhash_rust::xxh3::xxh3_64;
-
 pub(crate) use arguments::LARGEST;
 pub(crate) use cast::{CREDITS, Cast, TargetKind};
 pub(crate) use convert::{
@@ -41,6 +41,7 @@ pub(crate) use events::Event;
 pub(crate) use grants::{Grantee, Loans, Params};
 pub(crate) use import::{import, import_argument, import_part, import_state};
 pub use info::{DefinitionInfo, GrantInfo, SettingInfo};
+pub use makeup::{Difference, Makeup};
 pub(crate) use meters::MeterSpec;
 pub(crate) use modifiers::Step;
 pub(crate) use ranks::{MOST_RANKS, rank_at, xp_at};
@@ -52,7 +53,7 @@ use crate::core::catalogue::{Catalogue, Types};
 use crate::core::limits::Limits;
 use crate::core::sandbox::meter::Bulk;
 use crate::core::sandbox::raised;
-use crate::core::vocabulary::{Entry, Vocabulary};
+use crate::core::vocabulary::Vocabulary;
 use crate::packs::Packs;
 use crate::packs::error::{Diagnostic, Error, ErrorKind, Severity, effort};
 use crate::packs::value::Value;
@@ -184,7 +185,7 @@ impl Program {
             return Err(Error::Pack(program.in_reading_order(problems)));
         }
         events::route(&mut program);
-        program.fingerprint = program.take_fingerprint(options);
+        program.fingerprint = fingerprint::take(&program);
         Ok(Self(Shared::new(program)))
     }
 
@@ -192,6 +193,11 @@ impl Program {
     /// options, the vocabulary and the versions of Brevet and Luau. Lockstep peers compare it.
     pub fn fingerprint(&self) -> u64 {
         self.0.fingerprint
+    }
+
+    /// What went into the fingerprint, for peers to exchange when theirs differ.
+    pub fn makeup(&self) -> Makeup {
+        fingerprint::makeup(&self.0)
     }
 
     /// The packs it was compiled from.
@@ -282,35 +288,6 @@ impl Compiled {
             .into_iter()
             .map(|problem| self.packs.quote(problem))
             .collect()
-    }
-
-    fn take_fingerprint(&self, options: &Options) -> u64 {
-        let entries = self.words.vocabulary.entries();
-        let mut words: Vec<_> = entries.map(Entry::signature).collect();
-        words.sort();
-        let set = Vec::from_iter(self.definitions.iter().map(|it| &it.forced));
-        let left_out = Vec::from_iter(self.definitions.iter().map(|it| it.left_out));
-        let types: Vec<_> = self.types.all.iter().map(|it| it.fields(0)).collect();
-        let parts = (
-            (
-                env!("CARGO_PKG_VERSION"),
-                self.vm.luau_version(),
-                self.packs.fingerprint(),
-            ),
-            (
-                format!("{:?}", options.limits),
-                &self.settings,
-                set,
-                left_out,
-            ),
-            (
-                self.words.vocabulary.ticks_per_second,
-                words,
-                types,
-                &self.data,
-            ),
-        );
-        xxh3_64(&serde_json::to_vec(&parts).expect("plain data serialises"))
     }
 }
 

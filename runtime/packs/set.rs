@@ -136,8 +136,12 @@ impl Packs {
     ///
     /// Tests, scenarios, encodings, line ends, and where and how a pack is stored do not count.
     pub fn fingerprint(&self) -> u64 {
+        Self::fingerprint_of(&self.packs)
+    }
+
+    pub(crate) fn fingerprint_of(packs: &[Pack]) -> u64 {
         let mut hasher = Xxh3::new();
-        for pack in self.iter() {
+        for pack in packs {
             // A manifest counts by its meaning, because shipping a pack drops its `path`s.
             let manifest = pack.manifest().meaning();
             let files = pack.rules().flat_map(|(path, text)| [path, text]);

@@ -167,3 +167,17 @@ fn next_token(rest: &str, is_lua: bool) -> (usize, bool) {
     };
     (length, false)
 }
+
+/// `text` on one line, with its control characters spelt out.
+pub fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        let turns_text = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if character.is_control() || turns_text {
+            plain.extend(character.escape_default());
+        } else {
+            plain.push(character);
+        }
+    }
+    plain
+}

@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::interrupt::Outlet;
+pub use crate::packs::text::plain;
 use crate::{Diagnostic, Error};
 use annotate_snippets::{Annotation, Group, Level, Origin, Renderer, Snippet};
 use indicatif::HumanCount;
@@ -129,20 +130,6 @@ fn shorten(text: &str, length: usize) -> String {
         Some((end, _)) => plain(&text[..end]) + "...",
         None => plain(text),
     }
-}
-
-/// `text` on one line, with its control characters spelt out.
-pub fn plain(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for character in text.chars() {
-        let turns_text = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || turns_text {
-            plain.extend(character.escape_default());
-        } else {
-            plain.push(character);
-        }
-    }
-    plain
 }
 
 /// Writes a line to standard output, with its styles only if that is a terminal.

@@ -16,6 +16,7 @@ mod host;
 mod large_state;
 mod layers;
 mod loans;
+mod makeup;
 mod needs;
 mod packs;
 mod plain_lua;
