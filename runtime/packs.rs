@@ -39,6 +39,8 @@ pub(crate) use resolve::recall::Sought;
 pub use salvage::Salvage;
 pub use set::{FileChange, Packs};
 pub(crate) use setting::Setting;
+#[cfg(feature = "tools")]
+pub(crate) use shelf::may_be_pack;
 #[cfg(feature = "watch")]
 pub use watch::Watcher;
 

@@ -20,6 +20,7 @@ mod strain;
 pub mod terminal;
 mod viewer;
 mod views;
+mod window;
 mod words;
 
 pub use serde_json::Value as Json;

@@ -43,7 +43,7 @@ pub(super) fn packs_in(path: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn may_be_pack(path: &Path) -> bool {
+pub(crate) fn may_be_pack(path: &Path) -> bool {
     let is_zip = (path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("zip"));
     is_zip && path.is_file() || folder::is_pack(path)
 }

@@ -19,10 +19,13 @@ mod resume;
 mod run;
 mod test;
 mod types;
+mod welcome;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use clap::error::ErrorKind;
 use clap::{FromArgMatches, Subcommand};
 
 use super::battle::Tools;
@@ -82,7 +85,7 @@ impl Tools {
     /// and their errors of `anyhow` 1.
     pub fn main_with<Own: Subcommand>(self, run: fn(Own) -> anyhow::Result<ExitCode>) -> ExitCode {
         let obey = || {
-            let status = Arc::new(self).obey(run);
+            let status = Arc::new(self).obey(run, std::env::args_os().collect());
             status.unwrap_or_else(|error| terminal::fail(&error))
         };
         terminal::close(std::thread::scope(|scope| {
@@ -97,15 +100,23 @@ impl Tools {
     fn obey<Own: Subcommand>(
         self: &Arc<Self>,
         run: fn(Own) -> anyhow::Result<ExitCode>,
+        args: Vec<OsString>,
     ) -> anyhow::Result<ExitCode> {
         let mut cli = Command::<Own>::augment_subcommands(clap::Command::new(self.command.clone()))
             .about("Playtest, check and ship Lua mods for strategy games")
             .version(env!("CARGO_PKG_VERSION"))
             .subcommand_required(true)
             .arg_required_else_help(true);
-        let matches = cli.clone().try_get_matches();
+        let matches = cli.clone().try_get_matches_from(&args);
         let command = match matches.and_then(|it| Command::<Own>::from_arg_matches(&it)) {
             Ok(command) => command,
+            Err(answer)
+                if let ErrorKind::InvalidSubcommand
+                | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand = answer.kind()
+                    && let Some(dropped) = welcome::dropped(&cli, &args) =>
+            {
+                return welcome::run(self, &dropped, &|args| self.obey(run, args));
+            }
             // Help and the version come this way too.
             Err(answer) => {
                 terminal::written(answer.print());

@@ -30,4 +30,5 @@ mod slips;
 mod tester;
 mod variants;
 mod watch;
+mod welcome;
 mod workspace;

@@ -31,9 +31,9 @@ impl Purpose {
         })
     }
 
-    /// One sentence. `request` is the pack's name or path.
+    /// One sentence. `request` is the packs' names or paths, as they are to be typed.
     pub fn advice(&self, tools: &Tools, request: &str) -> String {
-        let (command, request) = (&tools.command, quoted(request));
+        let command = &tools.command;
         match self {
             Self::Play(flags) => {
                 let flags = String::from_iter(flags.iter().map(|it| format!(" {}", quoted(it))));
