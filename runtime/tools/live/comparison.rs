@@ -135,6 +135,9 @@ fn terms([old, new]: [&Side; 2], field: &Recording) -> impl Iterator<Item = Stri
     let scenario = match (old.scenario.is_like(&new.scenario), is_afield(new)) {
         (false, _) => format!("Each side fights `{name}` as its own files have it"),
         (true, true) => format!("Both sides fight `{name}`"),
+        (true, false) if field.scenario.is_none() => {
+            format!("Both sides fight `{name}` from its beginning, and not from the save")
+        }
         (true, false) => {
             format!("Both sides fight `{name}` as its file has it, not as it is on the field")
         }
