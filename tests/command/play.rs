@@ -7,6 +7,7 @@ mod edits;
 mod orders;
 mod panels;
 mod restarts;
+mod resuming;
 mod server;
 mod timeline;
 mod undoing;

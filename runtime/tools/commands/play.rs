@@ -1,8 +1,10 @@
 //! `play`: a battle in a browser.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use super::resume;
 use crate::Diagnostic;
 use crate::tools::battle::Tools;
 use crate::tools::setup::BattleArgs;
@@ -10,9 +12,13 @@ use crate::tools::viewer::{Calls, Server, Session};
 use crate::tools::{interrupt, terminal};
 
 #[derive(clap::Args)]
+#[command(mut_arg("packs", resume::unless_resumed))]
 pub struct Args {
     #[command(flatten)]
     battle: BattleArgs,
+    /// Go on with a saved battle
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
     /// The port to listen on; 0 picks a free one [default: the first free one from 7070]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -24,10 +30,11 @@ pub struct Args {
     paused: bool,
 }
 
-pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(tools: &Arc<Tools>, mut args: Args) -> anyhow::Result<ExitCode> {
     interrupt::listen(None)?;
+    let save = resume::read(tools, args.resume.as_deref(), &mut args.battle.packs)?;
     let watcher = tools.library().watch(&args.battle.packs.packs)?;
-    let session = Session::open(tools, args.battle, args.paused)?;
+    let session = Session::open(tools, args.battle, save, args.paused)?;
     let server = Server::start(args.port, tools.page).map_err(|error| {
         Diagnostic::error(error.to_string())
             .help("choose another port with `--port N`, or any with `--port 0`")

@@ -10,11 +10,11 @@ use anyhow::Context;
 
 use super::calls::Calls;
 use super::pace::Pace;
-use crate::tools::battle::{Battle, Tools};
+use crate::tools::battle::{Save, Tools};
 use crate::tools::debug::{Debugger, Past};
 use crate::tools::interrupt::interrupted;
 use crate::tools::live::edit::{Edit, Refusal};
-use crate::tools::live::{Baseline, Comparison, Course, Edition, Kind, Live, Note, Notes};
+use crate::tools::live::{Baseline, Comparison, Course, Edition, Kind, Live, Note, Notes, Start};
 use crate::tools::setup::BattleArgs;
 use crate::tools::strain::Strain;
 use crate::tools::terminal;
@@ -33,6 +33,8 @@ const NO_BATTLE: &str = "there is no battle until the packs load";
 pub struct Session {
     tools: Arc<Tools>,
     args: BattleArgs,
+    /// What the first battle goes on from, if not from a scenario.
+    save: Option<Save>,
     pace: Pace,
     notes: Notes,
     strain: Strain,
@@ -55,10 +57,16 @@ pub struct Session {
 
 impl Session {
     /// A pack at fault leaves it waiting for a fix; only a fault in the call is an error.
-    pub fn open(tools: &Arc<Tools>, args: BattleArgs, paused: bool) -> Result<Self, Error> {
+    pub fn open(
+        tools: &Arc<Tools>,
+        args: BattleArgs,
+        save: Option<Save>,
+        paused: bool,
+    ) -> Result<Self, Error> {
         let mut session = Self {
             tools: tools.clone(),
             args,
+            save,
             pace: Pace::new(paused, tools.game.vocabulary.ticks_per_second()),
             notes: Notes::default(),
             strain: Strain::default(),
@@ -115,11 +123,10 @@ impl Session {
 
     fn begin(&mut self) -> Result<(), Error> {
         let edition = Edition::read(&self.tools, &self.args.packs)?;
-        let rules = edition.compile()?;
-        let scenario = edition.scenario(&rules, self.args.scenario.as_deref())?;
-        let (warnings, seed) = (rules.warnings(), self.args.seed.unwrap_or(scenario.seed()));
-        let battle = Battle::start(rules, Some(&scenario), seed, true)?;
-        self.live = Some(Live::new(&self.args, edition, Some(scenario), battle));
+        let (start, rules) = Start::new(edition, &self.args, self.save.as_ref())?;
+        let warnings = rules.warnings();
+        let battle = start.battle(&self.args, rules, true)?;
+        self.live = Some(start.live(&self.args, battle));
         self.battles += 1;
         if !std::mem::take(&mut self.broken).is_empty() {
             self.note(Note::new(

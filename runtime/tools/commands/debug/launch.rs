@@ -134,7 +134,7 @@ impl Launch {
             OneTest::find(tools, self.battle.packs.clone(), name)?.serve(listen()?, watcher);
             return Ok(());
         }
-        let mut session = Session::open(tools, self.battle.clone(), true)?;
+        let mut session = Session::open(tools, self.battle.clone(), None, true)?;
         if !session.problems().is_empty() {
             bail!(Error::Pack(session.problems().to_vec()));
         }
