@@ -31,9 +31,11 @@ use std::sync::Arc;
 
 pub use data::Data;
 pub(crate) use files::GAME;
+#[cfg(feature = "tools")]
+pub(crate) use files::is_device;
 pub use finder::Finder;
 #[cfg(feature = "tools")]
-pub(crate) use folder::canonical;
+pub use folder::canonical;
 #[cfg(feature = "tools")]
 pub(crate) use resolve::recall::Sought;
 pub use salvage::Salvage;

@@ -33,3 +33,4 @@ pub use self::game::{
 pub use self::library::destination::Destination;
 pub use self::live::Mention;
 pub use self::viewer::{Attachment, Inspector};
+pub use crate::packs::canonical;

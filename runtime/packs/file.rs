@@ -3,11 +3,19 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
+/// For a virus scanner or an indexer to let go of a file.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Windows replaces no file that another program has open: access is denied, or sharing violated.
+fn is_held_open(error: &io::Error) -> bool {
+    cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32))
+}
 
 /// A file that takes the place of the one at its path only once it is whole on disk.
 ///
@@ -59,7 +67,14 @@ impl AtomicFile {
     pub fn commit(self, bytes: &[u8]) -> io::Result<()> {
         self.draft.as_file().write_all(bytes)?;
         self.draft.as_file().sync_all()?;
-        self.draft.persist(self.target)?;
+        let (mut draft, began) = (self.draft.into_temp_path(), Instant::now());
+        while let Err(refused) = draft.persist(&self.target) {
+            if !is_held_open(&refused.error) || began.elapsed() > PATIENCE {
+                return Err(refused.error);
+            }
+            std::thread::sleep(PATIENCE / 100);
+            draft = refused.path;
+        }
         Ok(())
     }
 }

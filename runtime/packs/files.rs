@@ -135,11 +135,12 @@ pub(super) fn is_litter(name: &str) -> bool {
 }
 
 /// Whether Windows keeps this name for a device.
-pub(super) fn is_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).to_ascii_lowercase();
+pub(crate) fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name);
+    let stem = stem.trim_end_matches(' ').to_ascii_lowercase();
     let port = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
-    ["con", "prn", "aux", "nul"].contains(&stem.as_str())
-        || port.is_some_and(|port| matches!(port.as_bytes(), [b'1'..=b'9']))
+    ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&stem.as_str())
+        || port.is_some_and(|port| matches!(port.parse(), Ok('1'..='9' | '¹' | '²' | '³')))
 }
 
 /// `path` with `/` between its parts, unless it leads out of the pack.

@@ -114,8 +114,19 @@ pub(super) fn is_pack(folder: &Path) -> bool {
 }
 
 /// The one absolute name of a path that exists, without the `\\?\` that Windows puts before a drive.
-pub(crate) fn canonical(path: &Path) -> Result<PathBuf, Error> {
-    let whole = fs::canonicalize(path).map_err(io_error(path))?;
+///
+/// # Errors
+/// [`Error::Io`] if there is no such path, or a link in it cannot be followed.
+pub fn canonical(path: &Path) -> Result<PathBuf, Error> {
+    // Some virtual drives cannot say. A path with no link in it needs no help.
+    let without_links = |error| {
+        let whole = std::path::absolute(path).ok();
+        let is_plain = |it: &PathBuf| it.exists() && !it.ancestors().any(Path::is_symlink);
+        whole
+            .filter(|it| cfg!(windows) && is_plain(it))
+            .ok_or(error)
+    };
+    let whole = (fs::canonicalize(path).or_else(without_links)).map_err(io_error(path))?;
     let plain = whole.to_str().and_then(|it| it.strip_prefix(r"\\?\"));
     let plain = plain.filter(|it| it.as_bytes().get(1) == Some(&b':'));
     Ok(plain.map(PathBuf::from).unwrap_or(whole))

@@ -29,6 +29,9 @@ const HALF_WRITTEN: Duration = Duration::from_millis(300);
 const PATROL: Duration = Duration::from_millis(500);
 /// Only inotify says when a writer closes its file.
 const HEARS_CLOSES: bool = cfg!(target_os = "linux");
+/// On Windows a watch keeps every folder above it from being renamed. So there a pack has one watch
+/// on its whole tree, and the patrol sees to zips and to packs that come and go.
+const WATCHES_TREES: bool = cfg!(windows);
 
 /// How much of a file's end is hashed: all of any script, and a zip's list of checksums.
 const HASHED_BYTES: u64 = 4 << 20;
@@ -220,12 +223,20 @@ impl Watcher {
         }
         self.spellings.append(&mut resolver.spellings);
         self.places.append(&mut resolver.trail);
-        let wanted: BTreeSet<_> = self.places.iter().flat_map(|it| folders_for(it)).collect();
+        let mut wanted: BTreeSet<_> = self.places.iter().flat_map(|it| folders_for(it)).collect();
+        if WATCHES_TREES {
+            let is_inside = |it: &Path| it.ancestors().skip(1).any(|it| self.places.contains(it));
+            wanted.retain(|it| self.places.contains(it) && !is_inside(it));
+        }
         self.unwatch(|watched| !wanted.contains(watched));
         if let Some(system) = &mut self.system {
             // A watch that cannot be set is no loss: the patrol finds what it would have.
             for path in wanted.difference(&self.watched) {
-                system.watch(path, RecursiveMode::NonRecursive).ok();
+                let mode = match WATCHES_TREES {
+                    true => RecursiveMode::Recursive,
+                    false => RecursiveMode::NonRecursive,
+                };
+                system.watch(path, mode).ok();
             }
         }
         self.watched = wanted;

@@ -11,6 +11,7 @@ mod explain;
 mod install;
 mod list;
 mod new;
+mod no_command;
 mod outputs;
 mod pack;
 mod play;
@@ -19,7 +20,6 @@ mod resume;
 mod run;
 mod test;
 mod types;
-mod welcome;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -113,9 +113,9 @@ impl Tools {
             Err(answer)
                 if let ErrorKind::InvalidSubcommand
                 | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand = answer.kind()
-                    && let Some(dropped) = welcome::dropped(&cli, &args) =>
+                    && let Some(dropped) = no_command::dropped(&cli, &args) =>
             {
-                return welcome::run(self, &dropped, &|args| self.obey(run, args));
+                return no_command::run(self, &dropped, &|args| self.obey(run, args));
             }
             // Help and the version come this way too.
             Err(answer) => {

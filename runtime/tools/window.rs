@@ -1,8 +1,4 @@
 //! A console window that was opened for this program alone, and will close when it ends.
-#![allow(
-    unsafe_code,
-    reason = "the standard library cannot tell who shares a console"
-)]
 
 use std::io::{self, IsTerminal};
 
@@ -18,23 +14,21 @@ pub fn is_own() -> bool {
         && is_alone()
 }
 
+/// A shell would have written its prompt and the command first.
 #[cfg(windows)]
 fn is_alone() -> bool {
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        fn GetConsoleProcessList(ids: *mut u32, count: u32) -> u32;
-    }
-    let mut ids = [0; 2];
-    // SAFETY: it writes no more ids than it is told there is room for.
-    unsafe { GetConsoleProcessList(ids.as_mut_ptr(), ids.len() as u32) == 1 }
+    static WAS_BLANK: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        let console = winapi_util::console::screen_buffer_info(winapi_util::HandleRef::stdout());
+        console.is_ok_and(|it| it.cursor_position() == (0, 0))
+    });
+    *WAS_BLANK
 }
 
 /// A terminal's first program leads its session. So does a container's, where nobody may be typing.
 #[cfg(unix)]
 fn is_alone() -> bool {
-    // SAFETY: it takes no pointer and changes nothing.
-    let leader = unsafe { libc::getsid(0) };
-    leader > 1 && leader as u32 == std::process::id()
+    use rustix::process::{getpid, getsid};
+    getsid(None).is_ok_and(|leader| leader == getpid() && !leader.is_init())
 }
 
 #[cfg(not(any(windows, unix)))]

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::AtomicFile;
+use crate::packs::canonical;
 use anyhow::{Context, bail};
 
 /// A kind of file that the command writes, and so may replace.
@@ -72,12 +73,8 @@ pub fn same_file(one: &Path, other: &Path) -> bool {
 
 /// The real place of a file, which need not exist yet.
 fn resolved(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok().or_else(|| {
-        let folder = std::path::absolute(path)
-            .ok()?
-            .parent()?
-            .canonicalize()
-            .ok()?;
+    canonical(path).ok().or_else(|| {
+        let folder = canonical(std::path::absolute(path).ok()?.parent()?).ok()?;
         folder.is_dir().then_some(folder.join(path.file_name()?))
     })
 }

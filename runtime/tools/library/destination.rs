@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use crate::Diagnostic;
+use crate::packs::{canonical, is_device};
 use anyhow::{Context, bail};
 
 use super::bundle::{self, MANIFEST};
@@ -29,6 +30,14 @@ impl Destination {
             let error = Diagnostic::error(format!("{shown} is not an empty folder: it {why}"));
             error.help("name a new folder; nothing was changed")
         };
+        // Windows would turn the whole path into the device's.
+        if folder
+            .file_name()
+            .is_some_and(|it| is_device(&it.to_string_lossy()))
+        {
+            let error = Diagnostic::error(format!("a folder cannot be named {shown}"));
+            bail!(error.help("Windows has reserved that name for a device: choose another"));
+        }
         if folder.is_file() {
             bail!(refuse("is a file"));
         }
@@ -99,18 +108,8 @@ impl Destination {
 /// The absolute path of a folder that may not exist yet.
 fn resolve(dir: &Path) -> anyhow::Result<PathBuf> {
     let whole = std::path::absolute(dir)?;
-    // On Windows `absolute` has dealt with `..` already, and `canonicalize` would add `\\?\`.
-    if cfg!(windows) {
-        return Ok(whole);
-    }
-    let resolved = |above: &Path| {
-        Some(
-            above
-                .canonicalize()
-                .ok()?
-                .join(whole.strip_prefix(above).ok()?),
-        )
-    };
+    let resolved =
+        |above: &Path| Some(canonical(above).ok()?.join(whole.strip_prefix(above).ok()?));
     Ok(whole
         .ancestors()
         .find_map(resolved)

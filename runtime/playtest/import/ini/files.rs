@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use serde::Serialize;
 
+use brevet::tools::canonical;
+
 use super::Ini;
 use super::decode::decode;
 use super::parse::{Parsed, parse};
@@ -89,7 +91,7 @@ impl Ini {
     fn follow(&mut self, top: &Path, parsed: Parsed) {
         let mut includes = Includes {
             folder: top.parent().unwrap_or(top).to_owned(),
-            read: top.canonicalize().into_iter().collect(),
+            read: canonical(top).into_iter().collect(),
             pending: Vec::new(),
         };
         includes.queue(top, parsed);
@@ -146,12 +148,9 @@ impl Includes {
         let path = (candidates.iter().flatten())
             .find_map(|inner| any_case(&self.folder, inner))
             .ok_or("was not found")?;
-        let real = path.canonicalize().map_err(unreadable)?;
-        if !real.starts_with(
-            or_current(&self.folder)
-                .canonicalize()
-                .map_err(unreadable)?,
-        ) {
+        let real = |path| canonical(path).map_err(|error| format!("cannot be read: {error}"));
+        let (real, folder) = (real(&path)?, real(or_current(&self.folder))?);
+        if !real.starts_with(folder) {
             return Err(OUTSIDE.into());
         }
         if !real.is_file() {

@@ -7,7 +7,7 @@ use dapts::Source;
 
 use super::link::Link;
 use crate::Location;
-use crate::packs::text;
+use crate::packs::{canonical, text};
 use crate::tools::debug::{Ask, PackFiles};
 
 #[derive(Default)]
@@ -84,10 +84,10 @@ impl Sources {
 
     /// The innermost pack's, since one may lie inside another.
     fn in_a_folder(&self, path: &Path) -> Option<Location> {
-        let whole = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
+        let whole = canonical(path.parent()?).ok()?.join(path.file_name()?);
         let found = self.packs.iter().filter_map(|pack| {
             let inside = whole
-                .strip_prefix(pack.folder.as_ref()?.canonicalize().ok()?)
+                .strip_prefix(canonical(pack.folder.as_ref()?).ok()?)
                 .ok()?;
             let parts = Vec::from_iter(inside.iter().map(|it| it.to_string_lossy()));
             Some(Location::new(&pack.name, &parts.join("/"), None))
