@@ -78,8 +78,8 @@ pub(crate) enum Mark {
     Entry,
     /// This line is about to run.
     Line(u32),
-    /// A function ends, on a line that has run already.
-    End(u32),
+    /// It is back on this line, for a turn of a loop or the end of a function.
+    Again(u32),
     /// The call fails here.
     Failure,
 }

@@ -28,6 +28,7 @@ use self::breakpoints::{Breakpoints, Hit};
 use self::clients::Clients;
 pub use self::clients::{Output, Tone};
 pub use self::handlers::{Clue, Recorder, handlers_in};
+pub use self::lines::follow_line;
 pub use self::past::{Numbering, Past, Position, See};
 pub use self::questions::{Ask, News, PackFiles, Question, RUNNING, StopView};
 use self::trace::Trace;
@@ -121,6 +122,10 @@ impl Debugger {
     /// Whether it needs to [`meet`](Self::meet) the calls of a match.
     pub fn is_armed(&self) -> bool {
         !self.breakpoints.is_empty() || self.awaited.is_some() || self.clients.has_editor()
+    }
+
+    pub fn has_editor(&self) -> bool {
+        self.clients.has_editor()
     }
 
     /// The tick of the call in which it has stopped.

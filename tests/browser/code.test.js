@@ -121,3 +121,17 @@ prepared(
     await play.shows(".line.current .values", "tank#2:add_xp(amount = 7)");
   },
 );
+
+prepared("a blast's hit has only its own handler, with values beside a long list", async (play) => {
+  play.edit("data/units.toml", "heavy = 50 }", "heavy = 50 }\nsplash = 2");
+  play.append("scenarios/default.toml", '[[unit]]\nhouse = "red"\ntype = "depot"\nat = [15, 8]');
+  play.edit("sharp.lua", "hits = 0 }", `hits = 0, list = { ${"1, ".repeat(100)} } }`);
+  await play.start();
+  await play.open();
+  await play.step(20);
+  await (await play.shows(".event", "hits Depot #3")).click();
+  await (await play.shows(".handlers button", "duel.sharp")).click();
+  assert.equal(await play.page.locator(".handlers button").count(), 1);
+  await value(play, "hit.victim", "depot#3");
+  await play.shows(".values", /self.state.hits = \d → \d/);
+});

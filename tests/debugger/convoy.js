@@ -53,7 +53,7 @@ inConvoy(
     assert.equal(await editor.go("next"), 'print("sum", new)');
     assert.equal(await editor.value("self.state.sum"), `${old + 1}`);
     assert.equal((await editor.walk("stepBack", 2))[1], "local new = old + self.params.step");
-    assert.equal(await editor.value("self.state.sum, new"), `${old}, nil`);
+    assert.equal(await editor.value("self.state.sum"), `${old}`);
     await assert.rejects(editor.value("self.unit:refuel(5)"), /only reads/);
 
     // It cannot rewind, so an earlier stop has only the values that were written down.

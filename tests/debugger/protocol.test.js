@@ -179,6 +179,7 @@ for (const [how, leave] of Object.entries({
 inRange("the page and an editor share one stop", async (editor) => {
   await editor.attach(PLAY);
   await editor.breakAt("rising.lua", ADD);
+  await editor.says(/The battle is paused in the page/);
   assert.match(await editor.go("pause"), /self.state.hits \+ 1/);
   assert.equal(editor.stop.reason, "pause");
   await editor.stopAfter(() => editor.page("pause", { paused: false }));

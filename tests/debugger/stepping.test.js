@@ -56,7 +56,8 @@ inRange("stepBack is the mirror of next, with the values as they were", async (e
   assert.deepEqual(await editor.walk("next", 5), [CALL, ADD, XP, PRINT, "end,"]);
   assert.equal(await editor.value("hit.amount, self.state.hits, extra"), "110, 1, 10");
   assert.deepEqual(await editor.walk("stepBack", 5), [PRINT, XP, ADD, CALL, COUNT]);
-  assert.equal(await editor.value("hit.amount, self.state.hits, extra"), "100, 0, nil");
+  assert.equal(await editor.value("hit.amount, self.state.hits"), "100, 0");
+  await assert.rejects(editor.value("extra"), /this line has no variable `extra`/);
   await editor.walk("next", 5);
   assert.equal(editor.output, "hit  1\n");
 
@@ -69,8 +70,8 @@ inRange("stepBack is the mirror of next, with the values as they were", async (e
 
 inRange("it steps into a module and out again, and each frame has its locals", async (editor) => {
   await stopAt(editor, { line: CALL, hitCondition: "2" });
-  const loop = ["for term = 1, count do", "total = total + term", "total = total + term"];
-  assert.deepEqual(await editor.walk("stepIn", 4), ["local total = 0", ...loop]);
+  const loop = ["for term = 1, count do", "total = total + term"];
+  assert.deepEqual(await editor.walk("stepIn", 5), ["local total = 0", ...loop, ...loop]);
   assert.deepEqual(await editor.tree(["Locals"]), { term: "2", count: "2", total: "1" });
   assert.deepEqual(
     editor.frames.map(({ name, source, line }) => [name.split(" ")[0], source.path, line]),
@@ -80,7 +81,7 @@ inRange("it steps into a module and out again, and each frame has its locals", a
     ],
   );
   assert.equal(await editor.value("hit.target.hp", 1), "890");
-  assert.deepEqual((await editor.walk("stepBack", 4)).at(-1), CALL);
+  assert.deepEqual((await editor.walk("stepBack", 5)).at(-1), CALL);
   await editor.go("stepIn");
   assert.equal(await editor.go("stepOut"), ADD);
   assert.equal(await editor.value("extra"), "30");
@@ -141,6 +142,7 @@ inRange("evaluate changes nothing, and is budgeted", async (editor) => {
     ["(function() local function f() return 1 + f() end return f() end)()", /stack overflow/],
     ["string.rep('x', 1e9)", /over budget/],
     ["hit.amont", /did you mean `amount`/],
+    ["extar", /no variable `extar`.*did you mean `extra`/],
     ["1 +", /syntax error/],
   ]) {
     await assert.rejects(editor.value(expression), refusal);
@@ -167,7 +169,7 @@ inRange("a failure stops on its line, with its locals", async (editor) => {
   assert.deepEqual(await editor.tree(["Locals"]), { term: "3", count: "3", total: "3" });
   assert.equal(await editor.value("hit.target.hp", 1), "760");
   assert.match((await editor.dc.exceptionInfoRequest({ threadId: 1 })).body.description, /nil/);
-  await editor.go("stepBack");
+  await editor.walk("stepBack", 2);
   assert.equal(await editor.value("term"), "2");
   await editor.dc.setExceptionBreakpointsRequest({ filters: [] });
   assert.equal(await editor.finish(), 0);
@@ -279,13 +281,16 @@ inRange("saving while stopped runs that call again under the new code", async (e
   assert.equal(await edit(ADD, "-- Twice.\nhit.amount = hit.amount + 2 * extra"), XP);
   assert.equal(await editor.value("hit.amount, hit.target.hp"), "160, 890");
 
-  await edit("-- Twice.", "Twice!");
+  // The stop and the breakpoints keep to their lines, though the file does not load.
+  const half = "Twice!\n\n\n";
+  assert.equal(await edit("-- Twice.", half), XP);
+  const [moved] = await editor.breakAt("rising.lua", XP);
+  assert.equal(moved.line, editor.line("rising.lua", XP));
   await editor.says(/Edit refused[\s\S]*rising.lua/);
   assert.equal(await editor.value("hit.amount"), "160");
-  assert.equal(await edit("Twice!", "-- Twice."), XP);
+  assert.equal(await edit(half, "-- Twice."), XP);
 
   // The first hit keeps the code that it was played with.
-  await editor.breakAt("rising.lua", XP);
   assert.equal(await editor.go("reverseContinue"), XP);
   assert.match(editor.frames[0].source.name, /before the edit/);
   assert.equal(await editor.value("hit.amount"), "110");
@@ -323,4 +328,23 @@ inRange(
 inRange("a test takes `set`, and ends with 0 if it passes", async (editor) => {
   await editor.launch({ test: "the first hit is as hard as ever", set: ["range.rising.step=0"] });
   assert.equal(await editor.finish("configurationDone"), 0);
+});
+
+inRange("a loop on one line is one step, either way", async (editor) => {
+  await stopIn(editor, "local sum = 0 -- here\nfor term = 1, 50 do sum += term end\nprint(sum)");
+  assert.equal((await editor.walk("next", 2))[1], "print(sum)");
+  assert.equal(await editor.value("sum"), "1275");
+  assert.match(await editor.go("stepBack"), /^for term/);
+  assert.equal(await editor.value("sum"), "0");
+});
+
+inRange("an edit that makes the stopped call fail sooner stops there", async (editor) => {
+  await stopAt(editor, XP);
+  await editor.stopAfter(() => editor.edit("rising.lua", "params.step", "params.stpe"));
+  assert.deepEqual([editor.stop.reason, editor.frames[0].line], ["exception", 10]);
+});
+
+inRange("a condition with a misspelt name stops, and says so", async (editor) => {
+  await stopAt(editor, { line: ADD, condition: "extar == 30" });
+  await editor.says(/no variable `extar`/);
 });

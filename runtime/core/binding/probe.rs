@@ -178,10 +178,12 @@ impl<'s> Probe<'_, 's> {
         let mut variables = self.push_handler(false);
         variables.extend(stack.push_upvalues(frame));
         variables.extend(stack.push_locals(frame));
-        variables.retain(|(name, _)| expression.contains(name));
-        let names = Vec::from_iter(variables.iter().map(|it| it.0.as_str()));
+        let (variables, others): (Vec<_>, Vec<_>) =
+            (variables.into_iter()).partition(|(name, _)| expression.contains(name));
+        let [names, others] =
+            [&variables, &others].map(|all| Vec::from_iter(all.iter().map(|it| it.0.as_str())));
         let (sandbox, script) = (&call.vm.sandbox, String::from_utf8_lossy(frame.chunk));
-        let function = sandbox.expression(&script, &names, expression)?;
+        let function = sandbox.expression(&script, (&names, &others), expression)?;
 
         let before = Asked::note(self.effects());
         let bulk = (call.pack).map_or(Bulk::NONE, |it| call.view.program.bulks[it]);

@@ -164,7 +164,9 @@ impl Scope<'_> {
         let (stack, len, mut cursor) = (self.stack, self.stack.len(), 0);
         let is_large = (0..=MOST_PARTS_IN_BRIEF).all(|_| stack.next(table, &mut cursor));
         stack.truncate(len);
-        is_large || self.scratch.unfilled.get(address).is_some()
+        let stored = self.scratch.unfilled.get(address).map(|it| &it.branch);
+        is_large
+            || stored.is_some_and(|it| it.list().len() + it.keyed().len() > MOST_PARTS_IN_BRIEF)
     }
 
     fn written_out(&mut self, table: Slot, depth: usize) -> String {

@@ -162,6 +162,11 @@ impl<'a> ObservedCall<'a> {
         &self.definition().name
     }
 
+    /// Whether that has this name, or had it before.
+    pub fn is_of(&self, bonus: &str) -> bool {
+        self.bonus() == bonus || self.definition().was.iter().any(|it| it == bonus)
+    }
+
     /// Where its function is in that one's table, such as `on.damage_dealt`.
     pub fn key(&self) -> &'a str {
         &self.handler.key

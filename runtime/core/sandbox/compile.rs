@@ -51,7 +51,7 @@ pub(super) struct Script {
     pub outline: Arc<Outline>,
     /// Empty unless it has probes.
     #[cfg_attr(not(feature = "tools"), expect(dead_code))]
-    pub landings: rewrite::Landings,
+    pub landings: Arc<rewrite::Landings>,
 }
 
 /// Why a script does not compile. Its pack and file are filled in by [`script`].
@@ -174,7 +174,7 @@ fn translate(source: &str, probed: bool) -> Result<Script, Diagnostic> {
         bytecode,
         longest_string: rewritten.longest_string,
         outline,
-        landings: rewritten.landings,
+        landings: rewritten.landings.into(),
     })
 }
 

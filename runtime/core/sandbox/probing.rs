@@ -7,12 +7,16 @@ use rustc_hash::FxHashMap;
 use super::fault::Scripts;
 use super::luau::{self, Frame, Pinned, Returned, Slot, Stack};
 use super::meter::{self, Allowance, Bulk};
+use super::outline::Form;
 use super::rewrite::{HIDES, Landings, RESERVED};
-use super::{Mark, Prober, Sandbox, compile, raised};
+use super::{Mark, Prober, Sandbox, compile, raised, unknown_global};
 use crate::packs::error::Diagnostic;
 
 /// The name of an expression's code. No frame of it counts as a script's.
 const CHUNK: &str = "[expression]";
+
+/// A longer one lists all globals, which is no help here.
+const LONGEST_HELP: usize = 80;
 
 /// The expressions compiled so far, by their script and their whole source.
 #[derive(Default)]
@@ -23,7 +27,7 @@ fn probe(stack: Stack) -> Returned {
     let mark = match stack.number(Slot::nth(1)).unwrap_or(0.0) as i32 {
         0 => Mark::Entry,
         line @ 1.. => Mark::Line(line.unsigned_abs()),
-        line => Mark::End(line.unsigned_abs()),
+        line => Mark::Again(line.unsigned_abs()),
     };
     Prober::tell(stack, mark).map(|()| 0)
 }
@@ -41,7 +45,7 @@ impl Sandbox {
     }
 
     /// Where a breakpoint on each line of a script stops. It needs no VM.
-    pub(crate) fn landings(chunk: &str, source: &str) -> Result<Landings, Diagnostic> {
+    pub(crate) fn landings(chunk: &str, source: &str) -> Result<Arc<Landings>, Diagnostic> {
         let script = compile::script(chunk, source, usize::MAX, true)?;
         Ok(script.landings.clone())
     }
@@ -59,10 +63,11 @@ impl Sandbox {
     }
 
     /// A function of these variables that gives an expression's values, with the globals of a script.
+    /// Any other name is refused, and may be a slip for one of the `others`.
     pub(crate) fn expression(
         &self,
         script: &str,
-        variables: &[&str],
+        (variables, others): (&[&str], &[&str]),
         expression: &str,
     ) -> Result<Arc<Pinned>, Diagnostic> {
         let names = Vec::from_iter(variables.iter().copied().chain(["_"])).join(", ");
@@ -75,6 +80,21 @@ impl Sandbox {
         Self::check_expression(expression)?;
         let env = Scripts::environment(&self.lua, script);
         let env = env.ok_or_else(|| Diagnostic::error(format!("`{script}` is not loaded")))?;
+        let outline = compile::script(CHUNK, &key.1, usize::MAX, true)?
+            .outline
+            .clone();
+        for node in &outline.nodes {
+            if let Form::Global(name) = &node.form
+                && env
+                    .raw_get(name.as_str())
+                    .is_ok_and(|it: mlua::Value| it.is_nil())
+            {
+                let mut unknown = unknown_global(&env, name, others.iter().copied());
+                unknown.message = format!("this line has no variable `{name}`");
+                unknown.help = unknown.help.filter(|it| it.len() < LONGEST_HELP);
+                return Err(unknown);
+            }
+        }
         let function = Pinned::new(&self.lua, self.compile(&env, CHUNK, &key.1)?);
         let function = Arc::new(function.map_err(raised)?);
         known().map(|mut it| it.0.insert(key, function.clone()));

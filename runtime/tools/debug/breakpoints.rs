@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::trace::each_step;
 use super::wishes::{Piece, Terms, Verdict, Wish};
-use super::{ObservedCall, Position, lines};
+use super::{ObservedCall, Position, follow_line};
 use crate::core::binding::Probe;
 use crate::core::sandbox::{Mark, Sandbox};
 use crate::{Diagnostic, Location, Packs};
@@ -58,9 +58,7 @@ impl Breakpoint {
             return Some(line);
         }
         let landings = Sandbox::landings("", text).ok()?;
-        landings
-            .get(&lines::follow(&self.text, text, line))
-            .copied()
+        landings.get(&follow_line(&self.text, text, line)).copied()
     }
 
     /// Counts a hit that is passed going forwards, and says whether its count lets it act.

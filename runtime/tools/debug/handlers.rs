@@ -39,15 +39,22 @@ pub enum Clue {
 #[derive(Default)]
 struct Minutes(Vec<Entry>);
 
+/// The unit in each field of an event.
+type Roles = Vec<Option<UnitId>>;
+
+fn roles(fields: &[Value]) -> Roles {
+    fields.iter().map(Value::as_unit).collect()
+}
+
 enum Entry {
-    Event(String, BTreeSet<UnitId>),
+    Event(String, Roles),
     Call(Box<CallEntry>),
 }
 
 struct CallEntry {
     bonus: String,
     /// Its event's name and units, and whether that was still to happen.
-    heard: Option<(String, BTreeSet<UnitId>, bool)>,
+    heard: Option<(String, Roles, bool)>,
     cancels: bool,
     /// Those that its commands name, if it gave any.
     commanded: Option<BTreeSet<UnitId>>,
@@ -64,7 +71,7 @@ impl Entry {
     fn new(seen: &Observed, trace: impl FnOnce(&ObservedCall) -> Option<Trace>) -> Self {
         let call = match seen {
             Observed::Event(_, name, fields) => {
-                return Self::Event((*name).to_owned(), units(*fields));
+                return Self::Event((*name).to_owned(), roles(fields));
             }
             Observed::Call(call) => call,
         };
@@ -74,7 +81,7 @@ impl Entry {
         Self::Call(Box::new(CallEntry {
             bonus: call.bonus().to_owned(),
             heard: (call.call.heard)
-                .map(|it| (it.event.entry.name.clone(), units(it.fields), it.before)),
+                .map(|it| (it.event.entry.name.clone(), roles(it.fields), it.before)),
             cancels: effects.cancelled && !has_failed,
             commanded: commands.map(|it| units(it.iter().flat_map(|it| &it.args))),
             output: output
@@ -112,10 +119,17 @@ impl Minutes {
                 ..
             } => (name, cause, units, *repeat),
         };
-        let is_like =
-            |it: &usize| matches!(&self.0[*it], Entry::Event(a, b) if (a, b) == (name, units));
+        let is_like = |it: &usize| match &self.0[*it] {
+            Entry::Event(other, roles) => {
+                other == name && BTreeSet::from_iter(roles.iter().flatten().copied()) == *units
+            }
+            Entry::Call(_) => false,
+        };
         let alike = Vec::from_iter((0..self.0.len()).filter(is_like));
         let Some(&own) = alike.get(repeat) else {
+            return Vec::new();
+        };
+        let Entry::Event(_, roles) = &self.0[own] else {
             return Vec::new();
         };
         let start = repeat.checked_sub(1).map_or(0, |it| alike[it]);
@@ -123,8 +137,9 @@ impl Minutes {
         // Some of its units may not be known until it has happened.
         let hears = |call: &CallEntry, before: bool| {
             (call.heard.as_ref()).is_some_and(|it| {
-                (&it.0, it.2) == (name, before)
-                    && (it.1 == *units || before && it.1.is_subset(units))
+                let fits =
+                    |(heard, own): (&Option<_>, _)| heard == own || before && heard.is_none();
+                (&it.0, it.2) == (name, before) && it.1.iter().zip(roles).all(fits)
             })
         };
         let givers = || {

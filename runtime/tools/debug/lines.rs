@@ -1,7 +1,7 @@
 //! Follows a line through an edit of its file.
 
 /// The line of `new` that stands where `line` of `old` did.
-pub fn follow(old: &str, new: &str, line: u32) -> u32 {
+pub fn follow_line(old: &str, new: &str, line: u32) -> u32 {
     let [old, new] = [old, new].map(|it| Vec::from_iter(it.lines().map(str::trim)));
     let at = line.saturating_sub(1) as usize;
     let same_start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
@@ -23,12 +23,12 @@ pub fn follow(old: &str, new: &str, line: u32) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use super::follow;
+    use super::follow_line;
 
     #[test]
     fn a_line_is_followed_past_lines_that_come_and_go_and_through_its_own_edit() {
         let old = "local a = 1\nlocal share = a * 10\nreturn share\nend";
-        let lines = |new: &str| [1, 2, 3, 4].map(|it| follow(old, new, it));
+        let lines = |new: &str| [1, 2, 3, 4].map(|it| follow_line(old, new, it));
         assert_eq!(lines(old), [1, 2, 3, 4]);
         assert_eq!(lines(&format!("-- new\n\n{old}")), [3, 4, 5, 6]);
         assert_eq!(lines("local a = 1\nreturn share\nend"), [1, 2, 2, 3]);

@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::trace::each_step;
-use super::{Debugger, Motion, Output, Past, Position, Reason, Root, Shown, Stop, Wish};
+use super::{
+    Debugger, Motion, Output, Past, Position, Reason, Root, Shown, Stop, Verdict, Wish, follow_line,
+};
 use crate::core::sandbox::{Mark, Sandbox};
 use crate::{Diagnostic, Location, Packs};
 
@@ -257,12 +259,12 @@ impl Debugger {
                 return Ok(json!(ran.map_or_else(now, Ok).map_err(anyhow::Error::msg)?));
             }
             Ask::Breakpoints { file, text, wishes } => {
-                let text = script(past.packs(), &file, text.as_deref());
-                return Ok(json!(self.breakpoints.set(
+                return Ok(json!(self.set_breakpoints(
                     name,
-                    (&file, text),
-                    &wishes,
-                    may_stop
+                    &file,
+                    text.as_deref(),
+                    wishes,
+                    past.packs()
                 )));
             }
             Ask::Marked { file, text } => {
@@ -278,6 +280,28 @@ impl Debugger {
             }
         }
         Ok(json!(self.revision))
+    }
+
+    fn set_breakpoints(
+        &mut self,
+        client: &str,
+        file: &Location,
+        own: Option<&str>,
+        mut wishes: Vec<Wish>,
+        packs: &Packs,
+    ) -> Vec<Verdict> {
+        let text = script(packs, file, own);
+        // The lines of a half-written file are found in the one that runs.
+        let texts = own.zip(text.clone().ok()).filter(|(own, used)| own != used);
+        for wish in &mut wishes {
+            wish.line = texts.map_or(wish.line, |(own, used)| follow_line(own, used, wish.line));
+        }
+        let verdicts = (self.breakpoints).set(client, (file, text), &wishes, !self.is_read_only);
+        let back = |line| texts.map_or(line, |(own, used)| follow_line(used, own, line));
+        (verdicts
+            .into_iter()
+            .map(|it| it.map(|(id, line)| (id, back(line)))))
+        .collect()
     }
 
     /// Whether there is any for a client that knows this revision. It counts as a sign of life.

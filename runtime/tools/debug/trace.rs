@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::ObservedCall;
 use crate::core::binding::{Effects, IssuedCommand, Probe};
 use crate::core::runtime::observing::Rerun;
-use crate::core::sandbox::Mark;
+use crate::core::sandbox::{Mark, Sandbox};
 use crate::tools::words::literal;
 use crate::{Diagnostic, Holder, Location, Value};
 
@@ -33,6 +33,8 @@ pub struct Trace {
     pub fingerprint: u64,
     /// Each script that ran, with its text.
     pub files: Vec<(Location, Arc<str>)>,
+    /// For each of those, the line that each line inside a function belongs to.
+    pub landings: Vec<Arc<BTreeMap<u32, u32>>>,
     pub runs: Vec<Run>,
     /// Never empty. If the call fails, the last is where.
     pub steps: Vec<Step>,
@@ -104,7 +106,7 @@ impl Writer<'_> {
         let least = depth + usize::from(probe.mark != Mark::Entry);
         while (self.open.pop_if(|it| it.0.0 == thread && it.0.1 >= least)).is_some() {}
         if step == MOST_STEPS {
-            self.open.clear();
+            self.open.truncate(1);
         }
         if self.open.last().is_none_or(|it| it.0 != frame.place) {
             let function = match (step, String::from_utf8_lossy(frame.name)) {
@@ -113,7 +115,11 @@ impl Writer<'_> {
                 (_, name) => name.into_owned(),
             };
             let file = self.file(&String::from_utf8_lossy(frame.chunk))?;
-            let caller = self.open.last().and_then(|it| it.2);
+            let caller = self
+                .open
+                .last()
+                .and_then(|it| it.2)
+                .filter(|_| step < MOST_STEPS);
             self.open.push((frame.place, self.trace.runs.len(), None));
             self.trace.runs.push(Run {
                 function,
@@ -123,7 +129,7 @@ impl Writer<'_> {
         }
         let line = match probe.mark {
             Mark::Entry => return None,
-            Mark::Line(line) | Mark::End(line) => line,
+            Mark::Line(line) | Mark::Again(line) => line,
             Mark::Failure => frame.line,
         };
         self.note_commands(probe.effects());
@@ -147,7 +153,11 @@ impl Writer<'_> {
         let (pack, file) = chunk.split_once('/')?;
         let (at, files) = (Location::new(pack, file, None), &mut self.trace.files);
         files.iter().position(|it| it.0 == at).or_else(|| {
-            files.push((at, self.call.packs().get(pack)?.text(file)?.into()));
+            let text = self.call.packs().get(pack)?.text(file)?;
+            self.trace
+                .landings
+                .push(Sandbox::landings(chunk, text).ok()?);
+            files.push((at, text.into()));
             Some(files.len() - 1)
         })
     }
@@ -222,6 +232,7 @@ impl Trace {
                 holder_name,
                 fingerprint: call.fingerprint(),
                 files: Vec::new(),
+                landings: Vec::new(),
                 runs: Vec::new(),
                 steps: Vec::new(),
                 values: BTreeMap::new(),
@@ -288,25 +299,45 @@ impl Trace {
         std::iter::successors(Some(step), |it| self.caller(*it))
     }
 
-    /// The next step of its function or of one that called that, less the first `skipped` of those.
-    /// No failure is stepped over.
+    fn is_same_line(&self, one: usize, other: usize) -> bool {
+        let [one, other] = [one, other].map(|it| (self.steps[it].run, self.steps[it].line));
+        one == other
+    }
+
+    /// The next step on another line, of those for which `counts` holds. The call's last step is
+    /// never passed, so that what it leaves can be seen, or where it fails.
+    fn next_line(&self, step: usize, counts: impl Fn(usize) -> bool) -> Option<usize> {
+        let is_goal = |it: usize| counts(it) && (it == self.last() || !self.is_same_line(step, it));
+        (step + 1..self.steps.len()).find(|it| is_goal(*it) || self.fails_at(*it))
+    }
+
+    pub fn next(&self, step: usize) -> Option<usize> {
+        self.next_line(step, |_| true)
+    }
+
+    /// The next line of its function or of one that called that, less the first `skipped` of those.
     pub fn after(&self, step: usize, skipped: usize) -> Option<usize> {
         let runs = self.stack(step).skip(skipped).map(|it| self.steps[it].run);
         let runs = rustc_hash::FxHashSet::from_iter(runs);
-        (step + 1..self.steps.len())
-            .find(|it| runs.contains(&self.steps[*it].run) || self.fails_at(*it))
+        self.next_line(step, |it| runs.contains(&self.steps[it].run))
     }
 
-    /// The step before it in its function, or else the one that called that.
+    /// The start of the line before it in its function, or else the step that called that.
     pub fn before(&self, step: usize) -> Option<usize> {
-        let Step { run, line, .. } = self.steps[step];
-        let mut earlier = (0..step)
+        let own = (0..step)
             .rev()
-            .filter(|it| self.steps[*it].run == run)
-            .peekable();
+            .filter(|it| self.steps[*it].run == self.steps[step].run);
         // The start of the line that fails would look no different.
-        earlier.next_if(|it| self.fails_at(step) && self.steps[*it].line == line && *it > 0);
-        (earlier.next().or(self.caller(step))).or(step.checked_sub(1))
+        let mut own = own
+            .skip_while(|it| self.fails_at(step) && self.is_same_line(step, *it))
+            .peekable();
+        let start = own
+            .peek()
+            .copied()
+            .and_then(|last| own.take_while(|it| self.is_same_line(last, *it)).last());
+        start
+            .or(self.caller(step))
+            .or(step.checked_sub(1).map(|_| 0))
     }
 
     /// The last step of the handler itself.

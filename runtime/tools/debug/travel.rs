@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::trace::{MOST_STEPS, Trace};
 use super::{
-    Debugger, Halt, Observed, ObservedCall, Past, Position, Reason, Stop, Tone, Visit, lines,
+    Debugger, Halt, Observed, ObservedCall, Past, Position, Reason, Stop, Tone, Visit, follow_line,
 };
 use crate::Diagnostic;
 use crate::tools::interrupt::interrupted;
@@ -193,7 +193,7 @@ impl Debugger {
     fn go_on(&mut self, mut stop: Stop, motion: Motion, past: &mut dyn Past) -> anyhow::Result<()> {
         let (trace, Halt { step, owner, .. }) = (&stop.trace, &stop.halt);
         let goal = match motion {
-            Motion::Into => Some(step + 1).filter(|it| *it <= trace.last()),
+            Motion::Into => trace.next(*step),
             Motion::Over => trace.after(*step, 0),
             Motion::Out => trace.after(*step, 1),
             _ => None,
@@ -332,8 +332,8 @@ impl Debugger {
         let (at, trace, mut found) = (old.visit.position, &old.trace, None);
         past.replay(at.tick..=at.tick, &mut |position, seen| {
             if let Observed::Call(call) = seen
-                && (call.bonus(), call.key(), call.holder())
-                    == (&trace.bonus, &trace.key, trace.holder)
+                && call.is_of(&trace.bonus)
+                && (call.key(), call.holder()) == (&trace.key, trace.holder)
                 && position.repeat == at.repeat
             {
                 found = self.stop_in(position, call, &old.halt.owner);
@@ -354,6 +354,8 @@ impl Debugger {
                 .last_halt(&new.visit, step + 1)
                 .filter(|it| it.step == step);
             new.halt = halt.unwrap_or(Halt { step, ..new.halt });
+        } else if new.trace.failure.is_some() {
+            new.halt.step = new.trace.last();
         }
         self.halt(new);
         Ok(())
@@ -374,6 +376,6 @@ fn same_step(old: &Trace, step: usize, new: &Trace) -> Option<usize> {
         .partition_point(|it| *it <= step)
         .saturating_sub(1);
     let edited = &new.files.iter().find(|it| it.0 == *file)?.1;
-    let steps = on_line(new, lines::follow(text, edited, line));
+    let steps = on_line(new, follow_line(text, edited, line));
     steps.get(round).or(steps.last()).copied()
 }

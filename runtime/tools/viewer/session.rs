@@ -53,6 +53,8 @@ pub struct Session {
     debugged: u64,
     /// Whether the seek under way is a step forwards, in which breakpoints count.
     is_stepping_on: bool,
+    /// Whether an editor knows that the battle is paused with no stop, which it shows as running.
+    is_pause_told: bool,
 }
 
 impl Session {
@@ -79,6 +81,7 @@ impl Session {
             debugger: Debugger::default(),
             debugged: 0,
             is_stepping_on: false,
+            is_pause_told: false,
         };
         match session.begin() {
             Err(error @ Error::Pack(_)) => session.wait_for_fix(error),
@@ -93,9 +96,12 @@ impl Session {
         &self.broken
     }
 
-    /// From now on it plays as fast as it can.
-    pub fn hurry(&mut self) {
-        self.pace.speed = 1e6;
+    /// For an editor that has launched it, and will start it. `hurries` to play as fast as it can.
+    pub fn launch(&mut self, hurries: bool) {
+        self.is_pause_told = true;
+        if hurries {
+            self.pace.speed = 1e6;
+        }
     }
 
     /// Plays the battle and answers the page until it is interrupted.

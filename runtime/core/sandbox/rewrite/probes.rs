@@ -1,7 +1,7 @@
 //! Puts a probe before each line of each function, for the copy of a script that a debugger runs.
 //!
-//! A probe's argument is its line, or 0 as a function is entered. At the `end` of a function that
-//! shares its line with the last statement it is negative, so that a breakpoint there is hit once.
+//! A probe's argument is its line, or 0 as a function is entered. It is negative on a line that has
+//! been hit already: a `for` at each of its turns, or a function's `end` after its last statement.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -169,6 +169,15 @@ impl Visitor for Pass<'_> {
         }
         if let Stmt::NumericFor(_) | Stmt::GenericFor(_) | Stmt::Repeat(_) = statement {
             self.begin_loop();
+        }
+        let turn = match statement {
+            Stmt::NumericFor(node) => after(node.do_token()),
+            Stmt::GenericFor(node) => after(node.do_token()),
+            _ => return,
+        };
+        if !self.functions.is_empty() {
+            let line = self.line(start(statement));
+            (self.edits).declaration(turn, format!(" __brevet_probe(-{line}); "));
         }
     }
 

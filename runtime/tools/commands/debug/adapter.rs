@@ -230,11 +230,8 @@ impl Adapter {
         Ok(match &*request.command {
             "stackTrace" => {
                 let asked = arguments::<request::StackTrace>(request)?;
-                let frames = self
-                    .stop
-                    .as_ref()
-                    .context(RUNNING)?
-                    .frames(&mut self.sources, self.first)?;
+                let (stop, link) = (self.stop.as_ref().context(RUNNING)?, self.link()?);
+                let frames = stop.frames((&mut self.sources, &link), self.first)?;
                 json!({ "totalFrames": frames.len(), "stackFrames": page(frames, asked.start_frame, asked.levels) })
             }
             "scopes" => {

@@ -138,9 +138,7 @@ impl Launch {
         if !session.problems().is_empty() {
             bail!(Error::Pack(session.problems().to_vec()));
         }
-        if !self.page {
-            session.hurry();
-        }
+        session.launch(!self.page);
         session.serve(listen()?, watcher);
         Ok(())
     }

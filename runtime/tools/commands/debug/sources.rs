@@ -8,7 +8,7 @@ use dapts::Source;
 use super::link::Link;
 use crate::Location;
 use crate::packs::{canonical, text};
-use crate::tools::debug::{Ask, PackFiles};
+use crate::tools::debug::{Ask, PackFiles, follow_line};
 
 #[derive(Default)]
 pub struct Sources {
@@ -120,7 +120,7 @@ impl Sources {
             };
         }
         let name = match outdated {
-            Some(_) => format!("(before the edit) {file}"),
+            Some(_) => format!("{file} (before the edit)"),
             None => file.to_string(),
         };
         let wanted = (file, outdated);
@@ -134,6 +134,14 @@ impl Sources {
             source_reference: Some(place as u32 + 1),
             ..Source::default()
         }
+    }
+
+    /// Where a line of a running script is in its file, which an edit that was refused has changed.
+    pub fn line_on_disk(at: &Location, source: &Source, link: &Link) -> Option<u32> {
+        let own = text::read(Path::new(source.path.as_ref()?), "").ok()?;
+        let (file, of_stop) = (Location::new(&at.pack, &at.file, None), true);
+        let ran: String = link.ask(Ask::Source { file, of_stop }).ok()?;
+        Some(follow_line(&ran, &own, at.line?))
     }
 
     pub fn text(&self, reference: u32, link: &Link) -> anyhow::Result<String> {

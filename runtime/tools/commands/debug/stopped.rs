@@ -53,12 +53,13 @@ impl Stopped {
     /// `first` is the number of a file's first line, and of a line's first column.
     pub fn frames(
         &self,
-        sources: &mut Sources,
+        (sources, link): (&mut Sources, &Link),
         first: [u32; 2],
     ) -> anyhow::Result<Vec<StackFrame>> {
         let frames = (1..).zip(&self.view.frames).map(|(id, frame): (u64, _)| {
             let source = sources.source(&frame.at, frame.is_outdated.then_some(self.revision));
-            let line = frame.at.line.unwrap_or(1) - 1 + first[0];
+            let line = Sources::line_on_disk(&frame.at, &source, link).or(frame.at.line);
+            let line = line.unwrap_or(1) - 1 + first[0];
             filled(serde_json::json!({ "id": id, "name": frame.name, "source": source, "line": line, "column": first[1] }))
         });
         frames.collect()

@@ -5,6 +5,7 @@ import { listing, side, title } from "./code/listing.js";
 import { ask, followDebugger } from "./code/stop.js";
 import { byId, h, render } from "./dom.js";
 import { diagnostic, empty, prose } from "./format.js";
+import { on, store } from "./store.js";
 import { toast } from "./toasts.js";
 
 /** @import { Place, Stop, Trace } from "./code/types.js" */
@@ -100,7 +101,7 @@ function bar(view) {
     { "aria-label": "Close the code", onclick: () => show(null) },
     "×",
   );
-  const name = h("span.place", {}, `${pack}/${file}`);
+  const name = h("span.place", {}, `${pack}/${file}`, trace && ` · tick ${trace.tick}`);
   if (!trace) return h("div.bar", {}, h("div.what", {}, name), close);
   /** @type {(event: { target: HTMLSelectElement }) => void} */
   const choose = ({ target }) => show({ traces, trace: traces[target.selectedIndex], step: 0 });
@@ -122,7 +123,7 @@ function bar(view) {
     h(
       "div.row",
       {},
-      stop && button("Previous stop", "Run backwards to a breakpoint", () => move("reverse")),
+      button("Previous stop", "Run backwards to a breakpoint", () => move("reverse"), true),
       button("Line back", "The line that ran before (B)", () => stepLine(-1), step === 0),
       h("input", {
         type: "range",
@@ -132,7 +133,7 @@ function bar(view) {
         oninput,
       }),
       button("Line on", "The line that runs next (N)", () => stepLine(1), step === last),
-      stop && h("button.primary", { onclick: () => move("continue") }, "Continue"),
+      h("button.primary", { onclick: () => move("continue"), disabled: !stop }, "Continue"),
     ),
     close,
   );
@@ -239,6 +240,15 @@ async function open(link) {
 export function startCode() {
   addEventListener("click", ({ target }) => {
     if (target instanceof HTMLElement && target.matches("[data-at]")) open(target);
+  });
+  new ResizeObserver(() => {
+    panel.querySelector(".current")?.scrollIntoView({ block: "nearest" });
+  }).observe(panel);
+  let battle = store.setup?.battle;
+  on("setup", () => {
+    // Its call is of a battle that is no more.
+    if (battle !== store.setup?.battle && view?.trace && !view.stop) show(null);
+    battle = store.setup?.battle;
   });
   followDebugger((stop, trace) => {
     if (stop && trace) show({ traces: [trace], trace, step: stop.step, stop });

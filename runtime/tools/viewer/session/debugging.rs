@@ -70,6 +70,13 @@ impl Session {
             None if is_sent_on => self.pace.paused = false,
             None => {}
         }
+        let is_idle = self.pace.paused && self.debugger.stopped_at().is_none();
+        if is_idle && !self.is_pause_told && self.debugger.has_editor() {
+            let note = "The battle is paused in the page. Press Play there, or Pause here to stop at its next call.";
+            self.debugger.say(Tone::Note, note);
+            self.is_pause_told = true;
+        }
+        self.is_pause_told &= is_idle;
         let battle = self.live.as_ref().map(Live::battle);
         let outcome = battle
             .and_then(wording::outcome)

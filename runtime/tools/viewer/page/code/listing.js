@@ -78,13 +78,14 @@ function effects({ values, steps, commands }, code, { step, next = step }) {
  */
 export function listing(trace, now, [place, text], breakpoints, toggle) {
   const lines = trace ? stepsByLine(trace, now, place) : new Map();
+  const landings = trace?.landings[trace.runs[trace.steps[now].run].file];
   const first = Math.max(0, (place.line ?? 0) - MOST_LINES);
   const all = text.replace(/\n$/, "").split("\n");
   const rows = all.slice(first, first + 2 * MOST_LINES).map((code, index) => {
     const number = first + index + 1;
     const ran = lines.get(number);
     const kinds = [
-      trace && !ran && "idle",
+      trace && !lines.has(landings?.[number]) && "idle",
       ran && (ran.step < now ? "ran" : "ahead"),
       number === place.line && "current",
       number === place.line && trace?.failure && now === trace.steps.length - 1 && "fails",
@@ -117,9 +118,8 @@ export function listing(trace, now, [place, text], breakpoints, toggle) {
  * @param {number} step
  */
 export function side({ values, steps, commands, is_cut }, step) {
-  const rows = values[step]?.map(([name, value]) =>
-    h("tr", {}, h("td", {}, name), h("td", {}, value)),
-  );
+  const known = values[step]?.filter(([name]) => name !== "self");
+  const rows = known?.map(([name, value]) => h("tr", {}, h("td", {}, name), h("td", {}, value)));
   const queued = commands.slice(0, steps[step].commands);
   return h(
     "div",

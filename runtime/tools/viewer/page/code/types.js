@@ -10,6 +10,7 @@
  * @property {string} key Such as `on.damage_dealt`.
  * @property {string} holder_name Empty for a rule.
  * @property {[Place, string][]} files Each with its text.
+ * @property {Record<number, number>[]} landings For each of those, the line that each line of a function belongs to.
  * @property {{ function: string, file: number, caller: number | null }[]} runs One for each time that a function ran.
  * @property {{ run: number, line: number, commands: number }[]} steps With how many commands come before each.
  * @property {Record<number, [name: string, value: string][]>} values Before each step, as far as there was room.
