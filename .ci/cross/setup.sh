@@ -1,7 +1,9 @@
-# Sourced with a platform's name. Installs what that needs, and sets `target` and `runner`.
+# Sourced with a platform's name. Installs what that needs, and sets `target`, `runner` and `builds`.
 
 cross=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/brevet-cross
+# Apart from the usual builds, which another compiler's path would make stale.
+builds=${CARGO_TARGET_DIR:-$cross/../../target}/cross
 
 install() {
   dpkg -s "$@" >/dev/null 2>&1 && return

@@ -132,6 +132,8 @@ fn numbers_too_large_for_c_act_alike_on_every_processor() {
         assert_eq!(shown(&format!("(pcall({refused}))")), "false", "{refused}");
     }
     assert_eq!(shown("select('#', select(math.huge, 1, 2))"), "0");
+    assert_eq!(shown("('% u|%+x|%03s'):format(9, 255, 'a')"), "9|ff|  a");
+    assert_eq!(shown("math.random(-0, -0)"), "0");
     assert_eq!(shown("ipairs({})({ 'a' }, 0/0)"), "1 a");
     assert_eq!(
         shown("type(select(2, pcall(error, 5, math.huge)))"),

@@ -93,6 +93,8 @@ fn unsafe_names_are_refused() {
         ("lib", "collide"),
         ("lib/a.lua/b", "collide"),
         ("lib/nul.lua", "on Windows"),
+        ("lib/COM¹.lua", "on Windows"),
+        ("lib/conout$ .lua", "on Windows"),
         ("ab.lua:stream", "on Windows"),
     ] {
         refused(

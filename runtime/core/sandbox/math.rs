@@ -157,9 +157,7 @@ fn random(stack: Stack) -> Returned {
         let message = format!("`math.random` cannot choose a number from {low} to {high}");
         return Err(Diagnostic::error(message));
     }
-    give(
-        stack,
-        (low + libm::floor(roll(stack)? * choices)).min(high),
-        0,
-    )
+    // Of 0 and -0, `min` may give either.
+    let chosen = (low + libm::floor(roll(stack)? * choices)).min(high) + 0.0;
+    give(stack, chosen, 0)
 }

@@ -54,7 +54,7 @@ impl Belongings {
     pub(super) fn fit_meters(&mut self, specs: &[MeterSpec], time: Time, is_morph: bool) {
         for (index, spec) in specs.iter().enumerate() {
             let (max, place) = (
-                self.stat(spec.max.0, spec.max.1).max(0.0),
+                self.stat(spec.max.0, spec.max.1).max(0.0) + 0.0,
                 self.place_of(index),
             );
             if max == 0.0 && place.is_err() {

@@ -19,8 +19,8 @@ fn apply(operation: Operation, figure: f64) -> f64 {
         Operation::Divide(divisor) => figure / divisor,
         Operation::RoundDown => cut(figure) as f64,
         Operation::RoundNearest => cut(figure + 0.5_f64.copysign(figure)) as f64,
-        Operation::AtLeast(least) => figure.max(least),
-        Operation::AtMost(most) => figure.min(most),
+        Operation::AtLeast(least) => figure.max(least) + 0.0,
+        Operation::AtMost(most) => figure.min(most) + 0.0,
         _ => figure,
     }
 }

@@ -116,7 +116,7 @@ impl<'a> UnitRef<'a> {
     pub fn speed(&self) -> f64 {
         match self.spec() {
             spec if spec.movement == Movement::Fixed => 0.0,
-            spec => self.stat(words().stats.speed, spec.data.speed).max(0.0),
+            spec => self.stat(words().stats.speed, spec.data.speed).max(0.0) + 0.0,
         }
     }
 

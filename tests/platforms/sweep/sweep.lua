@@ -24,9 +24,12 @@ local subjects = {
 }
 
 -- Those that declare things or take code are the runtime's, and work on no number.
-local SKIPPED = " bonus rule override grant revoke tune enable disable ranks event meter stat require print warn "
+local SKIPPED =
+  " bonus rule override grant revoke tune enable disable ranks event meter stat require print warn "
 for name, value in pairs(_G) do
-  if type(value) == "function" and not SKIPPED:find(" " .. name .. " ", 1, true) then subjects[name] = value end
+  if type(value) == "function" and not SKIPPED:find(" " .. name .. " ", 1, true) then
+    subjects[name] = value
+  end
 end
 for _, library in ipairs({ "coroutine", "math", "string", "table" }) do
   for name, value in pairs(_G[library]) do

@@ -141,6 +141,12 @@ function strings.gsub(text, pattern, replacement, most)
   return sized(result), count
 end
 
+-- The flags that mean nothing for a conversion, which C libraries ignore or obey as they please.
+local IDLE_FLAGS =
+  { c = "[+ #0]", s = "[+ #0]", d = "#", i = "#", u = "[+ #]", o = "[+ ]", x = "[+ ]", X = "[+ ]" }
+-- Luau refuses more.
+local MOST_FLAGS = 5
+
 ---A value for one conversion of `format`, such that every platform shows it alike.
 ---@param conversion string
 ---@param value any
@@ -166,14 +172,20 @@ function strings.format(template, ...)
   for index = 1, count do
     bytes = bytes + length(values[index])
   end
-  pay(bytes > 2 * BYTES_PER_FUEL and bytes / BYTES_PER_FUEL or 0, 24 + 30 * count + bytes / 8, 192 + 16 * count)
+  pay(
+    bytes > 2 * BYTES_PER_FUEL and bytes / BYTES_PER_FUEL or 0,
+    24 + 30 * count + bytes / 8,
+    192 + 16 * count
+  )
   local index = 0
-  for conversion in gmatch(type(template) == "string" and template or "", "%%[-+ #%d.]*(.)") do
-    if index == count then break end
-    if conversion ~= "%" then
+  if type(template) == "string" then
+    template = gsub(template, "%%([-+ #0]*)([%d.]*)(.)", function(flags, size, conversion)
+      if conversion == "%" or index == count then return nil end
       index = index + 1
       values[index] = portable(conversion, values[index])
-    end
+      if flags == "" or #flags > MOST_FLAGS or not IDLE_FLAGS[conversion] then return nil end
+      return "%" .. gsub(flags, IDLE_FLAGS[conversion], "") .. size .. conversion
+    end)
   end
   return sized(format(template, unpack(values, 1, count)))
 end

@@ -31,7 +31,12 @@ function awkward.text()
 end
 
 function awkward.list()
-  return pick({ {}, { 3, 1, 2 }, { "b", "\200", "a", "B" }, { 1, nil, 3, [2 ^ 31 - 1] = 4, [1 - 2 ^ 31] = 5 } })
+  return pick({
+    {},
+    { 3, 1, 2 },
+    { "b", "\200", "a", "B" },
+    { 1, nil, 3, [2 ^ 31 - 1] = 4, [1 - 2 ^ 31] = 5 },
+  })
 end
 
 function awkward.template()
