@@ -63,7 +63,7 @@ fn debug(part: &str) -> Result<(f64, String)> {
             json!({ "sourceReference": source["sourceReference"] }),
         )?;
         let lines = 1..=text["content"].as_str().map_or(0, |it| it.lines().count());
-        let breakpoints = lines.map(|line| json!({ "line": line, "condition": "world.tick < 0" }));
+        let breakpoints = lines.map(|line| json!({ "line": line, "condition": NEVER }));
         editor.ask(
             "setBreakpoints",
             json!({ "source": source, "breakpoints": Json::from_iter(breakpoints) }),
@@ -86,6 +86,8 @@ fn debug(part: &str) -> Result<(f64, String)> {
 }
 
 const NONE: &str = "no script";
+/// It reads no game, which a `stats` function may not.
+const NEVER: &str = "#tostring(math.pi) == 0";
 
 pub fn debugging() -> Result<()> {
     let (usual, _) = fight(OWN, &["ra", "--scenario", "large_1k"])?;
