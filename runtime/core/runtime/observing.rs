@@ -43,7 +43,7 @@ type Run<'a, R> = dyn Fn(&mut Scratch, &Call, &Handler) -> R + 'a;
 pub(crate) struct ObservedCall<'a> {
     pub runtime: &'a Runtime,
     pub call: &'a Call<'a>,
-    pub failure: Option<&'a Diagnostic>,
+    failure: Option<&'a Diagnostic>,
     actor: Actor<'a>,
     handler: &'a Handler,
     again: &'a Run<'a, Option<Diagnostic>>,
@@ -181,9 +181,14 @@ impl<'a> ObservedCall<'a> {
         (self.edited.as_ref()).map_or(&self.program().packs, |it| it.program.packs())
     }
 
-    /// What it asked for when it first ran.
-    pub fn effects(&self) -> &'a Effects {
-        &self.runtime.scratch.effects
+    /// What it asks for, under an edit if it has taken one.
+    pub fn effects(&self) -> &Effects {
+        (self.edited.as_ref()).map_or(&self.runtime.scratch.effects, |it| &it.effects)
+    }
+
+    /// Likewise how it fails.
+    pub fn failure(&self) -> Option<&Diagnostic> {
+        (self.edited.as_ref()).map_or(self.failure, |it| it.failure.as_ref())
     }
 
     #[cfg(test)]

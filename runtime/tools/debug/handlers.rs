@@ -75,7 +75,7 @@ impl Entry {
             }
             Observed::Call(call) => call,
         };
-        let (effects, has_failed) = (call.effects(), call.failure.is_some());
+        let (effects, has_failed) = (call.effects(), call.failure().is_some());
         let commands = Some(&effects.commands).filter(|it| !it.is_empty() && !has_failed);
         let output = effects.prints.iter().cloned();
         Self::Call(Box::new(CallEntry {
@@ -207,7 +207,7 @@ impl Recorder {
         }
         let mut bytes = 256;
         let entry = Entry::new(seen, |call| {
-            let traced = &mut self.traced[usize::from(call.failure.is_some())];
+            let traced = &mut self.traced[usize::from(call.failure().is_some())];
             *traced += 1;
             let trace = (*traced <= TRACED_A_TICK)
                 .then(|| Trace::of(call))?

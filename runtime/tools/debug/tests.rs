@@ -53,7 +53,7 @@ fn probes_change_neither_what_a_generated_program_does_nor_its_fuel() {
                 ControlFlow::Continue(())
             });
             let again = again.unwrap();
-            assert_eq!((call.failure, again.failure), (None, None), "{body}");
+            assert_eq!((call.failure(), again.failure), (None, None), "{body}");
             assert_eq!(again.effects.prints, call.effects().prints, "{body}");
             assert_eq!(again.fuel, call.fuel(), "{body}");
             // Writing the values down does not change its way either.

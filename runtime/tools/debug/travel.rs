@@ -39,7 +39,7 @@ impl Debugger {
             .map(|(owner, reason)| Halt::new(0, reason, &owner));
         let last = if awaited.is_some() { 0 } else { usize::MAX };
         let halt = self.pass(&mut visit, 0..=last).or(awaited);
-        let halt = halt.or_else(|| self.catch(call.failure));
+        let halt = halt.or_else(|| self.catch(call.failure()));
         match halt.and_then(|halt| Some((halt, self.trace(call)?))) {
             Some((halt, trace)) => self.halt(Stop { visit, trace, halt }),
             None => self.print(&mut visit, usize::MAX),
@@ -295,7 +295,7 @@ impl Debugger {
                 let (Observed::Call(call), true) = (seen, position < from.visit.position) else {
                     return;
                 };
-                if motion == Motion::Back || self.catch(call.failure).is_some() || {
+                if motion == Motion::Back || self.catch(call.failure()).is_some() || {
                     let visit = self.visit(position, call);
                     self.last_halt(&visit, usize::MAX).is_some()
                 } {

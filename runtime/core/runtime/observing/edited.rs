@@ -8,12 +8,14 @@ use crate::core::program::{Handler, Params, Program, Shared};
 use crate::core::stored::{Change, Stored};
 use crate::core::value::Links;
 use crate::packs::Packs;
-use crate::packs::error::Error;
+use crate::packs::error::{Diagnostic, Error};
 use crate::packs::value::{Table, Value};
 
 pub(super) struct Edited {
     pub program: Program,
     pub handler: Handler,
+    pub effects: Effects,
+    pub failure: Option<Diagnostic>,
     params: Shared<Params>,
     state: Stored,
 }
@@ -82,12 +84,16 @@ impl ObservedCall<'_> {
                 .map(|(key, it)| (key.clone(), Change::Set(it.clone().into())));
             state.apply(Change::Within(edits.collect()));
         }
-        self.edited = Some(Edited {
+        let mut edited = Edited {
             handler: handler.clone(),
+            effects: Effects::default(),
+            failure: None,
             params: params.into(),
             state,
             program,
-        });
+        };
+        (edited.failure, edited.effects) = edited.run(self.call, self.again);
+        self.edited = Some(edited);
         Ok(())
     }
 }

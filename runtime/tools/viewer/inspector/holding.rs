@@ -68,14 +68,16 @@ impl Past for Held<'_, '_> {
 }
 
 impl Desk {
-    pub fn observe(&mut self, seen: Observed) {
+    pub fn observe(&mut self, mut seen: Observed) {
         let position = self.numbering.next(&seen);
-        (self.recorder.iter_mut()).for_each(|it| it.note(position, &seen));
-        if let (Observed::Call(call), true) = (seen, self.debugger.is_armed() && !self.owes_reload)
+        if let (Observed::Call(call), true) =
+            (&mut seen, self.debugger.is_armed() && !self.owes_reload)
         {
             self.debugger.meet(position, Observed::Call(call));
             self.hold(&mut Held(position, call));
         }
+        // Only now, as an edit at the stop changes what the call does.
+        (self.recorder.iter_mut()).for_each(|it| it.note(position, &seen));
     }
 
     fn hold(&mut self, held: &mut Held) {
