@@ -26,13 +26,15 @@ local subjects = {
 -- Those that declare things or take code are the runtime's, and work on no number.
 local SKIPPED =
   " bonus rule override grant revoke tune enable disable ranks event meter stat require print warn "
-for name, value in pairs(_G) do
+-- selene: allow(global_usage)
+local globals = _G
+for name, value in pairs(globals) do
   if type(value) == "function" and not SKIPPED:find(" " .. name .. " ", 1, true) then
     subjects[name] = value
   end
 end
 for _, library in ipairs({ "coroutine", "math", "string", "table" }) do
-  for name, value in pairs(_G[library]) do
+  for name, value in pairs(globals[library]) do
     if type(value) == "function" and name ~= "yield" then subjects[library .. "." .. name] = value end
   end
 end
