@@ -27,8 +27,7 @@ impl Battle {
     pub(super) fn price(&mut self, house: HouseId, spec: usize, cause: &Cause) -> Option<Quote> {
         let (event, spec) = (words().events.price_quoted, &self.world.specs.types[spec]);
         let (cost, pace) = (spec.data.cost as f64, self.data().economy.build_ticks);
-        let cost = cost.max(0.0) + 0.0;
-        let (time, id) = (cost * pace / 1000.0, Value::Type(spec.id.clone()));
+        let (time, id) = (cost.max(0.0) * pace / 1000.0, Value::Type(spec.id.clone()));
         self.world.work.add(1, HIT);
         let mut fields = [house.into(), id, cost.into(), time.into(), 0.into()];
         if !self.ask(event, cause, &mut fields) {
@@ -37,7 +36,7 @@ impl Battle {
         let price = figures::credits(&fields[2]);
         let ticks = figures::ticks(&fields[3]).max(1);
         let from_cost = [
-            Operation::Start(cost),
+            Operation::Start(cost.max(0.0)),
             Operation::Times(pace),
             Operation::Divide(1000.0),
         ];
