@@ -106,7 +106,7 @@ pub use self::core::program::{
 pub use self::core::runtime::{
     Amendment, Carried, Drawing, Failure, Notice, Progress, Runtime, Swap, Timing, Work,
 };
-pub use self::core::save::{read_save, write_save};
+pub use self::core::save::{decode_save, encode_save, read_save, write_save};
 pub use self::core::state::{
     CastInfo, Cause, Command, Held, Holder, Meter, Modifier, Snapshot, View, World,
 };

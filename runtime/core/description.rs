@@ -115,6 +115,14 @@ impl Description {
         Self::decode(&Data::read(path)?)
     }
 
+    /// The same from its text, for a game that has the file built in.
+    ///
+    /// # Errors
+    /// [`Error::Pack`] with the line of each problem.
+    pub fn parse(text: &str) -> Result<Self, Error> {
+        Self::decode(&Data::parse("", GAME, text)?)
+    }
+
     /// The game that packs are for, if one of them has a `game.toml`. The last to have one decides.
     ///
     /// # Errors

@@ -1,5 +1,7 @@
 //! The budgets that keep a script from breaking a battle.
 
+use serde::{Deserialize, Serialize};
+
 /// The fuel that an event or a command counts as.
 pub(crate) const STEP: u64 = 100;
 
@@ -7,7 +9,8 @@ pub(crate) const STEP: u64 = 100;
 ///
 /// Start from [`Limits::default`] and change what you need. The limits are part of a program's
 /// fingerprint.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Limits {
     /// Fuel for one handler. A call, a return or a turn of a loop costs 1; library functions also

@@ -2,6 +2,7 @@
 //!
 //! A save is two lines of JSON. The first says what it is, with its format and a hash of the second.
 
+use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
@@ -41,25 +42,31 @@ pub fn write_save(
     snapshot: &Snapshot,
     host: &impl Serialize,
 ) -> Result<(), Error> {
-    let path = path.as_ref();
-    snapshot.check()?;
-    let body = serde_json::to_vec(&Body {
-        runtime: snapshot,
-        host,
-    });
-    let body =
-        body.map_err(|error| Error::Usage(format!("the host's state cannot be saved: {error}")))?;
-    let write = || {
-        let header = serde_json::to_vec(&Header {
-            brevet_save: FORMAT,
-            checksum: checksum(&body),
-        })?;
-        AtomicFile::create(path)?.commit(&[&header[..], b"\n", &body, b"\n"].concat())
-    };
-    write().map_err(|source| Error::Io {
+    let (path, bytes) = (path.as_ref(), encode_save(snapshot, host)?);
+    let written = AtomicFile::create(path).and_then(|file| file.commit(bytes.as_bytes()));
+    written.map_err(|source| Error::Io {
         path: path.to_owned(),
         source,
     })
+}
+
+/// What [`write_save`] would write, for a game that keeps it inside a file of its own.
+///
+/// # Errors
+/// [`Error::Usage`], as there.
+pub fn encode_save(snapshot: &Snapshot, host: &impl Serialize) -> Result<String, Error> {
+    snapshot.check()?;
+    let refuse = |error| Error::Usage(format!("the host's state cannot be saved: {error}"));
+    let body = serde_json::to_string(&Body {
+        runtime: snapshot,
+        host,
+    });
+    let body = body.map_err(refuse)?;
+    let header = serde_json::to_string(&Header {
+        brevet_save: FORMAT,
+        checksum: checksum(body.as_bytes()),
+    });
+    Ok(format!("{}\n{body}\n", header.map_err(refuse)?))
 }
 
 /// Reads a save, for [`Runtime::resume`](crate::Runtime::resume).
@@ -68,12 +75,6 @@ pub fn write_save(
 /// [`Error::Io`], or [`Error::Save`] if it is not a save, is damaged or is from a later release.
 pub fn read_save<H: DeserializeOwned>(path: impl AsRef<Path>) -> Result<(Snapshot, H), Error> {
     let path = path.as_ref();
-    let refuse = |why: String| Error::Save(format!("{} {why}", path.display()));
-    let damaged = |why: &str| {
-        refuse(format!(
-            "is damaged: {why}; use another copy of it, or start a new battle"
-        ))
-    };
     let mut bytes = Vec::new();
     let read =
         std::fs::File::open(path).and_then(|file| file.take(LARGEST_BYTES).read_to_end(&mut bytes));
@@ -81,9 +82,26 @@ pub fn read_save<H: DeserializeOwned>(path: impl AsRef<Path>) -> Result<(Snapsho
         path: path.to_owned(),
         source,
     })?;
+    decode(&bytes, &path.display())
+}
 
+/// Reads what [`encode_save`] gave, or the bytes of a save file.
+///
+/// # Errors
+/// [`Error::Save`], as for [`read_save`].
+pub fn decode_save<H: DeserializeOwned>(bytes: &[u8]) -> Result<(Snapshot, H), Error> {
+    decode(bytes, &"the saved game")
+}
+
+fn decode<H: DeserializeOwned>(bytes: &[u8], name: &dyn Display) -> Result<(Snapshot, H), Error> {
+    let refuse = |why: String| Error::Save(format!("{name} {why}"));
+    let damaged = |why: &str| {
+        refuse(format!(
+            "is damaged: {why}; use another copy of it, or start a new battle"
+        ))
+    };
     // Editors and version control may add a byte-order mark or change the line ends.
-    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&bytes);
+    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
     if !bytes.starts_with(MAGIC) {
         return Err(refuse(
             "is not a Brevet save, or its start is damaged".into(),

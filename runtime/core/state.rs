@@ -201,6 +201,11 @@ impl View {
         self.units.get(&unit).is_some_and(|unit| unit.alive)
     }
 
+    /// Whether [`spawn`](crate::Runtime::spawn) has given this id, to a unit that may be long dead.
+    pub fn was_spawned(&self, unit: UnitId) -> bool {
+        (1..=self.last_unit).contains(&unit.0)
+    }
+
     /// A unit's experience.
     pub fn xp(&self, unit: UnitId) -> i64 {
         self.units

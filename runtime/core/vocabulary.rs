@@ -219,6 +219,16 @@ impl Vocabulary {
         self.offered_field(name).or_else(query)
     }
 
+    /// The id of a command, if the host has opted into it.
+    pub fn offered_command(&self, name: &str) -> Option<CommandId> {
+        self.id_of(EntryKind::Command, name).map(CommandId)
+    }
+
+    /// The id of a status, if the host has opted into it.
+    pub fn offered_status(&self, name: &str) -> Option<StatusId> {
+        self.id_of(EntryKind::Status, name).map(StatusId)
+    }
+
     /// The id of a stat, if the host has opted into it.
     pub fn offered_stat(&self, name: &str) -> Option<StatId> {
         self.id_of(EntryKind::Stat, name).map(StatId)

@@ -100,6 +100,8 @@ impl Scratch {
         let program = &call.view.program;
         let bulk = call.pack.map_or(Bulk::NONE, |pack| program.bulks[pack]);
         let mut spent = 0;
+        // An earlier failure is not this call's.
+        call.world.take_failure();
         let result = call.vm.sandbox.enter(bulk, &mut spent, |stack| {
             stack.push_pinned(function);
             let first = stack.top();
@@ -123,7 +125,10 @@ impl Scratch {
         // They hold parts of the state, which would then have to be copied to be changed.
         self.unfilled.forget();
         self.spent = spent;
-        result
+        match call.world.take_failure() {
+            Some(failure) => Err(Diagnostic::error(failure).into()),
+            None => result,
+        }
     }
 
     #[inline(always)]

@@ -196,16 +196,11 @@ impl Reports {
     /// Warns once of a value that the host passes against its own declaration, which would
     /// otherwise show as the fault of a script.
     pub fn check_raised(&mut self, event: &Entry, before: bool, values: &[Value]) {
-        let values = values.iter().chain(std::iter::repeat(&Value::Nil));
-        let passed = event.passed_fields().iter().zip(values);
-        let mut due = passed.filter(|(field, _)| !(before && field.afterwards));
         if event.id.is_some()
             && !event.builtin
-            && let Some((field, value)) = due.find(|(field, value)| !field.shape.admits(value))
+            && let Err(mut warning) = event.check_fields(before, values)
             && self.misraised.insert(event.name.clone())
         {
-            let (event, name, wanted) = (&event.name, &field.name, field.shape.base.wording());
-            let mut warning = value.mismatch(&format!("`{name}` of the game's `{event}`"), wanted);
             warning.severity = Severity::Warning;
             let help =
                 "the game must pass the fields that it named when it opted in, in that order";

@@ -67,6 +67,12 @@ pub trait World {
     fn aside(&self, ask: &mut dyn FnMut()) {
         ask();
     }
+
+    /// Why an answer since this was last called could not be given, for a game whose answers can fail.
+    /// The handler that asked then fails with that message, and so changes nothing.
+    fn take_failure(&self) -> Option<String> {
+        None
+    }
 }
 
 /// Something that a script has ordered and the host is to carry out.
@@ -133,6 +139,32 @@ impl Cause {
             terms: self.terms.clone(),
             ..*self
         }
+    }
+
+    /// Its chain as plain numbers, for a host that cannot keep a `Cause`. As in a save, they leave
+    /// out what a `world.spawn` or a `unit.replace_with` asked for.
+    pub fn bits(&self) -> [u64; 2] {
+        [
+            self.trail,
+            u64::from(self.looped) << 32 | u64::from(self.depth),
+        ]
+    }
+
+    /// A cause of this name, with the chain that [`bits`](Self::bits) gave.
+    #[must_use]
+    pub fn with_bits(&self, [trail, rest]: [u64; 2]) -> Self {
+        Self {
+            name: self.name.clone(),
+            depth: rest as u32,
+            trail,
+            looped: rest >> 32 != 0,
+            terms: None,
+        }
+    }
+
+    /// Whether it carries more than its name and its [`bits`](Self::bits).
+    pub fn has_terms(&self) -> bool {
+        self.terms.is_some()
     }
 
     /// The host's name for it, or the full name of the bonus whose command it was.

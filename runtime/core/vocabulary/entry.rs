@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Base, Shape};
 use crate::packs::error::Diagnostic;
+use crate::packs::value::Value;
 
 /// What sort of name an [`Entry`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -303,9 +304,37 @@ impl Entry {
         serde_json::json!([kind, self.name, self.type_name, fields, flags, rest]).to_string()
     }
 
-    /// Those of its fields that scripts get: a host need not pass all of an event's.
-    pub(crate) fn passed_fields(&self) -> &[Field] {
+    /// Those of its fields that scripts get, in the host's order: it need not pass all of an event's.
+    pub fn passed_fields(&self) -> &[Field] {
         &self.fields[..self.passed]
+    }
+
+    /// Checks the values that a host passes for this event, `before` it acts or afterwards.
+    ///
+    /// # Errors
+    /// The first that is missing, or is not of its field's type.
+    #[inline]
+    pub fn check_fields(&self, before: bool, values: &[Value]) -> Result<(), Diagnostic> {
+        for (place, field) in self.passed_fields().iter().enumerate() {
+            let value = values.get(place).unwrap_or(&Value::Nil);
+            if !(field.shape.admits(value) || before && field.afterwards) {
+                let what = format!("`{}` of the game's `{}`", field.name, self.name);
+                return Err(field.shape.refuse(&what, value));
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks a host's answer to this field or query.
+    ///
+    /// # Errors
+    /// If it is not of the declared type.
+    #[inline]
+    pub fn check_answer(&self, answer: &Value) -> Result<(), Diagnostic> {
+        match self.shape.admits(answer) {
+            true => Ok(()),
+            false => Err((self.shape).refuse(&format!("the game's `{}`", self.name), answer)),
+        }
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<usize> {

@@ -56,6 +56,26 @@ const BASES: [(Base, &str, &str); 19] = [
 ];
 
 impl Base {
+    #[inline]
+    fn admits(self, value: &Value) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Unit => value.as_unit().is_some(),
+            Self::House => value.as_house().is_some(),
+            Self::Type => matches!(value, Value::Type(_)),
+            Self::Boolean => value.as_bool().is_some(),
+            Self::Number | Self::Whole | Self::Exact | Self::Ticks => value.as_number().is_some(),
+            Self::String | Self::Stat | Self::Status | Self::Bonus | Self::Meter => {
+                value.as_text().is_some()
+            }
+            Self::Filter | Self::Table | Self::Set => {
+                matches!(value, Value::List(_) | Value::Table(_))
+            }
+            Self::Names => matches!(value, Value::List(_) | Value::Text(_)),
+            Self::Place => matches!(value, Value::List(_) | Value::Unit(_)),
+        }
+    }
+
     pub(crate) fn wording(self) -> &'static str {
         BASES
             .iter()
@@ -74,18 +94,24 @@ pub(crate) struct Shape {
 
 impl Shape {
     /// False if a host plainly cannot mean this value.
-    pub(crate) fn admits(self, value: &Value) -> bool {
-        match (self.base, value) {
-            (_, Value::Nil) => self.optional,
-            _ if self.list => matches!(value, Value::List(_)),
-            (Base::Unit, _) => value.as_unit().is_some(),
-            (Base::House, _) => value.as_house().is_some(),
-            (Base::Boolean, _) => value.as_bool().is_some(),
-            (Base::String, _) => value.as_text().is_some(),
-            (Base::Number | Base::Whole | Base::Exact | Base::Ticks, _) => {
-                value.as_number().is_some()
-            }
-            _ => true,
+    #[inline]
+    pub(super) fn admits(self, value: &Value) -> bool {
+        match value {
+            Value::Nil => self.optional,
+            Value::List(items) if self.list => items.iter().all(|it| self.base.admits(it)),
+            _ => !self.list && self.base.admits(value),
+        }
+    }
+
+    /// The error for a value that it does not admit.
+    #[cold]
+    pub(super) fn refuse(self, what: &str, value: &Value) -> Diagnostic {
+        let wanted = self.base.wording();
+        match value.items().iter().find(|it| !self.base.admits(it)) {
+            Some(item) if self.list => item.mismatch(&format!("each item of {what}"), wanted),
+            _ if self.list => value.mismatch(what, "a list"),
+            _ if self.base == Base::Type => value.mismatch(what, "a unit type"),
+            _ => value.mismatch(what, wanted),
         }
     }
 
