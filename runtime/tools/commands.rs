@@ -103,6 +103,7 @@ impl Tools {
         args: Vec<OsString>,
     ) -> anyhow::Result<ExitCode> {
         let mut cli = Command::<Own>::augment_subcommands(clap::Command::new(self.command.clone()))
+            .bin_name(&self.command)
             .about("Playtest, check and ship Lua mods for strategy games")
             .version(env!("CARGO_PKG_VERSION"))
             .subcommand_required(true)

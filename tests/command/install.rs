@@ -216,7 +216,7 @@ fn an_install_waits_for_another_and_then_sees_what_that_did() {
             ".home/packs/a.zip",
             fs::read(space.path("a-2.0.0.zip")).unwrap(),
         );
-        lock.unlock().unwrap();
+        drop(lock);
         assert_eq!(waiting.wait().unwrap().code(), Some(status));
         assert_eq!(installed(&space), ["a 2.0.0"][..left]);
     }

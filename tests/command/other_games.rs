@@ -12,8 +12,12 @@ use std::sync::LazyLock;
 
 use crate::workspace::{Output, Workspace, checkout};
 
-/// Cargo tells a test where a binary is, but not an example.
+/// Cargo tells a test where a binary is, but not an example. Under Wine it cannot be asked either, and
+/// `JOUST` says.
 static JOUST: LazyLock<String> = LazyLock::new(|| {
+    if let Ok(built) = std::env::var("JOUST") {
+        return built;
+    }
     let mut build = Command::new(env!("CARGO"));
     build.args(["build", "--example", "joust", "--message-format=json"]);
     build.current_dir(checkout(""));

@@ -34,6 +34,7 @@ proptest! {
     })]
 
     #[test]
+    #[cfg_attr(all(windows, target_env = "gnu"), ignore = "plain Luau has mingw's inexact `pow`")]
     fn generated_programs_agree_with_and_without_the_rewrite(seed: u64) {
         let program = programs::generate(seed);
         let (plain, ours) = both(&program);
@@ -48,6 +49,10 @@ fn the_comparison_sees_a_difference() {
 }
 
 #[test]
+#[cfg_attr(
+    all(windows, target_env = "gnu"),
+    ignore = "plain Luau has mingw's inexact `pow`"
+)]
 fn corners_of_the_language_agree() {
     for body in [
         "local t = setmetatable({}, { __concat = function(a, b) return type(a) .. type(b) end })

@@ -12,8 +12,9 @@ use crate::packs::Folder;
 const SCRIPT: &str = "a/script.lua";
 
 struct Desk {
-    folder: Folder,
+    /// Dropped first: Wine never finishes deleting a folder that is watched.
     watcher: Watcher,
+    folder: Folder,
     saves: usize,
 }
 
