@@ -1,0 +1,87 @@
+//! The inspector, in a game of another language.
+
+use std::cell::RefMut;
+
+use brevet::tools::{Attachment, Host, Inspector};
+use brevet::{Options, Packs, Runtime, Swap, World};
+
+use crate::callbacks::{Callbacks, Lent};
+use crate::error::Error;
+use crate::running::Match;
+
+/// A match for the length of one poll.
+struct Polled<'a, C> {
+    running: &'a Match<C>,
+    world: &'a Lent<'a, C>,
+    /// Given back while the game obeys, for which it calls the match.
+    runtime: Option<RefMut<'a, Runtime>>,
+}
+
+const LENT: &str = "it is given back only inside `obey`";
+
+impl<C: Callbacks> Host for Polled<'_, C> {
+    fn parts(&self) -> (&Runtime, &dyn World) {
+        (self.runtime.as_ref().expect(LENT), self.world)
+    }
+
+    fn parts_mut(&mut self) -> (&mut Runtime, &dyn World) {
+        (self.runtime.as_mut().expect(LENT), self.world)
+    }
+
+    fn obey(&mut self) {
+        self.runtime = None;
+        self.world.kept("obey", self.world.callbacks.obey());
+        self.runtime = self.running.borrow().ok();
+    }
+
+    fn reload(&mut self, packs: &Packs, options: &Options) -> Result<Swap, brevet::Error> {
+        let runtime = self.runtime.as_mut().expect(LENT);
+        self.running.swap(runtime, self.world, packs, options)
+    }
+}
+
+impl<C: Callbacks> Match<C> {
+    fn inspector(&self) -> Result<RefMut<'_, Option<Inspector>>, Error> {
+        self.borrow()?;
+        self.inspector
+            .try_borrow_mut()
+            .map_err(|_| Error::reentered())
+    }
+
+    /// Starts an inspector on 127.0.0.1, and gives the page's address. With no port it takes the first
+    /// free one from 7070.
+    pub fn attach(&self, port: Option<u16>, read_only: bool) -> Result<String, Error> {
+        let mut inspector = self.inspector()?;
+        if inspector.is_some() {
+            return Err(Error::usage(
+                "an inspector is attached already: detach it first",
+            ));
+        }
+        let mut how = Attachment::default();
+        (how.finder, how.port, how.read_only) = (self.setup.finder.clone(), port, read_only);
+        Ok(inspector
+            .insert(Inspector::start_with(&self.setup.packs, how)?)
+            .address())
+    }
+
+    /// Stops the inspector, if there is one.
+    pub fn detach(&self) -> Result<(), Error> {
+        self.inspector().map(|mut it| *it = None)
+    }
+
+    /// Lets the inspector reload what has been edited, and answer the page. Without one it does nothing.
+    pub fn poll(&self) -> Result<(), Error> {
+        let Some(inspector) = &mut *self.inspector()? else {
+            return Ok(());
+        };
+        self.check_obeyed()?;
+        self.guard(|world| {
+            inspector.poll(&mut Polled {
+                running: self,
+                world,
+                runtime: Some(self.borrow()?),
+            });
+            Ok(())
+        })
+    }
+}

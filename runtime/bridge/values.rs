@@ -1,0 +1,93 @@
+//! Checks of what a host hands in.
+
+use brevet::{Entry, Holder, UnitId, Value, View};
+
+use crate::error::Error;
+
+/// Lists and tables inside one another, in a value from a host. It stops one that holds itself.
+pub const DEEPEST: usize = 32;
+/// Values in all, in what a host passes to one call. It stops one that holds another many times over.
+pub const MOST_VALUES: usize = 1_000_000;
+
+#[inline]
+pub(crate) fn spawned(view: &View, unit: UnitId) -> Result<UnitId, Error> {
+    match view.was_spawned(unit) {
+        true => Ok(unit),
+        false => Err(Error::usage(format!(
+            "this match has no unit {}: use the id that spawning gave",
+            unit.0
+        ))),
+    }
+}
+
+pub(crate) fn living(view: &View, unit: UnitId) -> Result<UnitId, Error> {
+    match view.alive(spawned(view, unit)?) {
+        true => Ok(unit),
+        false => Err(Error::usage(format!(
+            "unit {} has been despawned: ask whether it is alive first",
+            unit.0
+        ))),
+    }
+}
+
+#[inline]
+pub(crate) fn finite(number: f64) -> Result<f64, Error> {
+    match number.is_finite() {
+        true => Ok(number),
+        false => Err(Error::usage(format!(
+            "a number must be finite, but is {number}"
+        ))),
+    }
+}
+
+pub(crate) fn holder(view: &View, value: &Value) -> Result<Holder, Error> {
+    check(view, value)?;
+    match value {
+        Value::Unit(unit) => Ok((*unit).into()),
+        Value::House(house) => Ok((*house).into()),
+        _ => Err(Error::usage("this takes a unit or a house")),
+    }
+}
+
+/// Refuses units and houses that the match never had, and numbers that no save can hold.
+#[inline]
+pub(crate) fn check(view: &View, value: &Value) -> Result<(), Error> {
+    match value {
+        Value::Number(number) => finite(*number).map(drop),
+        Value::Unit(unit) => spawned(view, *unit).map(drop),
+        Value::Nil | Value::Bool(_) | Value::Text(_) => Ok(()),
+        _ => check_rest(view, value),
+    }
+}
+
+fn check_rest(view: &View, value: &Value) -> Result<(), Error> {
+    match value {
+        Value::House(house) if view.house(*house).is_none() => Err(Error::usage(format!(
+            "this match has no house {}: use the id that adding it gave",
+            house.0
+        ))),
+        Value::Table(table) => table.iter().try_for_each(|(_, it)| check(view, it)),
+        _ => value.items().iter().try_for_each(|it| check(view, it)),
+    }
+}
+
+#[inline]
+pub(crate) fn check_fields(
+    view: &View,
+    event: &Entry,
+    before: bool,
+    fields: &[Value],
+) -> Result<(), Error> {
+    let problem = match event.check_fields(before, fields) {
+        Ok(()) if fields.len() <= event.passed_fields().len() => {
+            return fields.iter().try_for_each(|it| check(view, it));
+        }
+        Ok(()) => format!("{} fields are too many for `{}`", fields.len(), event.name),
+        Err(problem) => problem.message,
+    };
+    let names = Vec::from_iter(event.passed_fields().iter().map(|it| &*it.name));
+    Err(Error::usage(format!(
+        "{problem} (its fields are, in order: {})",
+        names.join(", ")
+    )))
+}

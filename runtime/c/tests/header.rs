@@ -1,0 +1,41 @@
+//! `include/brevet.h` is what the sources say. `BREVET_PIN=1` writes it again.
+
+use std::path::Path;
+
+use cbindgen::{Builder, Config, DocumentationStyle, Language};
+
+fn generated(package: &Path) -> String {
+    let mut config = Config::default();
+    config.language = Language::C;
+    config.documentation_style = DocumentationStyle::C99;
+    config.cpp_compat = true;
+    config.usize_is_size_t = true;
+    config.no_includes = true;
+    config.sys_includes = ["stdbool.h", "stddef.h", "stdint.h", "string.h"]
+        .map(String::from)
+        .into();
+    config.line_length = 120;
+    let opening = "\n#ifndef BREVET_H\n#define BREVET_H";
+    config.header = Some(format!("{}{opening}", include_str!("../src/preface.h")));
+    config.trailer = Some(format!("{}\n#endif\n", include_str!("../src/inline.h")));
+    let builder = Builder::new()
+        .with_config(config)
+        .with_src(package.join("src/lib.rs"));
+    let mut header = Vec::new();
+    builder.generate().unwrap().write(&mut header);
+    String::from_utf8(header).unwrap()
+}
+
+#[test]
+fn the_header_is_current() {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let (path, header) = (package.join("include/brevet.h"), generated(package));
+    if std::env::var_os("BREVET_PIN").is_some() {
+        std::fs::write(&path, &header).unwrap();
+    }
+    let kept = std::fs::read_to_string(path).unwrap();
+    assert!(
+        kept.lines().eq(header.lines()),
+        "write it again: BREVET_PIN=1 cargo test -p brevet-c"
+    );
+}
