@@ -29,7 +29,7 @@ pub(super) fn read(path: &Path) -> Result<Files, Error> {
     }
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(|error| {
         Diagnostic::error(format!("this is not a zip, or it is damaged ({error})"))
-            .help("a pack is a zip, or a folder that holds a `mod.toml`")
+            .help("a pack is a zip, or a folder that holds a `mod.toml`; a saved game goes after `--resume`")
     })?;
     let entries = entries(&archive)?;
     let wrapper = wrapper(&entries)?;

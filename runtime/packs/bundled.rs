@@ -41,6 +41,26 @@ pub(super) fn split(
     Ok((own, by_key.into_values().collect()))
 }
 
+/// Which of two bundles' copies of a pack is to serve: one that fits all the packs in `bundles`, or else
+/// the newer.
+pub(crate) fn is_better<'a>(
+    copy: &Pack,
+    other: &Pack,
+    bundles: impl IntoIterator<Item = &'a Pack> + Clone,
+) -> bool {
+    let fits = |pack: &Pack| {
+        let (key, all) = (pack.key(), bundles.clone().into_iter());
+        let all = all.flat_map(|it| it.bundled().iter().chain([it]));
+        let mut wanted = all.flat_map(|it| &it.manifest().dependencies);
+        wanted.all(|it| it.key != key || it.accepts(&pack.manifest().version))
+    };
+    match (copy.is_newer_than(other), other.is_newer_than(copy)) {
+        (true, _) => fits(copy) || !fits(other),
+        (_, true) => fits(copy) && !fits(other),
+        _ => false,
+    }
+}
+
 /// Whether this folder is a bundle that has been unpacked.
 pub(super) fn is_bundle(root: &Path) -> bool {
     root.join(MARKER).is_file()

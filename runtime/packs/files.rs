@@ -241,6 +241,9 @@ impl Files {
     pub fn no_manifest(&self, label: &str) -> Diagnostic {
         let help = match self.folded.get("mod.toml.txt") {
             Some(near) => format!("rename `{near}` to `{MANIFEST}`"),
+            None if let Some(zip) = self.contents.keys().find(|it| it.ends_with(".zip")) => {
+                format!("if `{zip}` is the pack, take it out and name that")
+            }
             None => {
                 format!("a pack has a `{MANIFEST}` at its top, with `name`, `version` and `api`")
             }

@@ -115,7 +115,11 @@ impl Manifest {
             version,
             version_text: written.version,
             description: written.description,
-            authors: written.authors,
+            authors: (written
+                .authors
+                .into_iter()
+                .filter(|it| !it.trim().is_empty()))
+            .collect(),
             license: written.license.filter(|it| !it.is_empty()),
             homepage: written.homepage.filter(|it| !it.is_empty()),
             is_library: written.library,

@@ -49,10 +49,12 @@ impl Offer {
         }
     }
 
-    /// Of two bundles' copies of a pack the newer is used, since their user can change neither.
-    fn beats(&self, other: &Self) -> bool {
+    /// One of two bundles' copies of a pack must do for both, since their user can change neither.
+    fn beats(&self, other: &Self, requested: &[Pack]) -> bool {
         match (self.place, other.place, &self.pack, &other.pack) {
-            (Place::Bundled, Place::Bundled, Ok(own), Ok(theirs)) => own.is_newer_than(theirs),
+            (Place::Bundled, Place::Bundled, Ok(own), Ok(theirs)) => {
+                bundled::is_better(own, theirs, requested)
+            }
             _ => self.place < other.place,
         }
     }
@@ -67,6 +69,7 @@ pub(super) struct Resolver<'a> {
     shelves: BTreeMap<PathBuf, Shelf>,
     /// By folder, then by the key in their manifests: where its packs are.
     renamed: BTreeMap<PathBuf, BTreeMap<String, Vec<PathBuf>>>,
+    requested: Vec<Pack>,
     chosen: BTreeMap<String, Offer>,
     /// Each path at which a pack was read, or at which one would be if it appeared.
     pub trail: BTreeSet<PathBuf>,
@@ -81,6 +84,7 @@ impl<'a> Resolver<'a> {
             readings: BTreeMap::new(),
             shelves: BTreeMap::new(),
             renamed: BTreeMap::new(),
+            requested: Vec::new(),
             chosen: BTreeMap::new(),
             trail: BTreeSet::new(),
             spellings: BTreeSet::new(),
@@ -132,6 +136,7 @@ impl<'a> Resolver<'a> {
     /// Of `requested`, those that are not roots are loaded only if another pack needs them.
     pub fn resolve(&mut self, mut requested: Vec<Pack>) -> Result<Packs, Error> {
         requested.sort_by(|a, b| (a.is_root, a.path()).cmp(&(b.is_root, b.path())));
+        self.requested.clone_from(&requested);
         for pack in requested {
             let offer = Offer {
                 place: Place::Requested,
@@ -217,11 +222,13 @@ impl<'a> Resolver<'a> {
         let (mut added, mut has_changed) = (Vec::new(), false);
         for (key, offer) in offers {
             match self.chosen.get(&key) {
-                Some(chosen) if chosen.beats(&offer) => {}
-                Some(chosen) if !offer.beats(chosen) => match (&chosen.pack, offer.pack) {
-                    (Ok(one), Ok(other)) => problems.extend(check_same(one, &other).err()),
-                    (_, other) => problems.extend(other.err().into_iter().flatten()),
-                },
+                Some(chosen) if chosen.beats(&offer, &self.requested) => {}
+                Some(chosen) if !offer.beats(chosen, &self.requested) => {
+                    match (&chosen.pack, offer.pack) {
+                        (Ok(one), Ok(other)) => problems.extend(check_same(one, &other).err()),
+                        (_, other) => problems.extend(other.err().into_iter().flatten()),
+                    }
+                }
                 _ => {
                     has_changed |= self.chosen.insert(key.clone(), offer).is_some();
                     added.push(key);

@@ -61,6 +61,7 @@ enum Command<Own: Subcommand> {
     /// List installed and built-in packs
     List(list::Args),
     /// Remove an installed pack
+    #[command(alias = "uninstall")]
     Remove(remove::Args),
     /// Print this game's game.toml
     Describe(describe::Args),

@@ -1,7 +1,7 @@
 //! The packs that a command knows by name: those built into it, and those the user installed.
 
-pub mod bundle;
 pub mod destination;
+pub mod shipping;
 pub mod store;
 
 use self::store::Store;

@@ -34,6 +34,13 @@ fn in_a_pipe_a_zip_is_described_and_nothing_is_changed() {
         "brevet install \"my game.zip\"",
     ]);
     assert!(!space.path(".home").exists());
+    std::fs::rename(space.path("my game.zip"), space.path("Ca$h.zip")).unwrap();
+    let quoted = if cfg!(unix) {
+        "play 'Ca$h.zip'"
+    } else {
+        "play \"Ca$h.zip\""
+    };
+    call(&space, "Ca$h.zip").exits(0).says(&[quoted]);
     space.write("cut.zip", "PK");
     call(&space, "cut.zip").exits(1).says(&["not a zip"]);
 }
@@ -118,6 +125,22 @@ mod on_a_terminal {
         ];
         assert_eq!(converse(&space, line, &answers).0, 0);
         assert!(space.path(".home/packs/game.zip").exists());
+    }
+
+    #[test]
+    fn a_path_may_be_dragged_in_as_macos_writes_it() {
+        let answers = [("drag a pack", "my\\ game.zip \n"), ("i to install", "\n")];
+        assert_eq!(converse(&with_zip(), "exec \"$BREVET\"", &answers).0, 0);
+    }
+
+    #[test]
+    fn a_dropped_save_is_resumed() {
+        let space = with_zip();
+        let run = ["run", "my game.zip", "--ticks", "1", "--save", "a.save"];
+        space.brevet(&run).exits(0);
+        let line = "PATH=/nowhere exec \"$BREVET\" a.save";
+        let (_, shown) = converse(&space, line, &[("Ctrl-C stops", "\u{3}")]);
+        assert!(shown.contains("Resuming under my game.zip"), "{shown}");
     }
 
     #[test]

@@ -16,8 +16,11 @@ impl Resolver<'_> {
             .as_ref()
             .map(|path| format!("there is no pack at its path `{path}`; "));
         // A pack cannot have meant itself, or one that needs it.
-        let near = (may_guess.then(|| self.near_name(key)).flatten())
-            .filter(|near| chain.split(" -> ").all(|it| it != near));
+        let near = (may_guess.then(|| self.near_name(key)).flatten()).filter(|near| {
+            chain
+                .split(" -> ")
+                .all(|it| it.to_lowercase() != near.to_lowercase())
+        });
         let advice = near.map(did_you_mean);
         let help = at_path.unwrap_or_default()
             + advice.as_deref().unwrap_or(

@@ -9,7 +9,7 @@ use super::save::Save;
 use crate::packs::GAME;
 use crate::tools::game::Game;
 use crate::tools::library::Library;
-use crate::tools::library::bundle::Files;
+use crate::tools::library::shipping::Files;
 use crate::{Description, Error, Pack, Packs};
 
 /// Makes the files of a new pack, other than its manifest, from its name and the packs that it

@@ -63,6 +63,10 @@ pub fn quoted(argument: &str) -> String {
     let is_plain = |it: char| it.is_alphanumeric() || "-_.=/:+".contains(it);
     match argument.chars().all(is_plain) {
         true => argument.to_owned(),
+        // Between double quotes, a Unix shell would act on these.
+        false if cfg!(unix) && argument.contains(['$', '`', '!', '"', '\\']) => {
+            format!("'{}'", argument.replace('\'', r"'\''"))
+        }
         false => format!("\"{argument}\""),
     }
 }

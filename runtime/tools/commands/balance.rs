@@ -100,7 +100,7 @@ fn compare(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         terminal::print(text::report(&summary));
     }
     if let Some(path) = &args.html {
-        library::bundle::write_whole(path, html::report(&summary).as_bytes())?;
+        library::shipping::write_whole(path, html::report(&summary).as_bytes())?;
         terminal::say(format!("Wrote {}", path.display()));
     }
     HandlerError::report_all(&summary.errors, true);

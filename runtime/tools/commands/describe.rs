@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::outputs::{self, Kind};
 use crate::tools::battle::Tools;
-use crate::tools::library::bundle;
+use crate::tools::library::shipping;
 use crate::tools::terminal;
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ pub fn run(tools: &Tools, args: Args) -> anyhow::Result<ExitCode> {
         None => terminal::print(text.trim_end()),
         Some(path) => {
             outputs::check("-o", &path, &DESCRIPTION)?;
-            bundle::write_whole(&path, text.as_bytes())?;
+            shipping::write_whole(&path, text.as_bytes())?;
             terminal::say(format!("Wrote {}", path.display()));
         }
     }

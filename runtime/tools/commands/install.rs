@@ -2,6 +2,7 @@
 
 mod plan;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -13,7 +14,7 @@ use self::plan::{Arrival, Plan};
 use super::advice::Purpose;
 use super::pack::difference;
 use crate::tools::battle::Tools;
-use crate::tools::library::{bundle, store::Store};
+use crate::tools::library::{shipping, store::Store};
 use crate::tools::setup::GameArg;
 use crate::tools::terminal;
 
@@ -61,7 +62,7 @@ fn install(tools: &Arc<Tools>, store: &Store, named: &[Pack], force: bool) -> an
     let plan = Plan::new(tools, store, named, force)?;
     let mut zips = Vec::new();
     for Arrival { pack, .. } in &plan.arrivals {
-        zips.push((pack.name(), bundle::zip(&pack.contents()?)?));
+        zips.push((pack.name(), shipping::zip(&pack.contents()?)?));
     }
     tools.library().change_installed(|| store.put(&zips))?;
     Ok(plan)
@@ -103,7 +104,10 @@ fn refuse(error: &anyhow::Error, store: &Store, named: &[Pack]) -> ExitCode {
         .iter()
         .filter_map(|it| Pack::read(store.path(it.name())).ok());
     let kept = old.map(|old| format!(" {} {} is still in place.", old.name(), old.version()));
-    terminal::say(format!("Nothing was installed.{}", String::from_iter(kept)));
+    terminal::say(format!(
+        "Nothing was installed.{}",
+        String::from_iter(BTreeSet::from_iter(kept))
+    ));
     status
 }
 

@@ -26,7 +26,7 @@ struct Row {
     name: String,
     /// `None` if it is damaged.
     version: Option<String>,
-    description: String,
+    description: Option<String>,
     authors: Vec<String>,
     license: Option<String>,
     homepage: Option<String>,
@@ -48,7 +48,7 @@ impl Row {
         Self {
             name: pack.name().to_owned(),
             version: Some(pack.version().to_owned()),
-            description: pack.description().to_owned(),
+            description: Some(pack.description().to_owned()).filter(|it| !it.is_empty()),
             authors: pack.authors().to_vec(),
             license: pack.license().map(String::from),
             homepage: pack.homepage().map(String::from),
@@ -66,7 +66,7 @@ impl Row {
             Ok(pack) => Self::new(&pack, "installed", problem(tools, &pack)),
             Err(error) => Self {
                 name,
-                description: "cannot be read; install it again or remove it".to_owned(),
+                description: Some("cannot be read; install it again or remove it".to_owned()),
                 problem: first_error(error),
                 source: "installed",
                 ..Self::default()
@@ -92,7 +92,8 @@ impl Row {
             self.game.as_ref().map(|it| format!("(for {it}) ")),
         ];
         let marks = String::from_iter(marks.into_iter().flatten());
-        let (name, source, description) = (&self.name, self.source, &self.description);
+        let (name, source) = (&self.name, self.source);
+        let description = self.description.as_deref().unwrap_or_default();
         let first = format!("{name:width$}  {version:8} {source:9}  {marks}{description}");
         let problem = (self.problem.as_ref()).map(|it| format!("does not load: {it}"));
         let more = self.credits.iter().chain(&problem);

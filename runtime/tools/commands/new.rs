@@ -12,8 +12,9 @@ use anyhow::{Context, bail};
 use super::types;
 use crate::packs::GAME;
 use crate::tools::battle::{Rules, Tools};
-use crate::tools::library::bundle::{self, Files};
 use crate::tools::library::destination::Destination;
+use crate::tools::library::shipping::{self, Files};
+use crate::tools::library::store::Store;
 use crate::tools::setup::GameArg;
 use crate::tools::terminal;
 
@@ -65,10 +66,7 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
     }
     tools.mark(&mut files);
     destination.write(&files, |folder| types::write_setup(&tools, folder))?;
-    let mut shown = args.dir.display().to_string();
-    if shown.contains(' ') {
-        shown = format!("\"{shown}\"");
-    }
+    let shown = super::advice::quoted(&args.dir.display().to_string());
     terminal::say(format!(
         "Made the pack `{name}`. Open its folder in your editor, then try:"
     ));
@@ -105,9 +103,9 @@ fn starter(
     let manifest = format!(
         "name = \"{name}\"\nversion = \"1.0.0\"\napi = 1\ndescription = {description}\n\n[dependencies]\n"
     );
-    files.insert(bundle::MANIFEST.to_owned(), manifest.into());
+    files.insert(shipping::MANIFEST.to_owned(), manifest.into());
     let line = dependency(base, folder)?;
-    bundle::edit_manifest(&mut files, |it| it["dependencies"][base.name()] = line)?;
+    shipping::edit_manifest(&mut files, |it| it["dependencies"][base.name()] = line)?;
     Ok(files)
 }
 
@@ -124,7 +122,7 @@ fn name_for(folder: &Path) -> anyhow::Result<String> {
         .collect::<Vec<_>>()
         .join("-");
     let manifest = format!("name = \"{name}\"\nversion = \"1.0.0\"\napi = 1");
-    if let Err(Error::Pack(_)) = Pack::from_files([(bundle::MANIFEST, manifest)]) {
+    if let Err(Error::Pack(_)) = Pack::from_files([(shipping::MANIFEST, manifest)]) {
         bail!(Diagnostic::error(format!("a pack cannot be named after the folder `{written}`"))
             .help("choose a short name of letters and digits that is not reserved, as `lib` and `con` are"));
     }
@@ -141,15 +139,26 @@ fn check_free<'a>(name: &str, mut needed: impl Iterator<Item = &'a Pack>) -> any
 
 /// The line of `[dependencies]` by which a pack in `folder` finds `needed`.
 fn dependency(needed: &Pack, folder: &Path) -> anyhow::Result<toml_edit::Item> {
-    let version = semver::Version::parse(needed.version())?;
-    let range = match version.major {
-        1.. if version.pre.is_empty() => version.major.to_string(),
-        _ => needed.version().to_owned(),
-    };
-    Ok(match needed.folder() {
+    let range = range_of(needed)?;
+    Ok(match place_of(needed) {
         Some(target) => linked(&range, &relative(folder, target)),
         None => toml_edit::value(range),
     })
+}
+
+fn range_of(needed: &Pack) -> anyhow::Result<String> {
+    let version = semver::Version::parse(needed.version())?;
+    Ok(match version.major {
+        1.. if version.pre.is_empty() => version.major.to_string(),
+        _ => needed.version().to_owned(),
+    })
+}
+
+/// The folder or zip of a pack that is neither installed nor built in, and so may not be found by its name.
+pub(super) fn place_of(pack: &Pack) -> Option<&Path> {
+    let store = Store::find().ok().flatten();
+    let store = store.and_then(|it| crate::packs::canonical(&it.folder()).ok());
+    pack.path().filter(|it| it.parent() != store.as_deref())
 }
 
 fn linked(range: &str, path: &str) -> toml_edit::Item {

@@ -4,7 +4,7 @@
 //! carried out as an ordinary command line.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -101,6 +101,13 @@ fn headline(pack: &Pack) -> String {
 }
 
 fn offer(tools: &Arc<Tools>, files: &[PathBuf]) -> anyhow::Result<Choice> {
+    if let [file] = files
+        && tools.read_save(file).is_ok()
+    {
+        let mut resume = OsString::from("--resume=");
+        resume.push(file);
+        return Ok(Some(vec!["play".into(), resume]));
+    }
     let (flags, question) = match introduce(tools, files)? {
         Purpose::Play(flags) => (
             Some(flags),
@@ -141,16 +148,23 @@ fn greet(tools: &Arc<Tools>) -> anyhow::Result<Choice> {
         let is_chosen = |(number, (pack, _)): &(usize, &(Pack, _))| {
             answer == number.to_string() || answer.eq_ignore_ascii_case(pack.name())
         };
-        // A terminal may put a dragged path in quotes.
-        let file = Path::new(answer.trim_matches(['"', '\'']));
+        let file = dragged(&answer);
         if let Some((_, (pack, flags))) = (1..).zip(&playable).find(is_chosen) {
             return Ok(command("play", flags, &[pack.name().into()]));
         } else if answer.is_empty() {
             return Ok(None);
         } else if file.exists() {
-            return offer(tools, &[file.into()]);
+            return offer(tools, &[file]);
         }
         terminal::say(format!("`{answer}` is neither in the list nor a file."));
+    }
+}
+
+/// A terminal puts a dragged path in quotes, or on macOS a backslash before each awkward character.
+fn dragged(answer: &str) -> PathBuf {
+    match answer.trim_matches(['"', '\'']) {
+        path if cfg!(unix) && path == answer => path.replace('\\', "").into(),
+        path => path.into(),
     }
 }
 

@@ -9,9 +9,9 @@ use anyhow::{Context, bail};
 
 use super::{advice, check, test};
 use crate::tools::battle::Tools;
-use crate::tools::library::bundle;
+use crate::tools::library::shipping;
 use crate::tools::setup::GameArg;
-use crate::tools::terminal;
+use crate::tools::{terminal, words};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -56,7 +56,7 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         false => (Vec::new(), needed),
     };
     for other in &carried {
-        bundle::add(&mut files, other.name(), files_of(tools, other, pack)?)?;
+        shipping::add(&mut files, other.name(), files_of(tools, other, pack)?)?;
     }
     let shipped = Pack::from_files(&files)?;
     let finder = as_received(tools, &left_out);
@@ -78,8 +78,8 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         terminal::say("Nothing was written.");
         return Ok(ExitCode::FAILURE);
     }
-    let zip = bundle::zip(&files)?;
-    bundle::write_whole(&output, &zip)?;
+    let zip = shipping::zip(&files)?;
+    shipping::write_whole(&output, &zip)?;
     for extra in shipped.contents()?.keys() {
         if shipped.text(extra).is_none() {
             terminal::say(format!("Also packed {extra}"));
@@ -90,9 +90,9 @@ pub fn run(tools: &Arc<Tools>, args: Args) -> anyhow::Result<ExitCode> {
         let (name, version, credits) = (other.name(), other.version(), credits.unwrap_or_default());
         terminal::say(format!("Bundled {name} {version}{credits}"));
     }
-    let (count, size) = (files.len(), zip.len().div_ceil(1000));
+    let (count, size) = (words::count(files.len(), "file"), zip.len().div_ceil(1000));
     terminal::say(format!(
-        "Wrote {}: {name} {version}, {count} files, {size} kB.",
+        "Wrote {}: {name} {version}, {count}, {size} kB.",
         output.display()
     ));
     Ok(ExitCode::SUCCESS)
@@ -123,8 +123,8 @@ fn is_zip_of(path: &Path, pack: &Pack) -> bool {
 }
 
 /// The files of `pack`, as they go into the zip of `root`.
-fn files_of(tools: &Tools, pack: &Pack, root: &Pack) -> anyhow::Result<bundle::Files> {
-    let mut files = bundle::portable(pack)?;
+fn files_of(tools: &Tools, pack: &Pack, root: &Pack) -> anyhow::Result<shipping::Files> {
+    let mut files = shipping::portable(pack)?;
     // Zips made earlier would nest, each in the next.
     if let Some(folder) = pack.folder() {
         let is_earlier = |path: &Path| is_zip_of(path, pack) || is_zip_of(path, root);
@@ -163,7 +163,9 @@ fn as_received(tools: &Tools, left_out: &[&Pack]) -> Finder {
 /// A warning if a pack's author has changed their copy of a built-in pack, which does not travel.
 pub fn difference(own: &Pack, stock: &Pack) -> Option<Diagnostic> {
     let is_rules = |path: &&str| {
-        *path != bundle::MANIFEST && !path.starts_with("tests/") && !path.starts_with("scenarios/")
+        *path != shipping::MANIFEST
+            && !path.starts_with("tests/")
+            && !path.starts_with("scenarios/")
     };
     let mut paths = own.files().chain(stock.files()).filter(is_rules);
     let path = paths.find(|path| own.text(path) != stock.text(path))?;

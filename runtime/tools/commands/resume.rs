@@ -2,11 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::new::relative;
+use super::new::{place_of, relative};
 use crate::packs::{Sought, canonical};
 use crate::tools::battle::{Battle, Save, Tools};
 use crate::tools::game::Host;
-use crate::tools::library::store::Store;
 use crate::tools::setup::PackArgs;
 use crate::tools::terminal;
 use crate::{Error, Pack};
@@ -19,14 +18,9 @@ pub fn unless_resumed(packs: clap::Arg) -> clap::Arg {
 
 /// Saves a battle. Paths are noted from the save's folder, so that the two can be moved together.
 pub fn write(battle: &Battle, file: &Path) -> Result<(), Error> {
-    let store = Store::find().ok().flatten();
-    let (store, from) = (
-        store.and_then(|it| canonical(&it.folder()).ok()),
-        folder_of(file),
-    );
-    let from = canonical(from).ok();
+    let from = canonical(folder_of(file)).ok();
     let way_to = |pack: &Pack| {
-        let path = pack.path().filter(|it| it.parent() != store.as_deref())?;
+        let path = place_of(pack)?;
         Some(relative(from.as_ref()?, path)).filter(|it| is_local(it))
     };
     let roots = battle

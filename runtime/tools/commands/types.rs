@@ -19,7 +19,7 @@ use super::api::Api;
 use super::outputs::{self, Kind};
 use crate::packs::GAME;
 use crate::tools::battle::Tools;
-use crate::tools::library::bundle::{MANIFEST, write_whole};
+use crate::tools::library::shipping::{MANIFEST, write_whole};
 use crate::tools::setup::GameArg;
 use crate::tools::terminal;
 use crate::{Description, Pack};

@@ -8,7 +8,7 @@ use crate::Diagnostic;
 use crate::packs::{canonical, is_device};
 use anyhow::{Context, bail};
 
-use super::bundle::{self, MANIFEST};
+use super::shipping::{self, MANIFEST};
 
 /// How the name of a folder starts in which a pack is put together.
 const STAGING: &str = ".brevet-draft";
@@ -85,7 +85,7 @@ impl Destination {
             // One level down, because a temporary folder is private to its owner.
             let pack = staging.path().join("pack");
             for (file, bytes) in files {
-                bundle::write_whole(&pack.join(file), bytes.as_ref())?;
+                shipping::write_whole(&pack.join(file), bytes.as_ref())?;
             }
             add(&pack)?;
             anyhow::Ok(self.move_in(&pack)?)

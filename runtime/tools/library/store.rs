@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use crate::Error;
 use anyhow::Context;
 
-use super::bundle;
+use super::shipping;
 use crate::tools::terminal;
 
 const FORMAT: u32 = 1;
@@ -115,9 +115,9 @@ impl Store {
     pub fn put(&self, zips: &[(&str, Vec<u8>)]) -> anyhow::Result<()> {
         let format = self.home.join("format");
         if !format.exists() {
-            bundle::write_whole(&format, format!("{FORMAT}\n").as_bytes())?;
+            shipping::write_whole(&format, format!("{FORMAT}\n").as_bytes())?;
         }
-        let write = |(name, zip): &(&str, Vec<u8>)| bundle::write_whole(&self.path(name), zip);
+        let write = |(name, zip): &(&str, Vec<u8>)| shipping::write_whole(&self.path(name), zip);
         if let [only] = zips {
             return write(only);
         }
@@ -139,7 +139,7 @@ impl Store {
                 Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
                 old => old.with_context(|| format!("cannot read {}", path.display()))?,
             };
-            bundle::write_whole(&draft.join(path.file_name().unwrap_or_default()), &old)?;
+            shipping::write_whole(&draft.join(path.file_name().unwrap_or_default()), &old)?;
         }
         let kept = fs::rename(&draft, self.home.join(UNDO));
         kept.with_context(|| format!("cannot write to {}", self.home.display()))

@@ -187,3 +187,51 @@ fn of_two_bundles_the_newer_dependency_is_installed() {
         assert_eq!(installed(&space), ["a 1.0.0", "b 1.0.0", "maths 1.10.0"]);
     }
 }
+
+#[test]
+fn of_two_bundles_an_older_dependency_serves_if_only_that_fits_both() {
+    for files in [["a.zip", "b.zip"], ["b.zip", "a.zip"]] {
+        let space = Workspace::new();
+        send(&space, "a.zip", "a", "1", "1.0.0");
+        send(&space, "b.zip", "b", "*", "2.0.0");
+        space.brevet(&["check", files[0], files[1]]).exits(0);
+        space.brevet(&["install", files[0], files[1]]).exits(0);
+        assert_eq!(installed(&space), ["a 1.0.0", "b 1.0.0", "maths 1.0.0"]);
+    }
+}
+
+#[test]
+fn a_bundles_own_edit_of_a_library_does_not_change_the_packs_that_use_it() {
+    let space = Workspace::new();
+    send(&space, "a.zip", "a", "1", "1.0.0");
+    space.brevet(&["install", "a.zip"]).exits(0);
+    source(&space, "maths", "1.0.0", "");
+    space.write("src/maths/lib/sums.lua", "return 1");
+    for name in ["a", "b"] {
+        let (pack, zip) = (
+            source(&space, name, "1.0.0", "maths = '1'"),
+            format!("edited-{name}.zip"),
+        );
+        space
+            .brevet(&["pack", &pack, "--bundle", "-o", &zip])
+            .exits(0);
+    }
+    let refused = space.brevet(&["install", "edited-b.zip"]).exits(2);
+    refused.says(&["maths 1.0.0 differs from the installed one, which `a` uses"]);
+    // Nobody else uses it, and then it is the same.
+    space.brevet(&["install", "edited-a.zip"]).exits(0);
+    space.brevet(&["install", "edited-b.zip"]).exits(0);
+}
+
+#[test]
+fn a_pack_that_is_started_from_a_zip_finds_what_it_needs() {
+    let (author, friend) = (author(), Workspace::new());
+    author.brevet(&["pack", "top", "--bundle"]).exits(0);
+    friend.write("got/x.zip", fs::read(author.path("top-1.0.0.zip")).unwrap());
+    for (flag, pack) in [("--on", "built"), ("--copy", "copied")] {
+        friend.brevet(&["new", pack, flag, "got/x.zip"]).exits(0);
+        friend.brevet(&["check", pack]).exits(0);
+    }
+    fs::remove_file(friend.path("got/x.zip")).unwrap();
+    assert_eq!(first_max_hp(&friend, "copied"), 150);
+}

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::bail;
 
+use crate::packs::bundled;
 use crate::packs::error::ErrorKind;
 use crate::tools::battle::Tools;
 use crate::tools::commands::check;
-use crate::tools::library::{bundle, store::Store};
+use crate::tools::library::{shipping, store::Store};
 use crate::{Diagnostic, Error, Finder, Pack, Packs};
 
 pub struct Plan {
@@ -92,7 +93,7 @@ impl Planner<'_> {
 
     /// From memory a pack sees what it will see once installed, and not the folders beside it now.
     fn add(&mut self, pack: &Pack, brought_by: Option<&Pack>) -> anyhow::Result<()> {
-        let mut files = bundle::portable(pack)?;
+        let mut files = shipping::portable(pack)?;
         self.tools.mark(&mut files);
         let arrival = Arrival {
             pack: Pack::from_files(&files)?,
@@ -119,16 +120,17 @@ impl Planner<'_> {
         self.add(pack, None)
     }
 
-    /// As in a load, a pack that is named goes before a bundled one, and a newer before an older.
+    /// As in a load, a pack that is named goes before a bundled one, and of those the better.
     fn add_bundled(&mut self, named: &[&Pack]) -> anyhow::Result<()> {
-        let mut newest = BTreeMap::<String, (&Pack, &Pack)>::new();
+        let mut best = BTreeMap::<String, (&Pack, &Pack)>::new();
+        let is_better = |copy, other| bundled::is_better(copy, other, named.iter().copied());
         for &bundle in named {
             for pack in
                 (bundle.bundled().iter()).filter(|it| !self.arrivals.contains_key(&it.key()))
             {
-                match newest.get(&pack.key()) {
-                    Some((other, _)) if other.is_newer_than(pack) || other.plays_like(pack) => {}
-                    Some((other, its)) if !pack.is_newer_than(other) => {
+                match best.get(&pack.key()) {
+                    Some((other, _)) if is_better(other, pack) || other.plays_like(pack) => {}
+                    Some((other, its)) if !is_better(pack, other) => {
                         let (name, version, first, second) =
                             (pack.name(), pack.version(), its.name(), bundle.name());
                         let message = format!(
@@ -139,17 +141,47 @@ impl Planner<'_> {
                                 .help("install one of them, and run the other from its zip")
                         );
                     }
-                    _ => drop(newest.insert(pack.key(), (pack, bundle))),
+                    _ => drop(best.insert(pack.key(), (pack, bundle))),
                 }
             }
         }
-        for (key, (pack, bundle)) in newest {
+        for (key, (pack, bundle)) in best {
             match self.installed(pack) {
                 Some(old) if !self.force && old.is_newer_than(pack) => {
                     self.kept.insert(key, (old, pack.clone()));
                 }
+                Some(old) if !self.force && !pack.is_newer_than(&old) => {
+                    self.check_twin(&old, pack, named)?;
+                    self.add(pack, Some(bundle))?;
+                }
                 _ => self.add(pack, Some(bundle))?,
             }
+        }
+        Ok(())
+    }
+
+    /// A bundle's own edit of a pack, under the same version, may not change the packs that use the installed one.
+    fn check_twin(&self, old: &Pack, new: &Pack, named: &[&Pack]) -> anyhow::Result<()> {
+        if old.plays_like(new) {
+            return Ok(());
+        }
+        let is_replaced = |key: &str| {
+            let mut arriving = named.iter().flat_map(|it| it.bundled().iter().chain([*it]));
+            arriving.any(|it| it.key() == key)
+        };
+        let uses_it = |key: &str| {
+            (self.stock.load(&[self.store.path(key)])).is_ok_and(|it| it.get(old.name()).is_some())
+        };
+        let mut installed = self.store.packs()?.into_iter().map(|it| it.0);
+        if let Some(user) = installed.find(|it| !is_replaced(it) && uses_it(it)) {
+            let (name, version) = (old.name(), old.version());
+            let message = format!(
+                "the bundled {name} {version} differs from the installed one, which `{user}` uses"
+            );
+            bail!(
+                Diagnostic::error(message)
+                    .help("run the bundle from its zip, or pass `--force` to replace it")
+            );
         }
         Ok(())
     }

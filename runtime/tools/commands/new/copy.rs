@@ -1,21 +1,20 @@
-//! A copy of a pack under a new name, with a copy of `std` inside it, linked by `path`.
+//! A copy of a pack under a new name, with copies of `std` and of its bundled packs inside it, linked by `path`.
 
 use std::path::Path;
 
 use crate::{Pack, Packs};
-use anyhow::Context;
 
-use crate::tools::library::bundle::{self, Files};
+use crate::tools::library::shipping::{self, Files};
 
 const STD: &str = "std";
 
 pub fn files(name: &str, original: &Pack, packs: &Packs, folder: &Path) -> anyhow::Result<Files> {
-    let mut files = bundle::portable(original)?;
+    let mut files = shipping::portable(original)?;
     // Every pack knows `std` by that name, so a copy of it alone is of use only if it keeps it.
     if original.name() == STD {
         return Ok(files);
     }
-    for path in original.files().filter(|path| *path != bundle::MANIFEST) {
+    for path in original.files().filter(|path| *path != shipping::MANIFEST) {
         let text = rename(
             original.text(path).unwrap_or_default(),
             original.name(),
@@ -23,14 +22,19 @@ pub fn files(name: &str, original: &Pack, packs: &Packs, folder: &Path) -> anyho
         );
         files.insert(path.to_owned(), text.into());
     }
-    let mut lines = vec![(STD, super::linked("1", STD))];
-    for needed in packs
-        .iter()
-        .filter(|it| !it.is_root() && it.name() != STD && it.folder().is_some())
-    {
-        lines.push((needed.name(), super::dependency(needed, folder)?));
+    let (mut lines, mut inside) = (Vec::new(), Vec::new());
+    for needed in packs.iter().filter(|it| !it.is_root()) {
+        let is_in_a_bundle = |pack: &Pack| pack.bundled().iter().any(|it| it.key() == needed.key());
+        // No `path` can lead into a zip.
+        if needed.name() == STD || needed.folder().is_none() && packs.iter().any(is_in_a_bundle) {
+            let range = super::range_of(needed)?;
+            lines.push((needed.name(), super::linked(&range, needed.name())));
+            inside.push(needed);
+        } else if super::place_of(needed).is_some() {
+            lines.push((needed.name(), super::dependency(needed, folder)?));
+        }
     }
-    bundle::edit_manifest(&mut files, |manifest| {
+    shipping::edit_manifest(&mut files, |manifest| {
         manifest["name"] = toml_edit::value(name);
         let dependencies = manifest
             .entry("dependencies")
@@ -39,11 +43,10 @@ pub fn files(name: &str, original: &Pack, packs: &Packs, folder: &Path) -> anyho
             dependencies[needed] = line;
         }
     })?;
-    let std = bundle::portable(packs.get(STD).context("`std` was not loaded")?)?;
-    files.extend(
-        std.into_iter()
-            .map(|(path, bytes)| (format!("{STD}/{path}"), bytes)),
-    );
+    for pack in inside {
+        let theirs = shipping::portable(pack)?.into_iter();
+        files.extend(theirs.map(|(path, bytes)| (format!("{}/{path}", pack.name()), bytes)));
+    }
     Ok(files)
 }
 
