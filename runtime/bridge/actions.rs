@@ -1,11 +1,11 @@
 //! The calls of a running match. Each is the runtime's method of the same name, once it is checked.
 
-use brevet::{Carried, Cause, Command, Diagnostic, Dropped, HouseId, Table, UnitId, Value};
+use brevet::{Carried, Cause, Command, Diagnostic, Dropped, HouseId, UnitId, Value};
 
 use crate::callbacks::Callbacks;
 use crate::error::Error;
 use crate::running::Match;
-use crate::values::{check, check_fields, finite, holder, living, spawned};
+use crate::values::{self, check, check_fields, finite, holder, living, spawned};
 use crate::words::Word;
 
 /// `None` for the empty text, which stands for an event that no shot has carried.
@@ -14,15 +14,6 @@ fn read_carried(text: &str) -> Result<Option<Carried>, Error> {
     let read = (!text.is_empty()).then(|| serde_json::from_str(text));
     let refuse = |_| Error::usage("what a shot has carried must be passed as it was given");
     read.transpose().map_err(refuse)
-}
-
-fn table(value: &Value) -> Result<Table, Error> {
-    match value {
-        Value::Table(table) => Ok(table.clone()),
-        Value::Nil => Ok(Table::default()),
-        Value::List(items) if items.is_empty() => Ok(Table::default()),
-        _ => Err(Error::usage("a house's props must be a table, or nil")),
-    }
 }
 
 /// These only read, so a callback may call them.
@@ -88,10 +79,7 @@ impl<C: Callbacks> Match<C> {
         faction: Option<&str>,
         props: &Value,
     ) -> Result<HouseId, Error> {
-        self.act(|runtime, _| {
-            check(runtime, props)?;
-            Ok(runtime.add_house(name, faction, table(props)?))
-        })
+        self.act(|it, _| Ok(it.add_house(name, faction, values::props(it, props)?)))
     }
 
     /// Registers a unit.

@@ -1,6 +1,6 @@
 //! Checks of what a host hands in.
 
-use brevet::{Entry, Holder, UnitId, Value, View};
+use brevet::{Entry, Holder, Table, UnitId, Value, View};
 
 use crate::error::Error;
 
@@ -49,7 +49,7 @@ pub(crate) fn holder(view: &View, value: &Value) -> Result<Holder, Error> {
     }
 }
 
-/// Refuses units and houses that the match never had, and numbers that no save can hold.
+/// Refuses units, houses and types that the match never had, and numbers that no save can hold.
 #[inline]
 pub(crate) fn check(view: &View, value: &Value) -> Result<(), Error> {
     match value {
@@ -66,6 +66,9 @@ fn check_rest(view: &View, value: &Value) -> Result<(), Error> {
             "this match has no house {}: use the id that adding it gave",
             house.0
         ))),
+        Value::Type(id) if !view.has_type(id) => {
+            Err(Error::usage(format!("this match has no unit type `{id}`")))
+        }
         Value::Table(table) => table.iter().try_for_each(|(_, it)| check(view, it)),
         _ => value.items().iter().try_for_each(|it| check(view, it)),
     }
@@ -90,4 +93,24 @@ pub(crate) fn check_fields(
         "{problem} (its fields are, in order: {})",
         names.join(", ")
     )))
+}
+
+/// Scripts get a house's props as constants, which cannot hold a unit or a house.
+pub(crate) fn props(view: &View, value: &Value) -> Result<Table, Error> {
+    fn is_plain(value: &Value) -> bool {
+        match value {
+            Value::Unit(_) | Value::House(_) => false,
+            Value::Table(table) => table.iter().all(|(_, it)| is_plain(it)),
+            _ => value.items().iter().all(is_plain),
+        }
+    }
+    check(view, value)?;
+    match value {
+        Value::Table(table) if is_plain(value) => Ok(table.clone()),
+        Value::Nil => Ok(Table::default()),
+        Value::List(items) if items.is_empty() => Ok(Table::default()),
+        _ => Err(Error::usage(
+            "a house's props must be a table with no unit or house in it, or nil",
+        )),
+    }
 }

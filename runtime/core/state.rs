@@ -206,6 +206,11 @@ impl View {
         (1..=self.last_unit).contains(&unit.0)
     }
 
+    /// Whether the running program has a unit type of this id.
+    pub fn has_type(&self, id: &str) -> bool {
+        self.program.types.index(id).is_some()
+    }
+
     /// A unit's experience.
     pub fn xp(&self, unit: UnitId) -> i64 {
         self.units
