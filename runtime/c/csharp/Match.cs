@@ -62,7 +62,7 @@ namespace Brevet
         public void Load(ReadOnlySpan<byte> save)
         {
             using var call = gate.Enter();
-            fixed (byte* bytes = save)
+            fixed (byte* bytes = save.ForMono())
                 call.Check(brevet_load(call.Handle, bytes, (nuint)save.Length));
         }
 

@@ -48,7 +48,7 @@ namespace Brevet.Interop
                 return Encoding.UTF8.GetString(bytes);
             // FNV-1a.
             var hash = 0xcbf29ce484222325;
-            foreach (var next in bytes)
+            foreach (var next in bytes.ForMono())
                 hash = unchecked((hash ^ next) * 0x100000001b3);
             ReadOnlySpan<char> chars = decoded.AsSpan(0, Encoding.UTF8.GetChars(bytes, decoded));
             if (known.TryGetValue(hash, out var text) && chars.SequenceEqual(text))

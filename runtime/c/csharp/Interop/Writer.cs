@@ -44,8 +44,9 @@ namespace Brevet.Interop
         public NativeValue* Write(ReadOnlySpan<Value> values)
         {
             var row = (NativeValue*)Take(checked(values.Length * sizeof(NativeValue)));
-            for (var at = 0; at < values.Length; at++)
-                Write(values[at], row + at);
+            var next = row;
+            foreach (ref var value in values.ForMono())
+                Write(value, next++);
             return row;
         }
 
