@@ -43,4 +43,5 @@ local function orders(house, frame)
   return given
 end
 
+---@diagnostic disable-next-line: undefined-global
 return { lua = _VERSION, middle = middle, units = units, orders = orders }

@@ -1,7 +1,7 @@
 # Sets `cargo_build`, the command to run in `workspace`; `cargo_files`, which it makes; and `library`, the build tree's
 # own copy, which another build of the workspace cannot change and `clean` may remove.
 
-find_program(BREVET_CARGO cargo HINTS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin")
+find_program(BREVET_CARGO cargo PATHS "$ENV{CARGO_HOME}/bin" "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin")
 if(NOT BREVET_CARGO)
   message(FATAL_ERROR "Brevet needs cargo. Install Rust, or set BREVET_LIBRARY to a built ${_brevet_name}.")
 endif()
