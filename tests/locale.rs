@@ -20,10 +20,15 @@ fn read_by_c() -> f64 {
 }
 
 #[test]
-#[ignore = "needs the locale de_DE.ISO-8859-1"]
+#[cfg_attr(not(windows), ignore = "needs the locale de_DE.ISO-8859-1")]
 fn scripts_ignore_a_decimal_comma_and_the_host_keeps_it() {
+    let german = if cfg!(windows) {
+        c"German_Germany.1252"
+    } else {
+        c"de_DE.ISO-8859-1"
+    };
     // SAFETY: it is a C string, and this program has no other test.
-    unsafe { libc::setlocale(libc::LC_ALL, c"de_DE.ISO-8859-1".as_ptr()) };
+    unsafe { libc::setlocale(libc::LC_ALL, german.as_ptr()) };
     assert_eq!(read_by_c(), 1.5, "the locale is not installed");
     let manifest = ("mod.toml", "name = 'p'\nversion = '1.0.0'\napi = 1");
     let packs = Packs::resolve([Pack::from_files([manifest]).unwrap()]).unwrap();

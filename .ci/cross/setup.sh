@@ -1,58 +1,85 @@
-# Sourced with a platform's name. Installs what that needs, and sets `target`, `runner` and `builds`.
+# shellcheck shell=bash
+# Sourced with a platform's name, on Debian for x86-64. Installs what that needs, and sets `target`,
+# `runner`, `exe` and `builds`. The platforms are `windows` and `windows32`, whose programs run under
+# Wine, and `arm`, whose programs run under qemu.
+# shellcheck disable=SC2034
 
 cross=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/brevet-cross
 # Apart from the usual builds, which another compiler's path would make stale.
-builds=${CARGO_TARGET_DIR:-$cross/../../target}/cross
+builds=$(realpath -m "${CARGO_TARGET_DIR:-$cross/../../target}/cross")
+# shellcheck source=.ci/apt.sh
+. "$cross/../apt.sh"
 
-install() {
-  dpkg -s "$@" >/dev/null 2>&1 && return
-  apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
-}
-
-# A copy of the installed Rust that also has the standard library's source, to build that for the
-# platform. So this needs no rustup.
+# A copy of the installed Rust, into which the platform's standard library is built. So this needs no rustup.
 rust=$cache/rust-$(rustc -V | cut -d' ' -f2)
 if [ ! -x "$rust/bin/rustc" ]; then
   micromamba create -q -y -p "$rust" -c conda-forge --no-deps "rust-src=${rust##*-}" >&2
   cp -a "$(rustc --print sysroot)"/{lib,bin} "$rust"
 fi
-export PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1
+export PATH=$rust/bin:$PATH
+
+build_std() (
+  libraries=$rust/lib/rustlib/$target/lib
+  [ ! -f "$libraries/built" ] || exit 0
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  export RUSTC_BOOTSTRAP=1
+  mkdir -p "$libraries"
+  if [ -n "$exe" ]; then
+    for part in rsbegin rsend; do
+      rustc --target "$target" --emit=obj -o "$libraries/$part.o" "$rust/lib/rustlib/src/rust/library/rtstartup/$part.rs"
+    done
+  fi
+  cd "$scratch"
+  cargo init --quiet --lib --vcs none --name empty
+  RUSTFLAGS=-Zforce-unstable-if-unmarked cargo build --quiet --release --target "$target" --target-dir . -Zbuild-std=std,test
+  rm "$target"/release/deps/libempty*
+  cp "$target"/release/deps/*.{rlib,rmeta} "$libraries"
+  touch "$libraries/built"
+)
 
 # Makes a Wine prefix in this folder, and uses it from now on.
 use_wine_prefix() {
   export WINEPREFIX=$1 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LANG=C.UTF-8
-  local random=$1/drive_c/windows/system32/bcryptprimitives.dll
+  local random=$1/drive_c/windows/$system/bcryptprimitives.dll
   if [ ! -f "$random" ]; then
     mkdir -p "$1"
     "${runner[@]}" wineboot -i >&2
-    x86_64-w64-mingw32-gcc -shared -o "$random" "$cross/bcryptprimitives.c" -lbcrypt
+    "$mingw-gcc" -shared -Wl,--kill-at -o "$random" "$cross/bcryptprimitives.c" -lbcrypt
   fi
 }
 
+# With random addresses, about one start of Wine in a thousand finds its heap where Windows keeps something else.
+wine=(setarch -R /usr/lib/wine/wine64)
 case $1 in
 windows)
-  install g++-mingw-w64-x86-64-posix wine wine64
-  target=x86_64-pc-windows-gnu runner=(/usr/lib/wine/wine64)
-  export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=${runner[*]}
-  # Linked in, so that the program needs none of mingw's DLLs.
-  export CXXSTDLIB_x86_64_pc_windows_gnu=static:-bundle=stdc++
-  for part in rsbegin rsend; do
-    object=$rust/lib/rustlib/$target/lib/$part.o
-    mkdir -p "${object%/*}"
-    [ -f "$object" ] || rustc --target $target --emit=obj -o "$object" "$rust/lib/rustlib/src/rust/library/rtstartup/$part.rs"
-  done
-  use_wine_prefix "$cache/wine"
+  apt_install g++-mingw-w64-x86-64-posix wine wine64
+  target=x86_64-pc-windows-gnu runner=("${wine[@]}") exe=.exe mingw=x86_64-w64-mingw32 system=system32
+  ;;
+windows32)
+  dpkg --add-architecture i386
+  apt_install g++-mingw-w64-i686-posix wine wine64 wine32:i386
+  target=i686-pc-windows-gnu runner=("${wine[@]}") exe=.exe mingw=i686-w64-mingw32 system=syswow64
+  # Otherwise Luau would calculate on the x87, which Brevet refuses.
+  export CXXFLAGS_i686_pc_windows_gnu=${CXXFLAGS_i686_pc_windows_gnu--msse2 -mfpmath=sse}
   ;;
 arm)
-  install g++-aarch64-linux-gnu qemu-user
-  target=aarch64-unknown-linux-gnu runner=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
+  apt_install g++-aarch64-linux-gnu qemu-user
+  target=aarch64-unknown-linux-gnu runner=(qemu-aarch64 -L /usr/aarch64-linux-gnu) exe=
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-  export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=${runner[*]}
   ;;
 *)
-  echo "the platforms are windows and arm, not '$1'" >&2
+  echo "the platforms are windows, windows32 and arm, not '$1'" >&2
   exit 2
   ;;
 esac
+
+variable=${target//-/_}
+export "CARGO_TARGET_${variable^^}_RUNNER=${runner[*]}"
+if [ -n "$exe" ]; then
+  # Linked in, so that the program needs none of mingw's DLLs.
+  export "CXXSTDLIB_$variable=static:-bundle=stdc++"
+  use_wine_prefix "$cache/$1"
+fi
+build_std

@@ -3,7 +3,7 @@
 use brevet::{Carried, Cause, Command, Diagnostic, Dropped, HouseId, UnitId, Value};
 
 use crate::callbacks::Callbacks;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::running::Match;
 use crate::values::{self, check, check_fields, finite, holder, living, spawned};
 use crate::words::Word;
@@ -14,6 +14,20 @@ fn read_carried(text: &str) -> Result<Option<Carried>, Error> {
     let read = (!text.is_empty()).then(|| serde_json::from_str(text));
     let refuse = |_| Error::usage("what a shot has carried must be passed as it was given");
     read.transpose().map_err(refuse)
+}
+
+/// An order that no match could obey is the programmer's mistake, and no reason for a player.
+fn refusal(
+    runtime: &brevet::Runtime,
+    caster: &Value,
+    name: &str,
+    target: &Value,
+    why: brevet::Error,
+) -> Error {
+    match (runtime.program()).check_cast(name, caster.as_house().is_some(), target) {
+        Ok(()) => Error::new(ErrorKind::Refused, why),
+        Err(_) => why.into(),
+    }
 }
 
 /// These only read, so a callback may call them.
@@ -245,7 +259,8 @@ impl<C: Callbacks> Match<C> {
     ) -> Result<(), Error> {
         self.act(|it, world| {
             check(it, target)?;
-            Ok(it.cast(world, holder(it, caster)?, name, target, cause)?)
+            let cast = it.cast(world, holder(it, caster)?, name, target, cause);
+            cast.map_err(|why| refusal(it, caster, name, target, why))
         })
     }
 
@@ -253,7 +268,8 @@ impl<C: Callbacks> Match<C> {
     pub fn check_cast(&self, caster: &Value, name: &str, target: &Value) -> Result<bool, Error> {
         self.act(|it, world| {
             check(it, target)?;
-            Ok(it.check_cast(world, holder(it, caster)?, name, target)?)
+            let checked = it.check_cast(world, holder(it, caster)?, name, target);
+            checked.map_err(|why| refusal(it, caster, name, target, why))
         })
     }
 

@@ -91,6 +91,12 @@ impl<'a, C: Callbacks> Lent<'a, C> {
         failure.map_or(Ok(()), |it| Err(Error::new(ErrorKind::Callback, it)))
     }
 
+    /// For a reload or a load that has taken effect, of which an error would say that it had not. A
+    /// handler that has failed for a callback is in the notices.
+    pub fn forgive(&self) {
+        self.first.take();
+    }
+
     /// Notes a failure of the callback that was asked for `what`.
     #[inline]
     pub fn kept<T>(&self, what: &str, result: Result<T, String>) -> Option<T> {

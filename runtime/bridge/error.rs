@@ -9,7 +9,7 @@ use brevet::tools::terminal::plain;
 /// Whose fault an [`Error`] is, and what has become of the call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
-    /// A name, an id or a value is wrong, or a cast is refused. Nothing has changed.
+    /// A name, an id or a value is wrong. Nothing has changed.
     Usage,
     /// A handle is null, freed or of another kind. Nothing has changed.
     Handle,
@@ -25,6 +25,8 @@ pub enum ErrorKind {
     Callback,
     /// Brevet is at fault. The match refuses all calls until it is restarted or a save is loaded.
     Panic,
+    /// A cast cannot be made now, for a reason to show to the player. Nothing has been paid.
+    Refused,
 }
 
 /// A failed call. It displays as a line for each problem, safe for a terminal.

@@ -128,6 +128,7 @@ impl<C: Callbacks> Match<C> {
         let mut is_replaced = false;
         let result = self.act(|runtime, world| {
             job(runtime, world)?;
+            world.forgive();
             is_replaced = true;
             self.is_command_held.set(false);
             *self.command.borrow_mut() = None;
@@ -201,6 +202,7 @@ impl<C: Callbacks> Match<C> {
         self.act(|runtime, world| {
             let options = runtime.program().options().clone();
             let swap = self.swap(runtime, world, &self.setup.load()?, &options)?;
+            world.forgive();
             Ok(swap.changes)
         })
     }

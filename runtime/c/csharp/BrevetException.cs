@@ -8,7 +8,7 @@ namespace Brevet
     {
         /// <summary>No failure. No exception has this kind.</summary>
         None = 0,
-        /// <summary>A name, an id or a value is wrong, or a cast is refused.</summary>
+        /// <summary>A name, an id or a value is wrong.</summary>
         Usage = 1,
         /// <summary>A setup or a match has been disposed.</summary>
         Handle = 2,
@@ -24,6 +24,8 @@ namespace Brevet
         Callback = 7,
         /// <summary>A fault in Brevet. The match refuses all calls until it loads a save or restarts.</summary>
         Panic = 8,
+        /// <summary>A cast cannot be made now. <see cref="Match.TryCast"/> returns the reason, and does not throw.</summary>
+        Refused = 9,
     }
 
     /// <summary>A failed call. What the host threw during it is the <see cref="Exception.InnerException"/>.</summary>

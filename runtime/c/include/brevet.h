@@ -10,7 +10,8 @@
  * Strings and paths are UTF-8, and end in a zero byte. A pointer may be null only where that is said, or where
  * its count is 0: elsewhere null is an error, as is a handle that has been freed.
  *
- * Any thread with 1 MiB of stack may call any function. Calls to one match wait for each other.
+ * Any thread with 1 MiB of stack may call any function. Calls to one match wait for each other, but what one
+ * lends may be replaced by the next: so let one thread at a time raise events and take commands.
  */
 
 #ifndef BREVET_H
@@ -31,7 +32,7 @@
 // its results unwritten.
 typedef enum brevet_status {
   BREVET_OK = 0,
-  // A name, an id, a pointer or a value is wrong, or a cast is refused.
+  // A name, an id, a pointer or a value is wrong.
   BREVET_ERROR_USAGE = 1,
   // A handle is null, has been freed, or is of the other kind.
   BREVET_ERROR_HANDLE = 2,
@@ -48,6 +49,8 @@ typedef enum brevet_status {
   BREVET_ERROR_CALLBACK = 7,
   // A fault in Brevet. The match refuses everything but `brevet_load`, `brevet_restart` and being freed.
   BREVET_ERROR_PANIC = 8,
+  // A cast cannot be made now. The message is a reason to show to the player.
+  BREVET_ERROR_REFUSED = 9,
 } brevet_status;
 
 // The XP, ranks, bonuses, statuses, timers and script state of one match.
@@ -422,8 +425,8 @@ enum brevet_status brevet_ignored(struct brevet_match *match, const char *reason
 // peer must charge the same. Pass a command's cause; or inside `answer` null, with which it counts as "Reads".
 enum brevet_status brevet_charge(struct brevet_match *match, const struct brevet_cause *cause, uint64_t fuel);
 
-// Has a unit or a house use a cast. `target` is null, a unit, or a list of x and y. A refusal is
-// BREVET_ERROR_USAGE, with a reason to show to the player. Obey the commands afterwards.
+// Has a unit or a house use a cast. `target` is null, a unit, or a list of x and y. It may give
+// BREVET_ERROR_REFUSED. Obey the commands afterwards.
 enum brevet_status brevet_cast(struct brevet_match *match,
                                const struct brevet_value *caster,
                                const char *name,
@@ -465,7 +468,7 @@ enum brevet_status brevet_call(struct brevet_match *match,
                                size_t count,
                                struct brevet_value *result);
 
-// Raises any event by its full name, with a table of its fields. It gives you those as scripts have left
+// Raises any event by its full name, with a table of all its fields. It gives you those as scripts have left
 // them, or nil if one has cancelled it.
 enum brevet_status brevet_raise(struct brevet_match *match,
                                 const char *name,
@@ -504,8 +507,6 @@ enum brevet_status brevet_poll(struct brevet_match *match);
 
 // Stops the inspector, as freeing the match does.
 enum brevet_status brevet_detach(struct brevet_match *match);
-
-extern bool brevet_catch(bool (*call)(void*), void *data);
 
 // The last failure on this thread; never null. It is the library's, and lasts until the next one.
 const struct brevet_error *brevet_last_error(void);

@@ -101,7 +101,6 @@ pub struct brevet_host {
 unsafe impl Send for brevet_host {}
 
 unsafe extern "C" {
-    /// cbindgen:ignore
     fn brevet_catch(
         call: unsafe extern "C-unwind" fn(*mut c_void) -> bool,
         data: *mut c_void,

@@ -12,7 +12,7 @@ use brevet_bridge::{Error, ErrorKind};
 #[derive(Clone, Copy)]
 pub enum brevet_status {
     BREVET_OK = 0,
-    /// A name, an id, a pointer or a value is wrong, or a cast is refused.
+    /// A name, an id, a pointer or a value is wrong.
     BREVET_ERROR_USAGE = 1,
     /// A handle is null, has been freed, or is of the other kind.
     BREVET_ERROR_HANDLE = 2,
@@ -29,6 +29,8 @@ pub enum brevet_status {
     BREVET_ERROR_CALLBACK = 7,
     /// A fault in Brevet. The match refuses everything but `brevet_load`, `brevet_restart` and being freed.
     BREVET_ERROR_PANIC = 8,
+    /// A cast cannot be made now. The message is a reason to show to the player.
+    BREVET_ERROR_REFUSED = 9,
 }
 
 /// Why a call failed. No string is null, and those that do not apply are empty.
@@ -83,6 +85,7 @@ fn keep(error: &Error) -> brevet_status {
         ErrorKind::Io => brevet_status::BREVET_ERROR_IO,
         ErrorKind::Callback => brevet_status::BREVET_ERROR_CALLBACK,
         ErrorKind::Panic => brevet_status::BREVET_ERROR_PANIC,
+        ErrorKind::Refused => brevet_status::BREVET_ERROR_REFUSED,
     };
     let place = error.problems.first().and_then(|it| it.location.as_deref());
     let (pack, file) = place.map_or(("", ""), |it| (&it.pack, &it.file));

@@ -15,6 +15,7 @@ fn generated(package: &Path) -> String {
         .map(String::from)
         .into();
     config.line_length = 120;
+    config.export.exclude = vec!["brevet_catch".into()];
     let opening = "\n#ifndef BREVET_H\n#define BREVET_H";
     config.header = Some(format!("{}{opening}", include_str!("../src/preface.h")));
     config.trailer = Some(format!("{}\n#endif\n", include_str!("../src/inline.h")));

@@ -278,7 +278,7 @@ void casts_begin_and_break_off() {
   CHECK(!match.check_cast(game.tank, "probe.zap", game.jeep));
   game.cells = 5;
   game.obstacle = "is behind a wall too long for a small string";
-  REFUSED(USAGE, game.obstacle.c_str(), match.cast(game.tank, "probe.zap", game.jeep, "test"));
+  REFUSED(REFUSED, game.obstacle.c_str(), match.cast(game.tank, "probe.zap", game.jeep, "test"));
   game.obstacle.clear();
   match.cast(game.tank, "probe.zap", game.jeep, "test");
   game.obey();
@@ -395,7 +395,7 @@ void a_callback_may_throw() {
     // The handler that did not ask has run.
     CHECK(proceed && fields[2].whole() == 20);
   }
-  for (const std::string name : {"distance", "why_not_target", "why_not_aim"}) {
+  for (const std::string name : {"answer", "allied", "distance", "why_not_target", "why_not_aim"}) {
     game.throw_in(name);
     REFUSED(CALLBACK, ("thrown in " + name).c_str(), game.match.cast(game.tank, "probe.zap", game.jeep, "test"));
     CHECK(game.match.report("casting", {game.tank}).is_nil());

@@ -18,6 +18,13 @@ pub(super) enum Refusal {
     Withheld,
 }
 
+/// A check does not pass on an answer that the game failed to give.
+fn answered(world: &dyn World, check: impl FnOnce() -> Result<(), String>) -> Result<(), String> {
+    world.take_failure();
+    let verdict = check();
+    world.take_failure().map_or(verdict, Err)
+}
+
 impl Runtime {
     /// Has a unit or a house use one of its casts, for a player or for the computer. The `target` is
     /// nil, a unit, or a list of x and y. Obey the commands afterwards.
@@ -167,6 +174,11 @@ impl Runtime {
         self.view.check_ready(world, owner, owed)
     }
 
+    fn check_reach(&self, world: &dyn World, owner: Owner, target: &Value) -> Result<(), String> {
+        self.view.check_aim(world, owner, target)?;
+        self.view.check_range(world, owner, target)
+    }
+
     pub(super) fn begin_cast(
         &mut self,
         world: &dyn World,
@@ -175,16 +187,17 @@ impl Runtime {
         cause: &Cause,
     ) -> Result<(), Refusal> {
         self.charge(cause, self.view.price_of_check(owner));
-        (self.check_payable(world, owner))
-            .and_then(|()| self.view.check_aim(world, owner, &target))
-            .and_then(|()| self.view.check_range(world, owner, &target))
-            .map_err(Refusal::Because)?;
+        answered(world, || {
+            self.check_payable(world, owner)?;
+            self.check_reach(world, owner, &target)
+        })
+        .map_err(Refusal::Because)?;
         let mut fields = self.cast_fields(owner, &target);
         if !self.before(world, EventId::CAST, cause, &mut fields) {
             return Err(Refusal::Withheld);
         }
         // Those handlers may have drawn on its meters.
-        self.check_payable(world, owner).map_err(Refusal::Because)?;
+        answered(world, || self.check_payable(world, owner)).map_err(Refusal::Because)?;
         let (program, now) = (self.compiled(), self.view.tick);
         let (instance, cast) = self.view.cast_of(owner).ok_or(Refusal::Withheld)?;
         let (params, was_ready) = (instance.params.clone(), instance.ready_at);
@@ -285,8 +298,7 @@ impl Runtime {
         let is_beat = every.is_some_and(|it| now.saturating_sub(begun.began) % it.max(1) == 0);
         let holds = every.is_some()
             && !self.budget.is_off(owner.definition)
-            && self.view.check_aim(world, owner, &begun.target).is_ok()
-            && self.view.check_range(world, owner, &begun.target).is_ok()
+            && answered(world, || self.check_reach(world, owner, &begun.target)).is_ok()
             && (!is_beat || self.run_cast(world, owner, &fields, &cause, |it| &it.tick));
         if holds && now < begun.due {
             begun.checked = now;

@@ -69,7 +69,7 @@ pub trait World {
     }
 
     /// Why an answer since this was last called could not be given, for a game whose answers can fail.
-    /// The handler that asked then fails with that message, and so changes nothing.
+    /// The handler that asked then fails with that message, and so changes nothing; a cast is refused.
     fn take_failure(&self) -> Option<String> {
         None
     }

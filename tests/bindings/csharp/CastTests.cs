@@ -73,8 +73,8 @@ internal static class CastTests
             rig.Asked = it => True(!it.StartsWith(callback, StringComparison.Ordinal), callback);
             var error = Fails(ErrorKind.Callback, callback, () => rig.Match.CanCast(Red, "p.b", Blue, out _, out _));
             Equal(error.InnerException?.Message, $"not so: {callback}");
+            Fails(ErrorKind.Callback, callback, () => rig.Match.TryCast(Red, "p.b", Blue, Why, out _));
         }
-        Fails(ErrorKind.Callback, "distance", () => rig.Match.TryCast(Red, "p.b", Blue, Why, out _));
         rig.Asked = null;
         rig.Obey();
         Equal(rig.Match.Meters(Red)[0].Value, 30);

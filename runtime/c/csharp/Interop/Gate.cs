@@ -131,7 +131,7 @@ namespace Brevet.Interop
             /// <summary>Why a cast is refused, or null. That is too usual for an exception.</summary>
             public string? Refusal(ErrorKind status)
             {
-                if (status == ErrorKind.Usage)
+                if (status == ErrorKind.Refused)
                     return gate.Reader.Text(Native.brevet_last_error()->Message);
                 Check(status);
                 return null;

@@ -10,9 +10,11 @@ namespace Brevet.Interop
         private static readonly UTF8Encoding Strict = new(encoderShouldEmitUTF8Identifier: false, throwOnInvalidBytes: true);
 
         /// <summary>Its size in bytes, once it has been checked.</summary>
-        public static int Measure(string text)
+        /// <param name="text">The string.</param>
+        /// <param name="isCounted">Whether its length goes with it, so that it may hold a NUL, as a script's may.</param>
+        public static int Measure(string text, bool isCounted = false)
         {
-            var zero = text.IndexOf('\0');
+            var zero = isCounted ? -1 : text.IndexOf('\0');
             if (zero >= 0)
                 throw BrevetException.Usage($"a string cannot hold a NUL, but this has one at {zero}");
             try

@@ -39,7 +39,7 @@ namespace Brevet.Interop
             return copy;
         }
 
-        public byte* Text(string? text) => text == null ? null : Text(text, out _);
+        public byte* Text(string? text) => text == null ? null : Text(text, isCounted: false, out _);
 
         public NativeValue* Write(ReadOnlySpan<Value> values)
         {
@@ -81,7 +81,7 @@ namespace Brevet.Interop
             else if (value.Kind == ValueKind.Bool)
                 to->As.Flag = (byte)value.Scalar;
             else if (value.Content is string text)
-                to->As.Text = Text(text, out to->Count);
+                to->As.Text = Text(text, isCounted: true, out to->Count);
             else if (value.Content != null)
                 WriteItems((IReadOnlyList<Value>)value.Content, to, depth, ref left);
         }
@@ -99,9 +99,9 @@ namespace Brevet.Interop
             to->As.Items = row;
         }
 
-        private byte* Text(string text, out uint length)
+        private byte* Text(string text, bool isCounted, out uint length)
         {
-            var size = Utf8.Measure(text);
+            var size = Utf8.Measure(text, isCounted);
             var bytes = Take(size + 1);
             bytes[Encoding.UTF8.GetBytes(text, new Span<byte>(bytes, size))] = 0;
             length = (uint)size;

@@ -8,8 +8,8 @@ use crate::pointers::{Out, text};
 use crate::status::brevet_status;
 use crate::value::{brevet_value, read};
 
-/// Has a unit or a house use a cast. `target` is null, a unit, or a list of x and y. A refusal is
-/// BREVET_ERROR_USAGE, with a reason to show to the player. Obey the commands afterwards.
+/// Has a unit or a house use a cast. `target` is null, a unit, or a list of x and y. It may give
+/// BREVET_ERROR_REFUSED. Obey the commands afterwards.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brevet_cast(
     r#match: *mut brevet_match,

@@ -47,7 +47,7 @@ pub unsafe extern "C" fn brevet_call(
     })
 }
 
-/// Raises any event by its full name, with a table of its fields. It gives you those as scripts have left
+/// Raises any event by its full name, with a table of all its fields. It gives you those as scripts have left
 /// them, or nil if one has cancelled it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn brevet_raise(
