@@ -36,7 +36,13 @@ impl<C: Callbacks> Host for Polled<'_, C> {
 
     fn reload(&mut self, packs: &Packs, options: &Options) -> Result<Swap, brevet::Error> {
         let runtime = self.runtime.as_mut().expect(LENT);
-        self.running.swap(runtime, self.world, packs, options)
+        let swap = self.running.swap(runtime, self.world, packs, options);
+        self.running.polled_reload.set(Some(match &swap {
+            Ok(swap) => Ok(swap.changes.clone()),
+            Err(brevet::Error::Pack(problems)) => Err(brevet::Error::Pack(problems.clone()).into()),
+            Err(other) => Err(Error::usage(other)),
+        }));
+        swap
     }
 }
 
@@ -83,5 +89,17 @@ impl<C: Callbacks> Match<C> {
             });
             Ok(())
         })
+    }
+
+    /// What came of the inspector's last reload since this was asked, as [`reload`](Self::reload) gives
+    /// it. Packs that cannot even be read never get that far.
+    pub fn take_polled_reload(&self) -> Option<Result<Vec<String>, Error>> {
+        self.polled_reload.take()
+    }
+
+    /// Whether there is an inspector.
+    pub fn is_attached(&self) -> bool {
+        // It is borrowed only while it is polled.
+        self.inspector.try_borrow().map_or(true, |it| it.is_some())
     }
 }

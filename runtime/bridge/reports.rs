@@ -118,6 +118,13 @@ impl<C: Callbacks> Match<C> {
     }
 }
 
+impl Error {
+    /// Its problems, each as the table that reports have for one.
+    pub fn report(&self) -> Value {
+        list(self.problems.clone())
+    }
+}
+
 fn of_runtime(runtime: &mut Runtime, world: &dyn World, asked: &Asked) -> Result<Value, Error> {
     Ok(match asked.name {
         "notices" => list(runtime.take_notices()),

@@ -21,6 +21,7 @@ pub struct Match<C> {
     pub(crate) setup: Setup,
     runtime: RefCell<Runtime>,
     pub(crate) inspector: RefCell<Option<Inspector>>,
+    pub(crate) polled_reload: Cell<Option<Result<Vec<String>, Error>>>,
     watcher: RefCell<Option<Watcher>>,
     /// The command that the runtime last gave.
     pub(crate) command: RefCell<Option<Command>>,
@@ -41,6 +42,7 @@ impl<C: Callbacks> Match<C> {
             setup: setup.clone(),
             runtime: Runtime::new(program, seed).into(),
             inspector: RefCell::default(),
+            polled_reload: Cell::default(),
             watcher: RefCell::default(),
             command: RefCell::default(),
             is_command_held: false.into(),
