@@ -141,7 +141,8 @@ impl State {
             Ok(result) => (Some(result), None),
             Err(error) => (None, Some(Rc::new(error))),
         };
-        if let Some(error) = &error {
+        // A cast that is refused is part of the game, and nobody's mistake.
+        if let Some(error) = error.as_ref().filter(|it| it.kind != ErrorKind::Refused) {
             self.complain("failed", error);
         }
         *self.error.borrow_mut() = error;
@@ -204,10 +205,6 @@ impl State {
             reload = running.is_edited()?.then(|| running.reload());
         }
         match reload {
-            // The packs have changed, and an answer failed as they did.
-            Some(Err(error)) if error.kind == ErrorKind::Callback => {
-                return self.obey().and(Err(error));
-            }
             Some(Err(error)) => self.complain("reload_refused", &error),
             Some(Ok(changes)) if self.is_running(&running) => self.reloaded(&changes)?,
             _ => {}

@@ -211,8 +211,8 @@ impl Brevet {
         with(&this, |it| it.charge(cause?.as_ref(), count("fuel", fuel)?)).is_some()
     }
 
-    /// Has a unit, or a house from [method as_house], use a cast on a unit, a Vector2 or null. A refusal
-    /// is a failure, whose text is the reason.
+    /// Has a unit, or a house from [method as_house], use a cast on a unit, a Vector2 or null. If it is
+    /// refused, [method get_error] has the reason for the player, and no signal is emitted.
     #[func(gd_self)]
     fn cast(
         this: Gd<Self>,
@@ -232,7 +232,7 @@ impl Brevet {
         .is_some()
     }
 
-    /// Whether the target is in range. It fails where the cast would be refused for another reason.
+    /// Whether the target is in range. Any other reason to refuse the cast is in [method get_error].
     #[func(gd_self)]
     fn check_cast(this: Gd<Self>, caster: Variant, name: String, target: Variant) -> bool {
         with(&this, |it| {
