@@ -22,8 +22,8 @@ export PATH=$rust/bin:$PATH
 build_std() (
   libraries=$rust/lib/rustlib/$target/lib
   [ ! -f "$libraries/built" ] || exit 0
-  scratch=$(mktemp -d)
-  trap 'rm -rf "$scratch"' EXIT
+  empty=$(mktemp -d)
+  trap 'rm -rf "$empty"' EXIT
   export RUSTC_BOOTSTRAP=1
   mkdir -p "$libraries"
   if [ -n "$exe" ]; then
@@ -31,7 +31,7 @@ build_std() (
       rustc --target "$target" --emit=obj -o "$libraries/$part.o" "$rust/lib/rustlib/src/rust/library/rtstartup/$part.rs"
     done
   fi
-  cd "$scratch"
+  cd "$empty" || exit
   cargo init --quiet --lib --vcs none --name empty
   RUSTFLAGS=-Zforce-unstable-if-unmarked cargo build --quiet --release --target "$target" --target-dir . -Zbuild-std=std,test
   rm "$target"/release/deps/libempty*

@@ -74,18 +74,6 @@ pub struct Words {
     commands: OfKind<CommandId>,
     stats: OfKind<StatId>,
     statuses: OfKind<StatusId>,
-    /// For each command, how many of its arguments come from `standard.toml`.
-    standard_args: Vec<usize>,
-}
-
-fn standard_args(commands: &[(CommandId, Entry)]) -> Vec<usize> {
-    let mut standard = Vocabulary::new(1);
-    let count = |(_, command): &(_, Entry)| {
-        standard.command(&command.name).ok();
-        let entry = standard.entries().find(|it| it.name == command.name);
-        entry.map_or(0, |it| it.fields.len())
-    };
-    commands.iter().map(count).collect()
 }
 
 fn offered<Id>(
@@ -110,7 +98,6 @@ impl Words {
         queries.sort_by_key(|it| it.0.index());
         commands.sort_by_key(|it| it.0.index());
         Self {
-            standard_args: standard_args(&commands),
             events: OfKind::new(WordKind::Event, events),
             queries: OfKind::new(WordKind::Query, queries),
             commands: OfKind::new(WordKind::Command, commands),
@@ -157,14 +144,9 @@ impl Words {
         WordKind::Command.word(id.index())
     }
 
-    /// The declarations of a command's `args`, after its unit or house. The last few of a standard
-    /// command's may be the runtime's own, as `rank` is in `world.spawn`, and never reach the game.
+    /// The declarations of a command's `args`, after its unit or house.
     pub fn arguments(&self, command: &Command) -> impl Iterator<Item = &Field> {
-        let index = command.id.index();
-        let entry = &self.commands.entries[index];
-        let (standard, added) = entry.fields.split_at(self.standard_args[index]);
-        let given = command.args.len() - usize::from(!entry.name.starts_with("world."));
-        standard[..given - added.len()].iter().chain(added)
+        self.commands.entries[command.id.index()].host_args()
     }
 
     #[inline]

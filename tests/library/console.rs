@@ -1,6 +1,6 @@
 //! Lines of Lua from outside any bonus.
 
-use brevet::{Diagnostic, Error, Value};
+use brevet::{Diagnostic, Error, Table, Value};
 
 use crate::host::Game;
 
@@ -43,4 +43,16 @@ fn no_error_advises_a_self_that_is_not_there() {
     }
     let help = run("self.state").unwrap_err().help.unwrap();
     assert!(help.contains("unit:bonus("), "{help}");
+}
+
+#[test]
+fn a_raised_event_needs_only_the_fields_that_the_game_passes() {
+    let mut game = Game::new("");
+    let house = game.blue;
+    // The standard event also has `type` and `ticks`.
+    let fields = Table::from_iter([("house", Value::from(house)), ("price", 5.into())]);
+    let raised = game
+        .runtime
+        .raise(&game.field, "price_quoted", &fields.clone().into());
+    assert_eq!(raised.unwrap(), Some(fields));
 }

@@ -232,7 +232,10 @@ impl Compiled {
         let known = Vec::from_iter(entry.fields.iter().map(|it| it.name.as_str()));
         fields.check_keys("an event's fields", &known)?;
         let mut checked = Table::default();
-        for field in &entry.fields {
+        let is_due =
+            |(at, it): &(usize, &Field)| *at < entry.passed || !fields.get(&it.name).is_nil();
+        // A field that the game never passes may be left out.
+        for (_, field) in entry.fields.iter().enumerate().filter(is_due) {
             let own_unit = emitter
                 .filter(|_| field.name == "unit" && fields.get("unit").is_nil())
                 .map(Value::Unit);

@@ -309,6 +309,12 @@ impl Entry {
         &self.fields[..self.passed]
     }
 
+    /// Of a command: the declarations of the `args` that the host gets after the unit or house. The
+    /// others, such as `rank` in `world.spawn`, are the runtime's own.
+    pub fn host_args(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|it| !it.builtin)
+    }
+
     /// Checks the values that a host passes for this event, `before` it acts or afterwards.
     ///
     /// # Errors
