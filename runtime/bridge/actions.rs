@@ -9,11 +9,13 @@ use crate::values::{self, check, check_fields, finite, holder, living, spawned};
 use crate::words::Word;
 
 /// `None` for the empty text, which stands for an event that no shot has carried.
-#[inline]
+#[inline(always)]
 fn read_carried(text: &str) -> Result<Option<Carried>, Error> {
-    let read = (!text.is_empty()).then(|| serde_json::from_str(text));
-    let refuse = |_| Error::usage("what a shot has carried must be passed as it was given");
-    read.transpose().map_err(refuse)
+    fn read(text: &str) -> Result<Carried, Error> {
+        let refuse = |_| Error::usage("what a shot has carried must be passed as it was given");
+        serde_json::from_str(text).map_err(refuse)
+    }
+    (!text.is_empty()).then(|| read(text)).transpose()
 }
 
 /// An order that no match could obey is the programmer's mistake, and no reason for a player.

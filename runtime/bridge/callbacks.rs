@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
-use brevet::{HouseId, QueryId, StatId, UnitId, Value, View, World};
+use brevet::{Entry, HouseId, QueryId, StatId, UnitId, Value, View, World};
 use scoped_tls_hkt::scoped_thread_local;
 
 use crate::error::{Error, ErrorKind};
@@ -67,9 +67,9 @@ pub(crate) struct Lent<'a, C> {
     words: &'a Words,
     owner: usize,
     /// For the runtime, which fails the handler.
-    untaken: Cell<Option<String>>,
+    untaken: Cell<Option<Error>>,
     /// For the caller.
-    first: Cell<Option<String>>,
+    first: Cell<Option<Error>>,
 }
 
 impl<'a, C: Callbacks> Lent<'a, C> {
@@ -87,8 +87,7 @@ impl<'a, C: Callbacks> Lent<'a, C> {
     /// The first failure of a callback, if there was one.
     #[inline]
     pub fn verdict(&self) -> Result<(), Error> {
-        let failure = self.first.take();
-        failure.map_or(Ok(()), |it| Err(Error::new(ErrorKind::Callback, it)))
+        self.first.take().map_or(Ok(()), Err)
     }
 
     /// For a reload or a load that has taken effect, of which an error would say that it had not. A
@@ -107,8 +106,26 @@ impl<'a, C: Callbacks> Lent<'a, C> {
     #[cold]
     fn fail(&self, message: String) {
         for slot in [&self.untaken, &self.first] {
-            slot.set(slot.take().or_else(|| Some(message.clone())));
+            slot.set(
+                slot.take()
+                    .or_else(|| Some(Error::new(ErrorKind::Callback, &message))),
+            );
         }
+    }
+
+    #[cold]
+    fn refuse_answer(&self, view: &View, query: &Entry, answer: Result<Value, String>) -> Value {
+        let checked = |it| {
+            values::check(view, &it)
+                .map(|()| it)
+                .map_err(|it| it.to_string())
+        };
+        if let Some(answer) = self.kept(&query.name, answer.and_then(checked))
+            && let Err(problem) = query.check_answer(&answer)
+        {
+            self.fail(problem.message);
+        }
+        Value::Nil
     }
 
     #[inline]
@@ -156,13 +173,14 @@ impl<C: Callbacks> World for Lent<'_, C> {
     #[inline]
     fn answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value {
         let (word, entry) = self.words.of_query(query);
-        let answer = self.ask(view, |it| it.answer(word, args)).and_then(|it| {
-            values::check(view, &it).map_err(|error| error.to_string())?;
-            Ok(it)
-        });
-        let checked = |it: &Value| entry.check_answer(it).map_err(|it| self.fail(it.message));
-        let answer = self.kept(&entry.name, answer);
-        answer.filter(|it| checked(it).is_ok()).into()
+        match self.ask(view, |it| it.answer(word, args)) {
+            Ok(answer)
+                if entry.check_answer(&answer).is_ok() && values::check(view, &answer).is_ok() =>
+            {
+                answer
+            }
+            faulty => self.refuse_answer(view, entry, faulty),
+        }
     }
 
     fn base_stat(
@@ -217,6 +235,10 @@ impl<C: Callbacks> World for Lent<'_, C> {
 
     #[inline]
     fn take_failure(&self) -> Option<String> {
-        self.untaken.take()
+        #[cold]
+        fn message(failure: Error) -> String {
+            failure.problems[0].message.clone()
+        }
+        self.untaken.take().map(message)
     }
 }

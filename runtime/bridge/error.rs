@@ -30,8 +30,14 @@ pub enum ErrorKind {
 }
 
 /// A failed call. It displays as a line for each problem, safe for a terminal.
+///
+/// It is boxed so that a result fits a register, which an event passes through a dozen times.
 #[derive(Debug)]
-pub struct Error {
+pub struct Error(Box<Failure>);
+
+/// What an [`Error`] holds.
+#[derive(Debug)]
+pub struct Failure {
     /// Whose fault it is.
     pub kind: ErrorKind,
     /// At least one, errors first.
@@ -43,7 +49,7 @@ impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let problems = vec![Diagnostic::error(message.to_string())];
-        Self { kind, problems }
+        Self(Box::new(Failure { kind, problems }))
     }
 
     /// A mistake of the caller's.
@@ -78,7 +84,15 @@ impl From<brevet::Error> for Error {
             _ => return Self::usage(error),
         };
         problems.sort_by_key(|it| !it.is_error());
-        Self { kind, problems }
+        Self(Box::new(Failure { kind, problems }))
+    }
+}
+
+impl std::ops::Deref for Error {
+    type Target = Failure;
+
+    fn deref(&self) -> &Failure {
+        &self.0
     }
 }
 

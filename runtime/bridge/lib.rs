@@ -15,7 +15,7 @@ mod values;
 mod words;
 
 pub use self::callbacks::Callbacks;
-pub use self::error::{Error, ErrorKind};
+pub use self::error::{Error, ErrorKind, Failure};
 pub use self::running::Match;
 pub use self::setup::Setup;
 pub use self::values::{DEEPEST, MOST_VALUES};

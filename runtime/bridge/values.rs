@@ -9,15 +9,17 @@ pub const DEEPEST: usize = 32;
 /// Values in all, in what a host passes to one call. It stops one that holds another many times over.
 pub const MOST_VALUES: usize = 1_000_000;
 
-#[inline]
+#[inline(always)]
 pub(crate) fn spawned(view: &View, unit: UnitId) -> Result<UnitId, Error> {
-    match view.was_spawned(unit) {
-        true => Ok(unit),
-        false => Err(Error::usage(format!(
-            "this match has no unit {}: use the id that spawning gave",
-            unit.0
-        ))),
+    #[cold]
+    fn unknown(UnitId(id): UnitId) -> Error {
+        Error::usage(format!(
+            "this match has no unit {id}: use the id that spawning gave"
+        ))
     }
+    view.was_spawned(unit)
+        .then_some(unit)
+        .ok_or_else(|| unknown(unit))
 }
 
 pub(crate) fn living(view: &View, unit: UnitId) -> Result<UnitId, Error> {
@@ -30,14 +32,16 @@ pub(crate) fn living(view: &View, unit: UnitId) -> Result<UnitId, Error> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn finite(number: f64) -> Result<f64, Error> {
-    match number.is_finite() {
-        true => Ok(number),
-        false => Err(Error::usage(format!(
-            "a number must be finite, but is {number}"
-        ))),
+    #[cold]
+    fn endless(number: f64) -> Error {
+        Error::usage(format!("a number must be finite, but is {number}"))
     }
+    number
+        .is_finite()
+        .then_some(number)
+        .ok_or_else(|| endless(number))
 }
 
 pub(crate) fn holder(view: &View, value: &Value) -> Result<Holder, Error> {
@@ -50,7 +54,7 @@ pub(crate) fn holder(view: &View, value: &Value) -> Result<Holder, Error> {
 }
 
 /// Refuses units, houses and types that the match never had, and numbers that no save can hold.
-#[inline]
+#[inline(always)]
 pub(crate) fn check(view: &View, value: &Value) -> Result<(), Error> {
     match value {
         Value::Number(number) => finite(*number).map(drop),
@@ -81,18 +85,27 @@ pub(crate) fn check_fields(
     before: bool,
     fields: &[Value],
 ) -> Result<(), Error> {
-    let problem = match event.check_fields(before, fields) {
+    match event.check_fields(before, fields) {
         Ok(()) if fields.len() <= event.passed_fields().len() => {
-            return fields.iter().try_for_each(|it| check(view, it));
+            for field in fields {
+                check(view, field)?;
+            }
+            Ok(())
         }
-        Ok(()) => format!("{} fields are too many for `{}`", fields.len(), event.name),
-        Err(problem) => problem.message,
-    };
-    let names = Vec::from_iter(event.passed_fields().iter().map(|it| &*it.name));
-    Err(Error::usage(format!(
-        "{problem} (its fields are, in order: {})",
-        names.join(", ")
-    )))
+        verdict => Err(refuse_fields(
+            event,
+            fields.len(),
+            verdict.err().map(|it| it.message),
+        )),
+    }
+}
+
+#[cold]
+fn refuse_fields(event: &Entry, count: usize, problem: Option<String>) -> Error {
+    let problem =
+        problem.unwrap_or_else(|| format!("{count} fields are too many for `{}`", event.name));
+    let names = Vec::from_iter(event.passed_fields().iter().map(|it| &*it.name)).join(", ");
+    Error::usage(format!("{problem} (its fields are, in order: {names})"))
 }
 
 /// Scripts get a house's props as constants, which cannot hold a unit or a house.

@@ -34,6 +34,14 @@ impl WordKind {
         Word((self as u32) << INDEX_BITS | index as u32)
     }
 
+    #[cold]
+    fn refuse(self, Word(word): Word) -> Error {
+        let kind = self.name();
+        Error::usage(format!(
+            "the word {word:#x} is no {kind} of this game: look the {kind} up by its name"
+        ))
+    }
+
     fn name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
@@ -57,12 +65,7 @@ impl<Id: Copy> OfKind<Id> {
     fn get(&self, word: Word) -> Result<(Id, &Entry), Error> {
         let index = word.0.wrapping_sub(self.kind.word(0).0) as usize;
         let found = self.ids.get(index).copied().zip(self.entries.get(index));
-        found.ok_or_else(|| {
-            let (word, kind) = (word.0, self.kind.name());
-            Error::usage(format!(
-                "the word {word:#x} is no {kind} of this game: look the {kind} up by its name"
-            ))
-        })
+        found.ok_or_else(|| self.kind.refuse(word))
     }
 }
 

@@ -202,6 +202,7 @@ impl View {
     }
 
     /// Whether [`spawn`](crate::Runtime::spawn) has given this id, to a unit that may be long dead.
+    #[inline]
     pub fn was_spawned(&self, unit: UnitId) -> bool {
         (1..=self.last_unit).contains(&unit.0)
     }

@@ -25,11 +25,19 @@ pub struct brevet_cause {
 /// A game has a few names, and each bonus that gives commands adds one.
 const MOST_NAMED: usize = 32;
 
+/// The start of a name's bytes.
+type Head = [u8; 16];
+
+fn is_named(bytes: &[u8], cause: &Cause) -> bool {
+    let rest = bytes.strip_prefix(cause.name().as_bytes());
+    rest.is_some_and(|it| it.starts_with(&[0]))
+}
+
 /// What a match needs to make causes of those structs.
 #[derive(Default)]
 pub struct Causes {
     /// Kept so that an event need not allocate its cause's name.
-    named: Vec<Cause>,
+    named: Vec<(Head, Cause)>,
     /// This tick's causes that carry more than a struct can. The struct has the ticket.
     with_terms: Vec<Cause>,
     /// The tickets that earlier ticks have used up.
@@ -54,23 +62,23 @@ impl Causes {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, cause: &brevet_cause) -> Result<Cause, Error> {
         // SAFETY: a `c_char` is a byte.
         let bytes = unsafe { &*(&raw const cause.name).cast::<[u8; BREVET_CAUSE_BYTES]>() };
-        let is_it = |it: &&Cause| {
-            let name = it.name().as_bytes();
-            bytes[name.len()] == 0 && bytes.starts_with(name)
+        let head = bytes.first_chunk().copied().unwrap_or_default();
+        // A name that ends within the head needs no more comparing.
+        let is_it =
+            |it: &&(Head, Cause)| it.0 == head && (head.ends_with(&[0]) || is_named(bytes, &it.1));
+        let named = match self.named.iter().find(is_it) {
+            Some(named) => named,
+            None => self.learn(head, bytes)?,
         };
-        let bits = [cause.chain[0], cause.chain[1]];
-        match self.named.iter().find(is_it) {
-            Some(named) => Ok(named.with_bits(bits)),
-            None => Ok(self.learn(bytes)?.with_bits(bits)),
-        }
+        Ok(named.1.with_bits([cause.chain[0], cause.chain[1]]))
     }
 
     #[cold]
-    fn learn(&mut self, bytes: &[u8]) -> Result<&Cause, Error> {
+    fn learn(&mut self, head: Head, bytes: &[u8]) -> Result<&(Head, Cause), Error> {
         let name = CStr::from_bytes_until_nul(bytes).map_err(|_| {
             Error::usage(format!(
                 "a cause's name must be shorter than {BREVET_CAUSE_BYTES} bytes"
@@ -80,7 +88,7 @@ impl Causes {
         if self.named.len() == MOST_NAMED {
             self.named.clear();
         }
-        Ok(self.named.push_mut(cause))
+        Ok(self.named.push_mut((head, cause)))
     }
 
     /// For a spawn or a replacement, which need what the script asked for.

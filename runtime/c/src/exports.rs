@@ -51,6 +51,11 @@ struct Running {
     type_ids: RefCell<BTreeMap<String, CString>>,
 }
 
+// SAFETY: without the feature `send`, whose locks would slow every event, a runtime counts its references
+// without atomics. All that share a count are inside one match, none is in a static or a thread's local, and
+// the match's slot lets one thread at a time reach them.
+unsafe impl Send for Running {}
+
 impl std::ops::Deref for Running {
     type Target = Match<brevet_host>;
 
@@ -60,7 +65,7 @@ impl std::ops::Deref for Running {
 }
 
 impl Running {
-    #[inline]
+    #[inline(always)]
     unsafe fn cause(&self, cause: *const brevet_cause) -> Result<Cause, Error> {
         self.causes.borrow_mut().read(one(cause, "cause")?)
     }

@@ -97,9 +97,6 @@ pub struct brevet_host {
     pub reserved: [*mut c_void; 6],
 }
 
-// SAFETY: the header says that callbacks run on whichever thread calls the match.
-unsafe impl Send for brevet_host {}
-
 unsafe extern "C" {
     fn brevet_catch(
         call: unsafe extern "C-unwind" fn(*mut c_void) -> bool,
@@ -148,9 +145,17 @@ fn reason(why: *const c_char) -> Result<Option<String>, String> {
 impl Callbacks for brevet_host {
     #[inline]
     fn answer(&self, query: Word, args: &[Value]) -> Result<Value, String> {
-        let (mut row, mut answer) = (Row::default(), brevet_value::NIL);
-        row.fill(args);
-        call!(self.answer(query.0, row.values.as_ptr(), args.len(), &mut answer))?;
+        let mut answer = brevet_value::NIL;
+        let mut ask =
+            |all: *const brevet_value| call!(self.answer(query.0, all, args.len(), &mut answer));
+        // Most questions are for a unit's field, and need nothing to be kept or freed.
+        if let [Value::Unit(unit)] = args {
+            ask(&brevet_value::of_unit(*unit))?;
+        } else {
+            let mut row = Row::default();
+            row.fill(args);
+            ask(row.values.as_ptr())?;
+        }
         // SAFETY: the header demands a value that outlasts the callback.
         unsafe { value::read(&answer, "answer") }.map_err(|it| it.to_string())
     }

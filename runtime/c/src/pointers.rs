@@ -10,6 +10,13 @@ fn null(name: &str) -> Error {
     Error::usage(format!("`{name}` is null"))
 }
 
+#[cold]
+pub fn impossible(name: &str, count: usize) -> Error {
+    Error::usage(format!(
+        "`{name}` cannot be {count} items, or is not aligned"
+    ))
+}
+
 pub fn utf8<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str, Error> {
     str::from_utf8(bytes).map_err(|error| {
         let at = error.valid_up_to();
@@ -21,7 +28,7 @@ pub fn utf8<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str, Error> {
 
 /// # Safety
 /// `text` is null, or ends in a zero byte and lasts for `'a`.
-#[inline]
+#[inline(always)]
 pub unsafe fn optional_text<'a>(text: *const c_char, name: &str) -> Result<Option<&'a str>, Error> {
     // SAFETY: it is not null, and the caller vouches for the rest.
     let bytes = (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_bytes());
@@ -40,7 +47,7 @@ pub unsafe fn text(text: *const c_char, name: &str) -> Result<String, Error> {
 
 /// # Safety
 /// `first` is null, or points at `count` items that last for `'a`.
-#[inline]
+#[inline(always)]
 pub unsafe fn items<'a, T>(first: *const T, count: usize, name: &str) -> Result<&'a [T], Error> {
     // A negative count from C arrives as a huge one.
     const MOST_BYTES: usize = 1 << 30;
@@ -49,9 +56,7 @@ pub unsafe fn items<'a, T>(first: *const T, count: usize, name: &str) -> Result<
     } else if first.is_null() {
         Err(null(name))
     } else if count > MOST_BYTES / size_of::<T>() || !first.is_aligned() {
-        Err(Error::usage(format!(
-            "`{name}` cannot be {count} items at {first:p}"
-        )))
+        Err(impossible(name, count))
     } else {
         // SAFETY: it is not null, is aligned and is short enough. The caller vouches for the rest.
         Ok(unsafe { std::slice::from_raw_parts(first, count) })
@@ -60,7 +65,7 @@ pub unsafe fn items<'a, T>(first: *const T, count: usize, name: &str) -> Result<
 
 /// # Safety
 /// As for [`items`], of one.
-#[inline]
+#[inline(always)]
 pub unsafe fn one<'a, T>(item: *const T, name: &str) -> Result<&'a T, Error> {
     // SAFETY: as the caller vouches.
     unsafe { items(item, 1, name) }.map(|it| &it[0])

@@ -8,7 +8,7 @@ use brevet_bridge::{DEEPEST, Error, MOST_VALUES};
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 
-use crate::pointers::{Out, items, one, utf8};
+use crate::pointers::{Out, impossible, items, one, utf8};
 use crate::status::{brevet_status, run};
 
 /// A unit. Ids count up from 1 and are never reused, so 0 is none.
@@ -58,6 +58,13 @@ pub struct brevet_value {
 impl brevet_value {
     pub(crate) const NIL: Self = Self::scalar(BREVET_NIL);
 
+    #[inline]
+    pub(crate) fn of_unit(unit: UnitId) -> Self {
+        let mut value = Self::scalar(BREVET_UNIT);
+        value.r#as.id = unit.0;
+        value
+    }
+
     /// With all of its payload set, so that a caller may compare or copy it as bytes.
     const fn scalar(kind: brevet_kind) -> Self {
         Self {
@@ -79,7 +86,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// # Safety
     /// The value is as its `kind` says, all the way down.
-    #[inline]
+    #[inline(always)]
     unsafe fn read(&mut self, value: &brevet_value, depth: usize) -> Result<Value, Error> {
         // SAFETY: the kind says which member is set, and any bits are valid for each of these.
         Ok(unsafe {
@@ -96,6 +103,7 @@ impl Reader<'_> {
 
     /// # Safety
     /// As for `read`.
+    #[inline(never)]
     unsafe fn read_pointer(&mut self, value: &brevet_value, depth: usize) -> Result<Value, Error> {
         const BYTES_A_VALUE: usize = 16;
         let (name, count) = (self.name, value.count as usize);
@@ -158,7 +166,7 @@ fn table_of_pairs(values: Vec<Value>, name: &str) -> Result<Table, Error> {
 
 /// # Safety
 /// `value` is null, which reads as nil, or is as its `kind` says.
-#[inline]
+#[inline(always)]
 pub unsafe fn read(value: *const brevet_value, name: &str) -> Result<Value, Error> {
     let mut reader = Reader {
         name,
@@ -173,7 +181,7 @@ pub unsafe fn read(value: *const brevet_value, name: &str) -> Result<Value, Erro
 
 /// # Safety
 /// `first` is null, or points at `count` values that are as their kinds say.
-#[inline]
+#[inline(always)]
 pub unsafe fn read_all(
     first: *const brevet_value,
     count: usize,
@@ -182,7 +190,7 @@ pub unsafe fn read_all(
 ) -> Result<(), Error> {
     const MOST: usize = 256;
     if count > MOST {
-        return Err(Error::usage(format!("`{name}` cannot be {count} values")));
+        return Err(impossible(name, count));
     }
     let mut reader = Reader {
         name,
@@ -191,7 +199,12 @@ pub unsafe fn read_all(
     // SAFETY: as the caller vouches.
     unsafe {
         for value in items(first, count, name)? {
-            all.push(reader.read(value, 0)?);
+            // The usual kinds are written in place: by way of a `Result`, the copy stalls the processor.
+            match value.kind {
+                BREVET_NUMBER => all.push(Value::Number(value.r#as.number)),
+                BREVET_UNIT => all.push(Value::Unit(UnitId(value.r#as.id))),
+                _ => all.push(reader.read(value, 0)?),
+            }
         }
     }
     Ok(())
@@ -208,13 +221,13 @@ pub struct Storage {
 unsafe impl Send for Storage {}
 
 impl Storage {
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, value: &Value) -> brevet_value {
         let mut out = brevet_value::NIL;
         match value {
             Value::Bool(flag) => (out.kind, out.r#as.flag) = (BREVET_BOOL, (*flag).into()),
             Value::Number(number) => (out.kind, out.r#as.number) = (BREVET_NUMBER, *number),
-            Value::Unit(unit) => (out.kind, out.r#as.id) = (BREVET_UNIT, unit.0),
+            Value::Unit(unit) => out = brevet_value::of_unit(*unit),
             Value::House(house) => (out.kind, out.r#as.id) = (BREVET_HOUSE, house.0),
             _ => out = self.write_pointer(value),
         }
@@ -272,9 +285,6 @@ pub struct Row {
     pub values: SmallVec<[brevet_value; 4]>,
     storage: Storage,
 }
-
-// SAFETY: as for its storage.
-unsafe impl Send for Row {}
 
 impl Row {
     #[inline]

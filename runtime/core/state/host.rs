@@ -143,6 +143,7 @@ impl Cause {
 
     /// Its chain as plain numbers, for a host that cannot keep a `Cause`. As in a save, they leave
     /// out what a `world.spawn` or a `unit.replace_with` asked for.
+    #[inline]
     pub fn bits(&self) -> [u64; 2] {
         [
             self.trail,
@@ -152,6 +153,7 @@ impl Cause {
 
     /// A cause of this name, with the chain that [`bits`](Self::bits) gave.
     #[must_use]
+    #[inline]
     pub fn with_bits(&self, [trail, rest]: [u64; 2]) -> Self {
         Self {
             name: self.name.clone(),
@@ -163,11 +165,13 @@ impl Cause {
     }
 
     /// Whether it carries more than its name and its [`bits`](Self::bits).
+    #[inline]
     pub fn has_terms(&self) -> bool {
         self.terms.is_some()
     }
 
     /// The host's name for it, or the full name of the bonus whose command it was.
+    #[inline]
     pub fn name(&self) -> &str {
         &self.name
     }

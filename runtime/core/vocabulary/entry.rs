@@ -305,6 +305,7 @@ impl Entry {
     }
 
     /// Those of its fields that scripts get, in the host's order: it need not pass all of an event's.
+    #[inline]
     pub fn passed_fields(&self) -> &[Field] {
         &self.fields[..self.passed]
     }
@@ -320,12 +321,11 @@ impl Entry {
     /// # Errors
     /// The first that is missing, or is not of its field's type.
     #[inline]
-    pub fn check_fields(&self, before: bool, values: &[Value]) -> Result<(), Diagnostic> {
+    pub fn check_fields(&self, before: bool, values: &[Value]) -> Result<(), Box<Diagnostic>> {
         for (place, field) in self.passed_fields().iter().enumerate() {
             let value = values.get(place).unwrap_or(&Value::Nil);
             if !(field.shape.admits(value) || before && field.afterwards) {
-                let what = format!("`{}` of the game's `{}`", field.name, self.name);
-                return Err(field.shape.refuse(&what, value));
+                return Err(self.refuse(Some(field), value));
             }
         }
         Ok(())
@@ -335,12 +335,21 @@ impl Entry {
     ///
     /// # Errors
     /// If it is not of the declared type.
-    #[inline]
-    pub fn check_answer(&self, answer: &Value) -> Result<(), Diagnostic> {
+    #[inline(always)]
+    pub fn check_answer(&self, answer: &Value) -> Result<(), Box<Diagnostic>> {
         match self.shape.admits(answer) {
             true => Ok(()),
-            false => Err((self.shape).refuse(&format!("the game's `{}`", self.name), answer)),
+            false => Err(self.refuse(None, answer)),
         }
+    }
+
+    #[cold]
+    fn refuse(&self, field: Option<&Field>, value: &Value) -> Box<Diagnostic> {
+        let what = format!("the game's `{}`", self.name);
+        Box::new(match field {
+            Some(field) => (field.shape).refuse(&format!("`{}` of {what}", field.name), value),
+            None => self.shape.refuse(&what, value),
+        })
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<usize> {

@@ -56,7 +56,7 @@ const BASES: [(Base, &str, &str); 19] = [
 ];
 
 impl Base {
-    #[inline]
+    #[inline(always)]
     fn admits(self, value: &Value) -> bool {
         match self {
             Self::Any => true,
@@ -94,13 +94,17 @@ pub(crate) struct Shape {
 
 impl Shape {
     /// False if a host plainly cannot mean this value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn admits(self, value: &Value) -> bool {
         match value {
             Value::Nil => self.optional,
-            Value::List(items) if self.list => items.iter().all(|it| self.base.admits(it)),
-            _ => !self.list && self.base.admits(value),
+            _ if self.list => self.admits_list(value),
+            _ => self.base.admits(value),
         }
+    }
+
+    fn admits_list(self, value: &Value) -> bool {
+        matches!(value, Value::List(items) if items.iter().all(|it| self.base.admits(it)))
     }
 
     /// The error for a value that it does not admit.
