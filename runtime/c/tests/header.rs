@@ -5,20 +5,21 @@ use std::path::Path;
 use cbindgen::{Builder, Config, DocumentationStyle, Language};
 
 fn generated(package: &Path) -> String {
-    let mut config = Config::default();
-    config.language = Language::C;
-    config.documentation_style = DocumentationStyle::C99;
-    config.cpp_compat = true;
-    config.usize_is_size_t = true;
-    config.no_includes = true;
-    config.sys_includes = ["stdbool.h", "stddef.h", "stdint.h", "string.h"]
-        .map(String::from)
-        .into();
-    config.line_length = 120;
+    let (opening, closing) = ("\n#ifndef BREVET_H\n#define BREVET_H", "\n#endif\n");
+    let includes = ["stdbool.h", "stddef.h", "stdint.h", "string.h"];
+    let mut config = Config {
+        language: Language::C,
+        documentation_style: DocumentationStyle::C99,
+        cpp_compat: true,
+        usize_is_size_t: true,
+        no_includes: true,
+        sys_includes: includes.map(String::from).into(),
+        line_length: 120,
+        header: Some([include_str!("../src/preface.h"), opening].concat()),
+        trailer: Some([include_str!("../src/inline.h"), closing].concat()),
+        ..Config::default()
+    };
     config.export.exclude = vec!["brevet_catch".into()];
-    let opening = "\n#ifndef BREVET_H\n#define BREVET_H";
-    config.header = Some(format!("{}{opening}", include_str!("../src/preface.h")));
-    config.trailer = Some(format!("{}\n#endif\n", include_str!("../src/inline.h")));
     let builder = Builder::new()
         .with_config(config)
         .with_src(package.join("src/lib.rs"));
