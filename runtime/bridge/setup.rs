@@ -21,6 +21,11 @@ pub struct Setup {
 impl Setup {
     /// From the text of a `game.toml`, with no packs yet.
     pub fn new(game_toml: &str) -> Result<Self, Error> {
+        if game_toml.ends_with(".toml") && !game_toml.contains('\n') {
+            return Err(Error::usage(
+                "a setup takes the text of a game.toml, and this is a path: read the file first",
+            ));
+        }
         let game = Description::parse(game_toml)?;
         Ok(Self {
             words: Words::new(&game.vocabulary).into(),

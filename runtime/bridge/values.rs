@@ -88,7 +88,9 @@ pub(crate) fn check_fields(
     match event.check_fields(before, fields) {
         Ok(()) if fields.len() <= event.passed_fields().len() => {
             for field in fields {
-                check(view, field)?;
+                check(view, field).map_err(|it| {
+                    refuse_fields(event, fields.len(), Some(it.problems[0].message.clone()))
+                })?;
             }
             Ok(())
         }

@@ -27,6 +27,13 @@ pub enum WordKind {
     Status,
 }
 
+const KINDS: [WordKind; 5] = [
+    WordKind::Event,
+    WordKind::Query,
+    WordKind::Command,
+    WordKind::Stat,
+    WordKind::Status,
+];
 const INDEX_BITS: u32 = 24;
 
 impl WordKind {
@@ -124,6 +131,13 @@ impl Words {
     pub fn find(&self, kind: WordKind, name: &str) -> Result<Word, Error> {
         let names = || self.entries(kind).iter().map(|it| &it.name);
         let index = names().position(|it| it == name).ok_or_else(|| {
+            let has_it = |it: &&WordKind| self.entries(**it).iter().any(|it| it.name == name);
+            if let Some(other) = KINDS.iter().find(has_it) {
+                let (other, kind) = (other.name(), kind.name());
+                return Error::usage(format!(
+                    "`{name}` is no {kind}: look it up as this game's {other}"
+                ));
+            }
             let unknown = Diagnostic::unknown(&kind.name(), name, names());
             Error::usage(format!(
                 "{unknown}: a game has only the words that its game.toml `uses` or declares"
@@ -134,10 +148,9 @@ impl Words {
 
     /// The declaration of a word.
     pub fn entry(&self, word: Word) -> Option<&Entry> {
-        use WordKind::{Command, Event, Query, Stat, Status};
-
-        let mut kinds = [Event, Query, Command, Stat, Status].into_iter();
-        let kind = kinds.find(|it| *it as u32 == word.0 >> INDEX_BITS)?;
+        let kind = KINDS
+            .into_iter()
+            .find(|it| *it as u32 == word.0 >> INDEX_BITS)?;
         self.entries(kind).get((word.0 - kind.word(0).0) as usize)
     }
 

@@ -100,6 +100,8 @@ pub(crate) struct Types {
 pub(crate) const FILTER_KEYS: [&str; 5] = ["type", "kind", "tag", "side", "of"];
 pub(crate) const SIDES: [&str; 3] = ["own", "ally", "enemy"];
 
+const NO_TYPES: &str = "there are no types at all: is the base pack loaded, and does the game's `type_table` name its table of them?";
+
 /// A script may name these kinds even in a pack that has no such unit.
 const STANDARD_KINDS: [&str; 5] = ["infantry", "vehicle", "aircraft", "ship", "structure"];
 
@@ -137,8 +139,13 @@ impl Types {
     }
 
     pub fn find(&self, id: &str) -> Result<usize, Diagnostic> {
-        self.index(id)
-            .ok_or_else(|| Diagnostic::unknown("unit type", id, &self.ids))
+        self.index(id).ok_or_else(|| {
+            let unknown = Diagnostic::unknown("unit type", id, &self.ids);
+            match self.ids.is_empty() {
+                true => unknown.help(NO_TYPES),
+                false => unknown,
+            }
+        })
     }
 
     pub fn value(&self, index: usize) -> Value {

@@ -48,6 +48,12 @@ impl fmt::Display for FileChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Added(file) => write!(f, "added {file}"),
+            Self::Changed(file) if file.file == super::GAME => {
+                write!(
+                    f,
+                    "changed {file}, which a running game does not read again"
+                )
+            }
             Self::Changed(file) => write!(f, "changed {file}"),
             Self::Removed(file) => write!(f, "removed {file}"),
         }

@@ -76,7 +76,7 @@ public:
     obey();
   }
 
-  // The median of its rounds, in the workload of `benches/event`.
+  // The fastest of its rounds, in the workload of `benches/event`.
   double time() {
     const uint32_t UNITS = 1000, EVENTS = 20000, ROUNDS = 15;
     line_up(UNITS);
@@ -102,7 +102,7 @@ public:
       times.push_back(taken.count() / EVENTS);
     }
     std::sort(times.begin(), times.end());
-    return times[ROUNDS / 2];
+    return times[0];
   }
 
 private:

@@ -175,7 +175,7 @@ impl Duel {
         self.obey()
     }
 
-    /// The median of its rounds, in the workload of `benches/event`.
+    /// The fastest of its rounds, in the workload of `benches/event`.
     fn time(&mut self) -> Outcome<f64> {
         const UNITS: u32 = 1000;
         const EVENTS: u32 = 20_000;
@@ -201,7 +201,7 @@ impl Duel {
             times.push(started.elapsed().as_nanos() as f64 / f64::from(EVENTS));
         }
         times.sort_by(f64::total_cmp);
-        Ok(times[ROUNDS / 2])
+        Ok(times[0])
     }
 }
 

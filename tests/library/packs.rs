@@ -345,6 +345,17 @@ fn the_fingerprint_follows_only_what_decides_a_game() {
 }
 
 #[test]
+fn a_change_of_the_description_says_that_it_is_not_live() {
+    let load = |text| Packs::resolve([pack("a", "", &[("game.toml", text)])]).unwrap();
+    let change = load("# new").changes(&load("# old")).remove(0);
+    assert!(
+        change
+            .to_string()
+            .ends_with("a running game does not read again")
+    );
+}
+
+#[test]
 fn changes_name_each_file() {
     let load = |files| Packs::resolve([pack("a", "", files)]).unwrap();
     let old = load(&[("edited.lua", "1"), ("gone.lua", ""), ("same.lua", "")]);

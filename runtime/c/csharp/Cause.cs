@@ -21,6 +21,9 @@ namespace Brevet
         /// <summary>A cause that starts with the game, such as "weapon".</summary>
         public Cause(string name) => this = default(Cause).Then(name);
 
+        /// <summary>The same. For one that is used in every tick, keep the result.</summary>
+        public static implicit operator Cause(string name) => new(name);
+
         /// <summary>What scripts read. Each use makes a string.</summary>
         public readonly string Name
         {

@@ -38,7 +38,9 @@ static void a_setup_names_what_is_wrong(void) {
         "`unit.hp`");
   CHECK(!setup && brevet_last_error()->line == 4 && strcmp(brevet_last_error()->file, "game.toml") == 0);
   FAILS(brevet_setup_new(NULL, &setup), USAGE, "`game_toml` is null");
+  FAILS(brevet_setup_new("pack/game.toml", &setup), USAGE, "this is a path");
   setup = setup_with(NULL);
+  FAILS(brevet_setup_word(setup, BREVET_QUERY, "unit.heal", &found), USAGE, "as this game's command");
   FAILS(brevet_setup_word(setup, BREVET_EVENT, "damage_delt", &found), USAGE, "did you mean `damage_dealt`");
   FAILS(brevet_setup_word(setup, BREVET_COMMAND, "unit.fire", &found), USAGE, "game.toml");
   FAILS(brevet_setup_word(setup, 99, "range", &found), USAGE, "no kind of word");
@@ -48,6 +50,14 @@ static void a_setup_names_what_is_wrong(void) {
   FAILS(brevet_setup_build_in(setup, NULL, 0), PACK, "mod.toml");
   OK(brevet_setup_add_pack(setup, "no\x1b[2Jwhere"));
   FAILS(brevet_match_new(setup, &host, 1, &g.match), PACK, "cannot find the pack `no\\u{1b}[2Jwhere`");
+  OK(brevet_setup_free(setup));
+
+  brevet_unit_id unit = 0;
+  OK(brevet_setup_new("format = 1\nname = 'g'\nticks_per_second = 1", &setup));
+  OK(brevet_match_new(setup, &host, 1, &g.match));
+  g.cause = brevet_cause_of("scenario");
+  FAILS(brevet_spawn(g.match, "tank", 0, 0, &g.cause, &unit), USAGE, "`type_table`");
+  OK(brevet_match_free(g.match));
   OK(brevet_setup_free(setup));
 }
 
@@ -68,7 +78,7 @@ static void arguments_are_checked_before_anything_changes(void) {
   } wrong[] = {
       {1, brevet_number(2), "`victim` of the game's `damage_dealt` must be a unit, not a number"},
       {1, brevet_nil(), "in order: attacker, victim, amount, warhead, lost"},
-      {1, brevet_unit(3), "no unit 3"},
+      {1, brevet_unit(3), "no unit 3: use the id that spawning gave (its fields are"},
       {2, brevet_number(NAN), "finite"},
       {3, brevet_text("\xff"), "not UTF-8"},
       {3, brevet_type("tnak"), "no unit type `tnak`"},

@@ -205,8 +205,7 @@ impl Snapshot {
         match self.settled {
             true => Ok(()),
             false => Err(Error::Usage(
-                "commands were still waiting; call `next_command` until it gives `None` first"
-                    .into(),
+                "commands were still waiting; obey all that `next_command` has first".into(),
             )),
         }
     }

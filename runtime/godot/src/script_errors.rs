@@ -41,8 +41,8 @@ impl ScriptErrors {
             return Err(error.to_string());
         }
         result.map_err(|_| {
-            let args = VarArray::from_iter(args.iter().cloned()).to_variant();
-            format!("its Callable does not take the arguments {args}")
+            let (count, args) = (args.len(), VarArray::from_iter(args.iter().cloned()).to_variant());
+            format!("its Callable does not take what it is given, which is {count} argument(s) with the values {args}")
         })
     }
 }

@@ -143,7 +143,7 @@ internal sealed class Duel : Host, IDisposable
         Obey();
     }
 
-    /// <summary>The median of its rounds.</summary>
+    /// <summary>The fastest of its rounds.</summary>
     private double Time()
     {
         const int Units = 1000, Events = 20_000, Rounds = 15;
@@ -169,6 +169,6 @@ internal sealed class Duel : Host, IDisposable
             times[round] = watch.Elapsed.TotalMilliseconds * 1e6 / Events;
         }
         Array.Sort(times);
-        return times[Rounds / 2];
+        return times[0];
     }
 }

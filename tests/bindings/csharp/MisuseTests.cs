@@ -26,7 +26,7 @@ internal static class MisuseTests
             ("null", () => match.Load((string)null!)),
             ("null", () => _ = new Cause(null!)),
             ("NUL", () => match.AddHouse("red\0dish")),
-            ("p.nothing", () => match.TryCast(Red, "p.nothing", Blue, Why, out _)),
+            ("p.nothing", () => match.TryCast(Red, "p.nothing", Blue, "player", out _)),
             ("NUL", () => _ = new Cause("a\0")),
             ("surrogate pair at 1", () => match.AddHouse("a\ud83d")),
             ("surrogate", () => match.Emit(rig.Aimed, Why, [Red, "\ude80"])),

@@ -122,7 +122,7 @@ func test_an_answer_of_the_wrong_type() -> void:
 func test_an_answer_that_takes_other_arguments() -> void:
 	brevet.answer("unit.hp", func() -> int: return 1)
 	begin()
-	fails_only_its_handler("does not take the arguments [2]")
+	fails_only_its_handler("1 argument(s) with the values [2]")
 	was_logged("too many arguments")
 
 
