@@ -120,6 +120,31 @@ fn dependencies_are_installed_first_and_missed_when_they_go() {
 }
 
 #[test]
+fn an_upgrade_does_not_break_an_installed_pack() {
+    let space = Workspace::new();
+    let base = source(&space, "base", "1.0.0", "");
+    let top = source(&space, "top", "1.0.0", "base = '1'");
+    space.brevet(&["install", &base, &top]).exits(0);
+
+    let base = source(&space, "base", "2.0.0", "");
+    space
+        .brevet(&["install", &base])
+        .exits(2)
+        .says(&["`top` would no longer load", "--force"]);
+    assert_eq!(installed(&space), ["base 1.0.0", "top 1.0.0"]);
+
+    let top = source(&space, "top", "2.0.0", "base = '2'");
+    space.brevet(&["install", &base, &top]).exits(0);
+    assert_eq!(installed(&space), ["base 2.0.0", "top 2.0.0"]);
+
+    let base = source(&space, "base", "3.0.0", "");
+    space
+        .brevet(&["install", &base, "--force"])
+        .exits(0)
+        .says(&["`top` no longer loads"]);
+}
+
+#[test]
 fn only_an_installed_pack_can_be_removed() {
     let space = Workspace::new();
     space

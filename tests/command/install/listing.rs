@@ -110,7 +110,7 @@ fn a_pack_that_no_longer_loads_is_marked() {
     assert!(!space.brevet(&["list"]).stdout.contains("broken"));
 
     std::fs::remove_file(space.path("src/base/lib/sums.lua")).unwrap();
-    space.brevet(&["install", &base]).exits(0);
+    space.brevet(&["install", &base, "--force"]).exits(0);
     assert!(problem().as_str().unwrap().starts_with("top/top.lua:1"));
     space.brevet(&["remove", "base"]).exits(0);
     let shown = space.brevet(&["list"]).exits(0).stdout;

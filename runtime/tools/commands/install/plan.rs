@@ -250,32 +250,23 @@ impl Planner<'_> {
         problems
     }
 
-    /// A pack that the user did not name may not break one that they have.
+    /// An install may not break a pack that the user has.
     fn check_bystanders(&self) -> anyhow::Result<()> {
-        let (brought, named): (Vec<_>, Vec<_>) = self
-            .arrivals
-            .values()
-            .partition(|it| it.brought_by.is_some());
-        if self.force || brought.is_empty() {
+        if self.force {
             return Ok(());
         }
-        let loads = |pack: &Pack, others: &[&Arrival]| {
-            let packs = self
-                .stock
-                .resolve_among(pack, others.iter().map(|it| &it.pack));
-            packs.and_then(|it| check::load(self.tools, &it))
-        };
-        let all = [&brought[..], &named].concat();
+        let loads = |packs: Result<Packs, Error>| check::load(self.tools, &packs?);
         for (key, path) in self.store.packs()? {
             if let Ok(pack) = Pack::read(path)
                 && !self.arrivals.contains_key(&key)
-                && let Err(error) = loads(&pack, &all)
-                && loads(&pack, &named).is_ok()
+                && let Err(error) = loads(self.resolve(&pack))
+                && loads(self.stock.resolve_among(&pack, [])).is_ok()
             {
                 let (name, why) = (pack.name(), check::first_error(error).unwrap_or_default());
                 let message = format!("the installed pack `{name}` would no longer load: {why}");
-                let help =
-                    "run the new pack from its zip, or pass `--force` to install it all the same";
+                let help = format!(
+                    "name a newer `{name}` in the same command, run the new pack from its zip, or pass `--force`"
+                );
                 bail!(Diagnostic::error(message).help(help));
             }
         }
