@@ -50,17 +50,15 @@ use_wine_prefix() {
   fi
 }
 
-# With random addresses, about one start of Wine in a thousand finds its heap where Windows keeps something else.
-wine=(setarch -R /usr/lib/wine/wine64)
 case $1 in
 windows)
   apt_install g++-mingw-w64-x86-64-posix wine wine64
-  target=x86_64-pc-windows-gnu runner=("${wine[@]}") exe=.exe mingw=x86_64-w64-mingw32 system=system32
+  target=x86_64-pc-windows-gnu runner=("$cross/wine") exe=.exe mingw=x86_64-w64-mingw32 system=system32
   ;;
 windows32)
   dpkg --add-architecture i386
   apt_install g++-mingw-w64-i686-posix wine wine64 wine32:i386
-  target=i686-pc-windows-gnu runner=("${wine[@]}") exe=.exe mingw=i686-w64-mingw32 system=syswow64
+  target=i686-pc-windows-gnu runner=("$cross/wine") exe=.exe mingw=i686-w64-mingw32 system=syswow64
   # Otherwise Luau would calculate on the x87, which Brevet refuses.
   export CXXFLAGS_i686_pc_windows_gnu=${CXXFLAGS_i686_pc_windows_gnu--msse2 -mfpmath=sse}
   ;;

@@ -7,6 +7,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
+import consumers from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -62,7 +63,7 @@ export class Playtest {
   command(args) {
     assert(process.env.BREVET, "name the `brevet` to test in BREVET");
     const env = { ...process.env, BREVET_HOME: path.join(this.folder, "home") };
-    const options = { cwd: this.folder, env, stdio: ["ignore", "pipe", "ignore"] };
+    const options = { cwd: this.folder, env, stdio: ["ignore", "pipe", "pipe"] };
     return [path.resolve(process.env.BREVET), args, options];
   }
 
@@ -80,11 +81,13 @@ export class Playtest {
   /** Starts a command whose first line gives the page's address. */
   async serve(args) {
     this.child = spawn(...this.command(args));
+    const said = consumers.text(this.child.stderr);
+    const ended = once(this.child, "exit");
     for await (const line of readline.createInterface(this.child.stdout)) {
       this.address = new URL(line.match(/http:\S+/)[0]);
       return;
     }
-    assert.fail("the command printed no address");
+    assert.fail(`the command printed no address, and ended with ${await ended}: ${await said}`);
   }
 
   async open(viewport = { width: 1440, height: 860 }, prepare = async () => {}) {
