@@ -7,6 +7,7 @@ use brevet::{Options, Packs, Runtime, Swap, World};
 
 use crate::callbacks::{Callbacks, Lent};
 use crate::error::Error;
+use crate::pinning::stay_loaded;
 use crate::running::Match;
 
 /// A match for the length of one poll.
@@ -63,6 +64,7 @@ impl<C: Callbacks> Match<C> {
                 "an inspector is attached already: detach it first",
             ));
         }
+        stay_loaded();
         let mut how = Attachment::default();
         (how.finder, how.port, how.read_only) = (self.setup.finder.clone(), port, read_only);
         Ok(inspector

@@ -1,12 +1,12 @@
 //! The game's side of a match, and the `World` that is made of it for one call.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 
 use brevet::{Entry, HouseId, QueryId, StatId, UnitId, Value, View, World};
-use scoped_tls_hkt::scoped_thread_local;
 
+use crate::asking::Asking;
 use crate::error::{Error, ErrorKind};
 use crate::values;
 use crate::words::{Word, Words};
@@ -51,49 +51,52 @@ pub trait Callbacks {
     fn obey(&self) -> Result<(), String>;
 }
 
-// While a callback runs: the address of the match that is asking, and its state.
-scoped_thread_local!(static ASKING: for<'a> (usize, &'a View));
-
-/// Reads the state that has been lent to the running callback, if that is one of this match's.
-#[inline]
-pub(crate) fn with_lent_view<R>(owner: usize, read: impl FnOnce(&View) -> R) -> Option<R> {
-    let read_own = |(asker, view): (usize, &View)| (asker == owner).then(|| read(view));
-    ASKING.is_set().then(|| ASKING.with(read_own)).flatten()
-}
-
 /// A game's callbacks, lent to the runtime for one call.
 pub(crate) struct Lent<'a, C> {
     pub callbacks: &'a C,
     words: &'a Words,
-    owner: usize,
+    asking: &'a Asking,
+    /// Apart, so that a call in which nothing fails has nothing to free.
+    failures: OnceCell<Box<Failures>>,
+}
+
+#[derive(Default)]
+struct Failures {
     /// For the runtime, which fails the handler.
-    untaken: Cell<Option<Error>>,
+    untaken: Cell<Option<String>>,
     /// For the caller.
-    first: Cell<Option<Error>>,
+    first: Cell<Option<String>>,
 }
 
 impl<'a, C: Callbacks> Lent<'a, C> {
     #[inline]
-    pub fn new(callbacks: &'a C, words: &'a Words, owner: usize) -> Self {
+    pub fn new(callbacks: &'a C, words: &'a Words, asking: &'a Asking) -> Self {
         Self {
             callbacks,
             words,
-            owner,
-            untaken: Cell::new(None),
-            first: Cell::new(None),
+            asking,
+            failures: OnceCell::new(),
         }
     }
 
+    fn failures(&self) -> &Failures {
+        self.failures.get_or_init(Box::default)
+    }
+
     /// The first failure of a callback, if there was one.
-    #[inline]
-    pub fn verdict(&self) -> Result<(), Error> {
-        self.first.take().map_or(Ok(()), Err)
+    #[inline(always)]
+    pub fn verdict(self) -> Result<(), Error> {
+        #[cold]
+        fn refuse(first: Option<String>) -> Result<(), Error> {
+            first.map_or(Ok(()), |it| Err(Error::new(ErrorKind::Callback, it)))
+        }
+        (self.failures.into_inner()).map_or(Ok(()), |it| refuse(it.first.take()))
     }
 
     /// For a reload or a load that has taken effect, of which an error would say that it had not. A
     /// handler that has failed for a callback is in the notices.
     pub fn forgive(&self) {
-        self.first.take();
+        self.failures().first.take();
     }
 
     /// Notes a failure of the callback that was asked for `what`.
@@ -105,32 +108,25 @@ impl<'a, C: Callbacks> Lent<'a, C> {
 
     #[cold]
     fn fail(&self, message: String) {
-        for slot in [&self.untaken, &self.first] {
-            slot.set(
-                slot.take()
-                    .or_else(|| Some(Error::new(ErrorKind::Callback, &message))),
-            );
+        let Failures { untaken, first } = self.failures();
+        for slot in [untaken, first] {
+            slot.set(slot.take().or_else(|| Some(message.clone())));
         }
     }
 
-    #[cold]
-    fn refuse_answer(&self, view: &View, query: &Entry, answer: Result<Value, String>) -> Value {
-        let checked = |it| {
-            values::check(view, &it)
-                .map(|()| it)
-                .map_err(|it| it.to_string())
-        };
-        if let Some(answer) = self.kept(&query.name, answer.and_then(checked))
-            && let Err(problem) = query.check_answer(&answer)
-        {
-            self.fail(problem.message);
-        }
-        Value::Nil
+    #[inline(never)]
+    fn checked(&self, view: &View, query: &Entry, answer: Result<Value, String>) -> Option<Value> {
+        let answer = self.kept(&query.name, answer)?;
+        let is_known = values::check(view, &answer).map_err(|it| it.to_string());
+        self.kept(&query.name, is_known)?;
+        let is_declared = query.check_answer(&answer);
+        is_declared.map_err(|it| self.fail(it.message)).ok()?;
+        Some(answer)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask<T>(&self, view: &View, ask: impl FnOnce(&C) -> T) -> T {
-        ASKING.set((self.owner, view), || ask(self.callbacks))
+        self.asking.lend(view, || ask(self.callbacks))
     }
 
     fn number(&self, what: &str, answer: Result<Option<f64>, String>) -> Option<Option<f64>> {
@@ -173,14 +169,17 @@ impl<C: Callbacks> World for Lent<'_, C> {
     #[inline]
     fn answer(&self, view: &View, query: QueryId, args: &[Value]) -> Value {
         let (word, entry) = self.words.of_query(query);
-        match self.ask(view, |it| it.answer(word, args)) {
-            Ok(answer)
-                if entry.check_answer(&answer).is_ok() && values::check(view, &answer).is_ok() =>
-            {
-                answer
-            }
-            faulty => self.refuse_answer(view, entry, faulty),
+        let answer = self.ask(view, |it| it.answer(word, args));
+        // The usual answer is made anew, which is quicker than to move or drop it.
+        if let Ok(given @ Value::Number(number)) = &answer
+            && number.is_finite()
+            && entry.check_answer(given).is_ok()
+        {
+            let number = *number;
+            std::mem::forget(answer);
+            return Value::Number(number);
         }
+        self.checked(view, entry, answer).unwrap_or_default()
     }
 
     fn base_stat(
@@ -226,19 +225,16 @@ impl<C: Callbacks> World for Lent<'_, C> {
     fn aside(&self, ask: &mut dyn FnMut()) {
         self.kept("aside", self.callbacks.aside(true));
         // What fails for a debugger is no failure of the match's.
-        let kept = (self.untaken.take(), self.first.take());
+        let Failures { untaken, first } = self.failures();
+        let kept = (untaken.take(), first.take());
         ask();
-        self.untaken.set(kept.0);
-        self.first.set(kept.1);
+        untaken.set(kept.0);
+        first.set(kept.1);
         self.kept("aside", self.callbacks.aside(false));
     }
 
     #[inline]
     fn take_failure(&self) -> Option<String> {
-        #[cold]
-        fn message(failure: Error) -> String {
-            failure.problems[0].message.clone()
-        }
-        self.untaken.take().map(message)
+        self.failures.get()?.untaken.take()
     }
 }

@@ -5,9 +5,11 @@
 //! [`Error`]. It has no rule of its own. A binding only converts values and keeps handles.
 
 mod actions;
+mod asking;
 mod attach;
 mod callbacks;
 mod error;
+mod pinning;
 mod reports;
 mod running;
 mod setup;

@@ -7,8 +7,10 @@ use brevet::tools::Inspector;
 use brevet::{Command, Diagnostic, Options, Packs, Runtime, Swap, View, Watcher};
 use serde::de::IgnoredAny;
 
-use crate::callbacks::{Callbacks, Lent, with_lent_view};
+use crate::asking::Asking;
+use crate::callbacks::{Callbacks, Lent};
 use crate::error::{Error, ErrorKind};
+use crate::pinning::stay_loaded;
 use crate::setup::Setup;
 use crate::words::Words;
 
@@ -20,6 +22,7 @@ pub struct Match<C> {
     callbacks: C,
     pub(crate) setup: Setup,
     runtime: RefCell<Runtime>,
+    asking: Asking,
     pub(crate) inspector: RefCell<Option<Inspector>>,
     pub(crate) polled_reload: Cell<Option<Result<Vec<String>, Error>>>,
     watcher: RefCell<Option<Watcher>>,
@@ -34,13 +37,15 @@ impl<C: Callbacks> Match<C> {
     /// Loads and compiles the packs, shows the game their data, and starts at tick 0.
     pub fn new(setup: &Setup, callbacks: C, seed: u64) -> Result<Self, Error> {
         let program = setup.compile(&setup.load()?, &setup.options)?;
-        let world = Lent::new(&callbacks, &setup.words, 0);
+        let asking = Asking::default();
+        let world = Lent::new(&callbacks, &setup.words, &asking);
         world.kept("use_data", callbacks.use_data(program.data()));
         world.verdict()?;
         Ok(Self {
             callbacks,
             setup: setup.clone(),
             runtime: Runtime::new(program, seed).into(),
+            asking,
             inspector: RefCell::default(),
             polled_reload: Cell::default(),
             watcher: RefCell::default(),
@@ -59,11 +64,6 @@ impl<C: Callbacks> Match<C> {
     /// The game's callbacks.
     pub fn callbacks(&self) -> &C {
         &self.callbacks
-    }
-
-    #[inline]
-    fn address(&self) -> usize {
-        std::ptr::from_ref(self).addr()
     }
 
     #[inline]
@@ -90,7 +90,7 @@ impl<C: Callbacks> Match<C> {
         job: impl FnOnce(&Lent<C>) -> Result<R, Error>,
     ) -> Result<R, Error> {
         self.check_sound()?;
-        let world = Lent::new(&self.callbacks, self.words(), self.address());
+        let world = Lent::new(&self.callbacks, self.words(), &self.asking);
         match catch_unwind(AssertUnwindSafe(|| job(&world))) {
             Ok(result) => world.verdict().and(result),
             Err(panic) => {
@@ -115,9 +115,7 @@ impl<C: Callbacks> Match<C> {
         self.check_sound()?;
         match self.runtime.try_borrow() {
             Ok(runtime) => read(&runtime),
-            Err(_) => {
-                with_lent_view(self.address(), read).unwrap_or_else(|| Err(Error::reentered()))
-            }
+            Err(_) => (self.asking.read(read)).unwrap_or_else(|| Err(Error::reentered())),
         }
     }
 
@@ -192,6 +190,7 @@ impl<C: Callbacks> Match<C> {
             if let Some(watcher) = &mut *watcher {
                 return Ok(watcher.poll());
             }
+            stay_loaded();
             *watcher = Some(Watcher::new(&self.setup.finder, &self.setup.packs)?);
             let is_same = |it: Packs| it.changes(runtime.program().packs()).is_empty();
             Ok(!self.setup.load().is_ok_and(is_same))

@@ -1,6 +1,6 @@
 //! Checks of what a host hands in.
 
-use brevet::{Entry, Holder, Table, UnitId, Value, View};
+use brevet::{Entry, Field, Holder, Table, UnitId, Value, View};
 
 use crate::error::Error;
 
@@ -78,8 +78,28 @@ fn check_rest(view: &View, value: &Value) -> Result<(), Error> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn check_fields(
+    view: &View,
+    event: &Entry,
+    before: bool,
+    fields: &[Value],
+) -> Result<(), Error> {
+    // Most events are of numbers and units, and with its kind known a value takes few steps.
+    let is_usual = |(field, value): (&Field, &Value)| match *value {
+        Value::Number(number) => number.is_finite() && field.admits(value),
+        Value::Unit(unit) => view.was_spawned(unit) && field.admits(value),
+        Value::Nil => before && field.afterwards || field.admits(value),
+        _ => false,
+    };
+    let declared = event.passed_fields();
+    match declared.len() == fields.len() && declared.iter().zip(fields).all(is_usual) {
+        true => Ok(()),
+        false => check_any_fields(view, event, before, fields),
+    }
+}
+
+fn check_any_fields(
     view: &View,
     event: &Entry,
     before: bool,

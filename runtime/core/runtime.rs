@@ -99,6 +99,9 @@ impl Runtime {
     /// Moves on to the next tick. What falls due in it runs inside
     /// [`next_command`](Self::next_command), so drain the commands straight away.
     pub fn advance(&mut self) {
+        if self.queue.is_newly_neglected() {
+            self.reports.neglected();
+        }
         self.reports.feed_tap(self.view.tick);
         self.view.tick += 1;
         self.budget.start_tick();

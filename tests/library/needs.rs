@@ -160,3 +160,21 @@ fn a_host_that_passes_fields_out_of_order_is_told_once() {
         &["`victim` of the game's `damage_dealt`", "a unit"],
     );
 }
+
+#[test]
+fn a_host_that_never_obeys_is_told_once() {
+    let script = "rule('r', { on = { damage_dealt = function(_, hit) hit.victim:heal(1) end } }) enable('r')";
+    let mut game = crate::host::Game::new(script);
+    let (unit, event) = (game.spawn(), crate::host::vocabulary().1.damage_dealt);
+    let mut tick = |obeys: bool| {
+        game.runtime.advance();
+        if obeys {
+            game.settle();
+        }
+        let hit = [unit.into(), unit.into(), 5.into(), 5.into(), false.into()];
+        (game.runtime).emit(&game.field, event, &brevet::Cause::new("weapon"), &hit);
+        format!("{:?}", game.runtime.take_notices()).contains("waited a whole tick")
+    };
+    assert_eq!([true; 4].map(&mut tick), [false; 4]);
+    assert_eq!([false; 4].map(&mut tick), [false, true, false, false]);
+}

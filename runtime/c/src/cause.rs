@@ -45,40 +45,39 @@ pub struct Causes {
 }
 
 impl Causes {
+    /// Fills a struct of all zeroes.
     #[inline]
-    pub fn write(&mut self, cause: &Cause) -> brevet_cause {
-        let mut name = [0; BREVET_CAUSE_BYTES];
+    pub fn write(&mut self, cause: &Cause, to: &mut brevet_cause) {
         let kept = cause.name().floor_char_boundary(BREVET_CAUSE_BYTES - 1);
-        (name.iter_mut().zip(&cause.name().as_bytes()[..kept]))
+        (to.name.iter_mut().zip(&cause.name().as_bytes()[..kept]))
             .for_each(|(to, from)| *to = *from as c_char);
         let ([trail, rest], mut ticket) = (cause.bits(), 0);
         if cause.has_terms() {
             self.with_terms.push(cause.clone());
             ticket = self.expired + self.with_terms.len() as u64;
         }
-        brevet_cause {
-            name,
-            chain: [trail, rest, ticket],
-        }
+        to.chain = [trail, rest, ticket];
     }
 
+    /// It lends the cause, since to copy one takes two atomic operations.
     #[inline(always)]
-    pub fn read(&mut self, cause: &brevet_cause) -> Result<Cause, Error> {
+    pub fn read(&mut self, cause: &brevet_cause) -> Result<&mut Cause, Error> {
         // SAFETY: a `c_char` is a byte.
         let bytes = unsafe { &*(&raw const cause.name).cast::<[u8; BREVET_CAUSE_BYTES]>() };
         let head = bytes.first_chunk().copied().unwrap_or_default();
         // A name that ends within the head needs no more comparing.
         let is_it =
-            |it: &&(Head, Cause)| it.0 == head && (head.ends_with(&[0]) || is_named(bytes, &it.1));
-        let named = match self.named.iter().find(is_it) {
-            Some(named) => named,
+            |it: &(Head, Cause)| it.0 == head && (head.ends_with(&[0]) || is_named(bytes, &it.1));
+        let (_, named) = match self.named.iter().position(is_it) {
+            Some(place) => &mut self.named[place],
             None => self.learn(head, bytes)?,
         };
-        Ok(named.1.with_bits([cause.chain[0], cause.chain[1]]))
+        named.set_bits([cause.chain[0], cause.chain[1]]);
+        Ok(named)
     }
 
     #[cold]
-    fn learn(&mut self, head: Head, bytes: &[u8]) -> Result<&(Head, Cause), Error> {
+    fn learn(&mut self, head: Head, bytes: &[u8]) -> Result<&mut (Head, Cause), Error> {
         let name = CStr::from_bytes_until_nul(bytes).map_err(|_| {
             Error::usage(format!(
                 "a cause's name must be shorter than {BREVET_CAUSE_BYTES} bytes"
@@ -93,7 +92,7 @@ impl Causes {
 
     /// For a spawn or a replacement, which need what the script asked for.
     pub fn read_with_terms(&mut self, cause: &brevet_cause) -> Result<Cause, Error> {
-        let (plain, ticket) = (self.read(cause)?, cause.chain[2]);
+        let (plain, ticket) = (self.read(cause)?.clone(), cause.chain[2]);
         if ticket == 0 {
             return Ok(plain);
         }

@@ -18,7 +18,7 @@ mod casts;
 
 mod tools;
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::ffi::CString;
 
@@ -65,15 +65,18 @@ impl std::ops::Deref for Running {
 }
 
 impl Running {
+    /// They are in use only while an event's callbacks run.
     #[inline(always)]
+    fn causes(&self) -> Result<RefMut<'_, Causes>, Error> {
+        self.causes.try_borrow_mut().map_err(|_| Error::reentered())
+    }
+
     unsafe fn cause(&self, cause: *const brevet_cause) -> Result<Cause, Error> {
-        self.causes.borrow_mut().read(one(cause, "cause")?)
+        self.causes()?.read(one(cause, "cause")?).cloned()
     }
 
     unsafe fn cause_with_terms(&self, cause: *const brevet_cause) -> Result<Cause, Error> {
-        self.causes
-            .borrow_mut()
-            .read_with_terms(one(cause, "cause")?)
+        self.causes()?.read_with_terms(one(cause, "cause")?)
     }
 }
 

@@ -142,22 +142,50 @@ fn reason(why: *const c_char) -> Result<Option<String>, String> {
         .map_err(|it| it.to_string())
 }
 
+impl brevet_host {
+    #[inline(always)]
+    fn ask(
+        &self,
+        query: Word,
+        args: &[brevet_value],
+        answer: *mut brevet_value,
+    ) -> Result<(), String> {
+        let Some(callback) = self.answer else {
+            return Ok(());
+        };
+        let (user, first, count) = (self.user, args.as_ptr(), args.len());
+        // SAFETY: as in `call!`, whose closure would reach each of these through a pointer.
+        caught(move || unsafe { callback(user, query.0, first, count, answer) })
+    }
+
+    #[inline(never)]
+    fn ask_any(&self, query: Word, args: &[Value]) -> Result<Value, String> {
+        let (mut row, mut answer) = (Row::default(), brevet_value::NIL);
+        row.fill(args);
+        self.ask(query, &row.values, &mut answer)?;
+        read_answer(&answer)
+    }
+}
+
+#[inline(never)]
+fn read_answer(answer: &brevet_value) -> Result<Value, String> {
+    // SAFETY: the header demands a value that outlasts the callback.
+    unsafe { value::read(answer, "answer") }.map_err(|it| it.to_string())
+}
+
 impl Callbacks for brevet_host {
-    #[inline]
+    #[inline(always)]
     fn answer(&self, query: Word, args: &[Value]) -> Result<Value, String> {
+        // Most questions are for a number of a unit's, and need nothing to be kept or freed.
+        let [Value::Unit(unit)] = args else {
+            return self.ask_any(query, args);
+        };
         let mut answer = brevet_value::NIL;
-        let mut ask =
-            |all: *const brevet_value| call!(self.answer(query.0, all, args.len(), &mut answer));
-        // Most questions are for a unit's field, and need nothing to be kept or freed.
-        if let [Value::Unit(unit)] = args {
-            ask(&brevet_value::of_unit(*unit))?;
-        } else {
-            let mut row = Row::default();
-            row.fill(args);
-            ask(row.values.as_ptr())?;
+        self.ask(query, &[brevet_value::of_unit(*unit)], &mut answer)?;
+        match answer.number() {
+            Some(number) => Ok(Value::Number(number)),
+            None => read_answer(&answer),
         }
-        // SAFETY: the header demands a value that outlasts the callback.
-        unsafe { value::read(&answer, "answer") }.map_err(|it| it.to_string())
     }
 
     fn base_stat(

@@ -71,6 +71,14 @@ pub unsafe fn one<'a, T>(item: *const T, name: &str) -> Result<&'a T, Error> {
     unsafe { items(item, 1, name) }.map(|it| &it[0])
 }
 
+#[inline(always)]
+pub fn aligned<T>(place: *mut T, name: &str) -> Result<NonNull<T>, Error> {
+    match NonNull::new(place).ok_or_else(|| null(name))? {
+        place if place.is_aligned() => Ok(place),
+        _ => Err(impossible(name, 1)),
+    }
+}
+
 /// Where a result goes. It is made before the call acts, so that a null changes nothing.
 pub struct Out<T>(NonNull<T>);
 

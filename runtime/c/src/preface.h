@@ -10,7 +10,7 @@
  * Strings and paths are UTF-8, and end in a zero byte. A pointer may be null only where that is said, or where
  * its count is 0: elsewhere null is an error, as is a handle that has been freed.
  *
- * Once it has watched files the library must stay loaded, since the watching threads end in their own time.
+ * Once it has watched files the library keeps itself loaded, since the watching threads end in their own time.
  *
  * Any thread with 1 MiB of stack may call any function. Calls to one match wait for each other, but what one
  * lends may be replaced by the next: so let one thread at a time raise events and take commands.

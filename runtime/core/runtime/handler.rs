@@ -28,11 +28,16 @@ impl Runtime {
         heard: Option<&Heard>,
         argument: Argument,
     ) -> bool {
-        let run = |scratch: &mut Scratch, call: &Call, handler: &Handler| {
-            scratch.run(call, handler, argument)
-        };
-        let Some(result) = self.enter(world, (owner, carried), handler, Purpose::Act, heard, run)
-        else {
+        let Some(result) = self.enter(
+            world,
+            (owner, carried),
+            handler,
+            Purpose::Act,
+            heard,
+            // A debugger has a use for it too, which would otherwise keep it out of line.
+            #[inline(always)]
+            |scratch, call, handler| scratch.run(call, handler, argument),
+        ) else {
             return false;
         };
         let cause = heard.map(|heard| heard.cause);

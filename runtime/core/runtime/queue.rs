@@ -26,6 +26,8 @@ pub(super) struct Queue {
     arrivals: Vec<(Holder, Option<Cause>)>,
     /// Dead units that still answer, until no command is left.
     dying: Vec<UnitId>,
+    /// The ticks that have ended with commands waiting, since one was last taken.
+    ticks_unobeyed: u64,
 }
 
 impl Queue {
@@ -51,7 +53,14 @@ impl Queue {
     #[inline]
     pub fn pop(&mut self) -> Option<Waiting> {
         self.payments = self.payments.saturating_sub(1);
+        self.ticks_unobeyed = 0;
         self.commands.pop_front()
+    }
+
+    /// Notes the end of a tick. True if that is the first in which commands have waited all through.
+    pub fn is_newly_neglected(&mut self) -> bool {
+        self.ticks_unobeyed += u64::from(!self.commands.is_empty());
+        self.ticks_unobeyed == 2
     }
 
     /// Queues a `house.add_credits` ahead of all else, so that no later cast finds those credits.

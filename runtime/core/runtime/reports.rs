@@ -208,6 +208,16 @@ impl Reports {
         }
     }
 
+    /// Scripts would otherwise seem to do nothing.
+    #[cold]
+    pub fn neglected(&mut self) {
+        let warning =
+            Diagnostic::warning("scripts' commands have waited a whole tick for the game");
+        let help =
+            "take the next command until there is none, after advancing and after raising events";
+        self.notify(Notice::Warning(warning.help(help)));
+    }
+
     pub fn profile(&mut self, on: bool) {
         self.timings = on.then(BTreeMap::new);
     }

@@ -23,6 +23,7 @@ mod tables;
 
 #[cfg(feature = "tools")]
 pub(crate) use frames::Frame;
+pub(super) use lent::LoanPlace;
 pub(crate) use lent::{Lendable, borrow, lend};
 pub(super) use locale::PlainLocale;
 pub(crate) use natives::{Returned, TAIL_CALL, native, numbered_native};

@@ -16,7 +16,7 @@ use std::cell::{Cell, RefCell};
 
 pub(crate) use bulk::Bulk;
 
-use super::luau::Stack;
+use super::luau::{LoanPlace, Stack};
 use crate::core::limits::Limits;
 use crate::packs::error::Diagnostic;
 
@@ -111,10 +111,26 @@ struct Tank {
     allowance: Allowance,
 }
 
+/// What nearly every native needs. It is one thread-local, since in a shared library each takes a call to find.
+pub(super) struct Running {
+    tank: RefCell<Tank>,
+    pub loan: LoanPlace,
+}
+
 thread_local! {
-    static TANK: RefCell<Tank> = const { RefCell::new(Tank::new(Allowance::ANY, PLENTY)) };
+    pub(super) static RUNNING: Running = const {
+        Running {
+            tank: RefCell::new(Tank::new(Allowance::ANY, PLENTY)),
+            loan: LoanPlace::new(),
+        }
+    };
     /// Why the running call was stopped.
     static OVERRUN: Cell<Option<Box<Diagnostic>>> = const { Cell::new(None) };
+}
+
+#[inline(always)]
+fn with_tank<R>(job: impl FnOnce(&mut Tank) -> R) -> R {
+    RUNNING.with(|it| job(&mut it.tank.borrow_mut()))
 }
 
 impl Tank {
@@ -183,13 +199,15 @@ pub(super) fn metered<R>(
     impl Drop for Outer {
         #[inline]
         fn drop(&mut self) {
-            TANK.set(self.0);
+            with_tank(|tank| *tank = self.0);
         }
     }
-    let _outer = Outer(TANK.replace(Tank::new(allowance, heap as u64)));
+    let _outer = Outer(with_tank(|tank| {
+        std::mem::replace(tank, Tank::new(allowance, heap as u64))
+    }));
     hold(bulk);
     let result = call();
-    let (spent, is_stopped) = TANK.with_borrow(|tank| (tank.spent(), tank.is_stopped));
+    let (spent, is_stopped) = with_tank(|tank| (tank.spent(), tank.is_stopped));
     (result, spent, is_stopped.then(|| OVERRUN.take()).flatten())
 }
 
@@ -205,14 +223,14 @@ pub(crate) fn aside<R>(body: impl FnOnce() -> R) -> (R, Spent) {
 /// Counts a step. False if [`slow_step`] must finish that.
 #[inline]
 pub(super) fn quick_step() -> bool {
-    TANK.with_borrow_mut(|tank| {
+    with_tank(|tank| {
         tank.fuel -= 1;
         tank.fuel >= tank.look_below
     })
 }
 
 pub(super) fn slow_step(stack: Stack) -> Result<(), Diagnostic> {
-    let (step, operator, has_threads) = TANK.with_borrow_mut(|tank| {
+    let (step, operator, has_threads) = with_tank(|tank| {
         if stack.heap() as u64 > tank.heap_ceiling {
             tank.memory = -1;
         }
@@ -253,13 +271,13 @@ fn stack_growth(stack: Stack) -> u64 {
 }
 
 pub(super) fn watch_threads() {
-    TANK.with_borrow_mut(|tank| (tank.has_threads, tank.look_below) = (true, i64::MAX));
+    with_tank(|tank| (tank.has_threads, tank.look_below) = (true, i64::MAX));
 }
 
 /// Counts fuel, overhead and bytes of memory against the running call.
 #[inline]
 pub(crate) fn pay(fuel: u64, overhead: u64, memory: u64) -> Result<(), Diagnostic> {
-    let is_within = TANK.with_borrow_mut(|tank| {
+    let is_within = with_tank(|tank| {
         let take = |left: &mut i64, count: u64| *left = (*left - count.min(PLENTY) as i64).max(-1);
         take(&mut tank.fuel, fuel);
         take(
@@ -281,23 +299,23 @@ pub(crate) fn overhead(fuel: u64) -> Result<(), Diagnostic> {
 /// Counts a little overhead, and leaves it to a later step to find that the call has run over.
 #[inline]
 pub(crate) fn tally(fuel: u64) {
-    TANK.with_borrow_mut(|tank| tank.overhead -= fuel as u32 as i64);
+    with_tank(|tank| tank.overhead -= fuel as u32 as i64);
 }
 
 pub(super) fn note_slots() {
-    TANK.with_borrow_mut(|tank| tank.has_slots = true);
+    with_tank(|tank| tank.has_slots = true);
 }
 
 /// False if no table has been given a new key in the running call, nor made large.
 #[inline]
 pub(crate) fn has_slots() -> bool {
-    TANK.with_borrow(|tank| tank.has_slots)
+    with_tank(|tank| tank.has_slots)
 }
 
 /// Pays for so many operators, and so many comparisons by a library function.
 #[inline]
 pub(super) fn pay_for_operators(operators: u64, comparisons: u64) -> Result<(), Diagnostic> {
-    let (step, operator) = TANK.with_borrow(|tank| (tank.step_price, tank.operator_price));
+    let (step, operator) = with_tank(|tank| (tank.step_price, tank.operator_price));
     let all = operators.saturating_add(comparisons);
     pay(
         comparisons.saturating_mul(step),
@@ -309,7 +327,7 @@ pub(super) fn pay_for_operators(operators: u64, comparisons: u64) -> Result<(), 
 /// Takes back the step that called a helper, which the script did not write.
 #[inline]
 pub(super) fn refund_step() {
-    TANK.with_borrow_mut(|tank| {
+    with_tank(|tank| {
         tank.fuel += 1 + tank.step_price as i64;
         tank.paid = tank.paid.saturating_sub(tank.step_price);
         tank.overhead += (OPERATORS_A_STEP * tank.operator_price) as i64;
@@ -320,37 +338,37 @@ pub(super) fn refund_step() {
 #[cfg(feature = "tools")]
 pub(super) fn refund_probe() {
     refund_step();
-    TANK.with_borrow_mut(|tank| tank.overhead += i64::from(tank.has_threads));
+    with_tank(|tank| tank.overhead += i64::from(tank.has_threads));
 }
 
 /// Notes what the running script now has at hand.
 #[inline]
 pub(crate) fn hold(bulk: Bulk) {
     if bulk != Bulk::NONE {
-        TANK.with_borrow_mut(|tank| tank.hold(bulk));
+        with_tank(|tank| tank.hold(bulk));
     }
 }
 
 /// Runs a part of the call, and gives the bulk that this part alone has made.
 pub(crate) fn bulk_of<R>(body: impl FnOnce() -> R) -> (R, Bulk) {
-    let take = || TANK.with_borrow_mut(|tank| std::mem::take(&mut tank.bulk));
+    let take = || with_tank(|tank| std::mem::take(&mut tank.bulk));
     let (before, result, made) = (take(), body(), take());
     hold(before.and(made));
     (result, made)
 }
 
 pub(super) fn count_metatable() {
-    hold(TANK.with_borrow(|tank| tank.bulk.with_another_metatable()));
+    hold(with_tank(|tank| tank.bulk.with_another_metatable()));
 }
 
 /// The longest list of values that may be at hand.
 pub(super) fn most_values() -> u64 {
-    TANK.with_borrow(|tank| tank.bulk.values.into())
+    with_tank(|tank| tank.bulk.values.into())
 }
 
 #[cold]
 fn exhausted() -> Diagnostic {
-    let tank = TANK.with_borrow(|tank| *tank);
+    let tank = with_tank(|tank| *tank);
     let help = "look for a loop that never ends, or spread the work over several ticks";
     stop(match tank.memory < 0 {
         true => out_of_memory(),
@@ -361,13 +379,13 @@ fn exhausted() -> Diagnostic {
 }
 
 pub(super) fn out_of_memory() -> Diagnostic {
-    Allowance::out_of_memory(TANK.with_borrow(|tank| tank.allowance.limits))
+    Allowance::out_of_memory(with_tank(|tank| tank.allowance.limits))
 }
 
 /// Dooms the running call. Gives the first reason that it was doomed for.
 #[cold]
 pub(crate) fn stop(reason: Diagnostic) -> Diagnostic {
-    let (is_metered, was_stopped) = TANK.with_borrow_mut(|tank| {
+    let (is_metered, was_stopped) = with_tank(|tank| {
         let (is_metered, was_stopped) = (
             tank.allowance.limits != Allowance::ANY.limits,
             tank.is_stopped,

@@ -151,17 +151,10 @@ impl Cause {
         ]
     }
 
-    /// A cause of this name, with the chain that [`bits`](Self::bits) gave.
-    #[must_use]
+    /// Gives it the chain that [`bits`](Self::bits) gave.
     #[inline]
-    pub fn with_bits(&self, [trail, rest]: [u64; 2]) -> Self {
-        Self {
-            name: self.name.clone(),
-            depth: rest as u32,
-            trail,
-            looped: rest >> 32 != 0,
-            terms: None,
-        }
+    pub fn set_bits(&mut self, [trail, rest]: [u64; 2]) {
+        (self.trail, self.depth, self.looped) = (trail, rest as u32, rest >> 32 != 0);
     }
 
     /// Whether it carries more than its name and its [`bits`](Self::bits).

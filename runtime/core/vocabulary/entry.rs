@@ -110,6 +110,12 @@ impl Field {
             shape: Shape::parse(type_name)?,
         })
     }
+
+    /// Whether a host may pass this value for it.
+    #[inline(always)]
+    pub fn admits(&self, value: &Value) -> bool {
+        self.shape.admits(value)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -320,11 +326,10 @@ impl Entry {
     ///
     /// # Errors
     /// The first that is missing, or is not of its field's type.
-    #[inline]
     pub fn check_fields(&self, before: bool, values: &[Value]) -> Result<(), Box<Diagnostic>> {
         for (place, field) in self.passed_fields().iter().enumerate() {
             let value = values.get(place).unwrap_or(&Value::Nil);
-            if !(field.shape.admits(value) || before && field.afterwards) {
+            if !(field.admits(value) || before && field.afterwards) {
                 return Err(self.refuse(Some(field), value));
             }
         }

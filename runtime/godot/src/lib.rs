@@ -23,10 +23,8 @@ mod entry {
     #[gdextension]
     unsafe impl ExtensionLibrary for Addon {
         fn on_stage_deinit(stage: InitStage) {
-            match stage {
-                InitStage::MainLoop => crate::state::stop_all(),
-                InitStage::Scene => crate::state::wait_for_threads(),
-                _ => {}
+            if stage == InitStage::MainLoop {
+                crate::state::stop_all();
             }
         }
     }

@@ -15,7 +15,7 @@ use godot::prelude::*;
 
 use crate::answers::check_question;
 use crate::cause::BrevetCause;
-use crate::state::{Running, State, note_threads};
+use crate::state::{Running, State};
 use crate::{files, values};
 
 #[derive(GodotConvert, Var, Export, Clone, Copy)]
@@ -225,7 +225,6 @@ impl Brevet {
             let setup = this.bind().setup()?;
             let running = state.start(&setup, seed.cast_unsigned())?;
             if is_inspected {
-                note_threads();
                 // The match has begun, and can do without.
                 match running.attach(None, false) {
                     Ok(address) => godot_print!("Brevet: inspect at {address}"),
@@ -303,7 +302,6 @@ impl Brevet {
         #[opt(default = -1)] port: i64,
         #[opt(default = false)] read_only: bool,
     ) -> String {
-        note_threads();
         let port = (port != -1).then(|| values::count("a port", port));
         with(&this, |it| it.attach(port.transpose()?, read_only)).unwrap_or_default()
     }

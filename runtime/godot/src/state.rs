@@ -4,8 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::{Rc, Weak};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use brevet::{Command, Value};
 use brevet_bridge::{Error, ErrorKind, Match, Setup, Words};
@@ -17,11 +15,6 @@ use crate::values::{self, ANY};
 
 pub type Running = Match<Answers>;
 
-/// Several times what the threads that watch files sleep for.
-const THREADS_END: Duration = Duration::from_millis(200);
-
-static HAS_THREADS: AtomicBool = AtomicBool::new(false);
-
 thread_local! {
     static STATES: RefCell<Vec<Weak<State>>> = const { RefCell::new(Vec::new()) };
 }
@@ -30,18 +23,6 @@ thread_local! {
 pub fn stop_all() {
     for state in STATES.take().iter().filter_map(Weak::upgrade) {
         state.forget();
-    }
-}
-
-/// Call it before starting an inspector or a watch.
-pub fn note_threads() {
-    HAS_THREADS.store(true, Ordering::Relaxed);
-}
-
-/// Godot unloads this library next, which would crash a thread that has yet to see its match end.
-pub fn wait_for_threads() {
-    if HAS_THREADS.load(Ordering::Relaxed) {
-        std::thread::sleep(THREADS_END);
     }
 }
 
@@ -201,7 +182,6 @@ impl State {
         let polled = running.poll();
         let mut reload = running.take_polled_reload();
         if live_edits && polled.is_ok() && !running.is_attached() {
-            note_threads();
             reload = running.is_edited()?.then(|| running.reload());
         }
         match reload {

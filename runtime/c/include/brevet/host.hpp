@@ -68,7 +68,11 @@ private:
     host.user = link_.get();
     host.answer = [](void *user, brevet_word query, const brevet_value *args, size_t count, brevet_value *result) {
       Answer given = of(user).answer(QueryId(query), brevet_list(args, static_cast<uint32_t>(count)));
-      *result = given.value().raw();
+      // In parts, as it was written: a whole copy would stall the processor.
+      const brevet_value &raw = given.value().raw();
+      result->kind = raw.kind;
+      result->count = raw.count;
+      result->as = raw.as;
       if (given.has_copies()) static_cast<Link *>(user)->answer = std::move(given);
       return true;
     };

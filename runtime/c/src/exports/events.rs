@@ -2,15 +2,16 @@
 
 use std::ffi::c_char;
 
-use brevet::UnitId;
+use brevet::{UnitId, Value};
 use brevet_bridge::{ErrorKind, Word, Words};
+use smallvec::SmallVec;
 
 use super::{brevet_match, on};
 use crate::cause::brevet_cause;
 use crate::host::brevet_word;
-use crate::pointers::{Out, optional_text, text};
+use crate::pointers::{Out, aligned, one, optional_text, text};
 use crate::status::brevet_status;
-use crate::value::{self, Values, brevet_unit_id, brevet_value, give};
+use crate::value::{Values, brevet_unit_id, brevet_value, give};
 
 /// What a script has ordered, and the game is to carry out.
 #[repr(C)]
@@ -48,13 +49,17 @@ pub unsafe extern "C" fn brevet_before(
     proceed: *mut bool,
 ) -> brevet_status {
     on(r#match, |it| {
-        let (cause, carried) = (it.cause(cause)?, optional_text(carried, "carried")?);
-        let (mut passed, out, mut proceeds) = (Values::new(), Out::new(proceed, "proceed")?, true);
-        value::read_all(fields, count, "fields", &mut passed)?;
-        let mut amended = passed.clone();
+        let (mut causes, mut room) = (it.causes()?, Values::new());
+        let (cause, carried) = (
+            causes.read(one(cause, "cause")?)?,
+            optional_text(carried, "carried")?,
+        );
+        let (out, mut proceeds) = (Out::new(proceed, "proceed")?, true);
+        let passed = room.read(fields, count, "fields")?;
+        let mut amended: SmallVec<[Value; 8]> = passed.into();
         let result = it.before(
             Word(event),
-            &cause,
+            cause,
             &mut amended,
             carried.unwrap_or(""),
             &mut proceeds,
@@ -65,7 +70,7 @@ pub unsafe extern "C" fn brevet_before(
         {
             return result;
         }
-        if amended != passed {
+        if *amended != *passed {
             let mut rows = it.amended.borrow_mut();
             let row = rows.entry(event).or_default();
             row.fill(&amended);
@@ -88,10 +93,13 @@ pub unsafe extern "C" fn brevet_emit(
     carried: *const c_char,
 ) -> brevet_status {
     on(r#match, |it| {
-        let (cause, carried) = (it.cause(cause)?, optional_text(carried, "carried")?);
-        let mut passed = Values::new();
-        value::read_all(fields, count, "fields", &mut passed)?;
-        it.emit(Word(event), &cause, &passed, carried.unwrap_or(""))
+        let (mut causes, mut room) = (it.causes()?, Values::new());
+        let (cause, carried) = (
+            causes.read(one(cause, "cause")?)?,
+            optional_text(carried, "carried")?,
+        );
+        let passed = room.read(fields, count, "fields")?;
+        it.emit(Word(event), cause, passed, carried.unwrap_or(""))
     })
 }
 
@@ -131,23 +139,24 @@ pub unsafe extern "C" fn brevet_next_command(
     command: *mut brevet_command,
 ) -> brevet_status {
     on(r#match, |it| {
-        let out = Out::new(command, "command")?;
+        let command = aligned(command, "command")?;
         let given = it.next_command(|next| {
-            let mut args = it.command_args.borrow_mut();
+            // It is large, and so is filled where it lies.
+            command.write_bytes(0, 1);
+            let (out, mut args) = (&mut *command.as_ptr(), it.command_args.borrow_mut());
             args.fill(&next.args);
-            out.put(brevet_command {
-                cause: it.causes.borrow_mut().write(&next.cause),
-                args: args.values.as_ptr(),
-                count: next.args.len(),
-                word: Words::of_command(next.id).0,
-                by: next.by.map_or(0, |it| it.0),
-                is_script: next.cause.is_script(),
-                is_promotion: next.cause.is_promotion(),
-                is_morph: next.cause.is_morph(),
-            });
+            it.causes.borrow_mut().write(&next.cause, &mut out.cause);
+            (out.args, out.count) = (args.values.as_ptr(), next.args.len());
+            out.word = Words::of_command(next.id).0;
+            out.by = next.by.map_or(0, |it| it.0);
+            out.is_script = next.cause.is_script();
+            if next.cause.has_terms() {
+                (out.is_promotion, out.is_morph) =
+                    (next.cause.is_promotion(), next.cause.is_morph());
+            }
         });
         if given?.is_none() {
-            Out::new(&raw mut (*command).word, "command")?.put(0);
+            (*command.as_ptr()).word = 0;
         }
         Ok(())
     })

@@ -22,9 +22,9 @@ pub unsafe extern "C" fn brevet_report(
     report: *mut brevet_value,
 ) -> brevet_status {
     on(r#match, |it| {
-        let (mut passed, out) = (Values::new(), Out::new(report, "report")?);
-        value::read_all(args, count, "args", &mut passed)?;
-        it.report(&text(name, "name")?, &passed)
+        let (mut room, out) = (Values::new(), Out::new(report, "report")?);
+        let passed = room.read(args, count, "args")?;
+        it.report(&text(name, "name")?, passed)
             .map(|it| give(out, it))
     })
 }
@@ -40,9 +40,9 @@ pub unsafe extern "C" fn brevet_call(
     result: *mut brevet_value,
 ) -> brevet_status {
     on(r#match, |it| {
-        let (mut passed, out) = (Values::new(), Out::new(result, "result")?);
-        value::read_all(args, count, "args", &mut passed)?;
-        it.call(&text(name, "name")?, &passed)
+        let (mut room, out) = (Values::new(), Out::new(result, "result")?);
+        let passed = room.read(args, count, "args")?;
+        it.call(&text(name, "name")?, passed)
             .map(|it| give(out, it))
     })
 }
