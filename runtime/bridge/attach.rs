@@ -2,8 +2,8 @@
 
 use std::cell::RefMut;
 
-use brevet::tools::{Attachment, Host, Inspector};
-use brevet::{Options, Packs, Runtime, Swap, World};
+use brevet::tools::{Attachment, Host, Inspector, Looks};
+use brevet::{Options, Packs, Runtime, Swap, View, World};
 
 use crate::callbacks::{Callbacks, Lent};
 use crate::error::Error;
@@ -11,14 +11,20 @@ use crate::pinning::stay_loaded;
 use crate::running::Match;
 
 /// A match for the length of one poll.
-struct Polled<'a, C> {
-    running: &'a Match<C>,
-    world: &'a Lent<'a, C>,
+pub(crate) struct Polled<'a, C> {
+    pub running: &'a Match<C>,
+    pub world: &'a Lent<'a, C>,
     /// Given back while the game obeys, for which it calls the match.
     runtime: Option<RefMut<'a, Runtime>>,
 }
 
 const LENT: &str = "it is given back only inside `obey`";
+
+impl<C> Polled<'_, C> {
+    pub fn view(&self) -> &View {
+        self.runtime.as_ref().expect(LENT)
+    }
+}
 
 impl<C: Callbacks> Host for Polled<'_, C> {
     fn parts(&self) -> (&Runtime, &dyn World) {
@@ -45,6 +51,10 @@ impl<C: Callbacks> Host for Polled<'_, C> {
         }));
         swap
     }
+
+    fn looks(&self) -> &dyn Looks {
+        self
+    }
 }
 
 impl<C: Callbacks> Match<C> {
@@ -67,6 +77,7 @@ impl<C: Callbacks> Match<C> {
         stay_loaded();
         let mut how = Attachment::default();
         (how.finder, how.port, how.read_only) = (self.setup.finder.clone(), port, read_only);
+        how.page = Vec::from_iter(self.setup.page.clone());
         Ok(inspector
             .insert(Inspector::start_with(&self.setup.packs, how)?)
             .address())

@@ -49,6 +49,9 @@ pub trait Callbacks {
 
     /// Obey the commands that the inspector has caused. Unlike the others it may call the match.
     fn obey(&self) -> Result<(), String>;
+
+    /// One of the [`LOOKS`](crate::LOOKS), or nil to leave it to the page.
+    fn look(&self, name: &str, args: &[Value]) -> Result<Value, String>;
 }
 
 /// A game's callbacks, lent to the runtime for one call.
@@ -125,7 +128,7 @@ impl<'a, C: Callbacks> Lent<'a, C> {
     }
 
     #[inline(always)]
-    fn ask<T>(&self, view: &View, ask: impl FnOnce(&C) -> T) -> T {
+    pub fn ask<T>(&self, view: &View, ask: impl FnOnce(&C) -> T) -> T {
         self.asking.lend(view, || ask(self.callbacks))
     }
 
@@ -139,21 +142,23 @@ impl<'a, C: Callbacks> Lent<'a, C> {
 
     fn refusal(&self, what: &str, answer: Result<Option<String>, String>) -> Option<&'static str> {
         let answer = self.kept(what, answer);
-        answer.map_or(Some(ANY_REFUSAL), |it| it.map(interned))
+        answer.map_or(Some(ANY_REFUSAL), |it| {
+            it.map(|it| interned(&it).unwrap_or(ANY_REFUSAL))
+        })
     }
 }
 
 const ANY_REFUSAL: &str = "is refused by the game";
 
-/// The library takes reasons as constants, of which a game has a few.
-fn interned(reason: String) -> &'static str {
+/// The library takes reasons and looks as constants, of which a game has a few.
+pub(crate) fn interned(text: &str) -> Option<&'static str> {
     const MOST: usize = 1000;
     static KNOWN: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    if !known.contains(&*reason) && known.len() < MOST {
-        known.insert(reason.clone().leak());
+    if !known.contains(text) && known.len() < MOST {
+        known.insert(text.to_owned().leak());
     }
-    known.get(&*reason).copied().unwrap_or(ANY_REFUSAL)
+    known.get(text).copied()
 }
 
 /// The library's own answers.

@@ -9,6 +9,7 @@ mod asking;
 mod attach;
 mod callbacks;
 mod error;
+mod looks;
 mod pinning;
 mod reports;
 mod running;
@@ -18,6 +19,7 @@ mod words;
 
 pub use self::callbacks::Callbacks;
 pub use self::error::{Error, ErrorKind, Failure};
+pub use self::looks::LOOKS;
 pub use self::running::Match;
 pub use self::setup::Setup;
 pub use self::values::{DEEPEST, MOST_VALUES};

@@ -270,6 +270,9 @@ mod tests {
         fn obey(&self) -> Result<(), String> {
             unreachable!()
         }
+        fn look(&self, _: &str, _: &[Value]) -> Result<Value, String> {
+            unreachable!()
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! All that a match is made from.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub struct Setup {
     pub(crate) finder: Finder,
     pub(crate) packs: Vec<PathBuf>,
     pub(crate) options: Options,
+    pub(crate) page: BTreeMap<String, String>,
 }
 
 impl Setup {
@@ -33,6 +35,7 @@ impl Setup {
             finder: Finder::default(),
             packs: Vec::new(),
             options: Options::default(),
+            page: BTreeMap::new(),
         })
     }
 
@@ -89,6 +92,11 @@ impl Setup {
         self.options.limits = serde_json::from_value(limits)
             .map_err(|_| Error::usage(format!("{value} is too large for the limit `{name}`")))?;
         Ok(())
+    }
+
+    /// Gives the page a file of the game's own, such as `main.js`.
+    pub fn add_page_file(&mut self, name: String, text: String) {
+        self.page.insert(name, text);
     }
 
     pub(crate) fn load(&self) -> Result<Packs, brevet::Error> {

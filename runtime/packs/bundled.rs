@@ -49,8 +49,7 @@ pub(crate) fn is_better<'a>(
     bundles: impl IntoIterator<Item = &'a Pack> + Clone,
 ) -> bool {
     let fits = |pack: &Pack| {
-        let (key, all) = (pack.key(), bundles.clone().into_iter());
-        let all = all.flat_map(|it| it.bundled().iter().chain([it]));
+        let (key, all) = (pack.key(), unfolded(bundles.clone()));
         let mut wanted = all.flat_map(|it| &it.manifest().dependencies);
         wanted.all(|it| it.key != key || it.accepts(&pack.manifest().version))
     };
@@ -59,6 +58,13 @@ pub(crate) fn is_better<'a>(
         (_, true) => fits(copy) && !fits(other),
         _ => false,
     }
+}
+
+/// These packs, and all that they bundle.
+pub(crate) fn unfolded<'a>(
+    bundles: impl IntoIterator<Item = &'a Pack>,
+) -> impl Iterator<Item = &'a Pack> {
+    (bundles.into_iter()).flat_map(|it| it.bundled().iter().chain([it]))
 }
 
 /// Whether this folder is a bundle that has been unpacked.

@@ -29,7 +29,12 @@ pub fn tools() -> Tools {
 
 pub fn attach(pack: &Path, port: Option<u16>, read_only: bool) -> Result<Inspector> {
     let mut how = Attachment::default();
-    (how.port, how.read_only, how.page) = (port, read_only, crate::looks::PAGE);
+    (how.port, how.read_only) = (port, read_only);
+    how.page = Vec::from_iter(
+        crate::looks::PAGE
+            .iter()
+            .map(|it| (it.0.into(), it.1.into())),
+    );
     Inspector::start_with(&[pack], how)
 }
 

@@ -5,7 +5,7 @@ namespace Brevet
 {
     /// <summary>
     /// What a match asks of the game, on the thread that called it. What a method throws comes out of that call,
-    /// inside a <see cref="BrevetException"/>. <see cref="Answer"/>, <see cref="BaseStat"/> and the two
+    /// inside a <see cref="BrevetException"/>. <see cref="Answer"/>, <see cref="BaseStat"/>, <see cref="Look"/> and the two
     /// <c>WhyNot</c>s may use the match's members that "read". Only <see cref="Obey"/> may use the others.
     /// </summary>
     public abstract class Host
@@ -39,6 +39,9 @@ namespace Brevet
         /// reload, and again with the old data if that reload fails. To throw is to refuse the packs.
         /// </summary>
         public virtual void UseData(Value data) { }
+
+        /// <summary>How the game shows itself on an inspector's page, or nil for the usual way. The manual lists each name with its arguments.</summary>
+        public virtual Value Look(string name, Arguments args) => default;
     }
 
     /// <summary>The unit or house that is asked (nothing for <c>world.</c>), then the query's declared arguments.</summary>

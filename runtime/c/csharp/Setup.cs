@@ -94,6 +94,13 @@ namespace Brevet
             call.Check(brevet_setup_limit(call.Handle, call.Text(name), value));
         }
 
+        /// <summary>Gives an inspector's page a file of the game's own, such as "main.js".</summary>
+        public void AddPageFile(string name, string contents)
+        {
+            using var call = Gate.Enter();
+            call.Check(brevet_setup_add_page_file(call.Handle, call.Text(name), call.Text(contents)));
+        }
+
         /// <summary>Frees it. The matches that were made from it go on.</summary>
         public void Dispose() => Gate.Dispose();
 

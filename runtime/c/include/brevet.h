@@ -106,7 +106,7 @@ typedef uint32_t brevet_house_id;
 // and lasts until it returns. What it points its result at is copied only after that, so must not be on its
 // stack.
 //
-// `answer`, `base_stat` and the two `why_not`s may call the functions that are marked "Reads". Any other call
+// `answer`, `base_stat`, `look` and the two `why_not`s may call the functions that are marked "Reads". Any other call
 // to the match is refused, except inside `obey`.
 typedef struct brevet_host {
   void *user;
@@ -136,8 +136,11 @@ typedef struct brevet_host {
   bool (*use_data)(void *user, const struct brevet_value *data);
   // Obeys the commands that an inspector has caused, with `brevet_next_command`. Only `brevet_poll` calls it.
   bool (*obey)(void *user);
+  // Says how the game shows itself on an inspector's page, or leaves `answer` nil for the usual way. The manual
+  // lists each `name` with its `args`. Only `brevet_poll` calls it.
+  bool (*look)(void *user, const char *name, const struct brevet_value *args, size_t count, struct brevet_value *answer);
   // For later releases. Leave them null.
-  void *reserved[6];
+  void *reserved[5];
 } brevet_host;
 
 // Why something happens: scripts read its name as `event.cause`. Start one with `brevet_cause_of`, and hand
@@ -269,6 +272,9 @@ enum brevet_status brevet_setup_without(struct brevet_setup *setup, const char *
 
 // Changes one of the scripts' budgets, such as "handler_fuel".
 enum brevet_status brevet_setup_limit(struct brevet_setup *setup, const char *name, uint64_t value);
+
+// Gives an inspector's page a file of the game's own, such as "main.js", by its name and its text.
+enum brevet_status brevet_setup_add_page_file(struct brevet_setup *setup, const char *name, const char *contents);
 
 // Loads and compiles the packs, and starts a match at tick 0. The `seed` decides every script's luck. The
 // match is yours: free it with `brevet_match_free`. `host` is copied, and its `user` must outlast the match.

@@ -20,7 +20,7 @@ pub type brevet_word = u32;
 /// and lasts until it returns. What it points its result at is copied only after that, so must not be on its
 /// stack.
 ///
-/// `answer`, `base_stat` and the two `why_not`s may call the functions that are marked "Reads". Any other call
+/// `answer`, `base_stat`, `look` and the two `why_not`s may call the functions that are marked "Reads". Any other call
 /// to the match is refused, except inside `obey`.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -93,8 +93,19 @@ pub struct brevet_host {
         Option<unsafe extern "C-unwind" fn(user: *mut c_void, data: *const brevet_value) -> bool>,
     /// Obeys the commands that an inspector has caused, with `brevet_next_command`. Only `brevet_poll` calls it.
     pub obey: Option<unsafe extern "C-unwind" fn(user: *mut c_void) -> bool>,
+    /// Says how the game shows itself on an inspector's page, or leaves `answer` nil for the usual way. The manual
+    /// lists each `name` with its `args`. Only `brevet_poll` calls it.
+    pub look: Option<
+        unsafe extern "C-unwind" fn(
+            user: *mut c_void,
+            name: *const c_char,
+            args: *const brevet_value,
+            count: usize,
+            answer: *mut brevet_value,
+        ) -> bool,
+    >,
     /// For later releases. Leave them null.
-    pub reserved: [*mut c_void; 6],
+    pub reserved: [*mut c_void; 5],
 }
 
 unsafe extern "C" {
@@ -241,5 +252,13 @@ impl Callbacks for brevet_host {
 
     fn obey(&self) -> Result<(), String> {
         call!(self.obey())
+    }
+
+    fn look(&self, name: &str, args: &[Value]) -> Result<Value, String> {
+        let (mut row, mut answer) = (Row::default(), brevet_value::NIL);
+        let name = CString::new(name).unwrap_or_default();
+        row.fill(args);
+        call!(self.look(name.as_ptr(), row.values.as_ptr(), args.len(), &mut answer))?;
+        read_answer(&answer)
     }
 }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <functional>
+#include <future>
 #include <thread>
 
 #define CHECK(condition) check(condition, #condition, __LINE__)
@@ -149,6 +150,11 @@ struct Game : Host {
   void use_data(Value data) override {
     called("use_data");
     gravity = data.get("figures").get("gravity").number();
+  }
+
+  Answer look(const std::string &name, Value args) override {
+    if (name != "facts") return {};
+    return std::vector<std::string>{args[0].unit() == jeep ? "a fine jeep, with a long name" : "no jeep"};
   }
 
   // What scripts make of the tank's hit on the jeep; -1 if they cancel it.
@@ -333,6 +339,21 @@ void wait_until(const std::function<bool()> &is_done) {
   }
 }
 
+void the_page_has_the_games_files_and_looks() {
+  Setup setup = probe();
+  setup.add_page_file("main.js", "hello()");
+  Game game(std::move(setup));
+  game.extra = [] { return Answer(); };
+  const std::string ask = "page=" + game.match.attach(0) + R"sh(
+    get() { curl --silent --noproxy '*' "$@"; }
+    token=$(get $page | sed -n 's/.*brevet-token" content="\([^"]*\)".*/\1/p')
+    get ${page}game/main.js | grep -q hello &&
+      get -H "x-brevet-token: $token" -d '{"id":2}' ${page}api/unit | grep -q 'a fine jeep, with a long name')sh";
+  std::future<int> status = std::async(std::launch::async, std::system, ask.c_str());
+  while (status.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) game.match.poll();
+  CHECK(status.get() == 0);
+}
+
 void edits_are_taken_up() {
   const auto write = [](const char *name, const std::string &text) { std::ofstream(scratch + "/" + name) << text; };
   const auto tune = [&](const std::string &times) {
@@ -466,6 +487,7 @@ int main(int argc, char **argv) {
   casts_begin_and_break_off();
   a_save_brings_a_match_back();
   tools_see_into_a_match();
+  the_page_has_the_games_files_and_looks();
   edits_are_taken_up();
   an_answer_outlasts_the_callbacks_locals();
   a_callback_may_throw();

@@ -4,7 +4,7 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use brevet::{Entry, HouseId, UnitId, Value};
-use brevet_bridge::{Callbacks, Error, Word, WordKind, Words};
+use brevet_bridge::{Callbacks, Error, LOOKS, Word, WordKind, Words};
 use godot::prelude::*;
 
 use crate::script_errors::ScriptErrors;
@@ -23,11 +23,12 @@ const QUESTIONS: [&str; 7] = [
 ];
 
 pub fn check_question(words: &Words, name: &str) -> Result<(), Error> {
-    match QUESTIONS.contains(&name) {
+    let known = [QUESTIONS.as_slice(), &LOOKS].concat();
+    match known.contains(&name) {
         true => Ok(()),
         false if name.contains('.') => words.find(WordKind::Query, name).map(drop),
         false => Err(Error::usage(brevet::Diagnostic::unknown(
-            "question", name, QUESTIONS,
+            "question", name, known,
         ))),
     }
 }
@@ -158,5 +159,11 @@ impl Callbacks for Answers {
 
     fn obey(&self) -> Result<(), String> {
         self.state()?.obey().map_err(|it| it.to_string())
+    }
+
+    fn look(&self, name: &str, args: &[Value]) -> Result<Value, String> {
+        let args = Vec::from_iter(args.iter().map(|it| values::write(it, ANY)));
+        let answer = self.ask(name, &args)?.unwrap_or_default();
+        values::read(&answer, ANY).map_err(|it| it.to_string())
     }
 }

@@ -65,6 +65,9 @@ pub struct Brevet {
     /// When [method start] attaches an inspector: 0 never, 1 in debug builds, 2 always.
     #[export]
     inspector: Inspect,
+    /// The text of each file of the game's own for the inspector's page, by a name such as `main.js`.
+    #[export]
+    page_files: VarDictionary,
 }
 
 #[godot_api]
@@ -82,6 +85,7 @@ impl INode for Brevet {
             limits: VarDictionary::new(),
             live_edits: false,
             inspector: Inspect::Never,
+            page_files: VarDictionary::new(),
         }
     }
 
@@ -156,12 +160,17 @@ impl Brevet {
                 values::count("a limit", value.try_to().map_err(refuse)?)?,
             )?;
         }
+        for (key, text) in AnyDictionary::iter_shared(&self.page_files) {
+            let refuse = || Error::usage("`page_files` must have Strings for values");
+            setup.add_page_file(name_of(&key)?, values::text(&text).ok_or_else(refuse)?);
+        }
         Ok(setup)
     }
 }
 
 fn name_of(key: &Variant) -> Result<String, Error> {
-    values::text(key).ok_or_else(|| Error::usage("settings and limits must have names for keys"))
+    values::text(key)
+        .ok_or_else(|| Error::usage("settings, limits and page files must have names for keys"))
 }
 
 #[godot_api]
@@ -193,7 +202,8 @@ impl Brevet {
     ///
     /// These are optional: `use_data(data)`, `base_stat(unit, stat, weapon)`, `allied(house, house)`,
     /// `distance(x, y, x, y)`, `why_not_target(house, target, is_sought)`, `why_not_aim(unit)` and
-    /// `aside(begins)`. `use_data` and the two `why_not` refuse by returning a reason.
+    /// `aside(begins)`. `use_data` and the two `why_not` refuse by returning a reason. The manual has those
+    /// for the page, such as `facts(unit)`.
     #[func(gd_self)]
     fn answer(this: Gd<Self>, name: String, callable: Callable) -> bool {
         let state = state(&this);

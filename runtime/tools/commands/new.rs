@@ -14,7 +14,7 @@ use crate::packs::GAME;
 use crate::tools::battle::{Rules, Tools};
 use crate::tools::library::destination::Destination;
 use crate::tools::library::shipping::{self, Files};
-use crate::tools::library::store::Store;
+use crate::tools::library::store::place_of;
 use crate::tools::setup::GameArg;
 use crate::tools::terminal;
 
@@ -152,13 +152,6 @@ fn range_of(needed: &Pack) -> anyhow::Result<String> {
         1.. if version.pre.is_empty() => version.major.to_string(),
         _ => needed.version().to_owned(),
     })
-}
-
-/// The folder or zip of a pack that is neither installed nor built in, and so may not be found by its name.
-pub(super) fn place_of(pack: &Pack) -> Option<&Path> {
-    let store = Store::find().ok().flatten();
-    let store = store.and_then(|it| crate::packs::canonical(&it.folder()).ok());
-    pack.path().filter(|it| it.parent() != store.as_deref())
 }
 
 fn linked(range: &str, path: &str) -> toml_edit::Item {

@@ -2,10 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::new::{place_of, relative};
+use super::new::relative;
 use crate::packs::{Sought, canonical};
 use crate::tools::battle::{Battle, Save, Tools};
 use crate::tools::game::Host;
+use crate::tools::library::store::place_of;
 use crate::tools::setup::PackArgs;
 use crate::tools::terminal;
 use crate::{Error, Pack};

@@ -8,9 +8,9 @@
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::{Error, Pack};
 use anyhow::Context;
 
 use super::shipping;
@@ -23,6 +23,13 @@ const DRAFT: &str = "undo.draft";
 
 pub struct Store {
     home: PathBuf,
+}
+
+/// The folder or zip of a pack that is neither installed nor built in, and so may not be found by its name.
+pub fn place_of(pack: &Pack) -> Option<&Path> {
+    let store = Store::find().ok().flatten();
+    let store = store.and_then(|it| crate::packs::canonical(&it.folder()).ok());
+    pack.path().filter(|it| it.parent() != store.as_deref())
 }
 
 impl Store {

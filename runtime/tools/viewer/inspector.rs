@@ -37,7 +37,7 @@ pub struct Attachment {
     /// breakpoints are refused. For lockstep play.
     pub read_only: bool,
     /// More files for the page, as in [`Tools::page`](crate::tools::Tools::page).
-    pub page: &'static [(&'static str, &'static str)],
+    pub page: Vec<(String, String)>,
 }
 
 /// Reloads a running game's packs when they are edited, and shows its match in a browser.
@@ -117,7 +117,7 @@ impl Inspector {
             thread.spawn(watch).map_err(failed)?;
         }
         let desk = Desk {
-            calls: Calls::new(Server::start(how.port, how.page).map_err(failed)?),
+            calls: Calls::new(Server::start(how.port, &how.page).map_err(failed)?),
             debugger: Debugger::new(how.read_only),
             recorder: None,
             numbering: Numbering::default(),

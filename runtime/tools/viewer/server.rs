@@ -22,8 +22,6 @@ pub const USUAL_PORTS: std::ops::Range<u16> = 7070..7090;
 const MAX_WAITING_CALLS: usize = 256;
 
 /// The name and the text of each file.
-type Files = &'static [(&'static str, &'static str)];
-
 /// Serves the page until it is dropped.
 pub struct Server {
     port: u16,
@@ -52,11 +50,17 @@ impl WaitingCall {
 impl Server {
     /// Listens on `port` of 127.0.0.1, or without one on the first free one of the usual ports.
     /// `game_files` are served under `/game/`.
-    pub fn start(port: Option<u16>, game_files: Files) -> io::Result<Self> {
+    pub fn start(
+        port: Option<u16>,
+        game_files: &[(impl ToString, impl ToString)],
+    ) -> io::Result<Self> {
         let listener = listen(port)?;
         let port = listener.local_addr()?.port();
         let (game, calls) = mpsc::sync_channel(MAX_WAITING_CALLS);
-        let routes = Routes::new(port, game_files, game)?;
+        let game_files = game_files
+            .iter()
+            .map(|it| (it.0.to_string(), it.1.to_string()));
+        let routes = Routes::new(port, game_files.collect(), game)?;
 
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -135,6 +139,8 @@ mod tests {
 
     use super::*;
 
+    const NO_FILES: &[(&str, &str)] = &[];
+
     fn send(server: &Server, start: &str, rest: &str) -> TcpStream {
         let port = server.port;
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).unwrap();
@@ -161,31 +167,32 @@ mod tests {
 
     #[test]
     fn a_game_always_has_a_main_module_and_no_file_but_its_own() {
-        let get =
-            |files, start| reply(send(&Server::start(Some(0), files).unwrap(), start, "\r\n"));
+        let get = |files: &[(&str, &str)], start| {
+            reply(send(&Server::start(Some(0), files).unwrap(), start, "\r\n"))
+        };
         let files = &[("main.js", "hello()"), ("a/b.css", "p {}")];
         assert!(get(files, "GET /game/main.js").ends_with("\r\n\r\nhello()"));
         assert!(get(files, "GET /game/a/b.css").contains("text/css"));
         assert!(get(files, "GET /game/api.js").starts_with("HTTP/1.1 404"));
-        let empty = get(&[], "GET /game/main.js");
+        let empty = get(NO_FILES, "GET /game/main.js");
         assert!(empty.starts_with("HTTP/1.1 200") && empty.ends_with("\r\n\r\n"));
     }
 
     #[test]
     fn dropping_it_ends_open_calls_and_frees_the_port() {
-        let server = Server::start(Some(0), &[]).unwrap();
+        let server = Server::start(Some(0), NO_FILES).unwrap();
         assert_eq!(server.calls(Duration::ZERO).count(), 0);
         let open = call(&server);
         let _unanswered = server.calls(Duration::from_secs(60)).next().unwrap();
         let port = server.port;
         drop(server);
         assert_eq!(reply(open), "");
-        assert_eq!(Server::start(Some(port), &[]).unwrap().port, port);
+        assert_eq!(Server::start(Some(port), NO_FILES).unwrap().port, port);
     }
 
     #[test]
     fn a_game_that_stops_polling_is_left_256_calls() {
-        let server = Server::start(Some(0), &[]).unwrap();
+        let server = Server::start(Some(0), NO_FILES).unwrap();
         let is_refused = |_| {
             let (mut open, mut start) = (call(&server), [0; 12]);
             // The server has one thread, so this gives it its turn at the call.

@@ -64,6 +64,37 @@ internal static class LiveTests
         Same(asked, "aside True", "aside False");
     }
 
+    public static void ThePageHasTheGamesFilesAndLooks()
+    {
+        using var rig = new Rig(Bonus("stats = { range = { add = 2 } }"), it => it.AddPageFile("main.js", "hello()"));
+        rig.Looks = (name, args) => name switch
+        {
+            "scenery" => Value.Table(("depots", Value.List(3, 4))),
+            "appearance" => Value.Table(("radius", args[0].AsText() == "jeep" ? 0.125 : 0.75)),
+            "effects" => Value.List(Value.Table(("kind", "impact"), ("at", Value.List(7, 8)))),
+            "facts" => Value.List($"reaches {rig.Match.Stat(args[0].AsUnit(), rig.Range, 1)}"),
+            "stats" => Value.List(Value.Table(("stat", "range"), ("base", 41), ("weapon", "sling"))),
+            "remark" => Value.Table(("ending", $" in {args[0].AsText()} of {args[1]["lost"]}")),
+            _ => default,
+        };
+        var address = rig.Match.Attach(port: 0);
+        using var client = new HttpClient(new HttpClientHandler { UseProxy = false });
+        Equal(client.GetStringAsync($"{address}game/main.js").Result, "hello()");
+
+        var frame = Ask(rig, address, "frame", "{}");
+        Has(frame, "\"depots\":[3,4]");
+        Has(frame, "\"radius\":0.125");
+        var unit = Ask(rig, address, "unit", """{ "id": 1 }""");
+        foreach (var part in new[] { "reaches 3", "sling", "43" })
+            Has(unit, part);
+        rig.Hit();
+        Has(Ask(rig, address, "frame", """{ "after": 0 }"""), "\"at\":[7,8]");
+        Has(Ask(rig, address, "events", """{ "topics": ["hits"] }"""), "in damage_dealt of 10");
+
+        rig.Looks = (name, _) => name == "facts" ? 5 : default(Value);
+        Fails(ErrorKind.Callback, "`facts`: it must give a list of texts", () => Ask(rig, address, "unit", """{ "id": 1 }"""));
+    }
+
     private static Rig RigIn(Folder pack)
     {
         pack.Write("mod.toml", Manifest);
@@ -74,13 +105,14 @@ internal static class LiveTests
     }
 
     /// <summary>Makes a call as the page does, and polls until it is answered.</summary>
-    private static void Ask(Rig rig, string address, string call, string json)
+    private static string Ask(Rig rig, string address, string call, string json)
     {
         using var client = new HttpClient(new HttpClientHandler { UseProxy = false }) { BaseAddress = new Uri(address) };
         var page = client.GetStringAsync("/").Result;
         client.DefaultRequestHeaders.Add("x-brevet-token", Regex.Match(page, "brevet-token\" content=\"(.*?)\"").Groups[1].Value);
         var reply = client.PostAsync($"/api/{call}", new StringContent(json));
         Until(() => reply.IsCompleted, rig.Match.Poll);
-        reply.Result.Dispose();
+        using var answer = reply.Result;
+        return answer.Content.ReadAsStringAsync().Result;
     }
 }

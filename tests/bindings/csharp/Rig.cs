@@ -39,6 +39,7 @@ internal sealed class Rig : Host, IDisposable
     public readonly StatusId Hidden;
     public readonly List<string> Heard = [];
     public Answerer? Answers;
+    public Func<string, Value[], Value>? Looks;
     // It runs in each of the other callbacks, with its name.
     public Action<string>? Asked;
     public Value Data;
@@ -123,6 +124,14 @@ internal sealed class Rig : Host, IDisposable
     public override void Aside(bool begins) => Asked?.Invoke($"aside {begins}");
 
     public override void UseData(Value data) => Data = Ask("data", data);
+
+    public override Value Look(string name, Arguments args)
+    {
+        var all = new Value[args.Count];
+        for (var at = 0; at < all.Length; at++)
+            all[at] = args[at];
+        return Looks?.Invoke(name, all) ?? default;
+    }
 
     public void Dispose() => Match.Dispose();
 

@@ -33,6 +33,7 @@ namespace Brevet.Interop
             Aside = Pointer<AsideCallback>(Aside),
             UseData = Pointer<UseDataCallback>(UseData),
             Obey = Pointer<ObeyCallback>(Obey),
+            Look = Pointer<LookCallback>(Look),
         };
 
         [UnmanagedFunctionPointer(Native.C)]
@@ -61,6 +62,9 @@ namespace Brevet.Interop
 
         [UnmanagedFunctionPointer(Native.C)]
         private delegate byte ObeyCallback(IntPtr user);
+
+        [UnmanagedFunctionPointer(Native.C)]
+        private delegate byte LookCallback(IntPtr user, byte* name, NativeValue* args, nuint count, NativeValue* answer);
 
         public static NativeHost For(IntPtr user)
         {
@@ -204,6 +208,22 @@ namespace Brevet.Interop
             {
                 var gate = GateOf(user);
                 gate.Host.UseData(gate.Reader.Read(data));
+                return Done;
+            }
+            catch (Exception thrown)
+            {
+                return Fail(user, thrown);
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(LookCallback))]
+        private static byte Look(IntPtr user, byte* name, NativeValue* args, nuint count, NativeValue* answer)
+        {
+            try
+            {
+                var gate = GateOf(user);
+                var value = gate.Host.Look(gate.Reader.Text(name)!, new Arguments(gate.Reader, args, (int)count));
+                gate.NextReply().Write(value, answer);
                 return Done;
             }
             catch (Exception thrown)

@@ -44,6 +44,9 @@ namespace Brevet.Interop
         public static extern ErrorKind brevet_setup_limit(IntPtr setup, byte* name, ulong value);
 
         [DllImport(Library, CallingConvention = C, ExactSpelling = true)]
+        public static extern ErrorKind brevet_setup_add_page_file(IntPtr setup, byte* name, byte* contents);
+
+        [DllImport(Library, CallingConvention = C, ExactSpelling = true)]
         public static extern ErrorKind brevet_match_new(IntPtr setup, NativeHost* host, ulong seed, out IntPtr match);
 
         [DllImport(Library, CallingConvention = C, ExactSpelling = true)]

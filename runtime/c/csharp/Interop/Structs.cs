@@ -46,8 +46,8 @@ namespace Brevet.Interop
     [StructLayout(LayoutKind.Sequential)]
     internal struct NativeHost
     {
-        public IntPtr User, Answer, BaseStat, Allied, Distance, WhyNotTarget, WhyNotAim, Aside, UseData, Obey;
-        public IntPtr Reserved0, Reserved1, Reserved2, Reserved3, Reserved4, Reserved5;
+        public IntPtr User, Answer, BaseStat, Allied, Distance, WhyNotTarget, WhyNotAim, Aside, UseData, Obey, Look;
+        public IntPtr Reserved0, Reserved1, Reserved2, Reserved3, Reserved4;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -34,6 +34,8 @@ public:
   virtual std::string why_not_aim(UnitId /*caster*/) { return {}; }
   virtual void aside(bool /*begins*/) {}
   virtual void use_data(Value /*data*/) {}
+  // How the game shows itself on the page, or nil for the usual way.
+  virtual Answer look(const std::string & /*name*/, Value /*args*/) { return {}; }
 
 private:
   friend class Match;
@@ -102,6 +104,11 @@ private:
     };
     host.obey = [](void *user) {
       of(user).obey();
+      return true;
+    };
+    host.look = [](void *user, const char *name, const brevet_value *args, size_t count, brevet_value *result) {
+      Answer given = of(user).look(name, brevet_list(args, static_cast<uint32_t>(count)));
+      *result = (static_cast<Link *>(user)->answer = std::move(given)).value().raw();
       return true;
     };
     return host;

@@ -48,6 +48,7 @@ public:
   void set(Text key, Text value) { throw_if_failed(brevet_setup_set(raw(), key, value)); }
   void without(Text name) { throw_if_failed(brevet_setup_without(raw(), name)); }
   void limit(Text name, uint64_t value) { throw_if_failed(brevet_setup_limit(raw(), name, value)); }
+  void add_page_file(Text name, Text contents) { throw_if_failed(brevet_setup_add_page_file(raw(), name, contents)); }
 
 private:
   struct Free {

@@ -163,3 +163,16 @@ pub unsafe extern "C" fn brevet_setup_limit(
 ) -> brevet_status {
     change(setup, |it| it.limit(&text(name, "name")?, value))
 }
+
+/// Gives an inspector's page a file of the game's own, such as "main.js", by its name and its text.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn brevet_setup_add_page_file(
+    setup: *mut brevet_setup,
+    name: *const c_char,
+    contents: *const c_char,
+) -> brevet_status {
+    change(setup, |it| {
+        it.add_page_file(text(name, "name")?, text(contents, "contents")?);
+        Ok(())
+    })
+}

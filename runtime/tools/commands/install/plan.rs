@@ -165,10 +165,8 @@ impl Planner<'_> {
         if old.plays_like(new) {
             return Ok(());
         }
-        let is_replaced = |key: &str| {
-            let mut arriving = named.iter().flat_map(|it| it.bundled().iter().chain([*it]));
-            arriving.any(|it| it.key() == key)
-        };
+        let is_replaced =
+            |key: &str| bundled::unfolded(named.iter().copied()).any(|it| it.key() == key);
         let uses_it = |key: &str| {
             (self.stock.load(&[self.store.path(key)])).is_ok_and(|it| it.get(old.name()).is_some())
         };

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::{Pack, Packs};
 
 use crate::tools::library::shipping::{self, Files};
+use crate::tools::library::store::place_of;
 
 const STD: &str = "std";
 
@@ -30,7 +31,7 @@ pub fn files(name: &str, original: &Pack, packs: &Packs, folder: &Path) -> anyho
             let range = super::range_of(needed)?;
             lines.push((needed.name(), super::linked(&range, needed.name())));
             inside.push(needed);
-        } else if super::place_of(needed).is_some() {
+        } else if place_of(needed).is_some() {
             lines.push((needed.name(), super::dependency(needed, folder)?));
         }
     }

@@ -4,6 +4,7 @@
 //! out a site whose name has been pointed at loopback, and the `Origin` check and the token, which
 //! only the page can read, keep out every other site.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
@@ -17,7 +18,7 @@ use include_dir::{Dir, include_dir};
 use serde_json::json;
 use tokio::sync::oneshot;
 
-use super::{Call, Files, WaitingCall};
+use super::{Call, WaitingCall};
 use crate::tools::terminal;
 
 static PAGE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/runtime/tools/viewer/page");
@@ -69,6 +70,9 @@ impl Reply {
         Self::refusal(status, &[Diagnostic::error(why)])
     }
 }
+
+/// Texts by their names.
+type Files = BTreeMap<String, String>;
 
 pub struct Routes {
     port: u16,
@@ -145,11 +149,12 @@ impl Routes {
         let name = name.unwrap_or("index.html");
         let text = match name.strip_prefix("game/") {
             // The page imports `main.js` whether or not the game has one.
-            Some(name) => (self.game_files.iter().chain(&[("main.js", "")]))
-                .find_map(|&(it, text)| (it == name).then_some(text)),
+            Some(name) => (self.game_files.get(name).map(String::as_str))
+                .or((name == "main.js").then_some("")),
             None => PAGE.get_file(name).and_then(|file| file.contents_utf8()),
         };
         let text = text.ok_or_else(|| Reply::no(StatusCode::NOT_FOUND, "there is no such file"))?;
+        let text = text.to_owned();
         Ok(match name.rsplit('.').next() {
             Some("html") => Reply::ok(
                 "text/html; charset=utf-8",

@@ -2,6 +2,24 @@ extends "../suite.gd"
 ## The inspector, on a port of this machine that the system picks.
 
 
+func fetch(address: String, headers := [], body := "") -> String:
+	var request := HTTPRequest.new()
+	add_child(request)
+	var method := HTTPClient.METHOD_POST if body else HTTPClient.METHOD_GET
+	request.request(address, headers, method, body)
+	var reply: Array = await request.request_completed
+	same(reply[1], 200)
+	return reply[3].get_string_from_utf8()
+
+
+## Makes a call as the page does.
+func ask(address: String, name: String, question: Dictionary) -> String:
+	var page := await fetch(address)
+	var token := page.get_slice('"brevet-token" content="', 1).get_slice('"', 0)
+	var headers := ["X-Brevet-Token: " + token]
+	return await fetch(address + "api/" + name, headers, JSON.stringify(question))
+
+
 func test_it_serves_the_page_until_it_is_detached() -> void:
 	begin()
 	var address := brevet.attach(0)
@@ -20,18 +38,17 @@ func test_it_serves_the_page_until_it_is_detached() -> void:
 
 func test_a_command_from_the_pages_console_reaches_the_game() -> void:
 	begin()
-	var address := brevet.attach(0)
-	var request := HTTPRequest.new()
-	add_child(request)
-	request.request(address)
-	var page: String = (await request.request_completed)[3].get_string_from_utf8()
-	var token := page.get_slice('"brevet-token" content="', 1).get_slice('"', 0)
-	var body := JSON.stringify({"source": "unit:heal(3)", "unit": 2})
-	request.request(
-		address + "api/eval", ["X-Brevet-Token: " + token], HTTPClient.METHOD_POST, body
-	)
-	same((await request.request_completed)[1], 200)
+	await ask(brevet.attach(0), "eval", {"source": "unit:heal(3)", "unit": 2})
 	same(commands[0].slice(0, 2), ["unit.heal", {"unit": 2, "hp": 3}])
+
+
+func test_the_page_has_the_games_files_and_looks() -> void:
+	brevet.page_files = {"main.js": "hello()"}
+	brevet.answer("facts", func(unit: int) -> Array: return ["number %d" % unit])
+	begin()
+	var address := brevet.attach(0)
+	same(await fetch(address + "game/main.js"), "hello()")
+	contains(await ask(address, "unit", {"id": 2}), "number 2")
 
 
 func test_it_opens_by_itself_only_when_asked() -> void:
