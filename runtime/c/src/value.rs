@@ -79,8 +79,11 @@ impl brevet_value {
 
     #[inline]
     pub(crate) fn number(&self) -> Option<f64> {
-        // SAFETY: the kind says that it is set.
-        (self.kind == BREVET_NUMBER).then(|| unsafe { self.r#as.number })
+        match self.kind {
+            // SAFETY: the kind says that it is set.
+            BREVET_NUMBER => Some(unsafe { self.r#as.number }),
+            _ => None,
+        }
     }
 
     /// With all of its payload set, so that a caller may compare or copy it as bytes.

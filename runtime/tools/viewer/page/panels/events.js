@@ -158,7 +158,8 @@ async function refresh() {
   const search = { topics: [...topics], text: text.value, unit, limit: limit + 1 };
   /** @type {Line[]} */
   const lines = await call("events", search);
-  if (heldStill() && !isForced) return;
+  // If more have been asked for meanwhile, these would pass for all.
+  if ((heldStill() && !isForced) || search.limit !== limit + 1) return;
   render(list, lines.slice(0, limit).map(row), ending(lines.length));
 }
 
