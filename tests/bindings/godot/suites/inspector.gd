@@ -44,6 +44,7 @@ func test_a_command_from_the_pages_console_reaches_the_game() -> void:
 
 func test_the_page_has_the_games_files_and_looks() -> void:
 	brevet.page_files = {"main.js": "hello()"}
+	brevet.answer("unit.maker", func(_unit: int) -> int: return 0)
 	brevet.answer("facts", func(unit: int) -> Array: return ["number %d" % unit])
 	begin()
 	var address := brevet.attach(0)
