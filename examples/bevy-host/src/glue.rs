@@ -20,7 +20,7 @@ pub struct Convoy {
 
 pub fn tools() -> Tools {
     let mut tools = Tools::new::<Convoy>(GAME.clone());
-    tools.page = crate::looks::PAGE;
+    tools.page = &crate::looks::PAGE;
     tools.test_api = r#"[[classes]]
         name = "SpawnOptions"
         members = [{ name = "inside", type = "Unit?", doc = "The transport it rides in." }]"#;
@@ -29,12 +29,7 @@ pub fn tools() -> Tools {
 
 pub fn attach(pack: &Path, port: Option<u16>, read_only: bool) -> Result<Inspector> {
     let mut how = Attachment::default();
-    (how.port, how.read_only) = (port, read_only);
-    how.page = Vec::from_iter(
-        crate::looks::PAGE
-            .iter()
-            .map(|it| (it.0.into(), it.1.into())),
-    );
+    (how.port, how.read_only, how.page) = (port, read_only, crate::looks::owned_page());
     Inspector::start_with(&[pack], how)
 }
 

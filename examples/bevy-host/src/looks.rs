@@ -6,7 +6,11 @@ use serde_json::json;
 
 use crate::game::Field;
 
-pub const PAGE: &[(&str, &str)] = &[("main.js", include_str!("road.js"))];
+pub const PAGE: [(&str, &str); 1] = [("main.js", include_str!("road.js"))];
+
+pub fn owned_page() -> Vec<(String, String)> {
+    PAGE.map(|(name, text)| (name.into(), text.into())).into()
+}
 
 impl Looks for Field {
     fn scenery(&self) -> JsonMap {
