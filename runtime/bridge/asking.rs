@@ -2,7 +2,7 @@
 
 #![allow(
     unsafe_code,
-    reason = "a scoped thread-local does this safely, at a twentieth of the time of an event"
+    reason = "a scoped thread-local does this safely, but a shared library reaches one through a call"
 )]
 
 use std::cell::Cell;

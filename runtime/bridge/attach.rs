@@ -3,7 +3,7 @@
 use std::cell::RefMut;
 
 use brevet::tools::{Attachment, Host, Inspector, Looks};
-use brevet::{Options, Packs, Runtime, Swap, View, World};
+use brevet::{Options, Packs, Runtime, Swap, World};
 
 use crate::callbacks::{Callbacks, Lent};
 use crate::error::Error;
@@ -19,12 +19,6 @@ pub(crate) struct Polled<'a, C> {
 }
 
 const LENT: &str = "it is given back only inside `obey`";
-
-impl<C> Polled<'_, C> {
-    pub fn view(&self) -> &View {
-        self.runtime.as_ref().expect(LENT)
-    }
-}
 
 impl<C: Callbacks> Host for Polled<'_, C> {
     fn parts(&self) -> (&Runtime, &dyn World) {

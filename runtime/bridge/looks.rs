@@ -1,6 +1,6 @@
 //! How a game shows itself on the page: each of the library's looks, as one question by name.
 
-use brevet::tools::{Json, JsonMap, Looks, Remark, StatAccount};
+use brevet::tools::{Host, Json, JsonMap, Looks, Remark, StatAccount};
 use brevet::{Table, UnitId, Value, View};
 
 use crate::attach::Polled;
@@ -28,7 +28,7 @@ impl<C: Callbacks> Polled<'_, C> {
         wanted: &str,
         read: impl FnOnce(&View, &Value) -> Option<T>,
     ) -> Option<T> {
-        let view = self.view();
+        let view = self.parts().0;
         let answer = self.world.ask(view, |it| it.look(name, args));
         let checked = answer.and_then(|answer| {
             values::check(view, &answer).map_err(|it| it.to_string())?;

@@ -21,7 +21,6 @@ pub const USUAL_PORTS: std::ops::Range<u16> = 7070..7090;
 /// A call outlives its connection, so a game that has stopped polling needs a bound of its own.
 const MAX_WAITING_CALLS: usize = 256;
 
-/// The name and the text of each file.
 /// Serves the page until it is dropped.
 pub struct Server {
     port: u16,
